@@ -1,0 +1,25 @@
+cmake_minimum_required(VERSION 3.20)
+project(jcbsim VERSION 0.1.0 LANGUAGES C)
+
+option(JCBSIM_TESTS "Build the tests" ON)
+option(JCBSIM_WERROR "Treat warnings as errors" OFF)
+option(JCBSIM_SANITIZE "Build with ASan and UBSan" OFF)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE RelWithDebInfo CACHE STRING "" FORCE)
+endif()
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
+set(JCBSIM_FIRMWARE_DIR "${PROJECT_BINARY_DIR}/lib/jcbsim/firmware")
+
+include(cmake/Dependencies.cmake)
+include(cmake/Flags.cmake)
+include(cmake/Firmware.cmake)
+
+add_subdirectory(firmware_sil)
+add_subdirectory(controllers)
+add_subdirectory(plugin)

@@ -1,0 +1,29 @@
+# A thin front for CMake. It uses a MuJoCo 3.12 that CMake can find, or else builds a private
+# environment from environment.yml.
+BUILD ?= build
+ENV_DIR ?= $(CURDIR)/.env
+JOBS ?= $(shell nproc)
+CMAKE_FLAGS ?=
+
+IN_ENV = sh cmake/with-env.sh "$(ENV_DIR)"
+MAKEFLAGS += --no-print-directory
+
+.PHONY: all demo test clean
+
+all: $(BUILD)/Makefile
+	@$(MAKE) -C "$(BUILD)" -j$(JOBS) -s
+
+$(BUILD)/Makefile: environment.yml
+	@$(IN_ENV) cmake -S . -B "$(BUILD)" -G "Unix Makefiles" --log-level=WARNING \
+	  -DCMAKE_RULE_MESSAGES=OFF -DCMAKE_TARGET_MESSAGES=OFF $(CMAKE_FLAGS)
+	@touch "$@"
+
+demo: all
+	"$(BUILD)/bin/jcbsim" run scenes/biped/squat.yaml --out out/squat
+	"$(BUILD)/bin/jcbsim" run scenes/ur5e/benchmark.yaml --out out/benchmark
+
+test: all
+	@$(MAKE) -C "$(BUILD)" -s test ARGS="--output-on-failure -j$(JOBS)"
+
+clean:
+	rm -rf "$(BUILD)"

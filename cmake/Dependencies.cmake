@@ -1,0 +1,22 @@
+# The libraries of environment.yml, as imported targets.
+
+# A plugin works with one minor version of MuJoCo.
+find_package(mujoco 3.12...<3.13 REQUIRED)
+find_package(Threads REQUIRED)
+
+function(jcbsim_find_library target header library)
+  find_path(${target}_INCLUDE_DIR ${header} REQUIRED)
+  find_library(${target}_LIBRARY ${library} REQUIRED)
+  add_library(deps::${target} UNKNOWN IMPORTED)
+  set_target_properties(deps::${target} PROPERTIES
+    IMPORTED_LOCATION "${${target}_LIBRARY}"
+    INTERFACE_INCLUDE_DIRECTORIES "${${target}_INCLUDE_DIR}")
+endfunction()
+
+jcbsim_find_library(yaml yaml.h yaml)
+jcbsim_find_library(jansson jansson.h jansson)
+jcbsim_find_library(elf libelf.h elf)
+jcbsim_find_library(dw elfutils/libdw.h dw)
+if(JCBSIM_TESTS)
+  jcbsim_find_library(cmocka cmocka.h cmocka)
+endif()

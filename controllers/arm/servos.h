@@ -1,0 +1,26 @@
+// The six servo boards on the fieldbus: their parameters, set-points and feedforward.
+#ifndef JCBSIM_CONTROLLERS_ARM_SERVOS_H_
+#define JCBSIM_CONTROLLERS_ARM_SERVOS_H_
+
+#include "controllers/arm/quintic.h"
+#include "controllers/arm/ur5e.h"
+#include "controllers/common/link.h"
+#include "hal/hal.h"
+
+enum { SERVO_RECORD = HAL_RECORD_DATA + JCB_FRAME_SIZE(JCB_SERVO) };
+enum { SERVO_FRAME = ARM_JOINTS * SERVO_RECORD };
+
+typedef HAL_PORT(SERVO_FRAME) ServoPort;
+
+// The boards have the addresses 1 to 6.
+void servos_init(Link links[ARM_JOINTS]);
+
+// Sets position, speed, and the torque that links, payload, rotors and friction will need.
+void servos_command(Link links[ARM_JOINTS], const Sample plan[ARM_JOINTS], const Body* payload);
+
+void servos_send(Link links[ARM_JOINTS], ServoPort* port);
+
+// Handles HAL_EVENT_FIELDBUS_DONE.
+void servos_receive(Link links[ARM_JOINTS], const ServoPort* port);
+
+#endif  // JCBSIM_CONTROLLERS_ARM_SERVOS_H_

@@ -1,0 +1,20 @@
+// The trunk's roll and pitch, from the IMU by a complementary filter.
+#ifndef JCBSIM_CONTROLLERS_BIPED_ATTITUDE_H_
+#define JCBSIM_CONTROLLERS_BIPED_ATTITUDE_H_
+
+#include <stdint.h>
+
+#include "controllers/common/maths.h"
+
+enum { IMU_BYTES = 12 };
+
+typedef struct {
+  Vec3 up;    // unit vector in the trunk's frame; zero before the first sample
+  Vec3 rate;  // rad/s
+  double roll, pitch, tilt;
+} Attitude;
+
+// Takes the IMU's registers, `elapsed` seconds after the last ones.
+void attitude_update(Attitude* attitude, const uint8_t registers[IMU_BYTES], double elapsed);
+
+#endif  // JCBSIM_CONTROLLERS_BIPED_ATTITUDE_H_

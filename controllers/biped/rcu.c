@@ -1,0 +1,220 @@
+// The biped's robot control unit: start-up, the 80 Hz cycle, faults and the console.
+#include "controllers/biped/leg_bus.h"
+#include "controllers/biped/posture.h"
+#include "controllers/common/operator.h"
+#include "controllers/common/tuning.h"
+
+enum { RATE_HZ = 80, CHIP_SILENCE_CYCLES = 8, FLAT_CYCLES = 40 };
+enum { POWER_MILLIVOLTS = 0, POWER_SWITCH = 4, POWER_BYTES = 5 };
+
+static const double FLAT_VOLTS = 9;
+static const double FALLEN_TILT = 45 * PI / 180;
+
+// Shown as the board's mode and fault, so the numbers stay.
+typedef enum { MODE_STARTING = 0, MODE_STANDING = 1, MODE_FOLLOWING = 2, MODE_OFF = 3 } Mode;
+typedef enum {
+  FAULT_NONE = 0,
+  FAULT_JOINT = 1,
+  FAULT_CHIP = 2,
+  FAULT_BATTERY = 3,
+  FAULT_FALLEN = 4
+} Fault;
+
+typedef struct {
+  HalCore core;
+  HalTimer cycle;
+  HalSetpoint ctrl[JOINTS];
+  LegPort bus[LEGS];
+  HAL_PORT(LINE_SIZE) console;
+} Io;
+
+typedef struct {
+  Mode mode;
+  Fault fault;
+  double battery;  // V
+  bool motor_power;
+  int flat_cycles;
+  int silent_cycles[LEGS];  // of each bus's chip
+  double ctrl[JOINTS];
+} State;
+
+static Io io;
+static State state;
+static LegBus legs[LEGS];
+static Attitude attitude;
+static Posture posture;
+
+static Link* link_of(int joint) {
+  return &legs[joint / LEG_JOINTS].links[robot_board_of(joint % LEG_JOINTS)];
+}
+
+static LinkAxis* axis_of(int joint) {
+  return &link_of(joint)->axis[robot_axis_of(joint % LEG_JOINTS)];
+}
+
+// Cuts the motors' power, and idles the boards in case the switch cannot be reached.
+static void shut_down(Fault fault) {
+  state.mode = MODE_OFF;
+  state.fault = fault;
+  for (int joint = 0; joint < JOINTS; joint++) link_of(joint)->state = LINK_FAILED;
+}
+
+static void trip(Fault fault, const char* who, const char* what) {
+  if (state.mode == MODE_OFF) return;
+  line_print(&io.console.port, "fault: %s %s; motors off", who, what);
+  shut_down(fault);
+}
+
+//---------------------------------- Cycle ---------------------------------------------------------
+
+static void read_chips(void) {
+  const Chip* imu = &legs[LEFT].chip;
+  const Chip* power = &legs[RIGHT].chip;
+  if (imu->fresh)
+    attitude_update(&attitude, imu->read, (state.silent_cycles[LEFT] + 1.0) / RATE_HZ);
+  if (power->fresh) {
+    state.battery = (power->read[POWER_MILLIVOLTS] | power->read[POWER_MILLIVOLTS + 1] << 8) * 1e-3;
+    state.motor_power = power->read[POWER_SWITCH];
+    state.flat_cycles = state.battery < FLAT_VOLTS ? state.flat_cycles + 1 : 0;
+  }
+  for (int leg = 0; leg < LEGS; leg++) {
+    state.silent_cycles[leg] = legs[leg].chip.fresh ? 0 : state.silent_cycles[leg] + 1;
+    legs[leg].chip.fresh = false;
+  }
+}
+
+// Writes the switch if it was last read wrong, and otherwise reads. Power comes on before the
+// upload, because only a powered bridge brakes.
+static void plan_power(void) {
+  Chip* power = &legs[RIGHT].chip;
+  const bool wanted = state.mode != MODE_OFF;
+  const bool switching = wanted != state.motor_power && power->read_length;
+  power->write[0] = switching ? POWER_SWITCH : POWER_MILLIVOLTS;
+  power->write[1] = wanted;
+  power->write_length = switching ? 2 : 1;
+  power->read_length = switching ? 0 : POWER_BYTES;
+}
+
+static void check_health(void) {
+  for (int joint = 0; joint < JOINTS; joint++) {
+    const Link* link = link_of(joint);
+    if (link->state == LINK_FAILED)
+      trip(FAULT_JOINT, robot_joint_names[joint], link_fault_text(link));
+  }
+  for (int leg = 0; leg < LEGS; leg++) {
+    if (state.silent_cycles[leg] < CHIP_SILENCE_CYCLES) continue;
+    trip(FAULT_CHIP, leg == LEFT ? "the IMU" : "the power board", "does not answer");
+  }
+  if (state.flat_cycles >= FLAT_CYCLES) trip(FAULT_BATTERY, "the battery", "is flat");
+  if (state.mode == MODE_STANDING && attitude.tilt > FALLEN_TILT) {
+    trip(FAULT_FALLEN, "the robot", "has fallen");
+  }
+}
+
+// The loops close where the joints are, once every board is ready.
+static bool engage(void) {
+  if (!state.motor_power || state.flat_cycles) return false;
+  for (int joint = 0; joint < JOINTS; joint++) {
+    if (link_of(joint)->state != LINK_READY) return false;
+  }
+  for (int joint = 0; joint < JOINTS; joint++) {
+    link_of(joint)->enabled = true;
+    posture.angles[joint] = axis_of(joint)->measured.position;
+  }
+  line_print(&io.console.port, "parameters verified on %d boards, battery %d mV", LEGS * LEG_BOARDS,
+             (int)lround(state.battery * 1e3));
+  return true;
+}
+
+static void move(void) {
+  double targets[JOINTS];
+  state.mode = posture.following ? MODE_FOLLOWING : MODE_STANDING;
+  posture_update(targets, &posture, state.ctrl, &attitude, 1.0 / RATE_HZ);
+  for (int joint = 0; joint < JOINTS; joint++) axis_of(joint)->command.position = targets[joint];
+}
+
+static void start_rounds(void) {
+  plan_power();
+  for (int leg = 0; leg < LEGS; leg++) leg_bus_start(&legs[leg], &io.bus[leg]);
+}
+
+static void cycle(void) {
+  read_chips();
+  check_health();
+  if (operator_read(state.ctrl, io.ctrl, JOINTS)) posture_follow(&posture);
+  if (state.mode == MODE_STARTING ? engage() : state.mode != MODE_OFF) move();
+  start_rounds();
+}
+
+static void boot(void) {
+  for (int leg = 0; leg < LEGS; leg++) robot_init_leg(legs[leg].links);
+  legs[LEFT].chip = (Chip){.address = IMU_ADDRESS, .write_length = 1, .read_length = IMU_BYTES};
+  legs[RIGHT].chip = (Chip){.address = POWER_ADDRESS, .read_length = POWER_BYTES};
+  posture_stand(&posture, STANCE_HEIGHT);
+  if (operator_read(state.ctrl, io.ctrl, JOINTS)) posture_follow(&posture);
+  start_rounds();
+}
+
+//---------------------------------- Console -------------------------------------------------------
+
+static void on_stand(Line* line) {
+  const double height =
+      line_number(line, "height", "m", STANCE_HEIGHT, LOWEST_HEIGHT, HIGHEST_HEIGHT);
+  if (line_ok(line)) posture_stand(&posture, height);
+}
+
+static void on_squat(Line* line) {
+  const double deepest = posture.height - LOWEST_HEIGHT;
+  Squat squat;
+  squat.depth = line_number(line, "depth", "m", fmin(0.1, deepest), 0, deepest);
+  squat.period = line_number(line, "period", "s", 3, 1, 600);
+  squat.count = (int)line_number(line, "count", "", 1, 1, 1e6);
+  if (line_ok(line)) posture_squat(&posture, squat);
+}
+
+static void on_follow(Line* line) {
+  if (line_ok(line)) posture_follow(&posture);
+}
+
+static void on_set(Line* line) {
+  Joint joints[JOINTS];
+  for (int i = 0; i < JOINTS; i++) {
+    joints[i] = (Joint){robot_joint_names[i], link_of(i), robot_axis_of(i % LEG_JOINTS)};
+  }
+  tuning_set(line, joints, JOINTS);
+}
+
+static void on_off(Line* line) {
+  if (line_ok(line)) shut_down(state.fault);
+}
+
+static void on_restart(Line* line) {
+  if (!line_ok(line)) return;
+  for (int joint = 0; joint < JOINTS; joint++) link_restart(link_of(joint));
+  state.mode = MODE_STARTING;
+  state.fault = FAULT_NONE;
+  state.flat_cycles = 0;
+  posture_stand(&posture, STANCE_HEIGHT);
+}
+
+static void on_event(uint32_t kind, uint32_t channel, uint64_t time_ns) {
+  static const Verb verbs[] = {{"stand", on_stand}, {"squat", on_squat}, {"follow", on_follow},
+                               {"set", on_set},     {"off", on_off},     {"restart", on_restart},
+                               {NULL, NULL}};
+  (void)time_ns;
+  if (kind == HAL_EVENT_BOOT) boot();
+  if (kind == HAL_EVENT_TIMER) cycle();
+  if (kind == HAL_EVENT_I2C_DONE) leg_bus_continue(&legs[channel], &io.bus[channel]);
+  if (kind == HAL_EVENT_CONSOLE) line_dispatch(&io.console.port, verbs);
+  io.core.mode = state.mode;
+  io.core.fault = state.fault;
+}
+
+static const HalPeripheral peripherals[] = {
+    HAL_TIMER_HZ(Io, cycle, RATE_HZ, 0),
+    HAL_PINS(Io, ctrl, HAL_SETPOINT, JOINTS),
+    HAL_PORTS(Io, bus, HAL_I2C_MASTER, LEGS, LEG_BUS_BUFFER),
+    HAL_PORTS(Io, console, HAL_CONSOLE, 1, LINE_SIZE),
+};
+
+HAL_IMAGE(io, peripherals, on_event);

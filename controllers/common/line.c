@@ -1,0 +1,173 @@
+#include "controllers/common/line.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "controllers/common/maths.h"
+#include "hal/hal.h"
+
+enum { MAX_NUMBERS = 8 };
+
+void line_refuse(Line* line, const char* format, ...) {
+  if (*line->problem) return;
+  va_list args;
+  va_start(args, format);
+  vsnprintf(line->problem, sizeof line->problem, format, args);
+  va_end(args);
+}
+
+void line_print(HalPort* console, const char* format, ...) {
+  char text[LINE_SIZE];
+  va_list args;
+  va_start(args, format);
+  vsnprintf(text, sizeof text, format, args);
+  va_end(args);
+  hal_console_write(console, LINE_SIZE, text);
+  hal_console_write(console, LINE_SIZE, "\n");
+}
+
+static void remember(Line* line, const char* name) {
+  const size_t used = strlen(line->known);
+  snprintf(line->known + used, sizeof line->known - used, "%s%s", used ? ", " : "", name);
+}
+
+// Ends the word at `word`, and returns the next or the end of the text.
+static char* cut_word(char* word) {
+  char* end = word + strcspn(word, " \t");
+  char* next = end + strspn(end, " \t");
+  *end = '\0';
+  return next;
+}
+
+// Leaves the verb at the start of the text.
+static void split(Line* line) {
+  for (char* word = cut_word(line->text); *word;) {
+    char* next = cut_word(word);
+    char* equals = strchr(word, '=');
+    if (!equals || line->count == LINE_ARGUMENTS) {
+      line_refuse(line, "cannot read '%s'; write up to %d of key=value, without spaces in them",
+                  word, LINE_ARGUMENTS);
+      return;
+    }
+    *equals = '\0';
+    for (int i = 0; i < line->count; i++) {
+      if (!strcmp(line->keys[i], word)) line_refuse(line, "%s is given twice; keep one", word);
+    }
+    line->keys[line->count] = word;
+    line->values[line->count++] = equals + 1;
+    word = next;
+  }
+}
+
+void line_dispatch(HalPort* console, const Verb* verbs) {
+  Line line = {0};
+  memcpy(line.text, console + 1, console->rx_length);
+  split(&line);
+  const Verb* verb = verbs;
+  while (verb->verb && strcmp(verb->verb, line.text) != 0) verb++;
+  if (!verb->verb) {
+    for (verb = verbs; verb->verb; verb++) remember(&line, verb->verb);
+    line_refuse(&line, "unknown command; choose from: %s", line.known);
+  } else if (!*line.problem) {
+    verb->handle(&line);
+  }
+  if (*line.problem) {
+    line_print(console, "%s", line.problem);
+    hal_console_refuse(console);
+  }
+}
+
+const char* line_text(Line* line, const char* key) {
+  remember(line, key);
+  for (int i = 0; i < line->count; i++) {
+    if (!strcmp(line->keys[i], key)) {
+      line->used[i] = true;
+      return line->values[i];
+    }
+  }
+  return NULL;
+}
+
+static const char* read_digits(double* value, int* count, const char* text) {
+  for (; *text >= '0' && *text <= '9'; text++, ++*count) *value = *value * 10 + (*text - '0');
+  return text;
+}
+
+// Not strtod, whose decimal mark follows the host's locale. NULL if no number is there.
+static const char* read_number(double* value, const char* text) {
+  const double sign = *text == '-' ? -1 : 1;
+  int whole = 0;
+  int decimals = 0;
+  double power = 0;
+  *value = 0;
+  text = read_digits(value, &whole, text + (*text == '-' || *text == '+'));
+  if (*text == '.') text = read_digits(value, &decimals, text + 1);
+  if (whole + decimals == 0) return NULL;
+  if (*text == 'e' || *text == 'E') {
+    int digits = 0;
+    const char mark = text[1];
+    text = read_digits(&power, &digits, text + 1 + (mark == '-' || mark == '+'));
+    if (!digits) return NULL;
+    if (mark == '-') power = -power;
+  }
+  power -= decimals;
+  *value = sign * (power < 0 ? *value / pow(10, -power) : *value * pow(10, power));
+  return isfinite(*value) ? text : NULL;
+}
+
+// What a unit written after a number is worth in `unit`; 0 if it measures something else.
+static double unit_scale(const char* written, size_t length, const char* unit) {
+  static const struct {
+    char name[6], unit[6];
+    double scale;
+  } others[] = {{"deg", "rad", PI / 180}, {"°", "rad", PI / 180}, {"deg/s", "rad/s", PI / 180},
+                {"mm", "m", 1e-3},        {"ms", "s", 1e-3},      {"g", "kg", 1e-3}};
+  if (length == 0 || (length == strlen(unit) && !strncmp(written, unit, length))) return 1;
+  for (size_t i = 0; i < sizeof others / sizeof others[0]; i++) {
+    if (length == strlen(others[i].name) && !strncmp(written, others[i].name, length) &&
+        !strcmp(unit, others[i].unit)) {
+      return others[i].scale;
+    }
+  }
+  return 0;
+}
+
+bool line_numbers(Line* line, const char* key, double* values, int count, const char* unit) {
+  const char* text = line_text(line, key);
+  if (!text) return false;
+  double read[MAX_NUMBERS] = {0};
+  for (int i = 0; i < count; i++) {
+    const char* end = read_number(&read[i], text);
+    const size_t length = end ? strcspn(end, ",") : 0;
+    const double scale = end ? unit_scale(end, length, unit) : 0;
+    if (scale == 0 || end[length] != (i + 1 < count ? ',' : '\0')) {
+      line_refuse(line, "%s takes %d number%s%s%s", key, count,
+                  count > 1 ? "s separated by commas" : "", *unit ? ", in " : "", unit);
+      return false;
+    }
+    read[i] *= scale;
+    text = end + length + 1;
+  }
+  memcpy(values, read, (size_t)count * sizeof *values);
+  return true;
+}
+
+double line_number(Line* line, const char* key, const char* unit, double fallback, double low,
+                   double high) {
+  double value = fallback;
+  if (line_numbers(line, key, &value, 1, unit) && (value < low || value > high)) {
+    line_refuse(line, "%s is out of range; give %g to %g %s", key, low, high, unit);
+    return fallback;
+  }
+  return value;
+}
+
+bool line_ok(Line* line) {
+  for (int i = 0; i < line->count; i++) {
+    if (line->used[i]) continue;
+    line_refuse(line, "unknown key '%s'; %s%s", line->keys[i],
+                *line->known ? "choose from: " : "this command takes none", line->known);
+  }
+  return !*line->problem;
+}

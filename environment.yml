@@ -1,0 +1,12 @@
+# Everything that jcbsim needs besides a C compiler and make.
+name: jcbsim
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - cmake >=3.20
+  - libmujoco 3.12.*
+  - yaml
+  - jansson
+  - elfutils
+  - cmocka

@@ -1,0 +1,155 @@
+// The binary contract between a firmware image and the plugin.
+//
+// An image exports one descriptor, `jcbsim_image`. It points at an I/O block in the image's own RAM
+// and lists the peripherals in that block. For each event the plugin fills the inputs, calls the
+// entry point and reads the outputs; the image never calls the host.
+//
+// Nothing here may change meaning or layout. The ABI grows by new peripheral kinds, event kinds,
+// flags and feature bits, and by fields appended to the two structs that carry their own size.
+#ifndef JCBSIM_HAL_ABI_H_
+#define JCBSIM_HAL_ABI_H_
+
+#include <stdint.h>
+
+#define HAL_IMAGE_SYMBOL "jcbsim_image"
+#define HAL_MAGIC UINT32_C(0x5342434A)  // "JCBS"
+#define HAL_ABI_VERSION 1
+
+// Events. The channel counts peripherals of the kind concerned, from 0, in table order.
+// An image gets only the events of the peripherals that it lists.
+enum {
+  HAL_EVENT_BOOT = 1,               // RAM holds its initial values
+  HAL_EVENT_TIMER = 2,              // a period is over
+  HAL_EVENT_WAKE = 3,               // HalCore.wake_at_ns has come
+  HAL_EVENT_CONSOLE = 4,            // rx holds one line, without its ending
+  HAL_EVENT_I2C_DONE = 5,           // master: the transfer is over, see status and rx
+  HAL_EVENT_I2C_RECEIVED = 6,       // slave: rx holds what the master wrote
+  HAL_EVENT_I2C_REQUEST = 7,        // slave: the master is about to read tx
+  HAL_EVENT_FIELDBUS_DONE = 8,      // master: the frame is back in rx
+  HAL_EVENT_FIELDBUS_RECEIVED = 9,  // slave: rx holds its record, and tx has left in exchange
+};
+
+// Peripheral kinds, each with its registers and the meaning of HalPeripheral.parameter.
+enum {
+  HAL_TIMER = 1,             // HalTimer; the period at boot in ns
+  HAL_WATCHDOG = 2,          // HalWatchdog
+  HAL_ENCODER = 3,           // HalEncoder
+  HAL_ADC = 4,               // HalAdc
+  HAL_WRENCH = 5,            // HalWrench
+  HAL_SETPOINT = 6,          // HalSetpoint
+  HAL_BRIDGE = 7,            // HalBridge
+  HAL_CURRENT = 8,           // HalCurrent
+  HAL_CONSOLE = 9,           // HalPort and its buffers; the capacity of each buffer
+  HAL_I2C_MASTER = 10,       // likewise
+  HAL_I2C_SLAVE = 11,        // likewise
+  HAL_FIELDBUS_MASTER = 12,  // likewise
+  HAL_FIELDBUS_SLAVE = 13,   // likewise
+};
+
+// HalPeripheral.flags.
+enum {
+  HAL_OPTIONAL = 1,  // no warning when nothing is plugged in
+  HAL_SUBSTEP = 2,   // a timer that may fire several times in one physics step
+};
+
+// HalCore.reset_cause.
+enum { HAL_RESET_POWER = 0, HAL_RESET_WATCHDOG = 1 };
+
+// The first member of every I/O block.
+typedef struct {
+  uint64_t time_ns;      // in: the board's own clock, 0 at boot
+  uint32_t address;      // in: the board's `address` attribute, as if from strap pins
+  uint32_t reset_cause;  // in
+  uint64_t wake_at_ns;   // out: when to send one HAL_EVENT_WAKE; 0 for never
+  uint32_t mode;         // out: shown to the user; its meaning is the firmware's
+  uint32_t fault;        // out: likewise; 0 means none
+} HalCore;
+
+typedef struct {
+  uint32_t period_ns;  // out: the length of the next period to start; 0 stops the timer at once
+} HalTimer;
+
+typedef struct {
+  uint32_t timeout_us;  // out: set to (re)start the countdown; the plugin clears it
+} HalWatchdog;
+
+typedef struct {
+  uint32_t count;  // in: wraps at the counter's width
+} HalEncoder;
+
+typedef struct {
+  uint32_t code;  // in
+} HalAdc;
+
+typedef struct {
+  int32_t force_mn[3];    // in: mN
+  int32_t torque_unm[3];  // in: µN·m
+} HalWrench;
+
+typedef struct {
+  double value;  // in: the actuator's ctrl
+} HalSetpoint;
+
+// The pins of a VNH5019-style bridge.
+typedef struct {
+  uint16_t duty;          // out: PWM is high for duty counts of each period
+  uint16_t period;        // out
+  uint8_t in_a;           // out: in_a alone drives forwards, in_b alone backwards; equal pins brake
+  uint8_t in_b;           // out
+  uint8_t enable;         // out: 0 opens all four switches
+  uint8_t release_brake;  // out
+} HalBridge;
+
+// A current-controlled amplifier.
+typedef struct {
+  int32_t current_ua;     // out: µA
+  uint8_t enable;         // out
+  uint8_t release_brake;  // out
+  uint8_t reserved[2];
+} HalCurrent;
+
+// HalPort.status.
+enum { HAL_OK = 0, HAL_NACK = 1, HAL_TOO_LONG = 2 };
+
+// HalPort.command, which the plugin clears when it has acted.
+enum { HAL_START = 1, HAL_REFUSE = 2 };
+
+// Anything that moves bytes. Two buffers of equal capacity follow it directly: rx, then tx.
+typedef struct {
+  uint16_t status;       // in
+  uint16_t rx_length;    // in
+  uint16_t command;      // out: HAL_START on a master, HAL_REFUSE on a console
+  uint16_t tx_length;    // out
+  uint16_t read_length;  // out: I2C master, bytes to read after writing tx
+  uint16_t reserved;
+  uint32_t address;  // out: I2C master
+} HalPort;
+
+// A fieldbus frame is a row of records, each these three bytes and then `length` bytes of data.
+enum { HAL_RECORD_ADDRESS, HAL_RECORD_LENGTH, HAL_RECORD_ANSWERED, HAL_RECORD_DATA };
+
+// `count` equal peripherals, side by side in the I/O block.
+typedef struct {
+  const char* name;
+  uint16_t kind;
+  uint16_t flags;
+  uint32_t count;
+  uint32_t offset;  // of the first, in the I/O block
+  uint32_t size;    // of each
+  uint32_t parameter;
+} HalPeripheral;
+
+typedef struct {
+  uint32_t magic;
+  uint16_t abi_version;
+  uint16_t size;               // of this struct
+  uint64_t required_features;  // a plugin that lacks one of these bits refuses the image
+  void (*entry)(uint32_t kind, uint32_t channel, uint64_t time_ns);
+  void* io;
+  uint32_t io_size;
+  uint16_t peripheral_count;
+  uint16_t peripheral_size;  // of one table entry
+  const HalPeripheral* peripherals;
+} HalImage;
+
+#endif  // JCBSIM_HAL_ABI_H_

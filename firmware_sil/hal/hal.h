@@ -1,0 +1,110 @@
+// The firmware API: macros that describe a board, and accessors for its I/O block.
+// docs/firmware.md has a whole example.
+#ifndef JCBSIM_HAL_HAL_H_
+#define JCBSIM_HAL_HAL_H_
+
+#include <stddef.h>
+#include <stdint.h>
+
+#include "hal/abi.h"
+
+// The type of a console or bus member of an I/O block, for frames of up to `capacity` bytes.
+#define HAL_PORT(capacity) \
+  struct {                 \
+    HalPort port;          \
+    uint8_t rx[capacity];  \
+    uint8_t tx[capacity];  \
+  }
+
+// NOLINTBEGIN(bugprone-macro-parentheses): `Io` is a type and `member` a member's name.
+
+// A table entry for `count` peripherals of one kind that make up `member` of the struct `Io`.
+#define HAL_PERIPHERAL(Io, member, kind, count, flags, parameter) \
+  {#member, kind, flags, count, offsetof(Io, member), sizeof(((Io*)0)->member) / (count), parameter}
+
+// Table entries for a timer, for plain registers, and for HAL_PORT(capacity) members.
+#define HAL_TIMER_HZ(Io, member, rate, flags) \
+  HAL_PERIPHERAL(Io, member, HAL_TIMER, 1, flags, (uint32_t)(1000000000 / (rate)))
+#define HAL_PINS(Io, member, kind, count) HAL_PERIPHERAL(Io, member, kind, count, 0, 0)
+#define HAL_PORTS(Io, member, kind, count, capacity) \
+  HAL_PERIPHERAL(Io, member, kind, count, 0, capacity)
+
+// NOLINTEND(bugprone-macro-parentheses)
+
+extern __attribute__((visibility("default"))) const HalImage jcbsim_image;
+
+// Defines the image's descriptor from its I/O block, its peripheral table and its entry point.
+#define HAL_IMAGE(io, table, entry)                                  \
+  const HalImage jcbsim_image = {HAL_MAGIC,                          \
+                                 HAL_ABI_VERSION,                    \
+                                 sizeof(HalImage),                   \
+                                 0,                                  \
+                                 entry,                              \
+                                 &(io),                              \
+                                 sizeof(io),                         \
+                                 sizeof(table) / sizeof((table)[0]), \
+                                 sizeof(HalPeripheral),              \
+                                 table}
+
+// Microseconds since boot, wrapping as a 32-bit hardware timer does.
+static inline uint32_t hal_micros(const HalCore* core) {
+  return (uint32_t)(core->time_ns / 1000U);
+}
+
+// Asks for one HAL_EVENT_WAKE after `delay_us`, in place of any earlier request.
+static inline void hal_wake_in(HalCore* core, uint32_t delay_us) {
+  core->wake_at_ns = core->time_ns + (delay_us ? delay_us * UINT64_C(1000) : 1U);
+}
+
+// The board resets unless this is called again within `timeout_us`.
+static inline void hal_watchdog_kick(HalWatchdog* watchdog, uint32_t timeout_us) {
+  watchdog->timeout_us = timeout_us;
+}
+
+// Drives a bridge with a signed duty, of which `period` is full scale.
+static inline void hal_bridge_drive(HalBridge* bridge, int32_t duty, uint16_t period) {
+  const uint32_t size = duty < 0 ? 0U - (uint32_t)duty : (uint32_t)duty;
+  bridge->duty = size < period ? (uint16_t)size : period;
+  bridge->period = period;
+  bridge->in_a = duty >= 0;
+  bridge->in_b = duty < 0;
+  bridge->enable = 1;
+}
+
+// Writes the first `write_length` bytes of the port's tx buffer to a slave, then reads
+// `read_length` into rx. Either may be 0. HAL_EVENT_I2C_DONE follows.
+static inline void hal_i2c_start(HalPort* port, uint8_t address, uint16_t write_length,
+                                 uint16_t read_length) {
+  port->address = address;
+  port->tx_length = write_length;
+  port->read_length = read_length;
+  port->command = HAL_START;
+}
+
+// Starts a record at `record` in a fieldbus frame, and returns the size of the whole record.
+static inline uint16_t hal_fieldbus_record(uint8_t* record, uint8_t address, uint8_t length) {
+  record[HAL_RECORD_ADDRESS] = address;
+  record[HAL_RECORD_LENGTH] = length;
+  record[HAL_RECORD_ANSWERED] = 0;
+  return (uint16_t)(HAL_RECORD_DATA + length);
+}
+
+// Sends the first `length` bytes of tx round the ring. HAL_EVENT_FIELDBUS_DONE follows.
+static inline void hal_fieldbus_start(HalPort* port, uint16_t length) {
+  port->tx_length = length;
+  port->command = HAL_START;
+}
+
+// Appends text to a console's output. What exceeds `capacity` within one event is cut.
+static inline void hal_console_write(HalPort* port, uint16_t capacity, const char* text) {
+  uint8_t* tx = (uint8_t*)(port + 1) + capacity;
+  while (*text && port->tx_length < capacity) tx[port->tx_length++] = (uint8_t)*text++;
+}
+
+// Refuses the line just received, for the reason that was written to the console.
+// A scenario that sent the line stops with an error.
+static inline void hal_console_refuse(HalPort* port) {
+  port->command = HAL_REFUSE;
+}
+
+#endif  // JCBSIM_HAL_HAL_H_

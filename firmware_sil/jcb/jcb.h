@@ -1,0 +1,26 @@
+// The joint control board's firmware, as its port calls it. Compile with JCB_VARIANT defined as
+// JCB_POSITION, JCB_TORQUE, JCB_DUAL or JCB_SERVO.
+//
+// These functions must not interrupt each other: give the timer and the bus the same priority.
+#ifndef JCBSIM_JCB_JCB_H_
+#define JCBSIM_JCB_JCB_H_
+
+#include "jcb/protocol.h"
+
+#define JCB_AXES JCB_AXIS_COUNT(JCB_VARIANT)
+#define JCB_FRAME JCB_FRAME_SIZE(JCB_VARIANT)
+#define JCB_RATE_HZ (JCB_VARIANT == JCB_DUAL ? INT32_C(1000) : INT32_C(2000))
+#define JCB_PERIOD_US (INT32_C(1000000) / JCB_RATE_HZ)
+
+void jcb_init(void);
+
+// Call at JCB_RATE_HZ.
+void jcb_tick(void);
+
+// Takes a frame from the bus. One of the wrong length or checksum is counted and dropped.
+void jcb_receive(const uint8_t* bytes, uint16_t length);
+
+// Writes the JCB_FRAME bytes that answer the last good frame, with the latest measurements.
+void jcb_reply(uint8_t* bytes);
+
+#endif  // JCBSIM_JCB_JCB_H_

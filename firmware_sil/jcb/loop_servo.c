@@ -1,0 +1,157 @@
+// The servo variant: position, speed and torque in cascade, on a current amplifier.
+#include <string.h>
+
+#include "jcb/compliance.h"
+#include "jcb/encoder.h"
+#include "jcb/loop.h"
+#include "jcb/notch.h"
+#include "jcb/port.h"
+
+// A set-point moves on at its speed for this long at most, should the next frame not come.
+#define LONGEST_EXTRAPOLATION_US UINT32_C(10000)
+#define Q32_A_MICROSECOND INT32_C(4295)
+
+typedef struct {
+  Encoder motor;
+  int64_t joint_scale;  // Q48 radians a count
+  Q16 torque_filter, twist_filter;
+  Q28 twist;  // motor less joint, filtered slowly
+  bool calibrated;
+} Sensors;
+
+// The terms are kept so that they can be logged.
+typedef struct {
+  uint32_t command_us;  // when the set-point came
+  Q24 request, feedback;
+  Q16 speed_request;
+  Q16 proportional, integral;
+  Q16 torque;
+} Cascade;
+
+static Sensors sensors;
+static Compliance compliance;
+static Cascade cascade;
+static Notch notch;
+
+void loop_init(void) {
+  memset(&sensors, 0, sizeof sensors);
+}
+
+bool loop_configure(const JcbConfig* config) {
+  encoder_configure(&sensors.motor, config->encoder_counts, TWO_PI_Q48, (uint8_t)config->motor_bits,
+                    fixed_lowpass_share(config->speed_filter, JCB_PERIOD_US));
+  sensors.joint_scale = config->joint_counts ? TWO_PI_Q48 / config->joint_counts : 0;
+  sensors.torque_filter = fixed_lowpass_share(config->torque_filter, JCB_PERIOD_US);
+  sensors.twist_filter = fixed_lowpass_share(config->twist_filter, JCB_PERIOD_US);
+  notch_configure(&notch, config, JCB_RATE_HZ);
+  return config->encoder_counts && config->joint_counts && config->torque_constant;
+}
+
+// The gear is the torque sensor: its twist lies between the two encoders.
+static Q16 gear_torque(const Measured* measured, const JcbConfig* config) {
+  return fixed_mul(fixed_sub(measured->encoder, measured->position), config->gear_stiffness, 8);
+}
+
+// Twist and torque are known only once the motor's encoder is calibrated.
+void loop_sense(Measured* measured, const JcbConfig* config) {
+  const int32_t reach = 20 * fixed_abs(config->joint_counts);
+  const int32_t count =
+      fixed_clamp(fixed_sub(port_joint_encoder(), config->joint_zero), -reach, reach);
+  encoder_update(&sensors.motor, port_motor_encoder(0), JCB_RATE_HZ);
+  measured->position = fixed_round(count * sensors.joint_scale, 24);
+  measured->encoder = sensors.motor.position;
+  measured->speed = sensors.motor.speed;
+  if (!sensors.calibrated) return;
+  const Q28 twist = fixed_scale(fixed_sub(measured->encoder, measured->position), 4);
+  sensors.twist = fixed_lowpass(sensors.twist, twist, sensors.twist_filter);
+  measured->torque =
+      fixed_lowpass(measured->torque, gear_torque(measured, config), sensors.torque_filter);
+}
+
+// The motor's encoder is absolute within a turn, so the joint's only has to say which turn it is.
+// The twist under the load at power-up is then measured, and not taken for an offset.
+void loop_calibrate(Measured* measured, const JcbConfig* config) {
+  Encoder* motor = &sensors.motor;
+  const int32_t turn = (int32_t)motor->mask + 1;
+  const int32_t expected = fixed_narrow(measured->position * (INT64_C(1) << 24) / motor->scale);
+  int32_t ahead = (int32_t)((motor->counter - (uint32_t)expected) & motor->mask);
+  if (ahead >= turn / 2) ahead -= turn;
+  motor->count = fixed_add(expected, ahead);
+  encoder_calibrate(motor, 0, 0);
+  measured->encoder = motor->position;
+  measured->torque = gear_torque(measured, config);
+  sensors.twist = fixed_scale(fixed_sub(measured->encoder, measured->position), 4);
+  sensors.calibrated = true;
+}
+
+void loop_start(const Measured* measured) {
+  memset(&compliance, 0, sizeof compliance);
+  memset(&cascade, 0, sizeof cascade);
+  notch_settle(&notch, measured->torque);
+}
+
+void loop_command(const Command* command, const JcbConfig* config) {
+  cascade.command_us = port_micros();
+  compliance_tune(&compliance, command->ks, command->damping, config, JCB_RATE_HZ);
+}
+
+static Q16 speed_towards(Q24 position, const JcbConfig* config) {
+  return fixed_mul(fixed_sub(position, cascade.feedback), config->position_gain, 24);
+}
+
+static Q16 position_loop(const Command* command, const Measured* measured,
+                         const JcbConfig* config) {
+  uint32_t age_us = port_micros() - cascade.command_us;
+  if (age_us > LONGEST_EXTRAPOLATION_US) age_us = LONGEST_EXTRAPOLATION_US;
+  const Q24 moved = fixed_mul(command->speed, (int32_t)age_us * Q32_A_MICROSECOND, 24);
+  cascade.request = compliance_request(&compliance, fixed_add(command->position, moved),
+                                       fixed_sub(measured->torque, command->torque), config);
+  return fixed_add(command->speed, speed_towards(cascade.request, config));
+}
+
+// Near a joint limit the speed is no more than the position loop would use to get there.
+static Q16 speed_loop(Q16 request, Q16 feedforward, const Measured* measured,
+                      const JcbConfig* config) {
+  request = fixed_clamp(request, speed_towards(compliance_limit(-INT32_MAX, config), config),
+                        speed_towards(compliance_limit(INT32_MAX, config), config));
+  cascade.speed_request = fixed_clamp(request, -config->speed_limit, config->speed_limit);
+  cascade.proportional =
+      fixed_mul(fixed_sub(cascade.speed_request, measured->speed), config->speed_gain, 16);
+  const Q16 torque = fixed_add(fixed_add(cascade.proportional, cascade.integral), feedforward);
+
+  // The integral rests while it would push a saturated output further.
+  if (fixed_abs(torque) < config->torque_limit || (torque > 0) != (cascade.proportional > 0)) {
+    const Q16 growth = fixed_mul(cascade.proportional, config->speed_integral, 16) / JCB_RATE_HZ;
+    cascade.integral = fixed_clamp(fixed_add(cascade.integral, growth), -config->torque_limit,
+                                   config->torque_limit);
+  }
+  return torque;
+}
+
+uint8_t loop_run(uint8_t mode, const Command* command, const Measured* measured,
+                 const JcbConfig* config) {
+  // The motor's encoder keeps the loop stable, and the joint's makes it accurate.
+  cascade.feedback = fixed_sub(measured->encoder, fixed_round(sensors.twist, 4));
+
+  Q16 torque = command->torque;
+  if (mode == JCB_MODE_TORQUE) {
+    if (compliance_limit(measured->position, config) != measured->position ||
+        fixed_abs(measured->speed) > config->speed_limit) {
+      return JCB_FAULT_LIMIT;
+    }
+    cascade.proportional = cascade.integral = 0;
+  } else {
+    const Q16 speed =
+        mode == JCB_MODE_SPEED ? command->speed : position_loop(command, measured, config);
+    torque = speed_loop(speed, torque, measured, config);
+  }
+  cascade.torque =
+      fixed_clamp(notch_update(&notch, torque), -config->torque_limit, config->torque_limit);
+  port_amplifier(true, fixed_narrow(cascade.torque * INT64_C(1000000) / config->torque_constant));
+  return JCB_FAULT_NONE;
+}
+
+void loop_stop(void) {
+  cascade.torque = 0;
+  port_amplifier(false, 0);
+}

@@ -1,0 +1,23 @@
+add_library(jcbsim_base STATIC base/error.c base/memory.c base/suggest.c)
+set_target_properties(jcbsim_base PROPERTIES C_VISIBILITY_PRESET hidden)
+jcbsim_host_flags(jcbsim_base)
+
+add_library(jcbsim_plugin SHARED
+  attribute.c host.c options.c register.c step.c system.c wiring.c
+  devices/analog.c devices/board.c devices/board_config.c devices/bus.c devices/chip.c
+  devices/console.c devices/drive.c devices/drive_config.c devices/encoder.c devices/fieldbus.c
+  devices/force_torque.c devices/i2c.c devices/imu.c devices/six_axis.c devices/supply.c
+  devices/transducer.c
+  loader/copy.c loader/descriptor.c loader/image.c loader/layout.c loader/search.c
+  physics/gear.c physics/winding.c)
+set_target_properties(jcbsim_plugin PROPERTIES OUTPUT_NAME jcbsim C_VISIBILITY_PRESET hidden)
+jcbsim_host_flags(jcbsim_plugin)
+target_link_libraries(jcbsim_plugin
+  PUBLIC mujoco::mujoco
+  PRIVATE jcbsim_base jcbsim::hal Threads::Threads ${CMAKE_DL_LIBS} m)
+
+# Structs overlay MuJoCo's array of doubles. MuJoCo cannot unregister a plugin, so it never unloads.
+target_compile_options(jcbsim_plugin PRIVATE -fno-strict-aliasing)
+target_link_options(jcbsim_plugin PRIVATE LINKER:-z,nodelete)
+set_source_files_properties(loader/copy.c PROPERTIES
+  COMPILE_OPTIONS $<$<NOT:$<CONFIG:Debug>>:-O3>)

@@ -1,0 +1,137 @@
+// A board's attributes, and how what its tuple lists is shared out among its image's pins.
+#include <stdio.h>
+#include <string.h>
+
+#include "plugin/devices/board.h"
+#include "plugin/devices/drive.h"
+
+static const JcbsimAttribute attributes[] = {
+    {"firmware", JCBSIM_TEXT, offsetof(Board, firmware), "", 0, 63, REQUIRED},
+    {"address", JCBSIM_INTEGER, offsetof(Device, address), "", 0, 127, NONE},
+    {"console", JCBSIM_TEXT, offsetof(Board, console), "", 0, CONSOLE_SIZE - 1, 0},
+    {"clock_phase", JCBSIM_NUMBER, offsetof(Board, clock_phase), "s", 0, 1e6, 0},
+    {"clock_drift", JCBSIM_NUMBER, offsetof(Board, clock_drift), "1", -0.1, 0.1, 0},
+};
+
+static const JcbsimChannel channels[] = {{"ticks", NULL, NULL},
+                                         {"frames", NULL, NULL},
+                                         {"resets", NULL, NULL},
+                                         {"mode", NULL, NULL},
+                                         {"fault", NULL, NULL}};
+
+static bool prepare(Device* device, size_t* extra, Error* error) {
+  Board* board = (Board*)device;
+  board->image = image_load(board->firmware, error);
+  if (!board->image) return false;
+  board->console_pin = NONE;
+  for (int i = 0; i < board->image->pin_count; i++) {
+    board->wires[i] = NONE;
+    if (board->image->pins[i].kind == HAL_CONSOLE) board->console_pin = i;
+  }
+  *extra = board->image->layout.ram_size + (board->console_pin == NONE ? 0 : sizeof(Console));
+  return true;
+}
+
+// A scene cannot change an instance that it includes, so a <text> of the board's name is typed too.
+static bool add_scene_text(Board* board, const mjModel* m, Error* error) {
+  const int id = mj_name2id(m, mjOBJ_TEXT, board->device.name);
+  const char* text = id < 0 ? "" : m->text_data + m->text_adr[id];
+  const size_t used = strlen(board->console);
+  if (*text && snprintf(board->console + used, CONSOLE_SIZE - used, ";%s", text) >=
+                   (int)(CONSOLE_SIZE - used)) {
+    return FAIL(error, "its console text is too long: keep it under %d bytes", CONSOLE_SIZE - 1);
+  }
+  if (*board->console && board->console_pin == NONE) {
+    return FAIL(error, "firmware '%s' has no console: remove the text for it", board->firmware);
+  }
+  return true;
+}
+
+static bool configure(Device* device, System* system, const mjModel* m, Error* error) {
+  Board* board = (Board*)device;
+  for (int i = 0; i < board->image->pin_count; i++) {
+    const Pin* pin = &board->image->pins[i];
+    if (pin->kind == HAL_TIMER && !(pin->flags & HAL_SUBSTEP) && pin->parameter &&
+        llround(system->timestep * 1e9) > pin->parameter) {
+      return FAIL(error,
+                  "the timestep of %g ms is longer than the %g ms control period of firmware "
+                  "'%s': set <option timestep=\"%g\"/> or less",
+                  system->timestep * 1e3, pin->parameter * 1e-6, board->firmware,
+                  pin->parameter * 1e-9);
+    }
+  }
+  return add_scene_text(board, m, error);
+}
+
+// Wires `other` to the first free pin of either kind. NONE if there is none.
+static int take_pin(Board* board, const Device* other, uint16_t kind, uint16_t or_kind) {
+  for (int i = 0; i < board->image->pin_count; i++) {
+    const uint16_t own = board->image->pins[i].kind;
+    if (board->wires[i] == NONE && (own == kind || own == or_kind)) {
+      board->wires[i] = other->index;
+      return i;
+    }
+  }
+  return NONE;
+}
+
+static bool no_pin(const Board* board, const Device* other, Error* error) {
+  return FAIL(error,
+              "firmware '%s' has no free pin for %s '%s': remove it from the tuple, or add the "
+              "peripheral to the firmware",
+              board->firmware, device_kind(other), other->name);
+}
+
+// A drive goes to a motor output, to a set-point input, or to one of each.
+static bool plug_drive(Board* board, Drive* drive, const System* system, Error* error) {
+  const int setpoint = take_pin(board, &drive->device, HAL_SETPOINT, HAL_SETPOINT);
+  const int output = take_pin(board, &drive->device, HAL_BRIDGE, HAL_CURRENT);
+  if (output == NONE) return setpoint != NONE || no_pin(board, &drive->device, error);
+  if (drive->board != NONE) {
+    return FAIL(error, "drive '%s' is already driven by board '%s': list it in one tuple only",
+                drive->device.name, system->devices[drive->board]->name);
+  }
+  if (board->image->pins[output].kind == HAL_CURRENT && drive->stage != STAGE_CURRENT) {
+    return FAIL(error,
+                "firmware '%s' commands a current, but drive '%s' has a bridge: give the drive "
+                "stage=\"current\"",
+                board->firmware, drive->device.name);
+  }
+  drive->board = board->device.index;
+  return true;
+}
+
+static bool plug_bus(Board* board, Bus* bus, const System* system, Error* error) {
+  const bool i2c = bus->device.type == &i2c_type;
+  const uint16_t master = i2c ? HAL_I2C_MASTER : HAL_FIELDBUS_MASTER;
+  const int pin = take_pin(board, &bus->device, master, i2c ? HAL_I2C_SLAVE : HAL_FIELDBUS_SLAVE);
+  if (pin == NONE) return no_pin(board, &bus->device, error);
+  return board->image->pins[pin].kind == master
+             ? bus_set_master(bus, &board->device, pin, system, error)
+             : bus_add_slave(bus, &board->device, pin, system, error);
+}
+
+static bool plug(Device* device, Device* other, System* system, Error* error) {
+  Board* board = (Board*)device;
+  const uint16_t kind = other->type->peripheral;
+  if (other->type == &drive_type) return plug_drive(board, (Drive*)other, system, error);
+  if (other->type->phase == PHASE_BUS) return plug_bus(board, (Bus*)other, system, error);
+  if (!kind) {
+    return FAIL(error, "%s '%s' is reached over a bus: list the bus in the tuples of both instead",
+                device_kind(other), other->name);
+  }
+  return take_pin(board, other, kind, kind) != NONE || no_pin(board, other, error);
+}
+
+const DeviceType board_type = {
+    .info = TYPE_INFO("board", attributes, channels),
+    .phase = PHASE_BOARD,
+    .size = sizeof(Board),
+    .state_size = sizeof(BoardState),
+    .prepare = prepare,
+    .configure = configure,
+    .plug = plug,
+    .reset = board_reset,
+    .due_offset = offsetof(BoardState, due_ns),
+    .run = board_run,
+};

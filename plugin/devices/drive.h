@@ -1,0 +1,77 @@
+// A drive: power stage, motor, rotor and gear, on a joint or a tendon.
+//
+// A flexible drive integrates its own rotor, and MuJoCo gets the spring's torque. A rigid one
+// leaves the rotor's inertia to MuJoCo as armature. Either way `act` holds a twist and the rotor's
+// speed, at the joint; a rigid gear's twist is the tiny deflection with which its static friction
+// holds.
+#ifndef JCBSIM_PLUGIN_DEVICES_DRIVE_H_
+#define JCBSIM_PLUGIN_DEVICES_DRIVE_H_
+
+#include "hal/abi.h"
+#include "plugin/device.h"
+#include "plugin/physics/gear.h"
+#include "plugin/physics/winding.h"
+
+enum { STAGE_CURRENT, STAGE_BRIDGE };
+enum { ACT_TWIST, ACT_SPEED, ACT_SIZE };
+
+typedef struct {
+  Device device;
+
+  // Attributes: see docs/mjcf.md.
+  int stage;
+  double gear_ratio, rotor_inertia, torque_constant;
+  double resistance, inductance, current_limit, current_bandwidth;
+  double supply_voltage, diode_drop, undervoltage;
+  double thermal_resistance, thermal_capacitance, ambient_temperature;
+  Gear gear;
+  Friction friction;
+  double transmission_error, transmission_error_cycles;
+  double brake_torque, brake_time;
+
+  // Derived.
+  double constant;  // N·m/A and V·s/rad, at the joint
+  double inertia;   // the rotor's, at the joint
+  Lag lag;          // of the current
+  int qpos, dof;    // of its joint, or NONE on a tendon
+  int act, output, ctrl;
+  int board, supply;  // or NONE
+} Drive;
+
+// What the drive's input asks for.
+typedef struct {
+  double level;  // duty from 0 to 1 on a bridge's pins, else amps or volts
+  bool in_a, in_b, enable, release_brake;
+} Command;
+
+typedef struct {
+  // Channels. Electrical values are means over the last step.
+  double current, voltage, power, temperature, rotor_position, brake;
+
+  double end_current;
+  double supply_current;
+  double conductance;  // an upper bound of how fast supply_current grows with the supply's voltage
+  double position;     // of the joint, or the tendon's length less its length in qpos0
+  double speed;        // of the rotor, at the joint
+  double load;         // what the gear puts on the joint
+  Command command;     // from its board
+  bool sliding;        // rigid gears: static friction has let go
+} DriveState;
+
+// The force on the joint now. Changes no state.
+double drive_force(const Drive* drive, const Step* step);
+
+// DeviceType.advance.
+void drive_advance(const Device* device, const Step* step);
+
+// The clamped ctrl, and 0 for a NaN.
+double drive_ctrl(const Drive* drive, const Step* step);
+
+// Take a board's outputs, which hold until the next call.
+void drive_set_bridge(const Drive* drive, const Step* step, const HalBridge* pins);
+void drive_set_current(const Drive* drive, const Step* step, const HalCurrent* pins);
+
+// Fills all but the board and the supply.
+void drive_describe(JcbsimDrive* out, const Drive* drive, const mjModel* m);
+
+#endif  // JCBSIM_PLUGIN_DEVICES_DRIVE_H_

@@ -1,0 +1,102 @@
+// An incremental or absolute encoder, on a motor's shaft or on a joint.
+#include "plugin/base/hash.h"
+#include "plugin/devices/drive.h"
+#include "plugin/devices/transducer.h"
+#include "plugin/physics/noise.h"
+
+typedef struct {
+  Device device;
+  double counts, offset, eccentricity, noise;
+  int absolute, bits;
+  Mount mount;
+  double ratio;  // of its shaft to the joint
+  double scale;  // counts a radian or metre of its shaft
+  uint64_t stream;
+} Encoder;
+
+typedef struct {
+  double count;            // channel: the counter at the end of the step
+  double position, speed;  // of its shaft
+  double zero;             // the count at which the counter read 0
+} EncoderState;
+
+static const JcbsimAttribute attributes[] = {
+    {"counts", JCBSIM_NUMBER, offsetof(Encoder, counts), "1", -1e12, 1e12, REQUIRED},
+    {"type", JCBSIM_CHOICE, offsetof(Encoder, absolute), "incremental or absolute", 0, 0, 0},
+    {"bits", JCBSIM_INTEGER, offsetof(Encoder, bits), "", 1, 32, 32},
+    {"offset", JCBSIM_NUMBER, offsetof(Encoder, offset), "rad or m", -1e6, 1e6, 0},
+    {"eccentricity", JCBSIM_NUMBER, offsetof(Encoder, eccentricity), "rad", -1, 1, 0},
+    {"noise", JCBSIM_NUMBER, offsetof(Encoder, noise), "rad or m", 0, 1e6, 0},
+};
+
+static const JcbsimChannel channels[] = {{"count", NULL, NULL}};
+
+static bool configure(Device* device, System* system, const mjModel* m, Error* error) {
+  Encoder* encoder = (Encoder*)device;
+  Mount* mount = &encoder->mount;
+  if (encoder->counts == 0) return FAIL(error, "counts is 0: give the counts a turn or a metre");
+  if (!mount_find(mount, device, MOUNT_JOINT | MOUNT_DRIVE, system, m, error)) return false;
+  encoder->ratio = 1;
+  if (mount->drive != NONE) {
+    encoder->ratio = ((const Drive*)system->devices[mount->drive])->gear_ratio;
+    device->linear = false;
+  }
+  if (device->linear && encoder->eccentricity != 0) {
+    return FAIL(error, "a linear scale has no eccentricity: leave it out");
+  }
+  encoder->scale = encoder->counts / (device->linear ? 1 : 2 * mjPI);
+  encoder->stream = hash_text(HASH_START, device->name);
+  return true;
+}
+
+// A board may look at any time within the step, over which MuJoCo moves at a constant speed.
+static double count_at(const Encoder* encoder, const Step* step, int64_t time_ns) {
+  const EncoderState* state = device_state(&encoder->device, step);
+  const double position = state->position - state->speed * (double)(step->end_ns - time_ns) * 1e-9;
+  double seen = position + encoder->offset;
+  if (encoder->eccentricity != 0) seen += encoder->eccentricity * sin(position);
+  if (encoder->noise > 0) {
+    seen += encoder->noise * noise_normal(step->seed, encoder->stream, time_ns);
+  }
+  const double count = floor(seen * encoder->scale + 0.5);
+  return fabs(count) < 0x1p52 ? count : 0;
+}
+
+static uint32_t counter_at(const Encoder* encoder, const Step* step, int64_t time_ns) {
+  const EncoderState* state = device_state(&encoder->device, step);
+  const uint32_t counter = (uint32_t)(int64_t)(count_at(encoder, step, time_ns) - state->zero);
+  return counter & UINT32_MAX >> (32 - encoder->bits);
+}
+
+static void advance(const Device* device, const Step* step) {
+  const Encoder* encoder = (const Encoder*)device;
+  EncoderState* state = device_state(device, step);
+  if (encoder->mount.drive == NONE) {
+    state->position = step->d->qpos[encoder->mount.qpos];
+    state->speed = step->d->qvel[encoder->mount.dof];
+  } else {
+    const DriveState* drive = device_state(step->system->devices[encoder->mount.drive], step);
+    state->position = encoder->ratio * drive->rotor_position;
+    state->speed = encoder->ratio * drive->speed;
+  }
+  if (step->start_ns == 0 && !encoder->absolute) state->zero = count_at(encoder, step, 0);
+  state->count = counter_at(encoder, step, step->end_ns);
+}
+
+static void read_counter(void* registers, const Device* device, const Step* step, int64_t time_ns) {
+  const EncoderState* state = device_state(device, step);
+  ((HalEncoder*)registers)->count = time_ns == step->end_ns
+                                        ? (uint32_t)state->count
+                                        : counter_at((const Encoder*)device, step, time_ns);
+}
+
+const DeviceType encoder_type = {
+    .info = TYPE_INFO("encoder", attributes, channels),
+    .phase = PHASE_SENSOR,
+    .size = sizeof(Encoder),
+    .state_size = sizeof(EncoderState),
+    .configure = configure,
+    .advance = advance,
+    .peripheral = HAL_ENCODER,
+    .read = read_counter,
+};

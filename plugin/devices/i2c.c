@@ -1,0 +1,89 @@
+// An I2C bus with wire time: nine bits a byte, and a start, an address and a stop each way.
+#include <string.h>
+
+#include "plugin/devices/board.h"
+#include "plugin/devices/bus.h"
+
+enum { ADDRESS_BITS = 10, BYTE_BITS = 9, STOP_BITS = 1 };
+
+// What has just passed on the wire when the bus's next event comes.
+enum { SENT_DATA, SENT_READ_ADDRESS, SENT_ALL };
+
+static const JcbsimAttribute attributes[] = {
+    {"bitrate", JCBSIM_NUMBER, offsetof(Bus, bitrate), "Hz", 1, 1e8, 400000}};
+
+// A chip always answers, a board once it has booted.
+static bool answers(const Bus* bus, const Step* step, int slave) {
+  return slave != NONE && (bus->slaves[slave].pin == NONE || board_is_up(bus->slaves[slave], step));
+}
+
+void i2c_begin(const Bus* bus, const Step* step, uint32_t address) {
+  BusState* state = device_state(&bus->device, step);
+  state->slave = bus_find_slave(bus, step->system, address);
+  if (state->status == HAL_OK && !answers(bus, step, state->slave)) state->status = HAL_NACK;
+
+  int bits = ADDRESS_BITS;
+  if (state->status != HAL_OK) {
+    state->stage = SENT_ALL;
+    state->read_length = 0;
+    bits += STOP_BITS;
+  } else if (state->length > 0 || state->read_length == 0) {
+    state->stage = SENT_DATA;
+    bits += BYTE_BITS * state->length + STOP_BITS;
+  } else {
+    state->stage = SENT_READ_ADDRESS;
+  }
+  state->due_ns = state->started_ns + bus_bit_time(bus, bits);
+}
+
+static void write_slave(const Bus* bus, const Step* step, const BusState* state, int64_t time_ns) {
+  const Node node = bus->slaves[state->slave];
+  const Device* device = step->system->devices[node.device];
+  if (node.pin == NONE) {
+    device->type->i2c_write(device, step, state->frame, state->length);
+  } else {
+    const Delivery delivery = {HAL_EVENT_I2C_RECEIVED, HAL_OK, state->frame, state->length};
+    board_deliver(node, step, &delivery, time_ns);
+  }
+}
+
+// Where a slave has nothing more to send, the pull-ups read 0xFF.
+static void read_slave(const Bus* bus, const Step* step, BusState* state, int64_t time_ns) {
+  const Node node = bus->slaves[state->slave];
+  const Device* device = step->system->devices[node.device];
+  if (node.pin == NONE) {
+    device->type->i2c_read(state->frame, state->read_length, device, step);
+  } else {
+    board_deliver(node, step, &(Delivery){.event = HAL_EVENT_I2C_REQUEST}, time_ns);
+    memset(state->frame, 0xFF, (size_t)state->read_length);
+    board_take(state->frame, state->read_length, node, step);
+  }
+}
+
+static void run(const Device* device, const Step* step, int64_t time_ns) {
+  const Bus* bus = (const Bus*)device;
+  BusState* state = device_state(device, step);
+  if (state->stage == SENT_DATA) write_slave(bus, step, state, time_ns);
+
+  if (state->stage == SENT_ALL || state->read_length == 0) {
+    bus_finish(bus, step, HAL_EVENT_I2C_DONE, state->read_length, time_ns);
+  } else if (state->stage == SENT_DATA) {
+    state->stage = SENT_READ_ADDRESS;
+    state->due_ns = time_ns + bus_bit_time(bus, ADDRESS_BITS);
+  } else {
+    read_slave(bus, step, state, time_ns);
+    state->stage = SENT_ALL;
+    state->due_ns = time_ns + bus_bit_time(bus, BYTE_BITS * state->read_length + STOP_BITS);
+  }
+}
+
+const DeviceType i2c_type = {
+    .info = TYPE_INFO("i2c", attributes, bus_channels),
+    .phase = PHASE_BUS,
+    .size = sizeof(Bus),
+    .state_size = sizeof(BusState),
+    .prepare = bus_prepare,
+    .reset = bus_reset,
+    .due_offset = offsetof(BusState, due_ns),
+    .run = run,
+};

@@ -1,0 +1,54 @@
+// An accelerometer and gyroscope on an I2C bus. Registers 0 to 11 hold the six channels as signed
+// words, of which 32768 is the range.
+#include "plugin/devices/chip.h"
+#include "plugin/devices/six_axis.h"
+
+static const JcbsimAttribute attributes[] = {
+    VECTOR_ATTRIBUTES("accel", 0, "m/s²", 1e6),
+    VECTOR_ATTRIBUTES("gyro", 1, "rad/s", 1e6),
+    SIX_AXIS_ATTRIBUTES(16),
+    {"address", JCBSIM_INTEGER, offsetof(Device, address), "", 0, 127, NONE},
+};
+
+static const JcbsimChannel channels[] = {{"accel_x", "m/s²", NULL}, {"accel_y", "m/s²", NULL},
+                                         {"accel_z", "m/s²", NULL}, {"gyro_x", "rad/s", NULL},
+                                         {"gyro_y", "rad/s", NULL}, {"gyro_z", "rad/s", NULL}};
+
+static void advance(const Device* device, const Step* step) {
+  const SixAxis* imu = (const SixAxis*)device;
+  mjtNum velocity[6];
+  mjtNum acceleration[6];
+  mount_update_forces(step);
+  mj_objectVelocity(step->m, step->d, mjOBJ_SITE, imu->site, velocity, 1);
+  mj_objectAcceleration(step->m, step->d, mjOBJ_SITE, imu->site, acceleration, 1);
+  six_axis_sample(imu, step, acceleration + 3, velocity);
+}
+
+static void i2c_write(const Device* device, const Step* step, const uint8_t* data, int length) {
+  SixAxisState* state = device_state(device, step);
+  if (length > 0) state->pointer = data[0];
+}
+
+static void i2c_read(uint8_t* data, int length, const Device* device, const Step* step) {
+  const SixAxis* imu = (const SixAxis*)device;
+  SixAxisState* state = device_state(device, step);
+  uint8_t registers[6][2];
+  for (int axis = 0; axis < 6; axis++) {
+    chip_put_word(registers[axis], state->reading[axis] / imu->range[axis / 3] * 32768, INT16_MIN,
+                  INT16_MAX);
+  }
+  chip_read(data, length, &state->pointer, (const uint8_t*)registers, sizeof registers);
+}
+
+const DeviceType imu_type = {
+    .info = TYPE_INFO("imu", attributes, channels),
+    .phase = PHASE_SENSOR,
+    .needs_acceleration = true,
+    .size = sizeof(SixAxis),
+    .state_size = sizeof(SixAxisState),
+    .configure = six_axis_configure,
+    .plug = chip_plug,
+    .advance = advance,
+    .i2c_write = i2c_write,
+    .i2c_read = i2c_read,
+};

@@ -1,0 +1,75 @@
+#include "plugin/devices/transducer.h"
+
+#include "plugin/base/clamp.h"
+#include "plugin/base/hash.h"
+#include "plugin/physics/noise.h"
+#include "plugin/wiring.h"
+
+void transducer_init(Transducer* transducer, const TransducerSpec* spec, double offset,
+                     const Device* device, int axis, double timestep) {
+  const double codes = ldexp(1, spec->bits);
+  transducer->gain = 1 + spec->gain_error;
+  transducer->offset = offset;
+  transducer->keep = exp(-2 * mjPI * spec->bandwidth * timestep);
+  transducer->noise = spec->noise;
+  transducer->low = spec->low;
+  transducer->step = (spec->high - spec->low) / codes;
+  transducer->top = codes - 1;
+  transducer->stream = hash_bytes(hash_text(HASH_START, device->name), &axis, sizeof axis);
+}
+
+static double code_of(const Transducer* transducer, double value) {
+  const double code = clamp((value - transducer->low) / transducer->step, 0, transducer->top);
+  return isnan(code) ? 0 : (double)(uint32_t)(code + 0.5);
+}
+
+double transducer_sample(double* filtered, const Transducer* transducer, double truth,
+                         const Step* step) {
+  // The filter has had power for longer than the board, so it starts settled.
+  const double input = transducer->gain * truth + transducer->offset;
+  *filtered = step->start_ns ? input + transducer->keep * (*filtered - input) : input;
+  double value = *filtered;
+  if (transducer->noise > 0) {
+    value += transducer->noise * noise_normal(step->seed, transducer->stream, step->end_ns);
+  }
+  return transducer->low + transducer->step * code_of(transducer, value);
+}
+
+uint32_t transducer_code(const Transducer* transducer, double reading) {
+  return (uint32_t)code_of(transducer, reading);
+}
+
+bool mount_find(Mount* mount, Device* device, int allowed, const System* system, const mjModel* m,
+                Error* error) {
+  const int type = m->sensor_objtype[device->element];
+  const int id = m->sensor_objid[device->element];
+  const Device* drive = type == mjOBJ_ACTUATOR ? wiring_device(system, type, id) : NULL;
+  mount->drive = mount->qpos = mount->dof = NONE;
+  if (allowed & MOUNT_DRIVE && drive) {
+    const int target = m->actuator_trnid[2 * (ptrdiff_t)id];
+    mount->drive = drive->index;
+    device->linear = m->actuator_trntype[id] != mjTRN_JOINT || m->jnt_type[target] == mjJNT_SLIDE;
+    return true;
+  }
+  if (allowed & MOUNT_JOINT && type == mjOBJ_JOINT &&
+      (m->jnt_type[id] == mjJNT_HINGE || m->jnt_type[id] == mjJNT_SLIDE)) {
+    mount->qpos = m->jnt_qposadr[id];
+    mount->dof = m->jnt_dofadr[id];
+    device->linear = m->jnt_type[id] == mjJNT_SLIDE;
+    return true;
+  }
+  return FAIL(error, "it has nothing to measure: give the sensor element %s%s%s",
+              allowed & MOUNT_JOINT ? "objtype=\"joint\" and the objname of a hinge or slide" : "",
+              allowed == (MOUNT_JOINT | MOUNT_DRIVE) ? ", or " : "",
+              allowed & MOUNT_DRIVE ? "objtype=\"actuator\" and the objname of a drive" : "");
+}
+
+bool mount_site(int* site, const Device* device, const mjModel* m, Error* error) {
+  *site = m->sensor_objid[device->element];
+  return m->sensor_objtype[device->element] == mjOBJ_SITE ||
+         FAIL(error, "it has no place: give the sensor element objtype=\"site\" and an objname");
+}
+
+void mount_update_forces(const Step* step) {
+  if (!step->d->flg_rnepost) mj_rnePostConstraint(step->m, step->d);
+}

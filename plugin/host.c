@@ -1,0 +1,110 @@
+// The host's view of a running system: the functions of jcbsim.h.
+#include "plugin/devices/board.h"
+#include "plugin/devices/drive.h"
+#include "plugin/jcbsim.h"
+#include "plugin/step.h"
+
+// NULL if the model has no device of ours.
+static const System* system_of(const mjModel* m, mjData* d) {
+  const int leader = system_leader(m);
+  return leader == NONE ? NULL : step_system(m, d, leader);
+}
+
+// NULL unless there is such a device, of that type.
+static const void* device_of(const mjModel* m, mjData* d, int index, const DeviceType* type) {
+  const System* system = system_of(m, d);
+  if (!system || index < 0 || index >= system->count) return NULL;
+  return !type || system->devices[index]->type == type ? system->devices[index] : NULL;
+}
+
+static const char* name_of(const mjModel* m, mjData* d, int index) {
+  const Device* device = device_of(m, d, index, NULL);
+  return device ? device->name : NULL;
+}
+
+const JcbsimType* jcbsim_type(int index) {
+  return device_type(index) ? &device_type(index)->info : NULL;
+}
+
+void jcbsim_set_seed(const mjModel* m, mjData* d, uint64_t seed) {
+  const System* system = system_of(m, d);
+  if (system) ((SystemState*)(d->plugin_state + system->clock))->seed = seed;
+}
+
+int jcbsim_device_count(const mjModel* m, mjData* d) {
+  const System* system = system_of(m, d);
+  return system ? system->count : 0;
+}
+
+JcbsimDevice jcbsim_device(const mjModel* m, mjData* d, int device) {
+  const Device* found = device_of(m, d, device, NULL);
+  if (!found) return (JcbsimDevice){0};
+  return (JcbsimDevice){found->name, &found->type->info, found->element, found->linear,
+                        d->plugin_state + found->state};
+}
+
+bool jcbsim_drive(JcbsimDrive* drive, const mjModel* m, mjData* d, int device) {
+  const Drive* found = device_of(m, d, device, &drive_type);
+  if (!found) return false;
+  drive_describe(drive, found, m);
+  drive->board = name_of(m, d, found->board);
+  drive->supply = name_of(m, d, found->supply);
+  return true;
+}
+
+bool jcbsim_board(JcbsimBoard* board, const mjModel* m, mjData* d, int device) {
+  const Board* found = device_of(m, d, device, &board_type);
+  if (!found) return false;
+  const Image* image = found->image;
+  *board = (JcbsimBoard){.firmware = found->firmware,
+                         .path = image->path,
+                         .hash = image->hash,
+                         .file = image->file,
+                         .file_size = image->file_size,
+                         .ram = board_ram(d->plugin_state + found->device.state),
+                         .ram_size = image->layout.ram_size,
+                         .ram_address = image->layout.ram_address,
+                         .address = found->device.address,
+                         .pin_count = image->pin_count,
+                         .has_console = found->console_pin != NONE};
+  return true;
+}
+
+JcbsimPin jcbsim_pin(const mjModel* m, mjData* d, int board, int pin) {
+  const Board* found = device_of(m, d, board, &board_type);
+  if (!found || pin < 0 || pin >= found->image->pin_count) return (JcbsimPin){0};
+  const Pin* at = &found->image->pins[pin];
+  const char* wire = name_of(m, d, found->wires[pin]);
+  return (JcbsimPin){.name = at->name,
+                     .kind = at->info->name,
+                     .rate_hz = at->kind == HAL_TIMER && at->parameter ? 1e9 / at->parameter : 0,
+                     .wire = wire,
+                     .missing = !wire && at->info->external && !(at->flags & HAL_OPTIONAL)};
+}
+
+static Console* console_of(const mjModel* m, mjData* d, int board) {
+  const Board* found = device_of(m, d, board, &board_type);
+  return found ? board_console(found, d->plugin_state + found->device.state) : NULL;
+}
+
+int jcbsim_console_send(const mjModel* m, mjData* d, int board, const char* text) {
+  Console* console = console_of(m, d, board);
+  if (!console || !console_type(console, text)) return -1;
+  const System* system = system_of(m, d);
+  const SystemState* clock = (const SystemState*)(d->plugin_state + system->clock);
+  board_interrupt(d->plugin_state + system->devices[board]->state, clock->time_ns);
+  return console->lines_typed;
+}
+
+size_t jcbsim_console_read(char* text, size_t size, uint64_t* cursor, const mjModel* m, mjData* d,
+                           int board) {
+  const Console* console = console_of(m, d, board);
+  return console ? console_read(text, size, cursor, console) : 0;
+}
+
+int jcbsim_console_refusal(const char** reason, const mjModel* m, mjData* d, int board) {
+  const Console* console = console_of(m, d, board);
+  if (!console) return 0;
+  *reason = console->refusal;
+  return console->refused_line;
+}

@@ -1,0 +1,149 @@
+// What a host program can ask of the plugin beyond MuJoCo's own API.
+//
+// A host needs none of this to run a model: loading the library is enough. Loading registers the
+// plugins, and problems in a model come back as MuJoCo's compile error.
+#ifndef JCBSIM_PLUGIN_JCBSIM_H_
+#define JCBSIM_PLUGIN_JCBSIM_H_
+
+#include <mujoco/mujoco.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define JCBSIM_API __attribute__((visibility("default")))
+
+//---------------------------------- Device types --------------------------------------------------
+
+typedef enum {
+  JCBSIM_NUMBER,   // a double
+  JCBSIM_VECTOR,   // three doubles
+  JCBSIM_INTEGER,  // an int, decimal or 0x hexadecimal
+  JCBSIM_CHOICE,   // an int: the position of one of the words in `unit`
+  JCBSIM_TEXT,     // a char array, up to `max` bytes long
+} JcbsimAttributeType;
+
+// One <config> key. Parsing, validation and the test of docs/mjcf.md all read this.
+typedef struct {
+  const char* name;
+  JcbsimAttributeType type;
+  size_t offset;     // in the device
+  const char* unit;  // alternatives are joined by " or "
+  double min, max;
+  double fallback;  // when left out; it may lie outside the range, and NAN means required
+} JcbsimAttribute;
+
+// One value that a device shows: in its sensordata, and as the signal DEVICE/NAME.
+typedef struct {
+  const char* name;
+  const char* unit;         // NULL for a count or a flag
+  const char* linear_unit;  // on a slide joint or a tendon, if it differs
+} JcbsimChannel;
+
+typedef struct {
+  const char* name;  // of the MuJoCo plugin
+  const JcbsimAttribute* attributes;
+  int attribute_count;
+  const JcbsimChannel* channels;
+  int channel_count;
+} JcbsimType;
+
+// NULL past the last.
+JCBSIM_API const JcbsimType* jcbsim_type(int index);
+
+//---------------------------------- Options -------------------------------------------------------
+
+// A value that stands in for one <config> of a plugin instance.
+typedef struct {
+  const char* instance;
+  const char* attribute;
+  const char* value;
+} JcbsimOverride;
+
+typedef struct {
+  const char* const* firmware_dirs;  // searched before JCBSIM_FIRMWARE_PATH
+  int firmware_dir_count;
+  const JcbsimOverride* overrides;
+  int override_count;
+} JcbsimOptions;
+
+// Applies to the models and data that this thread makes from now on. The plugin keeps the pointer;
+// NULL clears it.
+JCBSIM_API void jcbsim_set_options(const JcbsimOptions* options);
+
+// Seeds all noise. Call it after a reset, which restores the model's seed.
+JCBSIM_API void jcbsim_set_seed(const mjModel* m, mjData* d, uint64_t seed);
+
+//---------------------------------- Devices -------------------------------------------------------
+
+// Strings stay valid for the life of the process, pointers into the state for that of the mjData.
+
+typedef struct {
+  const char* name;
+  const JcbsimType* type;
+  int element;             // id of its actuator (drives) or sensor (all others)
+  bool linear;             // works in metres and newtons
+  const double* channels;  // type->channel_count values
+} JcbsimDevice;
+
+JCBSIM_API int jcbsim_device_count(const mjModel* m, mjData* d);
+JCBSIM_API JcbsimDevice jcbsim_device(const mjModel* m, mjData* d, int device);
+
+// Inertias are at the joint, with the model in qpos0.
+typedef struct {
+  bool takes_volts;
+  double gear_ratio;
+  double reflected_inertia;
+  double link_inertia;      // including the armature
+  double resonance_hz;      // this and the next are 0 for a rigid gear
+  double antiresonance_hz;  // the link ringing against a held rotor
+  double stability_margin;  // inertia over the least that this timestep needs; above 1 is stable
+  const char* board;        // NULL if ctrl drives it
+  const char* supply;       // NULL if it has none
+} JcbsimDrive;
+
+// False if the device is no drive.
+JCBSIM_API bool jcbsim_drive(JcbsimDrive* drive, const mjModel* m, mjData* d, int device);
+
+typedef struct {
+  const char* firmware;
+  const char* path;
+  uint64_t hash;     // FNV-1a of the file
+  const void* file;  // the image as it was loaded, for its debug information
+  size_t file_size;
+  const void* ram;
+  size_t ram_size;
+  uint64_t ram_address;  // where RAM starts in the image's address space
+  int address;           // on its buses; -1 if it has none
+  int pin_count;
+  bool has_console;
+} JcbsimBoard;
+
+// False if the device is no board.
+JCBSIM_API bool jcbsim_board(JcbsimBoard* board, const mjModel* m, mjData* d, int device);
+
+// One peripheral of a board.
+typedef struct {
+  const char* name;
+  const char* kind;
+  double rate_hz;    // timers only
+  const char* wire;  // what is plugged in, or NULL
+  bool missing;      // nothing is, and the firmware expects something
+} JcbsimPin;
+
+JCBSIM_API JcbsimPin jcbsim_pin(const mjModel* m, mjData* d, int board, int pin);
+
+//---------------------------------- Consoles ------------------------------------------------------
+
+// Types lines, separated by newlines or semicolons, which the board gets in the next step. Returns
+// how many lines it has been sent since reset, or -1 if it has no console or its queue is full.
+JCBSIM_API int jcbsim_console_send(const mjModel* m, mjData* d, int board, const char* text);
+
+// Copies the output after byte `*cursor` (start at 0), moves the cursor and returns the length.
+// The board keeps its last 1024 bytes.
+JCBSIM_API size_t jcbsim_console_read(char* text, size_t size, uint64_t* cursor, const mjModel* m,
+                                      mjData* d, int board);
+
+// The number, from 1, of the first line that the board refused, with the line and the reason; or 0.
+JCBSIM_API int jcbsim_console_refusal(const char** reason, const mjModel* m, mjData* d, int board);
+
+#endif  // JCBSIM_PLUGIN_JCBSIM_H_

@@ -1,0 +1,10 @@
+// Checks the descriptor that an image exports, and copies it into the Image.
+#ifndef JCBSIM_PLUGIN_LOADER_DESCRIPTOR_H_
+#define JCBSIM_PLUGIN_LOADER_DESCRIPTOR_H_
+
+#include "plugin/loader/copy.h"
+
+// Sets the entry point, the I/O block and the pins. Fails on what this plugin cannot run.
+bool descriptor_read(Image* image, const Copy* copy, Error* error);
+
+#endif  // JCBSIM_PLUGIN_LOADER_DESCRIPTOR_H_

@@ -1,0 +1,80 @@
+#include "plugin/loader/image.h"
+
+#include <errno.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "plugin/base/hash.h"
+#include "plugin/base/memory.h"
+#include "plugin/loader/descriptor.h"
+#include "plugin/loader/search.h"
+
+static Image* images;
+static pthread_mutex_t images_lock = PTHREAD_MUTEX_INITIALIZER;
+
+static bool read_file(Image* image, Error* error) {
+  struct stat status;
+  if (stat(image->path, &status) || !S_ISREG(status.st_mode)) {
+    return FAIL(error, "it is no regular file: put the built image there");
+  }
+  FILE* file = fopen(image->path, "rbe");
+  if (!file) return FAIL(error, "cannot read it: %s", strerror(errno));
+  image->file = allocate((size_t)status.st_size, 1);
+  image->file_size = fread(image->file, 1, (size_t)status.st_size, file);
+  fclose(file);
+  return true;
+}
+
+// By content and not by date, so that a rebuild is never missed.
+static const Image* find_same(const Image* image) {
+  const Image* known = images;
+  while (known && (known->file_size != image->file_size || strcmp(known->path, image->path) != 0 ||
+                   memcmp(known->file, image->file, image->file_size) != 0)) {
+    known = known->next;
+  }
+  return known;
+}
+
+// Loads a first copy, to learn the descriptor and the initial RAM.
+static bool inspect(Image* image, Error* error) {
+  if (!layout_read(&image->layout, image->file, image->file_size, error)) return false;
+  Copy* copy = copy_open(image, error);
+  if (!copy) return false;
+  if (!descriptor_read(image, copy, error)) {
+    copy_close(copy);
+    return false;
+  }
+  image->hash = hash_bytes(HASH_START, image->file, image->file_size);
+  image->initial_ram = allocate(image->layout.ram_size, 1);
+  copy_save(image->initial_ram, copy);
+  copy_share(copy);
+  return true;
+}
+
+const Image* image_load(const char* name, Error* error) {
+  char* path = search_firmware(name, error);
+  if (!path) return NULL;
+  Image* image = allocate(1, sizeof *image);
+  image->path = path;
+
+  const Image* result = NULL;
+  if (read_file(image, error)) {
+    pthread_mutex_lock(&images_lock);
+    result = find_same(image);
+    if (!result && inspect(image, error)) {
+      image->next = images;
+      result = images = image;
+    }
+    pthread_mutex_unlock(&images_lock);
+  }
+  if (!result) error_prefix(error, "firmware %s", path);
+  if (result != image) {
+    free(image->file);
+    free(image->path);
+    free(image);
+  }
+  return result;
+}

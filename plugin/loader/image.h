@@ -1,0 +1,56 @@
+// A firmware image: a shared library whose RAM lives in MuJoCo's state.
+//
+// Each thread runs a private copy of the library, and a board's RAM is swapped into it around every
+// call. Any number of boards, simulations and threads therefore share one build with its globals.
+#ifndef JCBSIM_PLUGIN_LOADER_IMAGE_H_
+#define JCBSIM_PLUGIN_LOADER_IMAGE_H_
+
+#include "hal/abi.h"
+#include "plugin/loader/layout.h"
+
+enum { MAX_PINS = 128, MAX_TIMERS = 8 };
+
+typedef struct {
+  const char* name;
+  size_t size;    // of its registers
+  bool buffered;  // a HalPort, with buffers behind it
+  bool external;  // something in the model plugs into it
+  int most;       // how many an image may have
+} PinKind;
+
+// One peripheral, from the image's table.
+typedef struct {
+  char name[40];
+  const PinKind* info;
+  uint16_t kind, flags;
+  int channel;      // among the pins of its kind
+  uint32_t offset;  // in the I/O block
+  uint32_t parameter;
+} Pin;
+
+// Immutable once loaded, and never freed.
+typedef struct Image {
+  char* path;
+  uint8_t* file;
+  size_t file_size;
+  uint64_t hash;
+  Layout layout;
+  uint64_t entry_address;
+  size_t io_offset, io_size;  // in RAM
+  uint8_t* initial_ram;       // after the loader and any constructors
+  int pin_count, timer_count;
+  Pin pins[MAX_PINS];
+  struct Image* next;
+} Image;
+
+// Finds and checks an image by name. A file that has not changed gives the same Image again.
+// NULL with an error.
+const Image* image_load(const char* name, Error* error);
+
+// Runs the entry point on `ram`, which is in the saved form: there, pointers into the image are
+// offsets, so it means the same in every thread and process. Raises mju_error if this thread can
+// get no copy of the library.
+void image_call(const Image* image, uint8_t* ram, uint32_t kind, uint32_t channel,
+                uint64_t time_ns);
+
+#endif  // JCBSIM_PLUGIN_LOADER_IMAGE_H_

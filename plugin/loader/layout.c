@@ -1,0 +1,79 @@
+#include "plugin/loader/layout.h"
+
+#include <elf.h>
+#include <string.h>
+
+enum { MAX_RAM = 64 << 20 };
+
+static bool within(uint64_t offset, uint64_t length, size_t size) {
+  return offset <= size && length <= size - offset;
+}
+
+// Lazy binding would write host addresses into RAM, and without -Bsymbolic a firmware's global
+// could bind to the host's of the same name.
+static bool linked_right(const uint8_t* dynamic, size_t size) {
+  bool now = false;
+  bool symbolic = false;
+  for (size_t at = 0; at + sizeof(Elf64_Dyn) <= size; at += sizeof(Elf64_Dyn)) {
+    Elf64_Dyn entry;
+    memcpy(&entry, dynamic + at, sizeof entry);
+    const uint64_t flags = entry.d_tag == DT_FLAGS ? entry.d_un.d_val : 0;
+    now = now || entry.d_tag == DT_BIND_NOW || flags & DF_BIND_NOW;
+    symbolic = symbolic || entry.d_tag == DT_SYMBOLIC || flags & DF_SYMBOLIC;
+  }
+  return now && symbolic;
+}
+
+static bool read_header(Elf64_Ehdr* header, const uint8_t* file, size_t size) {
+  if (size < sizeof *header) return false;
+  memcpy(header, file, sizeof *header);
+  return !memcmp(header->e_ident, ELFMAG, SELFMAG) && header->e_ident[EI_CLASS] == ELFCLASS64 &&
+         header->e_type == ET_DYN && header->e_phentsize == sizeof(Elf64_Phdr);
+}
+
+bool layout_read(Layout* layout, const uint8_t* file, size_t size, Error* error) {
+  static const char CUT_SHORT[] = "the file is cut short: build it again";
+  Elf64_Ehdr header;
+  if (!read_header(&header, file, size)) {
+    return FAIL(error, "it is no 64-bit shared library: build it with jcbsim_add_firmware()");
+  }
+  if (!within(header.e_phoff, header.e_phnum * sizeof(Elf64_Phdr), size) ||
+      !within(header.e_shoff, (uint64_t)header.e_shnum * header.e_shentsize, size)) {
+    return FAIL(error, CUT_SHORT);
+  }
+
+  uint64_t start = 0;
+  uint64_t end = 0;
+  uint64_t fixed_end = 0;
+  bool linked = false;
+  *layout = (Layout){0};
+  for (size_t i = 0; i < header.e_phnum; i++) {
+    Elf64_Phdr segment;
+    memcpy(&segment, file + header.e_phoff + i * sizeof segment, sizeof segment);
+    if (!within(segment.p_offset, segment.p_filesz, size)) return FAIL(error, CUT_SHORT);
+    const uint64_t segment_end = segment.p_vaddr + segment.p_memsz;
+    if (segment.p_type == PT_TLS) {
+      return FAIL(error, "its thread-local variables would not be saved: make them plain statics");
+    }
+    if (segment.p_type == PT_DYNAMIC)
+      linked = linked_right(file + segment.p_offset, segment.p_filesz);
+    if (segment.p_type == PT_GNU_RELRO) fixed_end = segment_end;
+    if (segment.p_type == PT_LOAD) layout->span = segment_end;
+    if (segment.p_type == PT_LOAD && segment.p_flags & PF_W) {
+      start = segment.p_vaddr;
+      end = segment_end;
+    }
+  }
+  if (!linked || !fixed_end) {
+    return FAIL(error,
+                "it lacks link flags: add -Wl,-z,now,-z,relro,-Bsymbolic, or build it with "
+                "jcbsim_add_firmware()");
+  }
+  start = (start > fixed_end ? start : fixed_end) & ~UINT64_C(7);
+  if (end <= start || end - start > MAX_RAM) {
+    return FAIL(error, "its RAM must be 1 byte to %d MiB: shrink its arrays", MAX_RAM >> 20);
+  }
+  layout->ram_address = start;
+  layout->ram_size = (end - start + 7) & ~UINT64_C(7);
+  return true;
+}

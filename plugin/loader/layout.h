@@ -1,0 +1,21 @@
+// Reads from an image's ELF headers where its RAM is, before any of its code runs.
+#ifndef JCBSIM_PLUGIN_LOADER_LAYOUT_H_
+#define JCBSIM_PLUGIN_LOADER_LAYOUT_H_
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include "plugin/base/error.h"
+
+// Addresses count from where the image is loaded.
+typedef struct {
+  uint64_t ram_address;  // the writable segment, less what is read-only after relocation
+  size_t ram_size;       // both are multiples of 8
+  uint64_t span;         // the end of the last segment
+} Layout;
+
+// Fails for a file that is no whole shared library, or whose state would not all be in that RAM.
+bool layout_read(Layout* layout, const uint8_t* file, size_t size, Error* error);
+
+#endif  // JCBSIM_PLUGIN_LOADER_LAYOUT_H_
