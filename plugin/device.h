@@ -34,6 +34,7 @@ typedef struct {
   int element;          // actuator or sensor id
   int state;            // where its state starts in plugin_state; the channels come first
   int address;          // on a bus, or NONE
+  int bus;              // a chip's, or NONE
   bool linear;          // works in metres and newtons
 } Device;
 

@@ -31,6 +31,11 @@ void jcbsim_set_seed(const mjModel* m, mjData* d, uint64_t seed) {
   if (system) ((SystemState*)(d->plugin_state + system->clock))->seed = seed;
 }
 
+uint64_t jcbsim_seed(const mjModel* m, mjData* d) {
+  const System* system = system_of(m, d);
+  return system ? ((const SystemState*)(d->plugin_state + system->clock))->seed : 0;
+}
+
 int jcbsim_device_count(const mjModel* m, mjData* d) {
   const System* system = system_of(m, d);
   return system ? system->count : 0;
@@ -39,7 +44,12 @@ int jcbsim_device_count(const mjModel* m, mjData* d) {
 JcbsimDevice jcbsim_device(const mjModel* m, mjData* d, int device) {
   const Device* found = device_of(m, d, device, NULL);
   if (!found) return (JcbsimDevice){0};
-  return (JcbsimDevice){found->name, &found->type->info, found->element, found->linear,
+  return (JcbsimDevice){found->name,
+                        &found->type->info,
+                        found->element,
+                        found->linear,
+                        found->address,
+                        name_of(m, d, found->bus),
                         d->plugin_state + found->state};
 }
 
@@ -64,7 +74,6 @@ bool jcbsim_board(JcbsimBoard* board, const mjModel* m, mjData* d, int device) {
                          .ram = board_ram(d->plugin_state + found->device.state),
                          .ram_size = image->layout.ram_size,
                          .ram_address = image->layout.ram_address,
-                         .address = found->device.address,
                          .pin_count = image->pin_count,
                          .has_console = found->console_pin != NONE};
   return true;

@@ -72,6 +72,7 @@ JCBSIM_API void jcbsim_set_options(const JcbsimOptions* options);
 
 // Seeds all noise. Call it after a reset, which restores the model's seed.
 JCBSIM_API void jcbsim_set_seed(const mjModel* m, mjData* d, uint64_t seed);
+JCBSIM_API uint64_t jcbsim_seed(const mjModel* m, mjData* d);
 
 //---------------------------------- Devices -------------------------------------------------------
 
@@ -82,6 +83,8 @@ typedef struct {
   const JcbsimType* type;
   int element;             // id of its actuator (drives) or sensor (all others)
   bool linear;             // works in metres and newtons
+  int address;             // as a slave on a bus, or -1
+  const char* bus;         // a chip's, or NULL
   const double* channels;  // type->channel_count values
 } JcbsimDevice;
 
@@ -113,7 +116,6 @@ typedef struct {
   const void* ram;
   size_t ram_size;
   uint64_t ram_address;  // where RAM starts in the image's address space
-  int address;           // on its buses; -1 if it has none
   int pin_count;
   bool has_console;
 } JcbsimBoard;

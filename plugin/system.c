@@ -60,7 +60,7 @@ static Device* read_instance(int* state_size, const mjModel* m, int instance, Er
   Device* device = allocate(1, type->size);
   device->type = type;
   device->instance = instance;
-  device->address = NONE;
+  device->address = device->bus = NONE;
   size_t extra = 0;
   if (!attributes_read(device, m, error) ||
       (type->prepare && !type->prepare(device, &extra, error))) {

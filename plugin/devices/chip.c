@@ -8,6 +8,8 @@ bool chip_plug(Device* device, Device* other, System* system, Error* error) {
     return FAIL(error, "its tuple lists %s '%s', which does not plug into it: remove that element",
                 device_kind(other), other->name);
   }
+  if (device->bus != NONE) return FAIL(error, "a chip is on one bus: list only one in its tuple");
+  device->bus = other->index;
   return bus_add_slave((Bus*)other, device, NONE, system, error);
 }
 

@@ -1,0 +1,56 @@
+// The jcbsim command: its verbs, and the options that they share.
+#ifndef JCBSIM_CLI_CLI_H_
+#define JCBSIM_CLI_CLI_H_
+
+#include <stdio.h>
+
+#include "runner/batch.h"
+
+// Bits, so that a verb can list the options that it takes.
+enum {
+  OPTION_FIRMWARE = 1 << 0,
+  OPTION_SEED = 1 << 1,
+  OPTION_SET = 1 << 2,
+  OPTION_OUT = 1 << 3,
+  OPTION_JOBS = 1 << 4,
+  OPTION_JUNIT = 1 << 5,
+  OPTION_SIGNALS = 1 << 6,
+  OPTION_JSON = 1 << 7,
+  OPTION_HELP = 1 << 8,
+};
+
+typedef struct {
+  const char** operands;
+  int operand_count;
+  const char** firmware_dirs;
+  RunOptions run;
+  const char* out;
+  const char* junit;
+  const char* signals;
+  int jobs;
+  bool json, help;
+  char** texts;  // that the overrides point to
+  int text_count;
+} Arguments;
+
+typedef struct {
+  const char* name;
+  const char* operand;  // as the usage line shows it; "..." at its end allows several
+  const char* summary;
+  const char* details;
+  int options;
+  Outcome (*execute)(const Arguments* arguments);
+} Verb;
+
+extern const Verb run_verb, test_verb, info_verb;
+
+// Reads what follows the verb. Call arguments_free even on failure.
+bool arguments_parse(Arguments* arguments, const Verb* verb, int argc, char** argv, Error* error);
+void arguments_free(Arguments* arguments);
+
+void print_verb_help(FILE* out, const Verb* verb);
+
+// Prints to standard error, and returns OUTCOME_ERROR.
+Outcome complain(const char* text);
+
+#endif  // JCBSIM_CLI_CLI_H_

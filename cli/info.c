@@ -1,0 +1,68 @@
+// jcbsim info
+#include <string.h>
+
+#include "cli/cli.h"
+#include "runner/output/inventory.h"
+#include "runner/output/result.h"
+
+static bool make_request(ModelRequest* request, const Arguments* arguments, Error* error) {
+  const RunOptions* options = &arguments->run;
+  *request = (ModelRequest){.path = arguments->operands[0],
+                            .sets = {options->overrides},
+                            .firmware_dirs = options->firmware_dirs,
+                            .firmware_dir_count = options->firmware_dir_count};
+  for (int i = 0; i < options->overrides.count; i++) {
+    const SourcePair* pair = &options->overrides.items[i];
+    if (!strcmp(pair->key.text, "timestep")) {
+      request->timestep = pair->value;
+    } else if (!strchr(pair->key.text, '.')) {
+      return FAIL_AT(error, &pair->key, "a model has only timestep and INSTANCE.ATTRIBUTE to set");
+    }
+  }
+  const char* suffix = strrchr(request->path, '.');
+  if (suffix && (!strcmp(suffix, ".yaml") || !strcmp(suffix, ".yml"))) {
+    return FAIL(error, "%s: this is a scenario; give the MJCF file that it names", request->path);
+  }
+  return true;
+}
+
+static Outcome describe(const Model* model, const Arguments* arguments) {
+  Signals signals;
+  signals_open(&signals, model->m, model->d);
+  json_t* inventory =
+      inventory_of(&signals, arguments->operands[0], arguments->signals ? arguments->signals : "*");
+  Outcome outcome = OUTCOME_PASSED;
+  if (!json_array_size(json_object_get(inventory, "signals"))) {
+    outcome =
+        complain("--signals: nothing matches; use * for any text, as in 'knee/*' or 'BOARD:*'");
+  } else if (arguments->json) {
+    result_print(stdout, inventory);
+  } else if (arguments->signals) {
+    inventory_print_signals(stdout, inventory);
+  } else {
+    inventory_print(stdout, inventory);
+  }
+  json_decref(inventory);
+  signals_close(&signals);
+  return outcome;
+}
+
+static Outcome execute(const Arguments* arguments) {
+  ModelRequest request;
+  Model model = {0};
+  Error error;
+  const bool loaded =
+      make_request(&request, arguments, &error) && model_open(&model, &request, &error);
+  const Outcome outcome = loaded ? describe(&model, arguments) : complain(error.text);
+  model_close(&model);
+  return outcome;
+}
+
+const Verb info_verb = {
+    "info",
+    "MODEL",
+    "show a model's drives, wiring, rates and signals",
+    "Shows each drive's reflected inertia, resonances and stability margin, what is plugged into\n"
+    "each board, and the names of the signals.",
+    OPTION_FIRMWARE | OPTION_SET | OPTION_SIGNALS | OPTION_JSON,
+    execute};

@@ -1,0 +1,77 @@
+// Finds the verb and runs it.
+#include <string.h>
+
+#include "cli/cli.h"
+#include "plugin/base/memory.h"
+#include "plugin/base/suggest.h"
+#include "runner/output/text.h"
+
+static const Verb* const verbs[] = {&run_verb, &test_verb, &info_verb};
+
+Outcome complain(const char* text) {
+  fflush(stdout);
+  write_terminal(stderr, text);
+  fputc('\n', stderr);
+  return OUTCOME_ERROR;
+}
+
+static void print_help(FILE* out) {
+  fputs(
+      "jcbsim runs joint-controller firmware against robots in MuJoCo.\n\n"
+      "Usage: jcbsim COMMAND [OPTION]...\n\nCommands:\n",
+      out);
+  for (int i = 0; i < COUNT_OF(verbs); i++) {
+    fprintf(out, "  %-4s %-10s %s\n", verbs[i]->name, verbs[i]->operand, verbs[i]->summary);
+  }
+  fputs(
+      "\n'jcbsim COMMAND --help' lists a command's options, and 'jcbsim --version' the "
+      "versions.\n\n"
+      "Exit status: 0 passed; 1 a check failed, firmware crashed or the physics diverged;\n"
+      "2 bad usage or input.\n",
+      out);
+}
+
+static Outcome run_verb_with(const Verb* verb, int argc, char** argv) {
+  Arguments arguments;
+  Error error;
+  Outcome outcome = OUTCOME_PASSED;
+  if (!arguments_parse(&arguments, verb, argc, argv, &error)) {
+    outcome = complain(error.text);
+  } else if (arguments.help) {
+    print_verb_help(stdout, verb);
+  } else {
+    outcome = verb->execute(&arguments);
+  }
+  arguments_free(&arguments);
+  return outcome;
+}
+
+static Outcome dispatch(int argc, char** argv) {
+  if (argc < 2) {
+    print_help(stderr);
+    return OUTCOME_ERROR;
+  }
+  if (!strcmp(argv[1], "--help") || !strcmp(argv[1], "-h") || !strcmp(argv[1], "help")) {
+    print_help(stdout);
+    return OUTCOME_PASSED;
+  }
+  if (!strcmp(argv[1], "--version")) {
+    printf("jcbsim %s, MuJoCo %s\n", JCBSIM_VERSION, mj_versionString());
+    return OUTCOME_PASSED;
+  }
+  Suggestion suggestion = {.typed = argv[1]};
+  for (int i = 0; i < COUNT_OF(verbs); i++) {
+    if (!strcmp(argv[1], verbs[i]->name)) return run_verb_with(verbs[i], argc - 2, argv + 2);
+    suggestion_offer(&suggestion, verbs[i]->name);
+  }
+  Error error;
+  error_set(&error, "jcbsim has no command '%s'", argv[1]);
+  suggestion_append(&error, &suggestion, "see jcbsim --help");
+  return complain(error.text);
+}
+
+int main(int argc, char** argv) {
+  const Outcome outcome = dispatch(argc, argv);
+  if (fflush(stdout) || ferror(stdout)) return (int)complain("cannot write to standard output");
+  return (int)outcome;
+}

@@ -1,0 +1,162 @@
+// The options of every verb. One table serves parsing and help.
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "cli/cli.h"
+#include "plugin/base/memory.h"
+#include "plugin/base/suggest.h"
+
+typedef struct {
+  int bit;
+  const char* name;
+  const char* value;  // NULL for a flag
+  const char* help;
+} Option;
+
+static const Option options[] = {
+    {OPTION_FIRMWARE, "--firmware", "DIR", "look for images in DIR first; may be repeated"},
+    {OPTION_SEED, "--seed", "N", "seed the noise with N"},
+    {OPTION_SET, "--set", "KEY=VALUE",
+     "change a scenario's key or an INSTANCE.ATTRIBUTE; may be repeated"},
+    {OPTION_OUT, "--out", "DIR", "write trace.csv and result.json under DIR"},
+    {OPTION_JOBS, "--jobs", "N", "run N scenarios at a time (default: one a core)"},
+    {OPTION_JUNIT, "--junit", "FILE", "write a JUnit report"},
+    {OPTION_SIGNALS, "--signals", "PATTERN",
+     "list only the signals that match, as in 'knee_jcb:*'"},
+    {OPTION_JSON, "--json", NULL, "print JSON in place of text"},
+    {OPTION_HELP, "--help", NULL, "show this help"},
+};
+
+static bool takes(const Verb* verb, const Option* option) {
+  return (verb->options | OPTION_HELP) & option->bit;
+}
+
+void print_verb_help(FILE* out, const Verb* verb) {
+  fprintf(out, "Usage: jcbsim %s %s [OPTION]...\n\n%s\n\nOptions:\n", verb->name, verb->operand,
+          verb->details);
+  for (const Option* option = options; option < options + COUNT_OF(options); option++) {
+    if (!takes(verb, option)) continue;
+    fprintf(out, "  %s %-*s %s\n", option->name, 18 - (int)strlen(option->name),
+            option->value ? option->value : "", option->help);
+  }
+}
+
+static const char* keep(Arguments* arguments, char* text) {
+  arguments->texts = (char**)grow((void*)arguments->texts, arguments->text_count, sizeof(char*));
+  return arguments->texts[arguments->text_count++] = text;
+}
+
+static void add_override(Arguments* arguments, const char* key, const char* value, char* origin) {
+  SourceMap* map = &arguments->run.overrides;
+  const char* where = keep(arguments, origin);
+  map->items = grow(map->items, map->count, sizeof(SourcePair));
+  map->items[map->count++] =
+      (SourcePair){{.text = key, .file = where}, {.text = value, .file = where}};
+}
+
+static bool take_set(Arguments* arguments, const char* value, Error* error) {
+  const char* equals = strchr(value, '=');
+  if (!equals || equals == value) {
+    return FAIL(error, "--set %s: write KEY=VALUE, as in --set duration=2s", value);
+  }
+  const char* key = keep(arguments, format_text("%.*s", (int)(equals - value), value));
+  add_override(arguments, key, equals + 1, format_text("--set %s", value));
+  return true;
+}
+
+// A mistyped folder would otherwise test the installed images in place of the user's.
+static bool take_firmware(Arguments* arguments, const char* folder, Error* error) {
+  struct stat status;
+  if (stat(folder, &status) || !S_ISDIR(status.st_mode)) {
+    return FAIL(error, "--firmware %s: no such folder; give the one that holds the NAME.so images",
+                folder);
+  }
+  arguments->firmware_dirs[arguments->run.firmware_dir_count++] = folder;
+  return true;
+}
+
+static bool take_jobs(Arguments* arguments, const char* value, Error* error) {
+  char* end = NULL;
+  const long jobs = strtol(value, &end, 10);
+  if (*end || jobs < 1 || jobs > 1000)
+    return FAIL(error, "--jobs %s: give a number from 1 to 1000", value);
+  arguments->jobs = (int)jobs;
+  return true;
+}
+
+static bool take(Arguments* arguments, int bit, const char* value, Error* error) {
+  if (bit == OPTION_FIRMWARE) return take_firmware(arguments, value, error);
+  if (bit == OPTION_SET) return take_set(arguments, value, error);
+  if (bit == OPTION_JOBS) return take_jobs(arguments, value, error);
+  if (bit == OPTION_SEED) add_override(arguments, "seed", value, format_text("--seed"));
+  if (bit == OPTION_OUT) arguments->out = value;
+  if (bit == OPTION_JUNIT) arguments->junit = value;
+  if (bit == OPTION_SIGNALS) arguments->signals = value;
+  if (bit == OPTION_JSON) arguments->json = true;
+  if (bit == OPTION_HELP) arguments->help = true;
+  return true;
+}
+
+static const Option* find_option(const Verb* verb, const char* name, Error* error) {
+  Suggestion suggestion = {.typed = name};
+  for (const Option* option = options; option < options + COUNT_OF(options); option++) {
+    if (!takes(verb, option)) continue;
+    if (!strcmp(option->name, name)) return option;
+    suggestion_offer(&suggestion, option->name);
+  }
+  error_set(error, "jcbsim %s has no option '%s'", verb->name, name);
+  suggestion_append(error, &suggestion, "see --help");
+  return NULL;
+}
+
+// Reads the option at argv[*at], whose value follows an equals sign or is the next word.
+static bool parse_option(Arguments* arguments, const Verb* verb, char** argv, int* at,
+                         Error* error) {
+  const char* word = strcmp(argv[*at], "-h") ? argv[*at] : "--help";
+  const char* equals = strchr(word, '=');
+  const char* name =
+      equals ? keep(arguments, format_text("%.*s", (int)(equals - word), word)) : word;
+  const Option* option = find_option(verb, name, error);
+  if (!option) return false;
+  if (!option->value) {
+    return equals ? FAIL(error, "%s takes no value", name)
+                  : take(arguments, option->bit, "", error);
+  }
+  const char* value = equals ? equals + 1 : argv[++*at];
+  if (!value || !*value || (!equals && !strncmp(value, "--", 2))) {
+    return FAIL(error, "%s needs a value: write %s %s", name, name, option->value);
+  }
+  return take(arguments, option->bit, value, error);
+}
+
+bool arguments_parse(Arguments* arguments, const Verb* verb, int argc, char** argv, Error* error) {
+  const long cores = sysconf(_SC_NPROCESSORS_ONLN);
+  *arguments = (Arguments){.jobs = cores > 1 ? (int)cores : 1};
+  arguments->operands = (const char**)allocate((size_t)argc, sizeof(char*));
+  arguments->firmware_dirs = (const char**)allocate((size_t)argc, sizeof(char*));
+  arguments->run.firmware_dirs = arguments->firmware_dirs;
+  bool only_operands = false;
+  for (int i = 0; i < argc; i++) {
+    if (only_operands || argv[i][0] != '-') {
+      arguments->operands[arguments->operand_count++] = argv[i];
+    } else if (!strcmp(argv[i], "--")) {
+      only_operands = true;
+    } else if (!parse_option(arguments, verb, argv, &i, error)) {
+      return false;
+    }
+  }
+  const int count = arguments->operand_count;
+  if (arguments->help || count == 1 || (count > 1 && strstr(verb->operand, "..."))) return true;
+  return FAIL(error, "%s: write jcbsim %s %s, or see jcbsim --help",
+              count ? "too many arguments" : "an argument is missing", verb->name, verb->operand);
+}
+
+void arguments_free(Arguments* arguments) {
+  for (int i = 0; i < arguments->text_count; i++) free(arguments->texts[i]);
+  free((void*)arguments->texts);
+  free((void*)arguments->operands);
+  free((void*)arguments->firmware_dirs);
+  free(arguments->run.overrides.items);
+}

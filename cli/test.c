@@ -1,0 +1,109 @@
+// jcbsim test
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "cli/cli.h"
+#include "plugin/base/memory.h"
+#include "runner/discover.h"
+#include "runner/output/junit.h"
+#include "runner/output/result.h"
+#include "runner/output/summary.h"
+
+// The scenario's path under `root`, less its suffix. ".." becomes "__", to stay inside.
+static char* folder_for(const char* root, const char* scenario, bool keeps_suffix) {
+  char* folder = format_text("%s/%s", root, scenario + strspn(scenario, "/"));
+  char* own = folder + strlen(root);
+  for (char* up = strstr(own, "/../"); up; up = strstr(up, "/../")) up[1] = up[2] = '_';
+  char* dot = strrchr(own, '.');
+  if (!keeps_suffix && dot && !strchr(dot, '/') && dot[-1] != '/') *dot = '\0';
+  return folder;
+}
+
+static Job* make_jobs(const PathList* list, const char* root) {
+  Job* jobs = allocate((size_t)list->count, sizeof(Job));
+  for (int i = 0; i < list->count; i++) {
+    jobs[i].scenario = list->paths[i];
+    if (root) jobs[i].out = folder_for(root, list->paths[i], false);
+
+    // a.yaml and a.yml must not share a folder.
+    for (int j = 0; root && j < i; j++) {
+      if (strcmp(jobs[i].out, jobs[j].out) != 0) continue;
+      free(jobs[i].out);
+      jobs[i].out = folder_for(root, list->paths[i], true);
+    }
+  }
+  return jobs;
+}
+
+static void report(const Job* job) {
+  summary_print_brief(stdout, job->result, job->seconds);
+  fflush(stdout);
+}
+
+// The worst outcome of any job.
+static Outcome print_total(const Job* jobs, int count, bool json) {
+  Outcome worst = OUTCOME_PASSED;
+  int passed = 0;
+  json_t* results = json_array();
+  for (int i = 0; i < count; i++) {
+    const Outcome outcome = result_outcome(jobs[i].result);
+    if (outcome > worst) worst = outcome;
+    passed += outcome == OUTCOME_PASSED;
+    json_array_append(results, jobs[i].result);
+  }
+  json_t* all = json_pack("{si sb so}", "format", RESULT_FORMAT, "passed", passed == count,
+                          "results", results);
+  if (json) {
+    result_print(stdout, all);
+  } else {
+    printf("%d passed, %d failed\n", passed, count - passed);
+  }
+  json_decref(all);
+  return worst;
+}
+
+static Outcome run_all(const Arguments* arguments, const PathList* list) {
+  Error error;
+  OutputFile junit = {0};
+  if (arguments->junit && !output_open(&junit, arguments->junit, &error))
+    return complain(error.text);
+
+  const Batch batch = {arguments->run, arguments->jobs, isatty(STDERR_FILENO),
+                       arguments->json ? NULL : report};
+  Job* jobs = make_jobs(list, arguments->out);
+  batch_run(&batch, jobs, list->count);
+  Outcome outcome = print_total(jobs, list->count, arguments->json);
+  if (junit.stream) {
+    junit_print(junit.stream, jobs, list->count);
+    if (!output_commit(&junit, &error)) outcome = complain(error.text);
+  }
+  for (int i = 0; i < list->count; i++) {
+    json_decref(jobs[i].result);
+    free(jobs[i].out);
+  }
+  free(jobs);
+  return outcome;
+}
+
+static Outcome execute(const Arguments* arguments) {
+  PathList list = {0};
+  Error error;
+  bool found = true;
+  for (int i = 0; found && i < arguments->operand_count; i++) {
+    found = discover_scenarios(&list, arguments->operands[i], &error);
+  }
+  const Outcome outcome = found ? run_all(arguments, &list) : complain(error.text);
+  path_list_free(&list);
+  return outcome;
+}
+
+const Verb test_verb = {
+    "test",
+    "PATH...",
+    "run every scenario under the paths, in parallel",
+    "Runs each file that is named, and every .yaml and .yml file in each folder. With --out, each\n"
+    "scenario gets a folder named after its path.",
+    OPTION_FIRMWARE | OPTION_SEED | OPTION_SET | OPTION_OUT | OPTION_JOBS | OPTION_JUNIT |
+        OPTION_JSON,
+    execute};

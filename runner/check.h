@@ -1,0 +1,36 @@
+// A check: a metric of a signal over a window of time, held against limits.
+#ifndef JCBSIM_RUNNER_CHECK_H_
+#define JCBSIM_RUNNER_CHECK_H_
+
+#include "runner/events.h"
+#include "runner/metric.h"
+
+typedef struct {
+  const CheckSpec* spec;
+  const Metric* metric;
+  Expression signal, target;  // the target may be empty
+  const Event* after;         // or NULL
+  int64_t from_ns, to_ns;     // from the start, or from `after`; INT64_MAX for the run's end
+  double below, above, equals, within;  // NAN if not given; `within` is absolute
+  Unit shown;                           // the unit in which the user wrote the limits
+  Series series;
+  int64_t bad_ns;  // when the signal was first not finite, or NOT_YET
+} Check;
+
+typedef struct {
+  double value;  // SI; NAN if there is none
+  bool passed;
+  char reason[160];  // why there is none
+} Verdict;
+
+// Call check_free even on failure.
+bool check_bind(Check* check, const CheckSpec* spec, const Events* events, Error* error);
+void check_free(Check* check);
+
+void check_sample(Check* check, int64_t time_ns);
+
+// A check fails without a value if it saw no samples or a NaN, or if the run, whose last sample was
+// at `end_ns`, did not cover its window.
+Verdict check_verdict(const Check* check, int64_t end_ns, bool run_complete);
+
+#endif  // JCBSIM_RUNNER_CHECK_H_

@@ -1,0 +1,106 @@
+#include "runner/input/scenario.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "plugin/base/memory.h"
+#include "plugin/base/suggest.h"
+
+#define VALUE(Type, member) {#member, FIELD_VALUE, offsetof(Type, member), NULL}
+#define LIST(Type, member) {#member, FIELD_LIST, offsetof(Type, member), NULL}
+#define MAP(Type, member) {#member, FIELD_MAP, offsetof(Type, member), NULL}
+
+static const Field event_fields[] = {
+    VALUE(EventSpec, name),  VALUE(EventSpec, at),
+    VALUE(EventSpec, after), VALUE(EventSpec, when),
+    VALUE(EventSpec, board), VALUE(EventSpec, send),
+    VALUE(EventSpec, push),  LIST(EventSpec, force),
+    LIST(EventSpec, torque), {"for", FIELD_VALUE, offsetof(EventSpec, duration), NULL},
+    MAP(EventSpec, ctrl),
+};
+
+static const Field check_fields[] = {
+    VALUE(CheckSpec, name),   VALUE(CheckSpec, signal), VALUE(CheckSpec, target),
+    VALUE(CheckSpec, metric), VALUE(CheckSpec, band),   VALUE(CheckSpec, after),
+    VALUE(CheckSpec, from),   VALUE(CheckSpec, to),     VALUE(CheckSpec, below),
+    VALUE(CheckSpec, above),  VALUE(CheckSpec, equals), VALUE(CheckSpec, within),
+};
+
+static const Schema event_schema = {"an event", sizeof(EventSpec), event_fields,
+                                    COUNT_OF(event_fields)};
+static const Schema check_schema = {"a check", sizeof(CheckSpec), check_fields,
+                                    COUNT_OF(check_fields)};
+
+static const Field fields[] = {
+    VALUE(Scenario, format),
+    VALUE(Scenario, description),
+    VALUE(Scenario, model),
+    VALUE(Scenario, duration),
+    VALUE(Scenario, timestep),
+    VALUE(Scenario, seed),
+    VALUE(Scenario, keyframe),
+    MAP(Scenario, initial),
+    MAP(Scenario, set),
+    MAP(Scenario, signals),
+    {"events", FIELD_RECORDS, offsetof(Scenario, events), &event_schema},
+    LIST(Scenario, record),
+    VALUE(Scenario, record_every),
+    {"checks", FIELD_RECORDS, offsetof(Scenario, checks), &check_schema},
+};
+
+const Schema scenario_schema = {"a scenario", sizeof(Scenario), fields, COUNT_OF(fields)};
+
+static bool override(Scenario* scenario, const SourcePair* pair, Error* error) {
+  Suggestion suggestion = {.typed = pair->key.text};
+  for (int i = 0; i < COUNT_OF(fields); i++) {
+    if (fields[i].type != FIELD_VALUE) continue;
+    if (!strcmp(fields[i].key, pair->key.text)) {
+      *(Source*)((char*)scenario + fields[i].offset) = pair->value;
+      return true;
+    }
+    suggestion_offer(&suggestion, fields[i].key);
+  }
+  error_set(error, "'%s' is neither a scenario's key nor INSTANCE.ATTRIBUTE", pair->key.text);
+  suggestion_append(error, &suggestion, "see jcbsim run --help");
+  return LOCATE(error, &pair->key);
+}
+
+// A newer file may have keys that this version lacks, and then its format is the better message.
+static bool check_format(const Scenario* scenario, Error* error) {
+  const Source* format = &scenario->format;
+  char* end = NULL;
+  if (!format->text || (strtol(format->text, &end, 10) == SCENARIO_FORMAT && !*end)) return true;
+  return FAIL_AT(error, format, "format %s is unknown, as this jcbsim reads format %d; update it",
+                 format->text, SCENARIO_FORMAT);
+}
+
+bool scenario_open(Scenario* scenario, const char* path, const SourceMap* overrides, Error* error) {
+  *scenario = (Scenario){.document = document_open(path, error)};
+  if (!scenario->document) return false;
+  const bool read = document_read(scenario, &scenario_schema, scenario->document, error);
+  if (!check_format(scenario, error) || !read) return false;
+  for (int i = 0; i < overrides->count; i++) {
+    const SourcePair* pair = &overrides->items[i];
+    if (!strchr(pair->key.text, '.') && !override(scenario, pair, error)) return false;
+  }
+  if (!scenario->model.text) {
+    return FAIL_AT(error, &scenario->where, "no model; add a line like 'model: robot.xml'");
+  }
+  if (!scenario->duration.text) {
+    return FAIL_AT(error, &scenario->where, "no duration; add a line like 'duration: 5 s'");
+  }
+  return true;
+}
+
+void scenario_close(Scenario* scenario) {
+  document_close(scenario->document);
+  *scenario = (Scenario){0};
+}
+
+// A path in the file starts at the file; one from the command line at the working directory.
+char* scenario_model_path(const Scenario* scenario) {
+  const Source* model = &scenario->model;
+  const char* slash = model->line && model->text[0] != '/' ? strrchr(model->file, '/') : NULL;
+  return format_text("%.*s%s", slash ? (int)(slash + 1 - model->file) : 0, model->file,
+                     model->text);
+}

@@ -1,0 +1,45 @@
+// A scenario file as it was written. Its values get their meaning when they meet the model.
+#ifndef JCBSIM_RUNNER_INPUT_SCENARIO_H_
+#define JCBSIM_RUNNER_INPUT_SCENARIO_H_
+
+#include "runner/input/document.h"
+
+enum { SCENARIO_FORMAT = 1 };
+
+typedef struct {
+  Source where;
+  Source name, at, after, when;
+  Source board, send;
+  Source push, duration;
+  SourceList force, torque;
+  SourceMap ctrl;
+} EventSpec;
+
+typedef struct {
+  Source where;
+  Source name, signal, target, metric, band;
+  Source after, from, to;
+  Source below, above, equals, within;
+} CheckSpec;
+
+typedef struct {
+  Source where;
+  Source format, description, model, duration, timestep, seed, keyframe, record_every;
+  SourceMap initial, set, signals;
+  SourceList record;
+  Records events;  // of EventSpec
+  Records checks;  // of CheckSpec
+  Document* document;
+} Scenario;
+
+extern const Schema scenario_schema;
+
+// Reads the file. `overrides` without a dot in their key replace its single values; those with one
+// are the caller's to apply to the model. Call scenario_close even on failure.
+bool scenario_open(Scenario* scenario, const char* path, const SourceMap* overrides, Error* error);
+void scenario_close(Scenario* scenario);
+
+// The model's path from the working directory. The caller frees it.
+char* scenario_model_path(const Scenario* scenario);
+
+#endif  // JCBSIM_RUNNER_INPUT_SCENARIO_H_

@@ -1,0 +1,27 @@
+// Units: what they measure, and what they are worth in SI.
+#ifndef JCBSIM_RUNNER_INPUT_UNITS_H_
+#define JCBSIM_RUNNER_INPUT_UNITS_H_
+
+#include <stdbool.h>
+#include <stddef.h>
+
+// Angle counts as a dimension, so that rad/s is not taken for Hz.
+enum { DIM_LENGTH, DIM_MASS, DIM_TIME, DIM_CURRENT, DIM_ANGLE, DIM_TEMPERATURE, DIMENSIONS };
+
+// All zero is "unknown", the unit of a bare number, which agrees with every other.
+typedef struct {
+  bool known;
+  int power[DIMENSIONS];
+  double scale;
+  char text[32];
+} Unit;
+
+// Reads the first `length` bytes: symbols with optional powers, joined by ·, a dot, a space or /.
+bool unit_parse(Unit* unit, const char* text, size_t length);
+
+// For the program's own texts. NULL gives the unknown unit.
+Unit unit_named(const char* text);
+
+bool units_agree(const Unit* a, const Unit* b);
+
+#endif  // JCBSIM_RUNNER_INPUT_UNITS_H_

@@ -1,0 +1,30 @@
+// Users' text in outputs, where it must stay text.
+#ifndef JCBSIM_RUNNER_OUTPUT_TEXT_H_
+#define JCBSIM_RUNNER_OUTPUT_TEXT_H_
+
+#include <jansson.h>
+#include <stdio.h>
+
+// A JSON string, with U+FFFD for each byte that is not UTF-8. NULL gives null.
+json_t* json_text(const char* text);
+
+// A JSON number, or null if it is not finite.
+json_t* json_finite(double value);
+
+// A string member of a JSON object, or "".
+const char* text_of(const json_t* object, const char* key);
+
+// A number member, or NAN.
+double number_of(const json_t* object, const char* key);
+
+// Each replaces the control characters that its medium would obey or reject.
+void write_terminal(FILE* out, const char* text);
+void write_xml(FILE* out, const char* text);
+
+// One cell: quoted as needed, and with an apostrophe before what a spreadsheet would run.
+void write_csv(FILE* out, const char* text);
+
+// Characters, not bytes.
+int text_width(const char* text);
+
+#endif  // JCBSIM_RUNNER_OUTPUT_TEXT_H_

@@ -1,0 +1,84 @@
+// The step of a run. It is mj_step taken apart, so that every signal is sampled at one instant.
+#include "runner/run.h"
+
+static void update_derived(Run* run) {
+  for (int i = 0; i < run->scenario.signals.count; i++) {
+    run->derived[i].value = expression_value(&run->derived[i].expression);
+  }
+}
+
+// The joint that a qpos or dof index belongs to.
+static const char* joint_name(const mjModel* m, int warning, int index) {
+  int joint = warning == mjWARN_BADQPOS ? 0 : m->dof_jntid[index];
+  while (warning == mjWARN_BADQPOS && joint + 1 < m->njnt && m->jnt_qposadr[joint + 1] <= index)
+    joint++;
+  const char* name = mj_id2name(m, mjOBJ_JOINT, joint);
+  return name ? name : "unnamed";
+}
+
+// Any of MuJoCo's warnings means that the result cannot be trusted.
+static bool check_physics(const Run* run, Error* error) {
+  const mjModel* m = run->model.m;
+  const mjData* d = run->model.d;
+  for (int warning = 0; warning < mjNWARNING; warning++) {
+    const mjWarningStat* stat = &d->warning[warning];
+    if (!stat->number) continue;
+    if (warning == mjWARN_BADQPOS || warning == mjWARN_BADQVEL || warning == mjWARN_BADQACC) {
+      return FAIL(error,
+                  "the physics diverged at %g s, at joint '%s'; look for an unstable loop, a huge "
+                  "force or a spring too stiff for the timestep",
+                  run->signals.time, joint_name(m, warning, stat->lastinfo));
+    }
+    return FAIL(error, "the physics failed at %g s: %s", run->signals.time,
+                mju_warningText(warning, (size_t)stat->lastinfo));
+  }
+  return true;
+}
+
+static bool compute(Run* run, Error* error) {
+  const mjModel* m = run->model.m;
+  mjData* d = run->model.d;
+  if (run->events.controlling) update_derived(run);
+  events_apply(&run->events, run->time_ns);
+  mj_checkPos(m, d);
+  mj_checkVel(m, d);
+  if (!check_physics(run, error)) return false;
+  mj_forward(m, d);
+  mj_checkAcc(m, d);
+  update_derived(run);
+  return check_physics(run, error);
+}
+
+static void integrate(const mjModel* m, mjData* d) {
+  if (m->opt.integrator == mjINT_EULER) {
+    mj_Euler(m, d);
+  } else if (m->opt.integrator == mjINT_RK4) {
+    mj_RungeKutta(m, d, 4);
+  } else {
+    mj_implicit(m, d);
+  }
+}
+
+static bool bad_input(Run* run) {
+  run->stopped_as = OUTCOME_ERROR;
+  return false;
+}
+
+bool run_step(Run* run, Error* error) {
+  run->stopped_as = OUTCOME_FAILED;
+  run->signals.time = (double)run->time_ns / 1e9;
+  if (!events_fire(&run->events, run->time_ns, false, error)) return bad_input(run);
+  if (!compute(run, error)) return false;
+  if (!events_fire(&run->events, run->time_ns, true, error)) return bad_input(run);
+
+  for (int i = 0; i < run->scenario.checks.count; i++) check_sample(&run->checks[i], run->time_ns);
+  trace_sample(&run->trace, run->time_ns);
+  run->sampled_ns = run->time_ns;
+  run->complete = run->time_ns >= run->duration_ns;
+  if (run->complete) return true;
+
+  integrate(run->model.m, run->model.d);
+  run->time_ns += run->step_ns;
+  return transcript_update(&run->transcript, &run->events, run->model_path, run->time_ns, error) ||
+         bad_input(run);
+}

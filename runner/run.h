@@ -1,0 +1,53 @@
+// One run of a scenario: its model, signals, events and checks, step by step.
+#ifndef JCBSIM_RUNNER_RUN_H_
+#define JCBSIM_RUNNER_RUN_H_
+
+#include "runner/model.h"
+#include "runner/output/trace.h"
+#include "runner/transcript.h"
+
+// What the command line adds to every scenario.
+typedef struct {
+  SourceMap overrides;
+  const char* const* firmware_dirs;
+  int firmware_dir_count;
+} RunOptions;
+
+// The numbers are the exit statuses.
+typedef enum { OUTCOME_PASSED = 0, OUTCOME_FAILED = 1, OUTCOME_ERROR = 2 } Outcome;
+
+// A signal that the scenario defines.
+typedef struct {
+  Expression expression;
+  double value;
+} Derived;
+
+typedef struct {
+  Scenario scenario;
+  char* model_path;
+  Model model;
+  Signals signals;
+  Derived* derived;
+  Events events;
+  Check* checks;
+  Trace trace;
+  Transcript transcript;
+  uint64_t seed;
+  int64_t step_ns, duration_ns;
+
+  int64_t time_ns;
+  int64_t sampled_ns;  // of the last sample
+  bool complete;       // it has reached its duration
+  Outcome stopped_as;  // why run_step failed
+} Run;
+
+// Loads everything and checks all input that can be checked without running. `run` must not move
+// afterwards. Call run_close even on failure.
+bool run_open(Run* run, const char* path, const RunOptions* options, Error* error);
+void run_close(Run* run);
+
+// Samples the present and, unless that completes the run, steps once. Fails if the physics diverges
+// or a board refuses a line. Call it within model_guard.
+bool run_step(Run* run, Error* error);
+
+#endif  // JCBSIM_RUNNER_RUN_H_

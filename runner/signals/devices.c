@@ -1,0 +1,75 @@
+// The channels of jcbsim's devices, and the variables of their firmware, as signals.
+#include <string.h>
+
+#include "plugin/base/memory.h"
+#include "plugin/jcbsim.h"
+#include "runner/signals/dwarf.h"
+#include "runner/signals/signals.h"
+
+static void add_device(Signals* signals, int index) {
+  const JcbsimDevice device = jcbsim_device(signals->m, signals->d, index);
+  const char* kind = strchr(device.type->name, '.') + 1;
+  for (int i = 0; i < device.type->channel_count; i++) {
+    const JcbsimChannel* channel = &device.type->channels[i];
+    const char* unit = device.linear && channel->linear_unit ? channel->linear_unit : channel->unit;
+    signals_add_quantity(signals, kind, device.name, channel->name, unit, device.channels + i);
+  }
+  JcbsimDrive drive;
+  if (jcbsim_drive(&drive, signals->m, signals->d, index)) {
+    const mjtNum* act = signals->d->act + signals->m->actuator_actadr[device.element];
+    signals_add_quantity(signals, kind, device.name, "twist", device.linear ? "m" : "rad", act);
+    signals_add_quantity(signals, kind, device.name, "rotor_speed", device.linear ? "m/s" : "rad/s",
+                         act + 1);
+  }
+}
+
+void signals_add_devices(Signals* signals) {
+  const int count = jcbsim_device_count(signals->m, signals->d);
+  for (int i = 0; i < count; i++) add_device(signals, i);
+}
+
+// For these readers, Signal.id is the variable's width in bits and Signal.part its first bit.
+static uint64_t read_bits(const Signal* signal) {
+  uint64_t bits = 0;
+  memcpy(&bits, signal->source, (size_t)(signal->part + signal->id + 7) / 8);
+  return bits >> signal->part & UINT64_MAX >> (64 - signal->id);
+}
+
+static double read_unsigned(const Signal* signal) {
+  return (double)read_bits(signal);
+}
+
+static double read_signed(const Signal* signal) {
+  const uint64_t sign = UINT64_C(1) << (signal->id - 1);
+  return (double)(int64_t)((read_bits(signal) ^ sign) - sign);
+}
+
+static double read_floating(const Signal* signal) {
+  float narrow = 0;
+  double wide = 0;
+  if (signal->id == 32) {
+    memcpy(&narrow, signal->source, sizeof narrow);
+    return narrow;
+  }
+  memcpy(&wide, signal->source, sizeof wide);
+  return wide;
+}
+
+void signals_add_firmware(Signals* signals, int board) {
+  static double (*const readers[])(const Signal*) = {[SCALAR_UNSIGNED] = read_unsigned,
+                                                     [SCALAR_SIGNED] = read_signed,
+                                                     [SCALAR_FLOAT] = read_floating};
+  JcbsimBoard info;
+  if (!jcbsim_board(&info, signals->m, signals->d, board)) return;
+  const char* name = jcbsim_device(signals->m, signals->d, board).name;
+  Scalars scalars = dwarf_scalars(info.file, info.file_size, info.ram_address, info.ram_size);
+  for (int i = 0; i < scalars.count; i++) {
+    const Scalar* scalar = &scalars.items[i];
+    Signal* signal = signals_add(signals, format_text("%s:%s", name, scalar->name), NULL,
+                                 (const char*)info.ram + scalar->offset);
+    signal->read = readers[scalar->kind];
+    signal->id = scalar->bits;
+    signal->part = scalar->first_bit;
+  }
+  scalars_free(&scalars);
+}

@@ -1,0 +1,316 @@
+#include "runner/signals/expression.h"
+
+#include <ctype.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "plugin/base/memory.h"
+#include "plugin/base/suggest.h"
+
+enum { MAX_DEPTH = 32, STACK_SIZE = 4 * MAX_DEPTH + 8 };
+
+typedef enum { UNIT_KEPT, UNIT_LOST, UNIT_COMPARED } UnitRule;
+
+typedef struct {
+  const char* name;
+  int arguments;
+  UnitRule rule;
+  double (*apply)(double a, double b);
+} Function;
+
+// A function if that is set, else a signal if that is set, else a number.
+struct Operation {
+  const Function* function;
+  const Signal* signal;
+  double number;
+};
+
+// clang-format off
+static double add(double a, double b) { return a + b; }
+static double subtract(double a, double b) { return a - b; }
+static double multiply(double a, double b) { return a * b; }
+static double divide(double a, double b) { return a / b; }
+static double less(double a, double b) { return a < b; }
+static double greater(double a, double b) { return a > b; }
+static double at_most(double a, double b) { return a <= b; }
+static double at_least(double a, double b) { return a >= b; }
+static double equal(double a, double b) { return a == b; }
+static double unequal(double a, double b) { return a != b; }
+static double negate(double a, double b) { (void)b; return -a; }
+static double absolute(double a, double b) { (void)b; return fabs(a); }
+static double root(double a, double b) { (void)b; return sqrt(a); }
+static double sine(double a, double b) { (void)b; return sin(a); }
+static double cosine(double a, double b) { (void)b; return cos(a); }
+static double exponential(double a, double b) { (void)b; return exp(a); }
+static double ramp(double a, double b) { (void)b; return fmin(fmax(a, 0), 1); }
+// clang-format on
+
+static double quintic(double a, double b) {
+  const double x = ramp(a, b);
+  return 10 * pow(x, 3) - 15 * pow(x, 4) + 6 * pow(x, 5);
+}
+
+// By rising precedence. Each row ends with a zero entry.
+static const Function operators[][7] = {
+    {{"<=", 2, UNIT_COMPARED, at_most},
+     {">=", 2, UNIT_COMPARED, at_least},
+     {"==", 2, UNIT_COMPARED, equal},
+     {"!=", 2, UNIT_COMPARED, unequal},
+     {"<", 2, UNIT_COMPARED, less},
+     {">", 2, UNIT_COMPARED, greater}},
+    {{"+", 2, UNIT_KEPT, add}, {"-", 2, UNIT_KEPT, subtract}},
+    {{"*", 2, UNIT_LOST, multiply}, {"/", 2, UNIT_LOST, divide}},
+};
+
+static const Function negation = {"-", 1, UNIT_KEPT, negate};
+
+static const Function functions[] = {
+    {"abs", 1, UNIT_KEPT, absolute}, {"min", 2, UNIT_KEPT, fmin},
+    {"max", 2, UNIT_KEPT, fmax},     {"hypot", 2, UNIT_KEPT, hypot},
+    {"sqrt", 1, UNIT_LOST, root},    {"sin", 1, UNIT_LOST, sine},
+    {"cos", 1, UNIT_LOST, cosine},   {"exp", 1, UNIT_LOST, exponential},
+    {"ramp", 1, UNIT_LOST, ramp},    {"quintic", 1, UNIT_LOST, quintic},
+};
+
+typedef struct {
+  Expression* out;
+  Signals* signals;
+  Error* error;
+  const char* at;
+  int depth;
+} Parser;
+
+static bool parse_level(Unit* unit, Parser* parser, int level);
+
+static void emit(const Parser* parser, Operation operation) {
+  Expression* out = parser->out;
+  out->operations = grow(out->operations, out->count, sizeof(Operation));
+  out->operations[out->count++] = operation;
+}
+
+static bool take(Parser* parser, const char* token) {
+  while (isspace((unsigned char)*parser->at)) parser->at++;
+  if (strncmp(parser->at, token, strlen(token)) != 0) return false;
+  parser->at += strlen(token);
+  return true;
+}
+
+static bool unexpected(const Parser* parser, const char* wanted) {
+  if (!*parser->at) return FAIL(parser->error, "the text ends where %s should be", wanted);
+  return FAIL(parser->error, "cannot read '%.40s'; %s should be there", parser->at, wanted);
+}
+
+// Applies a function to operands of the units `unit` and `other`, and leaves its own in `unit`.
+static bool apply(Unit* unit, const Unit* other, const Function* function, const Parser* parser) {
+  if (function->rule != UNIT_LOST && !units_agree(unit, other)) {
+    return FAIL(parser->error, "'%s' joins %s and %s, which measure different things",
+                function->name, unit->text, other->text);
+  }
+  if (!unit->known) *unit = *other;
+  if (function->rule != UNIT_KEPT) *unit = (Unit){0};
+  emit(parser, (Operation){.function = function});
+  return true;
+}
+
+static bool starts_word(char c) {
+  return isalpha((unsigned char)c) || c == '_' || (unsigned char)c >= 0x80;
+}
+
+static size_t word_length(const char* text, const char* also) {
+  size_t length = 0;
+  while (text[length] && (starts_word(text[length]) || isdigit((unsigned char)text[length]) ||
+                          strchr(also, text[length]))) {
+    length++;
+  }
+  return length;
+}
+
+static bool parse_number(Unit* unit, Parser* parser) {
+  char* end = NULL;
+  double number = strtod(parser->at, &end);
+  if (end == parser->at) return unexpected(parser, "a number");
+  if (*end == ',' && isdigit((unsigned char)end[1]) && parser->depth == 1) {
+    return FAIL(parser->error, "a comma in a number; write a decimal point, and no separators");
+  }
+  parser->at = end + strspn(end, " ");
+  *unit = (Unit){0};
+  if (starts_word(*parser->at) || *parser->at == '%') {
+    size_t length = word_length(parser->at, "%./^");
+    while (parser->at[length] == ' ' && starts_word(parser->at[length + 1])) {
+      length += 1 + word_length(parser->at + length + 1, "./^");
+    }
+    if (!unit_parse(unit, parser->at, length)) {
+      return FAIL(parser->error,
+                  "unknown unit '%.*s'; write one like s, ms, mm, deg, rad/s, N, N·m, Nm, Hz or %%",
+                  (int)length, parser->at);
+    }
+    parser->at += length;
+    number *= unit->scale;
+  }
+  emit(parser, (Operation){.number = number});
+  return true;
+}
+
+static bool parse_call(Unit* unit, Parser* parser, const char* name) {
+  Suggestion suggestion = {.typed = name};
+  for (const Function* function = functions; function < functions + COUNT_OF(functions);
+       function++) {
+    suggestion_offer(&suggestion, function->name);
+    if (strcmp(function->name, name) != 0) continue;
+    Unit second = {0};
+    if (!parse_level(unit, parser, 0)) return false;
+    if (function->arguments == 2) {
+      if (!take(parser, ",")) return unexpected(parser, "a comma and a second argument");
+      if (!parse_level(&second, parser, 0)) return false;
+    }
+    return take(parser, ")") ? apply(unit, &second, function, parser) : unexpected(parser, "')'");
+  }
+  error_set(parser->error, "unknown function '%s'", name);
+  suggestion_append(parser->error, &suggestion, "see docs/scenarios.md");
+  return false;
+}
+
+static bool use_signal(Unit* unit, const Parser* parser, const char* name) {
+  if (!parser->signals) {
+    return FAIL(parser->error, "'%s' is no number; write one like 0.5 or 20 ms", name);
+  }
+  const Signal* signal = signals_require(parser->signals, name, parser->error);
+  if (!signal) return false;
+  *unit = unit_named(signal->unit);
+  emit(parser, (Operation){.signal = signal});
+  return true;
+}
+
+// A function, pi, or a signal, whose name may stand in single quotes.
+static bool parse_name(Unit* unit, Parser* parser, bool quoted) {
+  const size_t length = quoted ? strcspn(parser->at, "'") : word_length(parser->at, "./:[]");
+  char* name = format_text("%.*s", (int)length, parser->at);
+  bool ok = true;
+  parser->at += length;
+  if (quoted) {
+    ok = take(parser, "'") ? use_signal(unit, parser, name) : unexpected(parser, "a closing quote");
+  } else if (take(parser, "(")) {
+    ok = parse_call(unit, parser, name);
+  } else if (!strcmp(name, "pi")) {
+    *unit = (Unit){0};
+    emit(parser, (Operation){.number = M_PI});
+  } else {
+    ok = use_signal(unit, parser, name);
+  }
+  free(name);
+  return ok;
+}
+
+static bool parse_operand(Unit* unit, Parser* parser) {
+  bool ok = false;
+  if (++parser->depth > MAX_DEPTH) {
+    error_set(parser->error, "nested too deep; name a part of it under signals");
+  } else if (take(parser, "-") || take(parser, "−")) {
+    ok = parse_operand(unit, parser) && apply(unit, &(Unit){0}, &negation, parser);
+  } else if (take(parser, "(")) {
+    ok = parse_level(unit, parser, 0) && (take(parser, ")") || unexpected(parser, "')'"));
+  } else if (take(parser, "'")) {
+    ok = parse_name(unit, parser, true);
+  } else if (starts_word(*parser->at)) {
+    ok = parse_name(unit, parser, false);
+  } else {
+    ok = parse_number(unit, parser);
+  }
+  parser->depth--;
+  return ok;
+}
+
+static bool parse_level(Unit* unit, Parser* parser, int level) {
+  if (level == COUNT_OF(operators)) return parse_operand(unit, parser);
+  if (!parse_level(unit, parser, level + 1)) return false;
+  for (;;) {
+    const Function* function = operators[level];
+    while (function->name && !take(parser, function->name)) function++;
+    if (!function->name) return true;
+    Unit right = {0};
+    if (!parse_level(&right, parser, level + 1) || !apply(unit, &right, function, parser))
+      return false;
+  }
+}
+
+bool expression_compile(Expression* expression, const Source* source, Signals* signals,
+                        Error* error) {
+  Parser parser = {expression, signals, error, source->text, 0};
+  *expression = (Expression){0};
+
+  // A signal alone needs no quotes, whatever its name.
+  if (signals && signals_find(signals, source->text)) {
+    return use_signal(&expression->unit, &parser, source->text);
+  }
+  if (!parse_level(&expression->unit, &parser, 0) ||
+      (*parser.at && !unexpected(&parser, "an operator"))) {
+    return LOCATE(error, source);
+  }
+  return true;
+}
+
+void expression_free(Expression* expression) {
+  free(expression->operations);
+  *expression = (Expression){0};
+}
+
+double expression_value(const Expression* expression) {
+  double stack[STACK_SIZE];
+  double top = NAN;
+  int below = 0;
+  for (int i = 0; i < expression->count; i++) {
+    const Operation* operation = &expression->operations[i];
+    const Function* function = operation->function;
+    if (!function) {
+      stack[below++] = top;
+      top = operation->signal ? signal_value(operation->signal) : operation->number;
+      continue;
+    }
+    const double a = function->arguments == 2 && below ? stack[--below] : top;
+    top = isnan(a) || isnan(top) ? NAN : function->apply(a, top);
+  }
+  return top;
+}
+
+const Signal* expression_signal(const Expression* expression, int index) {
+  for (int i = 0; i < expression->count; i++) {
+    if (expression->operations[i].signal && index-- == 0) return expression->operations[i].signal;
+  }
+  return NULL;
+}
+
+bool expression_expect(const Expression* expression, const Unit* expected, const Source* source,
+                       Error* error) {
+  return units_agree(&expression->unit, expected) ||
+         FAIL_AT(error, source,
+                 "'%s' is in %s, which is the wrong kind of unit here; give it in %s", source->text,
+                 expression->unit.text, expected->text);
+}
+
+bool read_quantity(double* value, Unit* written, const Source* source, const Unit* expected,
+                   Error* error) {
+  Expression expression;
+  bool ok = expression_compile(&expression, source, NULL, error) &&
+            expression_expect(&expression, expected, source, error);
+  if (ok) {
+    *value = expression_value(&expression);
+    if (written) *written = expression.unit;
+    ok = isfinite(*value) ||
+         FAIL_AT(error, source, "'%s' is not finite; give a number", source->text);
+  }
+  expression_free(&expression);
+  return ok;
+}
+
+bool read_time(int64_t* time_ns, const Source* source, Error* error) {
+  const Unit second = unit_named("s");
+  double seconds = 0;
+  if (!source->text) return true;
+  if (!read_quantity(&seconds, NULL, source, &second, error)) return false;
+  if (seconds < 0 || seconds > 1e6) {
+    return FAIL_AT(error, source, "the time '%s' is out of range; give 0 to 1e6 s", source->text);
+  }
+  *time_ns = llround(seconds * 1e9);
+  return true;
+}

@@ -1,0 +1,171 @@
+// The physics' truth, and MuJoCo's own sensors, as signals. Vectors are in the world frame.
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "runner/signals/signals.h"
+
+enum { ROLL, PITCH, YAW, TILT };
+
+typedef double (*Reader)(const Signal* signal);
+
+typedef struct {
+  Signals* signals;
+  const char* kind;
+  const char* name;
+  int id;
+} Object;
+
+static void add(const Object* object, const char* quantity, const char* unit, const mjtNum* value) {
+  signals_add_quantity(object->signals, object->kind, object->name, quantity, unit, value);
+}
+
+static Signal* add_computed(const Object* object, const char* quantity, const char* unit,
+                            Reader read, int part) {
+  Signal* signal = signals_add_quantity(object->signals, object->kind, object->name, quantity, unit,
+                                        object->signals);
+  signal->read = read;
+  signal->id = object->id;
+  signal->part = part;
+  return signal;
+}
+
+// Yaw about z, then pitch, then roll; tilt is the angle between the frame's z and the vertical.
+static double read_angle(const Signal* signal) {
+  const mjtNum* r = signal->source;
+  switch (signal->part) {
+    case ROLL:
+      return atan2(r[7], r[8]);
+    case PITCH:
+      return atan2(-r[6], hypot(r[7], r[8]));
+    case YAW:
+      return atan2(r[3], r[0]);
+    default:
+      return atan2(hypot(r[6], r[7]), r[8]);
+  }
+}
+
+static double velocity_of(const Signal* signal, int type) {
+  const Signals* signals = signal->source;
+  mjtNum velocity[6];
+  mj_objectVelocity(signals->m, signals->d, type, signal->id, velocity, 0);
+  return velocity[signal->part];
+}
+
+static double read_body_velocity(const Signal* signal) {
+  return velocity_of(signal, mjOBJ_XBODY);
+}
+
+static double read_site_velocity(const Signal* signal) {
+  return velocity_of(signal, mjOBJ_SITE);
+}
+
+// The sum of the contact forces on a body's own geoms. Part 3 is its size.
+static double read_contact_force(const Signal* signal) {
+  const Signals* signals = signal->source;
+  const mjData* d = signals->d;
+  mjtNum total[3] = {0};
+  for (int i = 0; i < d->ncon; i++) {
+    const mjContact* contact = &d->contact[i];
+    for (int side = 0; side < 2; side++) {
+      const int geom = contact->geom[side];
+      if (geom < 0 || signals->m->geom_bodyid[geom] != signal->id) continue;
+      mjtNum local[6];
+      mjtNum world[3];
+      mj_contactForce(signals->m, d, i, local);
+      mju_mulMatTVec3(world, contact->frame, local);
+      mju_addToScl3(total, world, side ? 1 : -1);
+    }
+  }
+  return signal->part < 3 ? total[signal->part] : mju_norm3(total);
+}
+
+static void add_frame(const Object* object, const mjtNum* position, const mjtNum* rotation,
+                      Reader read_velocity) {
+  static const char* const axes[] = {"x", "y", "z"};
+  static const char* const angles[] = {"roll", "pitch", "yaw", "tilt"};
+  static const char* const velocities[] = {"wx", "wy", "wz", "vx", "vy", "vz"};
+  for (int i = 0; i < 3; i++) add(object, axes[i], "m", position + i);
+  for (int i = 0; i < 4; i++)
+    add_computed(object, angles[i], "rad", read_angle, i)->source = rotation;
+  for (int i = 3; i < 9; i++) {
+    add_computed(object, velocities[i % 6], i < 6 ? "m/s" : "rad/s", read_velocity, i % 6);
+  }
+}
+
+static void add_joint(const Object* object, const mjModel* m, const mjData* d) {
+  const int type = m->jnt_type[object->id];
+  const int dof = m->jnt_dofadr[object->id];
+  const bool hinge = type == mjJNT_HINGE;
+  if (!hinge && type != mjJNT_SLIDE) return;
+  add(object, hinge ? "angle" : "position", hinge ? "rad" : "m",
+      d->qpos + m->jnt_qposadr[object->id]);
+  add(object, "speed", hinge ? "rad/s" : "m/s", d->qvel + dof);
+  add(object, "acceleration", hinge ? "rad/s²" : "m/s²", d->qacc + dof);
+}
+
+static void add_body(const Object* object, const mjModel* m, const mjData* d) {
+  static const char* const forces[] = {"force_x", "force_y", "force_z", "contact_force"};
+  const ptrdiff_t id = object->id;
+  (void)m;
+  if (id > 0) add_frame(object, d->xpos + 3 * id, d->xmat + 9 * id, read_body_velocity);
+  for (int i = 0; i < 4; i++) add_computed(object, forces[i], "N", read_contact_force, i);
+}
+
+static void add_site(const Object* object, const mjModel* m, const mjData* d) {
+  const ptrdiff_t id = object->id;
+  (void)m;
+  add_frame(object, d->site_xpos + 3 * id, d->site_xmat + 9 * id, read_site_velocity);
+}
+
+static void add_tendon(const Object* object, const mjModel* m, const mjData* d) {
+  const bool spatial = m->wrap_type[m->tendon_adr[object->id]] != mjWRAP_JOINT;
+  add(object, "length", spatial ? "m" : NULL, d->ten_length + object->id);
+  add(object, "speed", spatial ? "m/s" : NULL, d->ten_velocity + object->id);
+}
+
+static void add_actuator(const Object* object, const mjModel* m, const mjData* d) {
+  const ptrdiff_t id = object->id;
+  const int type = m->actuator_trntype[id];
+  const bool joint = type == mjTRN_JOINT || type == mjTRN_JOINTINPARENT;
+  const bool turns = joint && m->jnt_type[m->actuator_trnid[2 * id]] != mjJNT_SLIDE;
+  if (m->actuator_outnum[id] == 1) {
+    add(object, turns ? "torque" : "force", turns ? "N·m" : "N",
+        d->actuator_force + m->actuator_outadr[id]);
+  }
+  if (m->actuator_ctrlnum[id] == 1) add(object, "ctrl", NULL, d->ctrl + m->actuator_ctrladr[id]);
+}
+
+// jcbsim's devices name their own channels.
+static void add_sensor(const Object* object, const mjModel* m, const mjData* d) {
+  const int size = m->sensor_dim[object->id];
+  const int instance = m->sensor_plugin[object->id];
+  if (instance >= 0 && !strncmp(mjp_getPluginAtSlot(m->plugin[instance])->name, "jcbsim.", 7))
+    return;
+  for (int i = 0; i < size; i++) {
+    char quantity[24] = "value";
+    if (size > 1) snprintf(quantity, sizeof quantity, "value_%d", i);
+    add(object, quantity, NULL, d->sensordata + m->sensor_adr[object->id] + i);
+  }
+}
+
+void signals_add_physics(Signals* signals) {
+  const mjModel* m = signals->m;
+  const struct {
+    int type;
+    mjtSize count;
+    void (*add)(const Object* object, const mjModel* m, const mjData* d);
+  } kinds[] = {{mjOBJ_JOINT, m->njnt, add_joint},
+               {mjOBJ_BODY, m->nbody, add_body},
+               {mjOBJ_SITE, m->nsite, add_site},
+               {mjOBJ_TENDON, m->ntendon, add_tendon},
+               {mjOBJ_ACTUATOR, m->nactuator, add_actuator},
+               {mjOBJ_SENSOR, m->nsensor, add_sensor}};
+  for (size_t k = 0; k < sizeof kinds / sizeof kinds[0]; k++) {
+    for (int id = 0; id < kinds[k].count; id++) {
+      const Object object = {signals, mju_type2Str(kinds[k].type), mj_id2name(m, kinds[k].type, id),
+                             id};
+      if (object.name) kinds[k].add(&object, m, signals->d);
+    }
+  }
+}

@@ -1,0 +1,59 @@
+// Everything in a simulation that can be recorded or checked, by name.
+#ifndef JCBSIM_RUNNER_SIGNALS_SIGNALS_H_
+#define JCBSIM_RUNNER_SIGNALS_SIGNALS_H_
+
+#include <mujoco/mujoco.h>
+#include <stdbool.h>
+
+#include "plugin/base/error.h"
+
+typedef struct Signal Signal;
+
+struct Signal {
+  char* name;
+  const char* unit;                      // NULL if unknown
+  const void* source;                    // a double, or what `read` works on
+  double (*read)(const Signal* signal);  // may be NULL
+  int id, part;                          // for `read`
+};
+
+// Valid after mj_forward.
+static inline double signal_value(const Signal* signal) {
+  return signal->read ? signal->read(signal) : *(const double*)signal->source;
+}
+
+// Signals keep their addresses. Firmware variables join when a name first asks for their board.
+typedef struct {
+  const mjModel* m;
+  mjData* d;
+  double time;  // the caller keeps it: counted, where MuJoCo's is summed
+  Signal** items;
+  int count;
+  bool* boards_read;  // by device
+} Signals;
+
+// `signals` must not move afterwards.
+void signals_open(Signals* signals, const mjModel* m, mjData* d);
+void signals_close(Signals* signals);
+
+// Takes over `name`, which came from the heap.
+Signal* signals_add(Signals* signals, char* name, const char* unit, const void* source);
+
+// NULL if there is none; the second says so, with the nearest name.
+const Signal* signals_find(Signals* signals, const char* name);
+const Signal* signals_require(Signals* signals, const char* name, Error* error);
+
+// Each signal in turn that matches a pattern, in which * stands for any text. Start `*cursor` at 0.
+// Firmware variables match only a pattern that has a colon.
+const Signal* signals_match(Signals* signals, const char* pattern, int* cursor);
+
+// The three kinds of built-in signal.
+void signals_add_physics(Signals* signals);
+void signals_add_devices(Signals* signals);
+void signals_add_firmware(Signals* signals, int board);
+
+// Adds OBJECT/QUANTITY, or OBJECT/KIND_QUANTITY if an object of another kind has taken that name.
+Signal* signals_add_quantity(Signals* signals, const char* kind, const char* object,
+                             const char* quantity, const char* unit, const void* source);
+
+#endif  // JCBSIM_RUNNER_SIGNALS_SIGNALS_H_
