@@ -62,14 +62,18 @@ static void check_health(void) {
   }
 }
 
+static void measure(double position[ARM_JOINTS]) {
+  for (int i = 0; i < ARM_JOINTS; i++) position[i] = servos[i].axis[0].measured.position;
+}
+
 // The loops close where the joints are, once every board is ready.
 static bool engage(void) {
   double position[ARM_JOINTS];
   for (int i = 0; i < ARM_JOINTS; i++) {
     if (servos[i].state != LINK_READY) return false;
-    position[i] = servos[i].axis[0].measured.position;
   }
   for (int i = 0; i < ARM_JOINTS; i++) servos[i].enabled = true;
+  measure(position);
   motion_place(&motion, position, state.time);
   line_print(&io.console.port, "parameters verified on %d boards", ARM_JOINTS);
   return true;
@@ -81,12 +85,16 @@ static void read_wrist(void) {
   state.force = vec_add(state.force, vec_scale(vec_sub(force, state.force), FORCE_FILTER));
 }
 
+// The move ends where the joints really are. The plan is ahead of that by the flex of the gears,
+// which the servos would go on to press into the surface.
 static void guard_move(void) {
   const double guard = motion.count && motion.begun ? motion.queue[0].guard : 0;
   if (guard == 0) state.tare = state.force;
   const Vec3 change = vec_sub(state.force, state.tare);
   if (vec_dot(change, change) > guard * guard) {
-    motion_stop(&motion, 1, state.time);
+    double position[ARM_JOINTS];
+    measure(position);
+    motion_end_at(&motion, position, state.time);
     line_print(&io.console.port, "contact");
   }
 }
@@ -152,7 +160,7 @@ static void on_wait(Line* line) {
 }
 
 static void on_stop(Line* line) {
-  if (line_ok(line)) motion_stop(&motion, motion.count, state.time);
+  if (line_ok(line)) motion_stop(&motion, state.time);
 }
 
 static void on_follow(Line* line) {

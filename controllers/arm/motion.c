@@ -6,6 +6,7 @@ static const double ACCELERATION_LIMIT = 10;  // rad/s²
 static const double BRISK = 1.0 / 3;          // of the limits
 static const double PURSUIT_GAIN = 12;        // 1/s
 static const double SHORTEST_MOVE = 0.02;     // s
+static const double RETURN_TIME = 0.3;        // s, slow enough not to lift off again
 
 void motion_place(Motion* motion, const double position[ARM_JOINTS], double time) {
   for (int i = 0; i < ARM_JOINTS; i++) motion->now[i] = (Sample){position[i], 0, 0};
@@ -20,8 +21,8 @@ static void drop(Motion* motion, int count) {
 }
 
 bool motion_queue(Motion* motion, const Move* move) {
-  if (motion->following) motion_stop(motion, 0, move->queued_at);
-  if (motion->count == MOTION_QUEUE) return false;
+  if (motion->following) motion_stop(motion, move->queued_at);
+  if (motion->count >= MOTION_QUEUE) return false;
   motion->queue[motion->count++] = *move;
   return true;
 }
@@ -32,7 +33,7 @@ void motion_follow(Motion* motion) {
 }
 
 // A quintic that covers half of speed · time decelerates by at most 1.5 · speed / time.
-void motion_stop(Motion* motion, int dropped, double time) {
+static void halt_first(Motion* motion, double time) {
   Move halt = {.duration = SHORTEST_MOVE, .queued_at = time};
   bool moving = false;
   for (int i = 0; i < ARM_JOINTS; i++) {
@@ -42,12 +43,22 @@ void motion_stop(Motion* motion, int dropped, double time) {
   for (int i = 0; i < ARM_JOINTS; i++) {
     halt.goal[i] = motion->now[i].position + motion->now[i].speed * halt.duration / 2;
   }
-  drop(motion, dropped);
-  motion->following = false;
+  motion->following = motion->begun = false;
   motion->begun_at = time;
   if (!moving) return;
   memmove(motion->queue + 1, motion->queue, (size_t)motion->count++ * sizeof(Move));
   motion->queue[0] = halt;
+}
+
+void motion_stop(Motion* motion, double time) {
+  drop(motion, motion->count);
+  halt_first(motion, time);
+}
+
+void motion_end_at(Motion* motion, const double position[ARM_JOINTS], double time) {
+  motion->queue[0] = (Move){.duration = RETURN_TIME, .queued_at = time};
+  memcpy(motion->queue[0].goal, position, sizeof motion->queue[0].goal);
+  halt_first(motion, time);
 }
 
 void motion_destination(double position[ARM_JOINTS], const Motion* motion) {

@@ -21,7 +21,7 @@ typedef struct {
   Sample now[ARM_JOINTS];
   bool following;
   int count;
-  Move queue[MOTION_QUEUE];
+  Move queue[MOTION_QUEUE + 1];  // and a halt in front
 
   // Of the first move, once it has begun.
   bool begun;
@@ -38,8 +38,11 @@ bool motion_queue(Motion* motion, const Move* move);
 // Drops the queue and pursues ctrl.
 void motion_follow(Motion* motion);
 
-// Comes to rest as soon as it may. Drops the first `dropped` moves, and goes on with the rest.
-void motion_stop(Motion* motion, int dropped, double time);
+// Drops the queue, and comes to rest as soon as it may.
+void motion_stop(Motion* motion, double time);
+
+// Cuts the running move short: comes to rest, returns to `position`, and goes on with the queue.
+void motion_end_at(Motion* motion, const double position[ARM_JOINTS], double time);
 
 // Where the queue ends.
 void motion_destination(double position[ARM_JOINTS], const Motion* motion);

@@ -2,17 +2,19 @@
 
 #include <string.h>
 
+#include "controllers/common/maths.h"
+
 static const double SEGMENT = 0.20;  // thigh and shank alike
 static const double ANKLE_HEIGHT = 0.045;
-static const double UPPER_MASS = 2.5;       // trunk and hip links, in line with the hips
-static const double SEGMENT_MASS = 1.0;     // both thighs, and both shanks, at their middles
-static const double BALANCE_POINT = 0.010;  // the middle of the foot, ahead of the ankle
+static const double UPPER_MASS = 2.5;    // trunk and hip links, in line with the hips
+static const double SEGMENT_MASS = 1.0;  // both thighs, and both shanks, at their middles
+
+// Ahead of the ankle. The weight then keeps the screws on one side of their backlash.
+static const double BALANCE_POINT = 0.020;
 
 static const double BLEND_SPEED = 0.7;  // rad/s, on average
 static const double SHORTEST_BLEND = 0.1;
 static const double FOLLOW_SPEED = 3;  // rad/s
-static const double PITCH_GAIN = 0.18;
-static const double ROLL_GAIN = 0.08;
 
 // Both legs alike, trunk upright and feet flat, with the mass above the ankles over the feet.
 static void stance_angles(double angles[JOINTS], double height) {
@@ -89,19 +91,10 @@ static void stand(Posture* posture, double period) {
   move_towards(posture->angles, posture->from, goal, smooth_step(posture->blended));
 }
 
-void posture_update(double targets[JOINTS], Posture* posture, const double ctrl[JOINTS],
-                    const Attitude* attitude, double period) {
+void posture_update(Posture* posture, const double ctrl[JOINTS], double period) {
   if (posture->following) {
     follow(posture, ctrl, period);
   } else {
     stand(posture, period);
-  }
-  memcpy(targets, posture->angles, sizeof posture->angles);
-  if (posture->following) return;
-
-  // The ankles lean against the tilt. The tilt's rate is left out: at rest it makes a limit cycle.
-  for (int leg = 0; leg < JOINTS; leg += LEG_JOINTS) {
-    targets[leg + Y5] += PITCH_GAIN * attitude->pitch;
-    targets[leg + X6] += ROLL_GAIN * attitude->roll;
   }
 }

@@ -1,8 +1,10 @@
 // What the legs should do: rise, stand, squat, or follow the operator.
+//
+// The tilt is not fed back. On two flat feet, with the lag of an 80 Hz bus, that only rocks the
+// robot.
 #ifndef JCBSIM_CONTROLLERS_BIPED_POSTURE_H_
 #define JCBSIM_CONTROLLERS_BIPED_POSTURE_H_
 
-#include "controllers/biped/attitude.h"
 #include "controllers/biped/robot.h"
 
 // Heights are of the hips above the floor.
@@ -23,7 +25,7 @@ typedef struct {
   double from[JOINTS];    // the angles that the blend leaves
   double blend_time;      // how long it takes; 0 until the next update has planned it
   double blended;         // from 0 to 1
-  double angles[JOINTS];  // before the balance correction
+  double angles[JOINTS];  // to send
 } Posture;
 
 // Moves smoothly from the present angles to a stance.
@@ -35,8 +37,7 @@ void posture_squat(Posture* posture, Squat squat);
 // Moves to `ctrl` at a limited speed, with all joints arriving together.
 void posture_follow(Posture* posture);
 
-// One cycle. Writes the angles to send.
-void posture_update(double targets[JOINTS], Posture* posture, const double ctrl[JOINTS],
-                    const Attitude* attitude, double period);
+// One cycle.
+void posture_update(Posture* posture, const double ctrl[JOINTS], double period);
 
 #endif  // JCBSIM_CONTROLLERS_BIPED_POSTURE_H_

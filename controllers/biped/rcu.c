@@ -1,4 +1,5 @@
 // The biped's robot control unit: start-up, the 80 Hz cycle, faults and the console.
+#include "controllers/biped/attitude.h"
 #include "controllers/biped/leg_bus.h"
 #include "controllers/biped/posture.h"
 #include "controllers/common/operator.h"
@@ -127,10 +128,10 @@ static bool engage(void) {
 }
 
 static void move(void) {
-  double targets[JOINTS];
   state.mode = posture.following ? MODE_FOLLOWING : MODE_STANDING;
-  posture_update(targets, &posture, state.ctrl, &attitude, 1.0 / RATE_HZ);
-  for (int joint = 0; joint < JOINTS; joint++) axis_of(joint)->command.position = targets[joint];
+  posture_update(&posture, state.ctrl, 1.0 / RATE_HZ);
+  for (int joint = 0; joint < JOINTS; joint++)
+    axis_of(joint)->command.position = posture.angles[joint];
 }
 
 static void start_rounds(void) {

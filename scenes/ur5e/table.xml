@@ -16,8 +16,9 @@
 
   <worldbody>
     <body name="table" pos="-0.55 -0.13 0">
+      <!-- As soft as a rubber mat. -->
       <geom name="table" type="box" pos="0 0 0.29" size="0.2 0.25 0.01" priority="1" friction="0.2"
-            solref="0.005 1" rgba="0.76 0.60 0.40 1"/>
+            solref="0.02 1" rgba="0.76 0.60 0.40 1"/>
       <geom class="table_leg" pos="0.17 0.22 0.14"/>
       <geom class="table_leg" pos="0.17 -0.22 0.14"/>
       <geom class="table_leg" pos="-0.17 0.22 0.14"/>
