@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.20)
 project(jcbsim VERSION 0.1.0 LANGUAGES C)
 
 option(JCBSIM_TESTS "Build the tests" ON)
+option(JCBSIM_AVR_TESTS "Require the tests that need avr-gcc and simavr" OFF)
 option(JCBSIM_WERROR "Treat warnings as errors" OFF)
 option(JCBSIM_SANITIZE "Build with ASan and UBSan" OFF)
 
@@ -25,3 +26,8 @@ add_subdirectory(controllers)
 add_subdirectory(plugin)
 add_subdirectory(runner)
 add_subdirectory(cli)
+
+if(JCBSIM_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -199,9 +199,6 @@ static bool check_options(const mjModel* m, Error* error) {
   if (!(m->opt.timestep >= 1e-7 && m->opt.timestep <= 1)) {
     return FAIL(error, "timestep %g s is out of range: give 1e-7 to 1", m->opt.timestep);
   }
-  if (m->opt.enableflags & mjENBL_SLEEP) {
-    return FAIL(error, "a sleeping body would ignore its drives: remove <flag sleep=\"enable\"/>");
-  }
   return true;
 }
 

@@ -26,7 +26,7 @@ typedef struct {
   HalSetpoint ctrl[ARM_JOINTS];
   HalWrench wrist;
   ServoPort bus;
-  HAL_PORT(LINE_SIZE) console;
+  Terminal console;
 } Io;
 
 typedef struct {
@@ -56,7 +56,7 @@ static void shut_down(Fault fault) {
 static void check_health(void) {
   for (int i = 0; i < ARM_JOINTS && state.mode != MODE_OFF; i++) {
     if (servos[i].state != LINK_FAILED) continue;
-    line_print(&io.console.port, "fault: %s %s; brakes on", ur5e_drives[i].name,
+    line_print(&io.console, "fault: %s %s; brakes on", ur5e_drives[i].name,
                link_fault_text(&servos[i]));
     shut_down(FAULT_JOINT);
   }
@@ -75,7 +75,7 @@ static bool engage(void) {
   for (int i = 0; i < ARM_JOINTS; i++) servos[i].enabled = true;
   measure(position);
   motion_place(&motion, position, state.time);
-  line_print(&io.console.port, "parameters verified on %d boards", ARM_JOINTS);
+  line_print(&io.console, "parameters verified on %d boards", ARM_JOINTS);
   return true;
 }
 
@@ -95,7 +95,7 @@ static void guard_move(void) {
     double position[ARM_JOINTS];
     measure(position);
     motion_end_at(&motion, position, state.time);
-    line_print(&io.console.port, "contact");
+    line_print(&io.console, "contact");
   }
 }
 
@@ -205,7 +205,7 @@ static void on_event(uint32_t kind, uint32_t channel, uint64_t time_ns) {
   }
   if (kind == HAL_EVENT_TIMER) cycle();
   if (kind == HAL_EVENT_FIELDBUS_DONE) servos_receive(servos, &io.bus);
-  if (kind == HAL_EVENT_CONSOLE) line_dispatch(&io.console.port, verbs);
+  if (kind == HAL_EVENT_CONSOLE) line_dispatch(&io.console, verbs);
   io.core.mode = state.mode;
   io.core.fault = state.fault;
 }

@@ -12,7 +12,7 @@ typedef struct {
   HalTimer cycle;
   HalSetpoint ctrl[JCB_MAX_AXES];
   HAL_PORT(BUS_BUFFER) i2c, fieldbus;
-  HAL_PORT(LINE_SIZE) console;
+  Terminal console;
 } Io;
 
 static Io io;
@@ -50,7 +50,7 @@ static void take_reply(const HalPort* port, const uint8_t* bytes) {
   if (link_reply(&link, port->status == HAL_OK ? bytes : NULL) && link.state < LINK_READY)
     exchange();
   if (healthy && link.state == LINK_FAILED) {
-    line_print(&io.console.port, "fault: the board %s", link_fault_text(&link));
+    line_print(&io.console, "fault: the board %s", link_fault_text(&link));
   }
 }
 
@@ -106,7 +106,7 @@ static void on_event(uint32_t kind, uint32_t channel, uint64_t time_ns) {
   if (kind == HAL_EVENT_I2C_DONE) take_reply(&io.i2c.port, io.i2c.rx);
   if (kind == HAL_EVENT_FIELDBUS_DONE)
     take_reply(&io.fieldbus.port, io.fieldbus.rx + HAL_RECORD_DATA);
-  if (kind == HAL_EVENT_CONSOLE) line_dispatch(&io.console.port, verbs);
+  if (kind == HAL_EVENT_CONSOLE) line_dispatch(&io.console, verbs);
   io.core.mode = link.state;
   io.core.fault = link.fault;
 }

@@ -26,7 +26,7 @@ typedef struct {
   HalTimer cycle;
   HalSetpoint ctrl[JOINTS];
   LegPort bus[LEGS];
-  HAL_PORT(LINE_SIZE) console;
+  Terminal console;
 } Io;
 
 typedef struct {
@@ -62,7 +62,7 @@ static void shut_down(Fault fault) {
 
 static void trip(Fault fault, const char* who, const char* what) {
   if (state.mode == MODE_OFF) return;
-  line_print(&io.console.port, "fault: %s %s; motors off", who, what);
+  line_print(&io.console, "fault: %s %s; motors off", who, what);
   shut_down(fault);
 }
 
@@ -122,7 +122,7 @@ static bool engage(void) {
     link_of(joint)->enabled = true;
     posture.angles[joint] = axis_of(joint)->measured.position;
   }
-  line_print(&io.console.port, "parameters verified on %d boards, battery %d mV", LEGS * LEG_BOARDS,
+  line_print(&io.console, "parameters verified on %d boards, battery %d mV", LEGS * LEG_BOARDS,
              (int)lround(state.battery * 1e3));
   return true;
 }
@@ -206,7 +206,7 @@ static void on_event(uint32_t kind, uint32_t channel, uint64_t time_ns) {
   if (kind == HAL_EVENT_BOOT) boot();
   if (kind == HAL_EVENT_TIMER) cycle();
   if (kind == HAL_EVENT_I2C_DONE) leg_bus_continue(&legs[channel], &io.bus[channel]);
-  if (kind == HAL_EVENT_CONSOLE) line_dispatch(&io.console.port, verbs);
+  if (kind == HAL_EVENT_CONSOLE) line_dispatch(&io.console, verbs);
   io.core.mode = state.mode;
   io.core.fault = state.fault;
 }

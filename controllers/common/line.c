@@ -5,7 +5,6 @@
 #include <string.h>
 
 #include "controllers/common/maths.h"
-#include "hal/hal.h"
 
 enum { MAX_NUMBERS = 8 };
 
@@ -17,7 +16,7 @@ void line_refuse(Line* line, const char* format, ...) {
   va_end(args);
 }
 
-void line_print(HalPort* console, const char* format, ...) {
+void line_print(Terminal* console, const char* format, ...) {
   char text[LINE_SIZE];
   va_list args;
   va_start(args, format);
@@ -60,9 +59,9 @@ static void split(Line* line) {
   }
 }
 
-void line_dispatch(HalPort* console, const Verb* verbs) {
+void line_dispatch(Terminal* console, const Verb* verbs) {
   Line line = {0};
-  memcpy(line.text, console + 1, console->rx_length);
+  memcpy(line.text, console->rx, console->port.rx_length);
   split(&line);
   const Verb* verb = verbs;
   while (verb->verb && strcmp(verb->verb, line.text) != 0) verb++;
@@ -74,7 +73,7 @@ void line_dispatch(HalPort* console, const Verb* verbs) {
   }
   if (*line.problem) {
     line_print(console, "%s", line.problem);
-    hal_console_refuse(console);
+    hal_console_refuse(&console->port);
   }
 }
 

@@ -6,9 +6,11 @@
 
 #include <stdbool.h>
 
-#include "hal/abi.h"
+#include "hal/hal.h"
 
 enum { LINE_SIZE = 200, LINE_ARGUMENTS = 16 };
+
+typedef HAL_PORT(LINE_SIZE) Terminal;
 
 typedef struct {
   char text[LINE_SIZE + 1];
@@ -25,11 +27,11 @@ typedef struct {
   void (*handle)(Line* line);
 } Verb;
 
-// Handles HAL_EVENT_CONSOLE on a HAL_PORT(LINE_SIZE). `verbs` ends with a zero entry.
-void line_dispatch(HalPort* console, const Verb* verbs);
+// Handles HAL_EVENT_CONSOLE. `verbs` ends with a zero entry.
+void line_dispatch(Terminal* console, const Verb* verbs);
 
-// Writes a line of output to a HAL_PORT(LINE_SIZE).
-void line_print(HalPort* console, const char* format, ...) __attribute__((format(printf, 2, 3)));
+// Writes a line of output.
+void line_print(Terminal* console, const char* format, ...) __attribute__((format(printf, 2, 3)));
 
 void line_refuse(Line* line, const char* format, ...) __attribute__((format(printf, 2, 3)));
 

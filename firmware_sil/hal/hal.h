@@ -95,9 +95,11 @@ static inline void hal_fieldbus_start(HalPort* port, uint16_t length) {
   port->command = HAL_START;
 }
 
-// Appends text to a console's output. What exceeds `capacity` within one event is cut.
-static inline void hal_console_write(HalPort* port, uint16_t capacity, const char* text) {
-  uint8_t* tx = (uint8_t*)(port + 1) + capacity;
+// Appends text to a console's output, where `console` points to a HAL_PORT(capacity). What exceeds
+// the capacity within one event is cut.
+static inline void hal_console_write(void* console, uint16_t capacity, const char* text) {
+  HalPort* port = (HalPort*)console;
+  uint8_t* tx = (uint8_t*)console + sizeof(HalPort) + capacity;
   while (*text && port->tx_length < capacity) tx[port->tx_length++] = (uint8_t)*text++;
 }
 

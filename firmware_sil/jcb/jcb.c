@@ -54,10 +54,7 @@ static bool active(void) {
 
 static void control(void) {
   if (!state.calibrated) loop_calibrate(measured, config);
-  if (!state.running) {
-    loop_start(measured);
-    loop_command(command, config);
-  }
+  if (!state.running) loop_start(measured);
   state.calibrated = state.running = true;
   const uint8_t fault = loop_run(state.mode, command, measured, config);
   if (fault != JCB_FAULT_NONE) trip(fault);

@@ -50,9 +50,10 @@ void loop_calibrate(Measured* measured, const JcbConfig* config) {
 }
 
 void loop_start(const Measured* measured) {
-  memset(compliance, 0, sizeof compliance);
-  memset(pid, 0, sizeof pid);
-  for (uint8_t i = 0; i < 2; i++) channel[i].target = measured[i].position;
+  for (uint8_t i = 0; i < 2; i++) {
+    compliance[i].deflection = 0;
+    channel[i].target = measured[i].position;
+  }
 }
 
 // Both screws move both joints, so their gain follows the stiffer joint.

@@ -85,8 +85,8 @@ void loop_calibrate(Measured* measured, const JcbConfig* config) {
 }
 
 void loop_start(const Measured* measured) {
-  memset(&compliance, 0, sizeof compliance);
-  memset(&cascade, 0, sizeof cascade);
+  compliance.deflection = 0;
+  cascade.integral = 0;
   notch_settle(&notch, measured->torque);
 }
 

@@ -34,8 +34,8 @@ void loop_calibrate(Measured* measured, const JcbConfig* config) {
 }
 
 void loop_start(const Measured* measured) {
-  memset(&compliance, 0, sizeof compliance);
-  memset(&pid, 0, sizeof pid);
+  compliance.deflection = 0;
+  pid.integral = 0;
   channel.target = measured->encoder;
 }
 

@@ -19,67 +19,67 @@
   </default>
 
   <worldbody>
-    <body name="base" childclass="ur5e">
+    <body name="base">
       <geom class="ur5e_tube" fromto="0 0 0 0 0 0.025" size="0.0755"/>
       <geom class="ur5e_tube" fromto="0 0 0.025 0 0 0.099" size="0.061"/>
       <body name="shoulder" pos="0 0 0.1625">
         <inertial pos="0 -0.00193 -0.02561" mass="3.761"
           diaginertia="0.006024775831167757 0.007000304883823989 0.007030789285008251"
           quat="0.6199900048974488 -0.3342240281552661 0.1723078859081467 0.6886339269051405"/>
-        <joint name="shoulder_pan"/>
-        <geom fromto="0 0 -0.062 0 0 0.058" size="0.06"/>
+        <joint name="shoulder_pan" class="ur5e"/>
+        <geom class="ur5e" fromto="0 0 -0.062 0 0 0.058" size="0.06"/>
         <geom class="ur5e_cap" fromto="0 0 0.058 0 0 0.07" size="0.056"/>
-        <geom fromto="0 0 0 0 -0.07 0" size="0.058"/>
+        <geom class="ur5e" fromto="0 0 0 0 -0.07 0" size="0.058"/>
         <body name="upper_arm" pos="0 0 0" quat="1 1 0 0">
           <inertial pos="-0.2125 0 0.11336" mass="8.058"
             diaginertia="0.01505884075398204 0.3324720677719464 0.3338808714740716"
             quat="0.7066521546519127 -0.7075611104882249 -5.365436380901188e-05 6.611874721869884e-05"/>
-          <joint name="shoulder_lift"/>
-          <geom fromto="0 0 0.072 0 0 0.196" size="0.06"/>
+          <joint name="shoulder_lift" class="ur5e"/>
+          <geom class="ur5e" fromto="0 0 0.072 0 0 0.196" size="0.06"/>
           <geom class="ur5e_cap" fromto="0 0 0.196 0 0 0.208" size="0.056"/>
-          <geom fromto="0 0 0.138 -0.085 0 0.138" size="0.054"/>
+          <geom class="ur5e" fromto="0 0 0.138 -0.085 0 0.138" size="0.054"/>
           <geom class="ur5e_tube" fromto="-0.085 0 0.138 -0.34 0 0.138" size="0.046"/>
-          <geom fromto="-0.34 0 0.138 -0.425 0 0.138" size="0.054"/>
-          <geom fromto="-0.425 0 0.072 -0.425 0 0.196" size="0.06"/>
+          <geom class="ur5e" fromto="-0.34 0 0.138 -0.425 0 0.138" size="0.054"/>
+          <geom class="ur5e" fromto="-0.425 0 0.072 -0.425 0 0.196" size="0.06"/>
           <geom class="ur5e_cap" fromto="-0.425 0 0.196 -0.425 0 0.208" size="0.056"/>
           <body name="forearm" pos="-0.425 0 0">
             <inertial pos="-0.2422 0 0.0265" mass="2.846"
               diaginertia="0.003971028904819707 0.0785102224320644 0.0787927086631158"
               quat="0.698448893920632 -0.7156006644323792 0.006368275363090904 0.006654074983260002"/>
-            <joint name="elbow" range="-3.141592653589793 3.141592653589793"/>
-            <geom fromto="0 0 -0.035 0 0 0.07" size="0.057"/>
-            <geom fromto="0 0 0.007 -0.08 0 0.007" size="0.042"/>
+            <joint name="elbow" class="ur5e" range="-3.141592653589793 3.141592653589793"/>
+            <geom class="ur5e" fromto="0 0 -0.035 0 0 0.07" size="0.057"/>
+            <geom class="ur5e" fromto="0 0 0.007 -0.08 0 0.007" size="0.042"/>
             <geom class="ur5e_tube" fromto="-0.08 0 0.007 -0.33 0 0.007" size="0.037"/>
-            <geom fromto="-0.33 0 0.007 -0.3922 0 0.007" size="0.039"/>
-            <geom fromto="-0.3922 0 -0.042 -0.3922 0 0.078" size="0.04"/>
+            <geom class="ur5e" fromto="-0.33 0 0.007 -0.3922 0 0.007" size="0.039"/>
+            <geom class="ur5e" fromto="-0.3922 0 -0.042 -0.3922 0 0.078" size="0.04"/>
             <geom class="ur5e_cap" fromto="-0.3922 0 -0.052 -0.3922 0 -0.042" size="0.037"/>
             <body name="wrist_1" pos="-0.3922 0 0.1333">
               <inertial pos="0 -0.01634 -0.0018" mass="1.37"
                 diaginertia="0.00119867561406647 0.001423627368704075 0.001655017017229456"
                 quat="0.6828946702765633 0.1899084011945954 -0.6756110657461836 -0.2028283912692764"/>
-              <joint name="wrist_1"/>
-              <geom fromto="0 0 -0.053 0 0 0" size="0.039"/>
-              <geom fromto="0 0.048 0 0 -0.05 0" size="0.04"/>
+              <joint name="wrist_1" class="ur5e"/>
+              <geom class="ur5e" fromto="0 0 -0.053 0 0 0" size="0.039"/>
+              <geom class="ur5e" fromto="0 0.048 0 0 -0.05 0" size="0.04"/>
               <geom class="ur5e_cap" fromto="0 0.058 0 0 0.048 0" size="0.037"/>
               <body name="wrist_2" pos="0 -0.0997 0" quat="1 1 0 0">
                 <inertial pos="0 0.01634 -0.0018" mass="1.3"
                   diaginertia="0.0009581396620642859 0.001286066344108885 0.001356373993826829"
                   quat="0.709580724706302 -0.03832200399024725 0.6998986046045681 -0.07189271456851061"/>
-                <joint name="wrist_2"/>
-                <geom fromto="0 0 -0.048 0 0 0" size="0.039"/>
-                <geom fromto="0 -0.048 0 0 0.05 0" size="0.04"/>
+                <joint name="wrist_2" class="ur5e"/>
+                <geom class="ur5e" fromto="0 0 -0.048 0 0 0" size="0.039"/>
+                <geom class="ur5e" fromto="0 -0.048 0 0 0.05 0" size="0.04"/>
                 <geom class="ur5e_cap" fromto="0 -0.058 0 0 -0.048 0" size="0.037"/>
                 <body name="wrist_3" pos="0 0.0996 0" quat="1 -1 0 0">
                   <inertial pos="0 0 -0.001159" mass="0.365"
                     diaginertia="0.0001869380230962603 0.00018906920634771 0.0002575727705560295"
                     quat="0.9998848543715624 0.006732397405301022 -0.001117880450122842 -0.01355371413435336"/>
-                  <joint name="wrist_3"/>
+                  <joint name="wrist_3" class="ur5e"/>
                   <geom class="ur5e_tube" fromto="0 0 -0.048 0 0 -0.012" size="0.039"/>
-                  <geom fromto="0 0 -0.012 0 0 0" size="0.0315"/>
-                  <!-- Massless, so that the wrist sensor feels the tool alone. -->
-                  <body name="flange">
+                  <geom class="ur5e" fromto="0 0 -0.012 0 0 0" size="0.0315"/>
+                  <!-- It has only the mass of the tool's geoms, which the wrist sensor feels. -->
+                  <body name="tool">
                     <site name="flange" size="0.004" group="3"/>
-                    <attach model="tool" prefix=""/>
+                    <attach model="tool" prefix="tool_"/>
                   </body>
                 </body>
               </body>

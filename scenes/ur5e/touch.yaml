@@ -12,10 +12,10 @@ events:
   - {at: 0.5 s, board: arm, send: "move to=0,-88.81deg,101deg,-102.19deg,-90deg,0 time=1.5"}
   - {at: 2 s, board: arm, send: "move to=0,-88.5deg,102.18deg,-103.68deg,-90deg,0 time=6 until=10"}
   - {name: contact, when: tool/force_z > 0}
-record: [felt, tool/*, tip/z, wrist/*]
+record: [felt, tool/*, tool_tip/z, wrist/*]
 checks:
   - {name: no contact on the way down, signal: tool/contact_force, metric: max, to: 4 s, equals: 0}
-  - {name: tip rests on the table, signal: tip/z, target: 300 mm, metric: peak, after: contact,
+  - {name: tip rests on the table, signal: tool_tip/z, target: 300 mm, metric: peak, after: contact,
      below: 0.5 mm}
   - {name: keeps pressing, signal: tool/force_z, metric: min, after: contact, from: 0.2 s,
      above: 5 N}

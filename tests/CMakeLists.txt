@@ -1,0 +1,94 @@
+set(TEST_IMAGE_DIR "${CMAKE_CURRENT_BINARY_DIR}/images")
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
+
+function(add_unit_test name)
+  add_executable(test_${name} ${ARGN})
+  jcbsim_host_flags(test_${name})
+  target_link_libraries(test_${name} PRIVATE deps::cmocka jcbsim::hal m)
+  add_test(NAME ${name} COMMAND test_${name})
+endfunction()
+
+#---------------------------------- Firmware, without a simulation ---------------------------------
+
+find_program(AVR_GCC avr-gcc)
+find_program(SIMAVR simavr)
+
+foreach(variant position torque dual servo)
+  jcb_sources(sources ${variant})
+  string(TOUPPER JCB_${variant} macro)
+  add_library(desk_${variant} OBJECT ${sources})
+  jcbsim_host_flags(desk_${variant})
+  target_compile_definitions(desk_${variant} PUBLIC JCB_VARIANT=${macro})
+  target_link_libraries(desk_${variant} PUBLIC jcbsim::hal)
+
+  string(REGEX REPLACE "position|torque" single rules ${variant})
+  add_unit_test(${variant}_modes firmware/test_modes.c firmware/board.c)
+  add_unit_test(${variant}_rules firmware/test_${rules}.c firmware/board.c)
+  target_link_libraries(test_${variant}_modes PRIVATE desk_${variant})
+  target_link_libraries(test_${variant}_rules PRIVATE desk_${variant})
+
+  add_executable(exercise_${variant} target/exercise.c)
+  jcbsim_host_flags(exercise_${variant})
+  target_link_libraries(exercise_${variant} PRIVATE desk_${variant})
+  if(JCBSIM_AVR_TESTS OR (AVR_GCC AND SIMAVR))
+    add_test(NAME ${variant}_on_avr
+      COMMAND sh "${CMAKE_CURRENT_SOURCE_DIR}/target/same_on_avr.sh" $<TARGET_FILE:exercise_${variant}>
+        -DJCB_VARIANT=${macro} "-I${PROJECT_SOURCE_DIR}/firmware_sil" ${sources}
+        "${CMAKE_CURRENT_SOURCE_DIR}/target/exercise.c")
+  endif()
+endforeach()
+
+#---------------------------------- Images for tests -----------------------------------------------
+
+add_custom_target(test_images)
+
+function(add_test_image name source)
+  set(JCBSIM_FIRMWARE_DIR "${TEST_IMAGE_DIR}")
+  jcbsim_add_firmware(${name} images/${source}.c)
+  jcbsim_image_flags(${name})
+  target_compile_definitions(${name} PRIVATE ${ARGN})
+  add_dependencies(test_images ${name})
+endfunction()
+
+add_test_image(probe probe)
+add_test_image(probe_slave probe PROBE_SLAVE=1)
+add_test_image(variables variables)
+add_test_image(variables_dwarf3 variables)
+target_compile_options(variables_dwarf3 PRIVATE -gdwarf-3 -O0)
+foreach(flaw crashes newer_abi needs_feature unknown_kind wrong_size)
+  string(TOUPPER ${flaw} macro)
+  add_test_image(flawed_${flaw} flawed FLAW=${macro})
+endforeach()
+add_test_image(flawed_thread_local flawed FLAW=NONE THREAD_LOCAL)
+add_test_image(flawed_lazy flawed FLAW=NONE)
+set_target_properties(flawed_lazy PROPERTIES LINK_OPTIONS LINKER:-z,lazy)
+
+#---------------------------------- With MuJoCo ----------------------------------------------------
+
+add_library(test_support STATIC support/sim.c support/command.c)
+jcbsim_host_flags(test_support)
+target_link_libraries(test_support PUBLIC jcbsim_runner deps::cmocka Threads::Threads)
+target_compile_definitions(test_support PUBLIC
+  SOURCE_DIR="${PROJECT_SOURCE_DIR}"
+  TEST_IMAGE_DIR="${TEST_IMAGE_DIR}"
+  JCBSIM_BIN_DIR="$<TARGET_FILE_DIR:jcbsim>")
+
+function(add_sim_test folder name)
+  add_unit_test(${name} ${folder}/test_${name}.c ${ARGN})
+  target_link_libraries(test_${name} PRIVATE test_support)
+  add_dependencies(test_${name} test_images)
+endfunction()
+
+foreach(name gear motor sensors board bus refusals state hosting)
+  add_sim_test(plugin ${name})
+endforeach()
+add_sim_test(controllers dynamics
+  ../controllers/arm/dynamics.c ../controllers/arm/quintic.c ../controllers/arm/ur5e.c)
+add_sim_test(controllers supervisors
+  ../controllers/common/link.c ../firmware_sil/jcb/protocol.c ../firmware_sil/jcb/parameters.c)
+add_sim_test(runner signals)
+add_sim_test(runner checks)
+add_sim_test(cli bad_input)
+add_sim_test(cli outputs)
+
+add_test(NAME scenarios COMMAND jcbsim test scenes --jobs 1 WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
