@@ -4,8 +4,8 @@ channels:
   - conda-forge
   - nodefaults
 dependencies:
-  - clang-tools 21.*
-  - clang 21.*
+  - clang-tools 22.*
+  - clang 22.*
   - mujoco-python 3.12.*
   - mypy
   - pytest

@@ -121,7 +121,7 @@ static void show_progress(const Pool* pool) {
       done += (double)progress->time_ns / (double)progress->duration_ns;
     }
   }
-  enum { BAR = 30 };
+  static const int BAR = 30;
   const int filled = (int)(done / pool->count * BAR);
   fprintf(stderr, "\r[%.*s%*s] %3.0f%%", filled, "##############################", BAR - filled, "",
           100 * done / pool->count);

@@ -8,6 +8,7 @@
 
 enum { RATE_HZ = 500 };
 
+static const double PERIOD = 1.0 / (int)RATE_HZ;
 static const double FORCE_FILTER = 0.2;  // the share of each new sample
 
 // Shown as the board's mode and fault, so the numbers stay.
@@ -100,7 +101,7 @@ static void guard_move(void) {
 }
 
 static void move(void) {
-  motion_update(&motion, state.ctrl, state.time, 1.0 / RATE_HZ);
+  motion_update(&motion, state.ctrl, state.time, PERIOD);
   guard_move();
   servos_command(servos, motion.now, &state.payload);
   if (motion.following) {

@@ -8,6 +8,7 @@
 enum { RATE_HZ = 80, CHIP_SILENCE_CYCLES = 8, FLAT_CYCLES = 40 };
 enum { POWER_MILLIVOLTS = 0, POWER_SWITCH = 4, POWER_BYTES = 5 };
 
+static const double PERIOD = 1.0 / (int)RATE_HZ;
 static const double FLAT_VOLTS = 9;
 static const double FALLEN_TILT = 45 * PI / 180;
 
@@ -71,8 +72,7 @@ static void trip(Fault fault, const char* who, const char* what) {
 static void read_chips(void) {
   const Chip* imu = &legs[LEFT].chip;
   const Chip* power = &legs[RIGHT].chip;
-  if (imu->fresh)
-    attitude_update(&attitude, imu->read, (state.silent_cycles[LEFT] + 1.0) / RATE_HZ);
+  if (imu->fresh) attitude_update(&attitude, imu->read, (state.silent_cycles[LEFT] + 1) * PERIOD);
   if (power->fresh) {
     state.battery = (power->read[POWER_MILLIVOLTS] | power->read[POWER_MILLIVOLTS + 1] << 8) * 1e-3;
     state.motor_power = power->read[POWER_SWITCH];
@@ -129,7 +129,7 @@ static bool engage(void) {
 
 static void move(void) {
   state.mode = posture.following ? MODE_FOLLOWING : MODE_STANDING;
-  posture_update(&posture, state.ctrl, 1.0 / RATE_HZ);
+  posture_update(&posture, state.ctrl, PERIOD);
   for (int joint = 0; joint < JOINTS; joint++)
     axis_of(joint)->command.position = posture.angles[joint];
 }

@@ -140,7 +140,7 @@ bool line_numbers(Line* line, const char* key, double* values, int count, const 
     const char* end = read_number(&read[i], text);
     const size_t length = end ? strcspn(end, ",") : 0;
     const double scale = end ? unit_scale(end, length, unit) : 0;
-    if (scale == 0 || end[length] != (i + 1 < count ? ',' : '\0')) {
+    if (!end || scale == 0 || end[length] != (i + 1 < count ? ',' : '\0')) {
       line_refuse(line, "%s takes %d number%s%s%s", key, count,
                   count > 1 ? "s separated by commas" : "", *unit ? ", in " : "", unit);
       return false;

@@ -34,9 +34,9 @@ typedef struct {
 
 typedef struct {
   uint8_t variant, address;
-  LinkState state;
   bool enabled;
   uint8_t servo_mode;  // JCB_MODE_SPEED or JCB_MODE_TORQUE, or 0 for position control
+  LinkState state;
   uint8_t fault;
   uint8_t sent_mode;
   uint16_t misses;   // exchanges in a row without the reply that was due

@@ -38,12 +38,13 @@ static Folders list_folders(void) {
   for (int i = 0; i < options->firmware_dir_count; i++) {
     add_folder(&folders, format_text("%s", options->firmware_dirs[i]));
   }
-  const char* list = getenv("JCBSIM_FIRMWARE_PATH");
-  while (list && *list) {
-    const int length = (int)strcspn(list, ":");
-    if (length) add_folder(&folders, format_text("%.*s", length, list));
-    list += length + (list[length] == ':');
+  const char* variable = getenv("JCBSIM_FIRMWARE_PATH");
+  char* list = format_text("%s", variable ? variable : "");
+  for (char* rest = list; rest;) {
+    const char* folder = strsep(&rest, ":");
+    if (*folder) add_folder(&folders, format_text("%s", folder));
   }
+  free(list);
   add_folder(&folders, format_text("%s/jcbsim/firmware", plugin_folder));
   return folders;
 }

@@ -31,7 +31,7 @@ int daylight = 7;  // libc has one too
 
 static void on_event(uint32_t kind, uint32_t channel, uint64_t time_ns) {
   static int calls;
-  calls++;
+  io.core.mode = (uint32_t)++calls;
   only_written = (uint32_t)(time_ns / 1000000);
   if (kind + channel < 100) return;
 

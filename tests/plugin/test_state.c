@@ -97,7 +97,7 @@ static int resume_from_input(const char* file) {
 
 static int resume_in_process(const Robot* robot, const Resumption* resumption) {
   char* command = format_text("/proc/%d/exe %s", (int)getpid(), robot->file);
-  FILE* pipe = popen(command, "w");
+  FILE* pipe = popen(command, "w");  // NOLINT(bugprone-command-processor)
   free(command);
   require(pipe, "popen");
   fwrite(resumption->state, state_bytes(resumption->m), 1, pipe);

@@ -63,7 +63,7 @@ const Output* shell(const char* format, ...) {
   va_end(args);
   enter_scratch();
   char* redirected = format_text("{ %s\n} >.out 2>.err", command);
-  const int status = system(redirected);
+  const int status = system(redirected);  // NOLINT(bugprone-command-processor)
   free(redirected);
   free(last.out);
   free(last.err);

@@ -104,7 +104,7 @@ int main(void) {
   const uint8_t bits = JCB_VARIANT == JCB_SERVO ? 28 : 17;
   for (uint8_t round = 0; round < 40; round++) {
     jcb_init();
-    for (uint8_t i = 0; i < JCB_PARAMETER_COUNT; i++) {
+    for (uint8_t i = 0; i < (uint8_t)JCB_PARAMETER_COUNT; i++) {
       if (jcb_parameters[i].mode != 20) exchange(jcb_parameters[i].mode, bits, round % 4 != 0);
     }
     for (uint8_t tick = 0; tick < 60; tick++) {
