@@ -4,12 +4,9 @@ jcbsim_host_flags(jcbsim_base)
 
 add_library(jcbsim_plugin SHARED
   attribute.c host.c options.c register.c step.c system.c wiring.c
-  devices/analog.c devices/board.c devices/board_config.c devices/bus.c devices/chip.c
-  devices/console.c devices/drive.c devices/drive_config.c devices/encoder.c devices/fieldbus.c
-  devices/force_torque.c devices/i2c.c devices/imu.c devices/six_axis.c devices/supply.c
-  devices/transducer.c
   loader/copy.c loader/descriptor.c loader/image.c loader/layout.c loader/search.c
   physics/gear.c physics/winding.c)
+add_subdirectory(devices)
 set_target_properties(jcbsim_plugin PROPERTIES OUTPUT_NAME jcbsim C_VISIBILITY_PRESET hidden)
 jcbsim_host_flags(jcbsim_plugin)
 target_link_libraries(jcbsim_plugin

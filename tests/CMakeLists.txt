@@ -73,22 +73,19 @@ target_compile_definitions(test_support PUBLIC
   TEST_IMAGE_DIR="${TEST_IMAGE_DIR}"
   JCBSIM_BIN_DIR="$<TARGET_FILE_DIR:jcbsim>")
 
-function(add_sim_test folder name)
-  add_unit_test(${name} ${folder}/test_${name}.c ${ARGN})
+# add_sim_test(NAME [SOURCE...]) builds test_NAME.c of the calling folder.
+function(add_sim_test name)
+  add_unit_test(${name} test_${name}.c ${ARGN})
   target_link_libraries(test_${name} PRIVATE test_support)
   add_dependencies(test_${name} test_images)
 endfunction()
 
-foreach(name gear motor sensors board bus refusals state hosting)
-  add_sim_test(plugin ${name})
-endforeach()
-add_sim_test(controllers dynamics
-  ../controllers/arm/dynamics.c ../controllers/arm/quintic.c ../controllers/arm/ur5e.c)
-add_sim_test(controllers supervisors
-  ../controllers/common/link.c ../firmware_sil/jcb/protocol.c ../firmware_sil/jcb/parameters.c)
-add_sim_test(runner signals)
-add_sim_test(runner checks)
-add_sim_test(cli bad_input)
-add_sim_test(cli outputs)
+# add_scenario_test(NAME ARGUMENT...) runs `jcbsim test` from the root of the source tree.
+function(add_scenario_test name)
+  add_test(NAME ${name} COMMAND jcbsim test ${ARGN} --jobs 1
+    WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
+endfunction()
 
-add_test(NAME scenarios COMMAND jcbsim test scenes --jobs 1 WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
+foreach(folder plugin controllers runner cli biped)
+  add_subdirectory(${folder})
+endforeach()

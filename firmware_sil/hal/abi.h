@@ -44,6 +44,7 @@ enum {
   HAL_I2C_SLAVE = 11,        // likewise
   HAL_FIELDBUS_MASTER = 12,  // likewise
   HAL_FIELDBUS_SLAVE = 13,   // likewise
+  HAL_INPUT = 14,            // HalInput
 };
 
 // HalPeripheral.flags.
@@ -80,6 +81,10 @@ typedef struct {
 typedef struct {
   uint32_t code;  // in
 } HalAdc;
+
+typedef struct {
+  uint32_t level;  // in: a digital pin, 0 or 1
+} HalInput;
 
 typedef struct {
   int32_t force_mn[3];    // in: mN

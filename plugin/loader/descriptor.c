@@ -22,6 +22,7 @@ static const PinKind kinds[] = {
     [HAL_I2C_SLAVE] = {"I2C slave", sizeof(HalPort), true, true, MAX_PINS},
     [HAL_FIELDBUS_MASTER] = {"fieldbus master", sizeof(HalPort), true, true, MAX_PINS},
     [HAL_FIELDBUS_SLAVE] = {"fieldbus slave", sizeof(HalPort), true, true, MAX_PINS},
+    [HAL_INPUT] = {"input", sizeof(HalInput), false, true, MAX_PINS},
 };
 
 static bool check_entry(const HalPeripheral* entry, size_t io_size, Error* error) {

@@ -1,0 +1,1 @@
+add_supervisor(rcu rcu.c attitude.c leg_bus.c posture.c robot.c)

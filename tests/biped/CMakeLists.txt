@@ -1,0 +1,1 @@
+add_scenario_test(biped_scenarios scenes/biped)

@@ -1,0 +1,2 @@
+add_sim_test(bad_input)
+add_sim_test(outputs)

@@ -1,0 +1,2 @@
+add_sim_test(signals)
+add_sim_test(checks)
