@@ -1,0 +1,70 @@
+#include <stdio.h>
+
+#include "plugin/devices/board.h"
+#include "plugin/step.h"
+#include "plugin/tap_hooks.h"
+
+static _Thread_local const JcbsimTap* current;
+
+void jcbsim_set_tap(const JcbsimTap* tap) {
+  current = tap;
+}
+
+void tap_before_call(const JcbsimCall* call) {
+  if (current && current->before_call) current->before_call(current->context, call);
+}
+
+void tap_after_call(const JcbsimCall* call) {
+  if (current && current->after_call) current->after_call(current->context, call);
+}
+
+void tap_frame(const JcbsimFrame* frame) {
+  if (current && current->frame) current->frame(current->context, frame);
+}
+
+static JcbsimFirmware describe(const Image* image) {
+  return (JcbsimFirmware){.handle = image,
+                          .path = image->path,
+                          .hash = image->hash,
+                          .file = image->file,
+                          .file_size = image->file_size,
+                          .initial_ram = image->initial_ram,
+                          .ram_size = image->layout.ram_size,
+                          .ram_address = image->layout.ram_address,
+                          .io_offset = image->io_offset,
+                          .io_size = image->io_size,
+                          .peripheral_count = image->pin_count};
+}
+
+bool jcbsim_firmware_open(JcbsimFirmware* firmware, const char* name, char* error,
+                          size_t error_size) {
+  Error own;
+  const Image* image = image_load(name, &own);
+  if (image) {
+    *firmware = describe(image);
+  } else {
+    snprintf(error, error_size, "%s", own.text);
+  }
+  return image != NULL;
+}
+
+bool jcbsim_firmware_of(JcbsimFirmware* firmware, const mjModel* m, mjData* d, int device) {
+  JcbsimBoard board;
+  if (!jcbsim_board(&board, m, d, device)) return false;
+  const System* system = step_system(m, d, system_leader(m));
+  *firmware = describe(((const Board*)system->devices[device])->image);
+  return true;
+}
+
+JcbsimPeripheral jcbsim_firmware_peripheral(const JcbsimFirmware* firmware, int index) {
+  const Image* image = firmware->handle;
+  if (index < 0 || index >= image->pin_count) return (JcbsimPeripheral){0};
+  const Pin* pin = &image->pins[index];
+  return (JcbsimPeripheral){pin->name,   pin->kind, pin->channel,
+                            pin->offset, pin->size, pin->parameter};
+}
+
+void jcbsim_firmware_call(const JcbsimFirmware* firmware, uint8_t* ram, uint32_t event,
+                          uint32_t channel, uint64_t clock_ns) {
+  image_call(firmware->handle, ram, event, channel, clock_ns);
+}

@@ -1,0 +1,88 @@
+// Lets a host watch what boards and buses do, and run an image without a model.
+//
+// Recording, replay and bus logs are built on this. It is public, like jcbsim.h.
+#ifndef JCBSIM_PLUGIN_TAP_H_
+#define JCBSIM_PLUGIN_TAP_H_
+
+#include "jcbsim.h"
+
+//---------------------------------- Watching ------------------------------------------------------
+
+// One call of a board's entry point.
+typedef struct {
+  int device;
+  uint32_t event, channel;
+  int64_t time_ns;    // of the simulation
+  uint64_t clock_ns;  // of the board
+  const uint8_t* io;  // the I/O block
+} JcbsimCall;
+
+typedef enum {
+  JCBSIM_WRITE,  // from the master, or from any node of a bus that has none
+  JCBSIM_READ,   // to the master
+} JcbsimDirection;
+
+// Bytes that have passed over a bus in one direction, as they were on the wire.
+typedef struct {
+  int device;  // the bus
+  double bitrate;
+  int64_t start_ns, end_ns;
+  JcbsimDirection direction;
+  int64_t address;  // or -1
+  bool answered;
+  const uint8_t* data;
+  int length;
+} JcbsimFrame;
+
+// Any function may be NULL. What it is given lasts only until it returns.
+typedef struct {
+  void* context;
+  void (*before_call)(void* context, const JcbsimCall* call);
+  void (*after_call)(void* context, const JcbsimCall* call);  // not if the firmware crashed
+  void (*frame)(void* context, const JcbsimFrame* frame);
+} JcbsimTap;
+
+// Watches every step that this thread takes from now on. The plugin keeps the pointer; NULL clears
+// it. A tap cannot change a run.
+JCBSIM_API void jcbsim_set_tap(const JcbsimTap* tap);
+
+//---------------------------------- Images without a model ----------------------------------------
+
+// Its pointers stay valid for the life of the process.
+typedef struct {
+  const void* handle;
+  const char* path;
+  uint64_t hash;
+  const void* file;
+  size_t file_size;
+  const uint8_t* initial_ram;
+  size_t ram_size;
+  uint64_t ram_address;
+  size_t io_offset, io_size;  // in RAM
+  int peripheral_count;
+} JcbsimFirmware;
+
+// One peripheral, and where its registers are in the I/O block.
+typedef struct {
+  const char* name;
+  uint16_t kind;
+  int channel;  // among those of its kind
+  uint32_t offset, size, parameter;
+} JcbsimPeripheral;
+
+// Finds an image as a model would. False, with the reason in `error`, if it cannot be loaded.
+JCBSIM_API bool jcbsim_firmware_open(JcbsimFirmware* firmware, const char* name, char* error,
+                                     size_t error_size);
+
+// The image that a board runs. False if the device is no board.
+JCBSIM_API bool jcbsim_firmware_of(JcbsimFirmware* firmware, const mjModel* m, mjData* d,
+                                   int device);
+
+JCBSIM_API JcbsimPeripheral jcbsim_firmware_peripheral(const JcbsimFirmware* firmware, int index);
+
+// Runs the entry point on `ram`, which is aligned to 8 bytes and started as a copy of initial_ram.
+// What goes wrong is raised with mju_error.
+JCBSIM_API void jcbsim_firmware_call(const JcbsimFirmware* firmware, uint8_t* ram, uint32_t event,
+                                     uint32_t channel, uint64_t clock_ns);
+
+#endif  // JCBSIM_PLUGIN_TAP_H_
