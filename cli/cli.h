@@ -20,6 +20,18 @@ enum {
 };
 
 typedef struct {
+  int bit;  // 0 for a verb's own
+  const char* name;
+  const char* value;  // as the help shows it; NULL for a flag
+  const char* help;
+} Option;
+
+typedef struct {
+  const Option* option;
+  const char* value;
+} Given;
+
+typedef struct {
   const char** operands;
   int operand_count;
   const char** firmware_dirs;
@@ -29,6 +41,8 @@ typedef struct {
   const char* signals;
   int jobs;
   bool json, help;
+  Given* given;  // the verb's own options, in order
+  int given_count;
   char** texts;  // that the overrides point to
   int text_count;
 } Arguments;
@@ -40,6 +54,7 @@ typedef struct {
   const char* details;
   int options;
   Outcome (*execute)(const Arguments* arguments);
+  const Option* own;  // options that no other verb has, up to a zero entry; may be NULL
 } Verb;
 
 extern const Verb run_verb, test_verb, info_verb;
@@ -47,6 +62,9 @@ extern const Verb run_verb, test_verb, info_verb;
 // Reads what follows the verb. Call arguments_free even on failure.
 bool arguments_parse(Arguments* arguments, const Verb* verb, int argc, char** argv, Error* error);
 void arguments_free(Arguments* arguments);
+
+// The last value given for one of the verb's own options: empty for a flag, NULL if it is left out.
+const char* arguments_value(const Arguments* arguments, const char* name);
 
 void print_verb_help(FILE* out, const Verb* verb);
 

@@ -65,4 +65,5 @@ const Verb info_verb = {
     "Shows each drive's reflected inertia, resonances and stability margin, what is plugged into\n"
     "each board, and the names of the signals.",
     OPTION_FIRMWARE | OPTION_SET | OPTION_SIGNALS | OPTION_JSON,
-    execute};
+    execute,
+    NULL};

@@ -8,13 +8,6 @@
 #include "plugin/base/memory.h"
 #include "plugin/base/suggest.h"
 
-typedef struct {
-  int bit;
-  const char* name;
-  const char* value;  // NULL for a flag
-  const char* help;
-} Option;
-
 static const Option options[] = {
     {OPTION_FIRMWARE, "--firmware", "DIR", "look for images in DIR first; may be repeated"},
     {OPTION_SEED, "--seed", "N", "seed the noise with N"},
@@ -29,15 +22,22 @@ static const Option options[] = {
     {OPTION_HELP, "--help", NULL, "show this help"},
 };
 
-static bool takes(const Verb* verb, const Option* option) {
-  return (verb->options | OPTION_HELP) & option->bit;
+// The verb's own options, and then the shared ones that it takes. NULL past the last.
+static const Option* option_at(const Verb* verb, int index) {
+  for (const Option* option = verb->own; option && option->name; option++) {
+    if (index-- == 0) return option;
+  }
+  for (const Option* option = options; option < options + COUNT_OF(options); option++) {
+    if ((verb->options | OPTION_HELP) & option->bit && index-- == 0) return option;
+  }
+  return NULL;
 }
 
 void print_verb_help(FILE* out, const Verb* verb) {
   fprintf(out, "Usage: jcbsim %s %s [OPTION]...\n\n%s\n\nOptions:\n", verb->name, verb->operand,
           verb->details);
-  for (const Option* option = options; option < options + COUNT_OF(options); option++) {
-    if (!takes(verb, option)) continue;
+  for (int i = 0; option_at(verb, i); i++) {
+    const Option* option = option_at(verb, i);
     fprintf(out, "  %s %-*s %s\n", option->name, 18 - (int)strlen(option->name),
             option->value ? option->value : "", option->help);
   }
@@ -86,7 +86,12 @@ static bool take_jobs(Arguments* arguments, const char* value, Error* error) {
   return true;
 }
 
-static bool take(Arguments* arguments, int bit, const char* value, Error* error) {
+static bool take(Arguments* arguments, const Option* option, const char* value, Error* error) {
+  const int bit = option->bit;
+  if (!bit) {
+    arguments->given = grow(arguments->given, arguments->given_count, sizeof(Given));
+    arguments->given[arguments->given_count++] = (Given){option, value};
+  }
   if (bit == OPTION_FIRMWARE) return take_firmware(arguments, value, error);
   if (bit == OPTION_SET) return take_set(arguments, value, error);
   if (bit == OPTION_JOBS) return take_jobs(arguments, value, error);
@@ -101,8 +106,8 @@ static bool take(Arguments* arguments, int bit, const char* value, Error* error)
 
 static const Option* find_option(const Verb* verb, const char* name, Error* error) {
   Suggestion suggestion = {.typed = name};
-  for (const Option* option = options; option < options + COUNT_OF(options); option++) {
-    if (!takes(verb, option)) continue;
+  for (int i = 0; option_at(verb, i); i++) {
+    const Option* option = option_at(verb, i);
     if (!strcmp(option->name, name)) return option;
     suggestion_offer(&suggestion, option->name);
   }
@@ -121,14 +126,13 @@ static bool parse_option(Arguments* arguments, const Verb* verb, char** argv, in
   const Option* option = find_option(verb, name, error);
   if (!option) return false;
   if (!option->value) {
-    return equals ? FAIL(error, "%s takes no value", name)
-                  : take(arguments, option->bit, "", error);
+    return equals ? FAIL(error, "%s takes no value", name) : take(arguments, option, "", error);
   }
   const char* value = equals ? equals + 1 : argv[++*at];
   if (!value || !*value || (!equals && !strncmp(value, "--", 2))) {
     return FAIL(error, "%s needs a value: write %s %s", name, name, option->value);
   }
-  return take(arguments, option->bit, value, error);
+  return take(arguments, option, value, error);
 }
 
 bool arguments_parse(Arguments* arguments, const Verb* verb, int argc, char** argv, Error* error) {
@@ -153,7 +157,15 @@ bool arguments_parse(Arguments* arguments, const Verb* verb, int argc, char** ar
               count ? "too many arguments" : "an argument is missing", verb->name, verb->operand);
 }
 
+const char* arguments_value(const Arguments* arguments, const char* name) {
+  for (int i = arguments->given_count - 1; i >= 0; i--) {
+    if (!strcmp(arguments->given[i].option->name, name)) return arguments->given[i].value;
+  }
+  return NULL;
+}
+
 void arguments_free(Arguments* arguments) {
+  free(arguments->given);
   for (int i = 0; i < arguments->text_count; i++) free(arguments->texts[i]);
   free((void*)arguments->texts);
   free((void*)arguments->operands);

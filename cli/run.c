@@ -35,4 +35,5 @@ const Verb run_verb = {
     "Runs a scenario, and prints what the boards say and how each check came out.\n"
     "docs/scenarios.md describes scenario files.",
     OPTION_FIRMWARE | OPTION_SEED | OPTION_SET | OPTION_OUT | OPTION_JSON,
-    execute};
+    execute,
+    NULL};

@@ -106,4 +106,5 @@ const Verb test_verb = {
     "scenario gets a folder named after its path.",
     OPTION_FIRMWARE | OPTION_SEED | OPTION_SET | OPTION_OUT | OPTION_JOBS | OPTION_JUNIT |
         OPTION_JSON,
-    execute};
+    execute,
+    NULL};

@@ -6,6 +6,7 @@
 
 #include "plugin/base/memory.h"
 #include "runner/run.h"
+#include "runner/scatter.h"
 
 static bool open_model(Run* run, const RunOptions* options, Error* error) {
   const Scenario* scenario = &run->scenario;
@@ -22,13 +23,14 @@ static bool open_model(Run* run, const RunOptions* options, Error* error) {
 // Seeds end where JSON numbers stop being exact.
 static bool read_seed(Run* run, Error* error) {
   const Source* seed = &run->scenario.seed;
+  run->seed = jcbsim_seed(run->model.m, run->model.d);
   if (!seed->text) return true;
   char* end = NULL;
   const uint64_t value = strtoull(seed->text, &end, 10);
   if (!isdigit((unsigned char)seed->text[0]) || *end || value >= UINT64_C(1) << 53) {
     return FAIL_AT(error, seed, "bad seed '%s'; give a whole number from 0 to 9e15", seed->text);
   }
-  jcbsim_set_seed(run->model.m, run->model.d, value);
+  run->seed = value;
   return true;
 }
 
@@ -48,6 +50,10 @@ static bool set_start(void* argument, Error* error) {
   Run* run = argument;
   const Scenario* scenario = &run->scenario;
   const Model* model = &run->model;
+  if (!read_seed(run, error) ||
+      !scatter_apply(model->m, model->d, &scenario->scatter, run->seed, error)) {
+    return false;
+  }
   if (scenario->keyframe.text) {
     const int key = model_find(model->m, mjOBJ_KEY, &scenario->keyframe, error);
     if (key < 0) return false;
@@ -56,8 +62,7 @@ static bool set_start(void* argument, Error* error) {
   for (int i = 0; i < scenario->initial.count; i++) {
     if (!place_joint(model, &scenario->initial.items[i], error)) return false;
   }
-  if (!read_seed(run, error)) return false;
-  run->seed = jcbsim_seed(model->m, model->d);
+  jcbsim_set_seed(model->m, model->d, run->seed);
   mj_forward(model->m, model->d);
   return true;
 }
@@ -72,7 +77,8 @@ static bool derive_signals(Run* run, Error* error) {
     if (signals_find(&run->signals, name->text) || !strcmp(name->text, "pi")) {
       return FAIL_AT(error, name, "'%s' is taken; choose another name", name->text);
     }
-    if (!expression_compile(&derived->expression, &map->items[i].value, &run->signals, error)) {
+    if (!expression_compile_filtered(&derived->expression, &map->items[i].value, &run->signals,
+                                     error)) {
       return false;
     }
     Unit* unit = &derived->expression.unit;

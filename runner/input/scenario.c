@@ -20,10 +20,11 @@ static const Field event_fields[] = {
 };
 
 static const Field check_fields[] = {
-    VALUE(CheckSpec, name),   VALUE(CheckSpec, signal), VALUE(CheckSpec, target),
-    VALUE(CheckSpec, metric), VALUE(CheckSpec, band),   VALUE(CheckSpec, after),
-    VALUE(CheckSpec, from),   VALUE(CheckSpec, to),     VALUE(CheckSpec, below),
-    VALUE(CheckSpec, above),  VALUE(CheckSpec, equals), VALUE(CheckSpec, within),
+    VALUE(CheckSpec, name),      VALUE(CheckSpec, signal), VALUE(CheckSpec, target),
+    VALUE(CheckSpec, metric),    VALUE(CheckSpec, band),   VALUE(CheckSpec, after),
+    VALUE(CheckSpec, from),      VALUE(CheckSpec, to),     VALUE(CheckSpec, below),
+    VALUE(CheckSpec, above),     VALUE(CheckSpec, equals), VALUE(CheckSpec, within),
+    VALUE(CheckSpec, tolerance),
 };
 
 static const Schema event_schema = {"an event", sizeof(EventSpec), event_fields,
@@ -41,6 +42,7 @@ static const Field fields[] = {
     VALUE(Scenario, keyframe),
     MAP(Scenario, initial),
     MAP(Scenario, set),
+    MAP(Scenario, scatter),
     MAP(Scenario, signals),
     {"events", FIELD_RECORDS, offsetof(Scenario, events), &event_schema},
     LIST(Scenario, record),

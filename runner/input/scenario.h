@@ -19,13 +19,13 @@ typedef struct {
   Source where;
   Source name, signal, target, metric, band;
   Source after, from, to;
-  Source below, above, equals, within;
+  Source below, above, equals, within, tolerance;
 } CheckSpec;
 
 typedef struct {
   Source where;
   Source format, description, model, duration, timestep, seed, keyframe, record_every;
-  SourceMap initial, set, signals;
+  SourceMap initial, set, scatter, signals;
   SourceList record;
   Records events;  // of EventSpec
   Records checks;  // of CheckSpec

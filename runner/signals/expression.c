@@ -7,8 +7,9 @@
 
 #include "plugin/base/memory.h"
 #include "plugin/base/suggest.h"
+#include "runner/signals/filter.h"
 
-enum { MAX_DEPTH = 32, STACK_SIZE = 4 * MAX_DEPTH + 8 };
+enum { MAX_DEPTH = 32, STACK_SIZE = 4 * MAX_DEPTH + 8, MAX_MEMORY = 1 << 20 };
 
 typedef enum { UNIT_KEPT, UNIT_LOST, UNIT_COMPARED } UnitRule;
 
@@ -19,9 +20,11 @@ typedef struct {
   double (*apply)(double a, double b);
 } Function;
 
-// A function if that is set, else a signal if that is set, else a number.
+// The first of a function, a filter and a signal that is set, or else a number.
 struct Operation {
   const Function* function;
+  const Filter* filter;
+  int memory;  // where the filter's starts
   const Signal* signal;
   double number;
 };
@@ -79,6 +82,7 @@ typedef struct {
   Error* error;
   const char* at;
   int depth;
+  bool filtered;
 } Parser;
 
 static bool parse_level(Unit* unit, Parser* parser, int level);
@@ -152,6 +156,49 @@ static bool parse_number(Unit* unit, Parser* parser) {
   return true;
 }
 
+// A filter's time is fixed, since it sizes the memory.
+static bool parse_filter_time(double* seconds, Parser* parser, const Filter* filter) {
+  Expression* out = parser->out;
+  const int start = out->count;
+  const Unit second = unit_named("s");
+  Unit unit = {0};
+  if (!parse_level(&unit, parser, 0)) return false;
+  const Expression tail = {out->operations + start, out->count - start, unit, out->signals};
+  *seconds = expression_signal(&tail, 0) ? NAN : expression_value(&tail);
+  return (*seconds > 0 && units_agree(&unit, &second)) ||
+         FAIL(parser->error, "%s needs a fixed time above 0, as in %s(x, 20 ms)", filter->name,
+              filter->name);
+}
+
+static bool parse_filter(Unit* unit, Parser* parser, const Filter* filter) {
+  if (!parser->filtered) {
+    return FAIL(parser->error, "%s remembers the past; give it a name under signals, and use that",
+                filter->name);
+  }
+  double seconds = 0;
+  if (!parse_level(unit, parser, 0)) return false;
+  if (filter->second != SECOND_NONE) {
+    if (!take(parser, ",")) return unexpected(parser, "a comma and a second argument");
+    if (filter->second == SECOND_TIME ? !parse_filter_time(&seconds, parser, filter)
+                                      : !parse_level(&(Unit){0}, parser, 0)) {
+      return false;
+    }
+  }
+  if (!take(parser, ")")) return unexpected(parser, "')'");
+
+  Signals* signals = parser->signals;
+  const double size = signals->memory_size + filter_size(filter, seconds, signals->m->opt.timestep);
+  if (size > MAX_MEMORY) {
+    return FAIL(parser->error, "the windows hold over a million samples; use lowpass instead");
+  }
+  emit(parser, (Operation){.filter = filter, .memory = signals->memory_size});
+  while (signals->memory_size < size) {
+    signals->memory = grow(signals->memory, signals->memory_size++, sizeof(double));
+  }
+  if (!filter->keeps_unit) *unit = (Unit){0};
+  return true;
+}
+
 static bool parse_call(Unit* unit, Parser* parser, const char* name) {
   Suggestion suggestion = {.typed = name};
   for (const Function* function = functions; function < functions + COUNT_OF(functions);
@@ -165,6 +212,10 @@ static bool parse_call(Unit* unit, Parser* parser, const char* name) {
       if (!parse_level(&second, parser, 0)) return false;
     }
     return take(parser, ")") ? apply(unit, &second, function, parser) : unexpected(parser, "')'");
+  }
+  for (const Filter* filter = filters; filter->name; filter++) {
+    if (!strcmp(filter->name, name)) return parse_filter(unit, parser, filter);
+    suggestion_offer(&suggestion, filter->name);
   }
   error_set(parser->error, "unknown function '%s'", name);
   suggestion_append(parser->error, &suggestion, "see docs/scenarios.md");
@@ -234,10 +285,10 @@ static bool parse_level(Unit* unit, Parser* parser, int level) {
   }
 }
 
-bool expression_compile(Expression* expression, const Source* source, Signals* signals,
-                        Error* error) {
-  Parser parser = {expression, signals, error, source->text, 0};
-  *expression = (Expression){0};
+static bool compile(Expression* expression, const Source* source, Signals* signals, bool filtered,
+                    Error* error) {
+  Parser parser = {expression, signals, error, source->text, 0, filtered};
+  *expression = (Expression){.signals = signals};
 
   // A signal alone needs no quotes, whatever its name.
   if (signals && signals_find(signals, source->text)) {
@@ -248,6 +299,16 @@ bool expression_compile(Expression* expression, const Source* source, Signals* s
     return LOCATE(error, source);
   }
   return true;
+}
+
+bool expression_compile(Expression* expression, const Source* source, Signals* signals,
+                        Error* error) {
+  return compile(expression, source, signals, false, error);
+}
+
+bool expression_compile_filtered(Expression* expression, const Source* source, Signals* signals,
+                                 Error* error) {
+  return compile(expression, source, signals, true, error);
 }
 
 void expression_free(Expression* expression) {
@@ -262,6 +323,13 @@ double expression_value(const Expression* expression) {
   for (int i = 0; i < expression->count; i++) {
     const Operation* operation = &expression->operations[i];
     const Function* function = operation->function;
+    if (operation->filter) {
+      const Signals* signals = expression->signals;
+      const double value = operation->filter->second != SECOND_NONE && below ? stack[--below] : top;
+      top = filter_apply(operation->filter, signals->memory + operation->memory, signals->time,
+                         signals->m->opt.timestep, value, top);
+      continue;
+    }
     if (!function) {
       stack[below++] = top;
       top = operation->signal ? signal_value(operation->signal) : operation->number;

@@ -14,11 +14,16 @@ typedef struct {
   Operation* operations;  // in postfix order
   int count;
   Unit unit;  // sums and comparisons check it; a product's is unknown
+  Signals* signals;
 } Expression;
 
 // Without `signals` only numbers are allowed. Call expression_free even on failure.
 bool expression_compile(Expression* expression, const Source* source, Signals* signals,
                         Error* error);
+
+// The same, and it may use filters. The caller must then evaluate it at every step.
+bool expression_compile_filtered(Expression* expression, const Source* source, Signals* signals,
+                                 Error* error);
 void expression_free(Expression* expression);
 
 // In SI units. A NaN in any operand gives a NaN.

@@ -22,6 +22,7 @@ void signals_close(Signals* signals) {
   }
   free((void*)signals->items);
   free(signals->boards_read);
+  free(signals->memory);
   *signals = (Signals){0};
 }
 
@@ -52,8 +53,7 @@ Signal* signals_add_quantity(Signals* signals, const char* kind, const char* obj
   return signals_add(signals, name, unit, source);
 }
 
-// Whether `text` matches the first `length` bytes of `pattern`.
-static bool matches(const char* pattern, size_t length, const char* text) {
+bool pattern_matches(const char* pattern, size_t length, const char* text) {
   const char* end = pattern + length;
   const char* star = NULL;
   const char* retry = NULL;
@@ -81,7 +81,8 @@ static void read_boards(Signals* signals, const char* pattern) {
   const int count = colon ? jcbsim_device_count(signals->m, signals->d) : 0;
   for (int i = 0; i < count; i++) {
     const char* name = jcbsim_device(signals->m, signals->d, i).name;
-    if (signals->boards_read[i] || !matches(pattern, (size_t)(colon - pattern), name)) continue;
+    if (signals->boards_read[i] || !pattern_matches(pattern, (size_t)(colon - pattern), name))
+      continue;
     signals->boards_read[i] = true;
     signals_add_firmware(signals, i);
   }
@@ -121,7 +122,7 @@ const Signal* signals_match(Signals* signals, const char* pattern, int* cursor) 
   while (*cursor < signals->count) {
     const Signal* signal = signals->items[(*cursor)++];
     if ((variables || !strchr(signal->name, ':')) &&
-        matches(pattern, strlen(pattern), signal->name)) {
+        pattern_matches(pattern, strlen(pattern), signal->name)) {
       return signal;
     }
   }

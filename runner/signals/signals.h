@@ -30,6 +30,8 @@ typedef struct {
   Signal** items;
   int count;
   bool* boards_read;  // by device
+  double* memory;     // of every filter in every expression
+  int memory_size;
 } Signals;
 
 // `signals` must not move afterwards.
@@ -46,6 +48,9 @@ const Signal* signals_require(Signals* signals, const char* name, Error* error);
 // Each signal in turn that matches a pattern, in which * stands for any text. Start `*cursor` at 0.
 // Firmware variables match only a pattern that has a colon.
 const Signal* signals_match(Signals* signals, const char* pattern, int* cursor);
+
+// Whether `text` matches the first `length` bytes of `pattern`.
+bool pattern_matches(const char* pattern, size_t length, const char* text);
 
 // The three kinds of built-in signal.
 void signals_add_physics(Signals* signals);

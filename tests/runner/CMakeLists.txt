@@ -1,2 +1,3 @@
 add_sim_test(signals)
 add_sim_test(checks)
+add_sim_test(filters)
