@@ -10,3 +10,6 @@ dependencies:
   - jansson
   - elfutils
   - cmocka
+  - glfw >=3.4
+  - cairo
+  - fonts-conda-forge
