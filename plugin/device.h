@@ -86,6 +86,9 @@ struct DeviceType {
   // Sets what is not zero at power-up.
   void (*reset)(const Device* device, void* state);
 
+  // Runs with MuJoCo's passive forces, and changes no state.
+  void (*passive)(const Device* device, const Step* step);
+
   // Drives, supplies and sensors: moves to the end of the step.
   void (*advance)(const Device* device, const Step* step);
 
@@ -115,6 +118,7 @@ static inline const char* device_kind(const Device* device) {
   {"jcbsim." name, attributes, COUNT_OF(attributes), channels, COUNT_OF(channels)}
 
 extern const DeviceType drive_type, supply_type, encoder_type, potentiometer_type, load_cell_type,
-    current_sensor_type, imu_type, force_torque_type, i2c_type, fieldbus_type, board_type;
+    current_sensor_type, imu_type, force_torque_type, i2c_type, fieldbus_type, board_type,
+    safety_type, surface_type;
 
 #endif  // JCBSIM_PLUGIN_DEVICE_H_

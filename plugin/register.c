@@ -46,6 +46,8 @@ static void on_compute(const mjModel* m, mjData* d, int instance, int capability
     step_forces(system, m, d);
   } else if (capability == mjPLUGIN_SENSOR && instance == system->sensor_instance) {
     step_sensordata(system, m, d);
+  } else if (capability == mjPLUGIN_PASSIVE) {
+    step_passive(system, m, d, instance);
   }
 }
 
@@ -66,6 +68,7 @@ mjPLUGIN_LIB_INIT(jcbsim) {
     plugin.nattribute = type->info.attribute_count;
     plugin.attributes = names;
     plugin.capabilityflags = type == &drive_type ? mjPLUGIN_ACTUATOR : mjPLUGIN_SENSOR;
+    if (type->passive) plugin.capabilityflags |= mjPLUGIN_PASSIVE;
     plugin.needstage = type->needs_acceleration ? mjSTAGE_ACC : mjSTAGE_POS;
     plugin.nstate = on_nstate;
     plugin.nsensordata = on_nsensordata;

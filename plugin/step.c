@@ -52,6 +52,14 @@ void step_forces(const System* system, const mjModel* m, mjData* d) {
   }
 }
 
+void step_passive(const System* system, const mjModel* m, mjData* d, int instance) {
+  const Step step = {.system = system, .m = m, .d = d};
+  for (int i = 0; i < system->count; i++) {
+    const Device* device = system->devices[i];
+    if (device->instance == instance) device->type->passive(device, &step);
+  }
+}
+
 void step_sensordata(const System* system, const mjModel* m, mjData* d) {
   for (int i = system->first[PHASE_SUPPLY]; i < system->count; i++) {
     const Device* device = system->devices[i];

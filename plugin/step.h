@@ -16,6 +16,7 @@ void step_reset(mjtNum* plugin_state, const System* system, const mjModel* m);
 
 // These two change no state, so MuJoCo may call them any number of times.
 void step_forces(const System* system, const mjModel* m, mjData* d);
+void step_passive(const System* system, const mjModel* m, mjData* d, int instance);
 void step_sensordata(const System* system, const mjModel* m, mjData* d);
 
 // Brings every device to the end of the step that MuJoCo has just integrated.

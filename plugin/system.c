@@ -19,9 +19,9 @@ static pthread_mutex_t systems_lock = PTHREAD_MUTEX_INITIALIZER;
 
 const DeviceType* device_type(int index) {
   static const DeviceType* const types[] = {
-      &drive_type,     &supply_type,         &encoder_type, &potentiometer_type,
-      &load_cell_type, &current_sensor_type, &imu_type,     &force_torque_type,
-      &i2c_type,       &fieldbus_type,       &board_type};
+      &drive_type,          &supply_type, &encoder_type,      &potentiometer_type, &load_cell_type,
+      &current_sensor_type, &imu_type,    &force_torque_type, &i2c_type,           &fieldbus_type,
+      &board_type,          &safety_type, &surface_type};
   return index >= 0 && index < COUNT_OF(types) ? types[index] : NULL;
 }
 

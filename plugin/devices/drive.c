@@ -2,6 +2,7 @@
 #include "plugin/devices/drive.h"
 
 #include "plugin/base/clamp.h"
+#include "plugin/devices/safety.h"
 #include "plugin/devices/supply.h"
 
 static const double COPPER_PER_KELVIN = 0.00393;
@@ -69,7 +70,7 @@ static void motor_prepare(Motor* motor, const Drive* drive, const Step* step) {
 
   motor->supply =
       drive->supply == NONE ? drive->supply_voltage : supply_output(drive->supply, step);
-  const bool powered = motor->supply > drive->undervoltage;
+  const bool powered = motor->supply > drive->undervoltage && !safety_is_open(drive->safety, step);
   const bool enabled = powered && (!wired || command->enable);
   const bool released = powered && (!wired || command->release_brake);
   motor->brake = brake_share(drive, state->brake, released, step->system->timestep);

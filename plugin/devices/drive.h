@@ -35,7 +35,7 @@ typedef struct {
   Lag lag;          // of the current
   int qpos, dof;    // of its joint, or NONE on a tendon
   int act, output, ctrl;
-  int board, supply;  // or NONE
+  int board, supply, safety;  // or NONE
 } Drive;
 
 // What the drive's input asks for.

@@ -92,7 +92,7 @@ static bool prepare(Device* device, size_t* extra, Error* error) {
   if (friction->back_efficiency == AUTO) friction->back_efficiency = 2 - 1 / friction->efficiency;
   drive->constant = drive->gear_ratio * drive->torque_constant;
   drive->inertia = drive->gear_ratio * drive->gear_ratio * drive->rotor_inertia;
-  drive->board = drive->supply = NONE;
+  drive->board = drive->supply = drive->safety = NONE;
   return check_motor(drive, error) && check_gear(drive, error);
 }
 

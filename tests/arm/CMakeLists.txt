@@ -1,0 +1,2 @@
+add_sim_test(surface)
+add_sim_test(safety)
