@@ -17,6 +17,7 @@ enum {
   OPTION_SIGNALS = 1 << 6,
   OPTION_JSON = 1 << 7,
   OPTION_HELP = 1 << 8,
+  OPTION_SEEDS = 1 << 9,
 };
 
 typedef struct {
@@ -40,6 +41,8 @@ typedef struct {
   const char* junit;
   const char* signals;
   int jobs;
+  int64_t first_seed;
+  int seed_count;  // 0 without --seeds
   bool json, help;
   Given* given;  // the verb's own options, in order
   int given_count;
@@ -65,6 +68,9 @@ void arguments_free(Arguments* arguments);
 
 // The last value given for one of the verb's own options: empty for a flag, NULL if it is left out.
 const char* arguments_value(const Arguments* arguments, const char* name);
+
+// The last value that --set or --seed gave to a key, or NULL.
+const char* arguments_override(const Arguments* arguments, const char* key);
 
 void print_verb_help(FILE* out, const Verb* verb);
 

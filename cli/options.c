@@ -1,4 +1,5 @@
 // The options of every verb. One table serves parsing and help.
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -8,9 +9,12 @@
 #include "plugin/base/memory.h"
 #include "plugin/base/suggest.h"
 
+enum { MOST_SEEDS = 10000 };
+
 static const Option options[] = {
     {OPTION_FIRMWARE, "--firmware", "DIR", "look for images in DIR first; may be repeated"},
     {OPTION_SEED, "--seed", "N", "seed the noise with N"},
+    {OPTION_SEEDS, "--seeds", "A..B", "run every scenario on each seed from A to B"},
     {OPTION_SET, "--set", "KEY=VALUE",
      "change a scenario's key or an INSTANCE.ATTRIBUTE; may be repeated"},
     {OPTION_OUT, "--out", "DIR", "write trace.csv and result.json under DIR"},
@@ -86,6 +90,20 @@ static bool take_jobs(Arguments* arguments, const char* value, Error* error) {
   return true;
 }
 
+static bool take_seeds(Arguments* arguments, const char* value, Error* error) {
+  char* end = NULL;
+  const long long first = isdigit((unsigned char)*value) ? strtoll(value, &end, 10) : -1;
+  const bool range = end && !strncmp(end, "..", 2) && isdigit((unsigned char)end[2]);
+  const long long last = range ? strtoll(end + 2, &end, 10) : -1;
+  if (!range || *end || last < first || last - first >= MOST_SEEDS || last >= 1LL << 53) {
+    return FAIL(error, "--seeds %s: write the first and the last of up to %d, as in --seeds 1..20",
+                value, MOST_SEEDS);
+  }
+  arguments->first_seed = first;
+  arguments->seed_count = (int)(last - first + 1);
+  return true;
+}
+
 static bool take(Arguments* arguments, const Option* option, const char* value, Error* error) {
   const int bit = option->bit;
   if (!bit) {
@@ -95,6 +113,7 @@ static bool take(Arguments* arguments, const Option* option, const char* value, 
   if (bit == OPTION_FIRMWARE) return take_firmware(arguments, value, error);
   if (bit == OPTION_SET) return take_set(arguments, value, error);
   if (bit == OPTION_JOBS) return take_jobs(arguments, value, error);
+  if (bit == OPTION_SEEDS) return take_seeds(arguments, value, error);
   if (bit == OPTION_SEED) add_override(arguments, "seed", value, format_text("--seed"));
   if (bit == OPTION_OUT) arguments->out = value;
   if (bit == OPTION_JUNIT) arguments->junit = value;
@@ -135,6 +154,16 @@ static bool parse_option(Arguments* arguments, const Verb* verb, char** argv, in
   return take(arguments, option, value, error);
 }
 
+// The usage line has a word for each operand that is needed.
+static bool check_operands(const Verb* verb, int count, Error* error) {
+  int needed = 1;
+  for (const char* at = verb->operand; *at; at++) needed += *at == ' ';
+  if (count == needed || (count > needed && strstr(verb->operand, "..."))) return true;
+  return FAIL(error, "%s: write jcbsim %s %s, or see jcbsim --help",
+              count > needed ? "too many arguments" : "an argument is missing", verb->name,
+              verb->operand);
+}
+
 bool arguments_parse(Arguments* arguments, const Verb* verb, int argc, char** argv, Error* error) {
   const long cores = sysconf(_SC_NPROCESSORS_ONLN);
   *arguments = (Arguments){.jobs = cores > 1 ? (int)cores : 1};
@@ -151,10 +180,18 @@ bool arguments_parse(Arguments* arguments, const Verb* verb, int argc, char** ar
       return false;
     }
   }
-  const int count = arguments->operand_count;
-  if (arguments->help || count == 1 || (count > 1 && strstr(verb->operand, "..."))) return true;
-  return FAIL(error, "%s: write jcbsim %s %s, or see jcbsim --help",
-              count ? "too many arguments" : "an argument is missing", verb->name, verb->operand);
+  if (arguments->seed_count && arguments_override(arguments, "seed")) {
+    return FAIL(error, "--seeds and --seed contradict each other; give one");
+  }
+  return arguments->help || check_operands(verb, arguments->operand_count, error);
+}
+
+const char* arguments_override(const Arguments* arguments, const char* key) {
+  const SourceMap* map = &arguments->run.overrides;
+  for (int i = map->count - 1; i >= 0; i--) {
+    if (!strcmp(map->items[i].key.text, key)) return map->items[i].value.text;
+  }
+  return NULL;
 }
 
 const char* arguments_value(const Arguments* arguments, const char* name) {

@@ -1,4 +1,5 @@
 // jcbsim test
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -20,24 +21,43 @@ static char* folder_for(const char* root, const char* scenario, bool keeps_suffi
   return folder;
 }
 
-static Job* make_jobs(const PathList* list, const char* root) {
-  Job* jobs = allocate((size_t)list->count, sizeof(Job));
-  for (int i = 0; i < list->count; i++) {
-    jobs[i].scenario = list->paths[i];
-    if (root) jobs[i].out = folder_for(root, list->paths[i], false);
+// a.yaml and a.yml must not share a folder.
+static char* own_folder(const PathList* list, int index, const char* root) {
+  char* folder = folder_for(root, list->paths[index], false);
+  bool shared = false;
+  for (int i = 0; i < index; i++) {
+    char* other = folder_for(root, list->paths[i], false);
+    shared |= !strcmp(folder, other);
+    free(other);
+  }
+  if (!shared) return folder;
+  free(folder);
+  return folder_for(root, list->paths[index], true);
+}
 
-    // a.yaml and a.yml must not share a folder.
-    for (int j = 0; root && j < i; j++) {
-      if (strcmp(jobs[i].out, jobs[j].out) != 0) continue;
-      free(jobs[i].out);
-      jobs[i].out = folder_for(root, list->paths[i], true);
+// Each scenario on each seed.
+static Job* make_jobs(int* count, const PathList* list, const Arguments* arguments) {
+  const int seeds = arguments->seed_count ? arguments->seed_count : 1;
+  *count = list->count * seeds;
+  Job* jobs = allocate((size_t)*count, sizeof(Job));
+  for (int i = 0; i < list->count; i++) {
+    char* folder = arguments->out ? own_folder(list, i, arguments->out) : NULL;
+    for (int j = 0; j < seeds; j++) {
+      Job* job = &jobs[i * seeds + j];
+      *job = (Job){.scenario = list->paths[i],
+                   .has_seed = arguments->seed_count > 0,
+                   .seed = arguments->first_seed + j};
+      if (!folder) continue;
+      job->out = job->has_seed ? format_text("%s/seed-%" PRId64, folder, job->seed)
+                               : format_text("%s", folder);
     }
+    free(folder);
   }
   return jobs;
 }
 
 static void report(const Job* job) {
-  summary_print_brief(stdout, job->result, job->seconds);
+  summary_print_brief(stdout, job);
   fflush(stdout);
 }
 
@@ -71,14 +91,15 @@ static Outcome run_all(const Arguments* arguments, const PathList* list) {
 
   const Batch batch = {arguments->run, arguments->jobs, isatty(STDERR_FILENO),
                        arguments->json ? NULL : report};
-  Job* jobs = make_jobs(list, arguments->out);
-  batch_run(&batch, jobs, list->count);
-  Outcome outcome = print_total(jobs, list->count, arguments->json);
+  int count = 0;
+  Job* jobs = make_jobs(&count, list, arguments);
+  batch_run(&batch, jobs, count);
+  Outcome outcome = print_total(jobs, count, arguments->json);
   if (junit.stream) {
-    junit_print(junit.stream, jobs, list->count);
+    junit_print(junit.stream, jobs, count);
     if (!output_commit(&junit, &error)) outcome = complain(error.text);
   }
-  for (int i = 0; i < list->count; i++) {
+  for (int i = 0; i < count; i++) {
     json_decref(jobs[i].result);
     free(jobs[i].out);
   }
@@ -104,7 +125,7 @@ const Verb test_verb = {
     "run every scenario under the paths, in parallel",
     "Runs each file that is named, and every .yaml and .yml file in each folder. With --out, each\n"
     "scenario gets a folder named after its path.",
-    OPTION_FIRMWARE | OPTION_SEED | OPTION_SET | OPTION_OUT | OPTION_JOBS | OPTION_JUNIT |
-        OPTION_JSON,
+    OPTION_FIRMWARE | OPTION_SEED | OPTION_SEEDS | OPTION_SET | OPTION_OUT | OPTION_JOBS |
+        OPTION_JUNIT | OPTION_JSON,
     execute,
     NULL};

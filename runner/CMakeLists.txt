@@ -1,6 +1,6 @@
 add_library(jcbsim_runner STATIC
-  batch.c check.c discover.c events.c metric.c model.c run.c run_setup.c scatter.c spectrum.c
-  transcript.c worker.c
+  batch.c check.c discover.c events.c metric.c model.c run.c run_setup.c scatter.c snapshot.c
+  spectrum.c transcript.c worker.c
   input/document.c input/scenario.c input/units.c
   output/file.c output/inventory.c output/junit.c output/result.c output/summary.c output/text.c
   output/trace.c)

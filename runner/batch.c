@@ -1,6 +1,7 @@
 #include "runner/batch.h"
 
 #include <errno.h>
+#include <inttypes.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -12,6 +13,7 @@
 
 #include "plugin/base/memory.h"
 #include "runner/output/result.h"
+#include "runner/output/text.h"
 #include "runner/worker.h"
 
 typedef struct {
@@ -32,6 +34,12 @@ static double wall_clock(void) {
   struct timespec now;
   clock_gettime(CLOCK_MONOTONIC, &now);
   return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+}
+
+char* job_name(const Job* job) {
+  const char* scenario = text_of(job->result, "scenario");
+  return job->has_seed ? format_text("%s, seed %" PRId64, scenario, job->seed)
+                       : format_text("%s", scenario);
 }
 
 static void fail_job(Job* job, Outcome outcome, const Error* error) {
@@ -106,6 +114,7 @@ static void finish(Pool* pool, int index, int status) {
   }
   const bool crashed = status != 0 || !job->result;
   if (crashed) explain_crash(job, &pool->progress[index], status);
+  if (job->has_seed) json_object_set_new(job->result, "seed", json_integer(job->seed));
   if (job->out && (crashed || pool->progress[index].duration_ns)) save_result(job);
   process->pid = 0;
   pool->running--;

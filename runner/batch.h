@@ -8,6 +8,8 @@
 
 typedef struct {
   char* scenario;
+  bool has_seed;  // in place of the scenario's
+  int64_t seed;
   char* out;       // the folder for trace.csv and result.json, or NULL
   json_t* result;  // once it is done; the caller releases it
   double seconds;  // by the wall clock
@@ -24,5 +26,8 @@ typedef struct {
 
 // Gives every job a result. Input that is refused before a run starts leaves its folder as it was.
 void batch_run(const Batch* batch, Job* jobs, int count);
+
+// The scenario, and the seed if the job has its own. The caller frees it.
+char* job_name(const Job* job);
 
 #endif  // JCBSIM_RUNNER_BATCH_H_

@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "plugin/base/memory.h"
 #include "plugin/base/suggest.h"
 
 // Case is free, and a hyphen or a space may stand for an underscore.
@@ -123,10 +124,19 @@ static bool bind_limits(Check* check, const Unit* signal_unit, Error* error) {
   return true;
 }
 
+static int trend_of(const Metric* metric) {
+  static const char* const rising[] = {"max", "peak", "peak_to_peak", "overshoot"};
+  for (int i = 0; i < COUNT_OF(rising); i++) {
+    if (!strcmp(metric->name, rising[i])) return 1;
+  }
+  return strcmp(metric->name, "min") ? 0 : -1;
+}
+
 bool check_bind(Check* check, const CheckSpec* spec, const Events* events, Error* error) {
-  *check = (Check){.spec = spec, .to_ns = INT64_MAX, .bad_ns = NOT_YET};
+  *check = (Check){.spec = spec, .to_ns = INT64_MAX, .bad_ns = NOT_YET, .crossed_ns = NOT_YET};
   if (!bind_metric(check, error) || !bind_signals(check, events->signals, error)) return false;
   const Unit* unit = check->signal.unit.known ? &check->signal.unit : &check->target.unit;
+  check->trend = trend_of(check->metric);
   check->series.period = events->signals->m->opt.timestep;
   check->series.keeps_samples = check->metric->needs_samples;
   return bind_window(check, events, error) && bind_band(check, unit, error) &&
@@ -143,6 +153,12 @@ static int64_t origin_of(const Check* check) {
   return check->after ? check->after->fired_ns : 0;
 }
 
+static bool is_past_limit(const Check* check) {
+  const double value = check->metric->value(&check->series);
+  if (check->trend * (value - check->equals) > check->within) return true;
+  return check->trend > 0 ? value >= check->below : value <= check->above;
+}
+
 void check_sample(Check* check, int64_t time_ns) {
   const int64_t elapsed = time_ns - origin_of(check);
   if (origin_of(check) == NOT_YET || elapsed < check->from_ns || elapsed > check->to_ns) return;
@@ -150,28 +166,47 @@ void check_sample(Check* check, int64_t time_ns) {
   const double value = expression_value(&check->signal) - target;
   if (!isfinite(value) && check->bad_ns == NOT_YET) check->bad_ns = time_ns;
   series_add(&check->series, value);
+  if (check->trend && check->crossed_ns == NOT_YET && is_past_limit(check)) {
+    check->crossed_ns = time_ns;
+  }
+}
+
+static bool is_covered(const Check* check, int64_t end_ns, bool run_complete) {
+  if (origin_of(check) == NOT_YET) return false;
+  return check->to_ns == INT64_MAX ? run_complete : origin_of(check) + check->to_ns <= end_ns;
+}
+
+// When a check that has not passed was sure to fail.
+static int64_t failure_time(const Check* check, int64_t end_ns, bool run_complete) {
+  if (check->bad_ns != NOT_YET &&
+      (check->crossed_ns == NOT_YET || check->bad_ns < check->crossed_ns)) {
+    return check->bad_ns;
+  }
+  if (check->crossed_ns != NOT_YET) return check->crossed_ns;
+  if (check->to_ns != INT64_MAX && is_covered(check, end_ns, run_complete)) {
+    return origin_of(check) + check->to_ns;
+  }
+  return run_complete ? end_ns : NOT_YET;
 }
 
 // False if the samples cannot be judged.
 static bool usable(Verdict* verdict, const Check* check, int64_t end_ns, bool run_complete) {
   char* reason = verdict->reason;
   const size_t size = sizeof verdict->reason;
-  const bool covered =
-      check->to_ns == INT64_MAX ? run_complete : origin_of(check) + check->to_ns <= end_ns;
   if (origin_of(check) == NOT_YET) {
     snprintf(reason, size, "no samples: its event never happened");
   } else if (check->bad_ns != NOT_YET) {
     snprintf(reason, size, "the signal is NaN or infinite at %g s", (double)check->bad_ns / 1e9);
   } else if (check->series.count == 0) {
     snprintf(reason, size, "no samples in its window; the run ended at %g s", (double)end_ns / 1e9);
-  } else if (!covered) {
+  } else if (!is_covered(check, end_ns, run_complete)) {
     snprintf(reason, size, "the run ended at %g s, before its window did", (double)end_ns / 1e9);
   }
   return !*reason;
 }
 
 Verdict check_verdict(const Check* check, int64_t end_ns, bool run_complete) {
-  Verdict verdict = {.value = NAN};
+  Verdict verdict = {.value = NAN, .failed_ns = failure_time(check, end_ns, run_complete)};
   if (!usable(&verdict, check, end_ns, run_complete)) return verdict;
   const double value = check->metric->value(&check->series);
   if (!isfinite(value)) {
@@ -183,5 +218,6 @@ Verdict check_verdict(const Check* check, int64_t end_ns, bool run_complete) {
   verdict.passed = (isnan(check->below) || value < check->below) &&
                    (isnan(check->above) || value > check->above) &&
                    (isnan(check->equals) || fabs(value - check->equals) <= check->within);
+  if (verdict.passed) verdict.failed_ns = NOT_YET;
   return verdict;
 }

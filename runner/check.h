@@ -14,13 +14,17 @@ typedef struct {
   double below, above, equals, within;  // NAN if not given; `within` is absolute
   Unit shown;                           // the unit in which the user wrote the limits
   Series series;
-  int64_t bad_ns;  // when the signal was first not finite, or NOT_YET
+  int64_t bad_ns;      // when the signal was first not finite, or NOT_YET
+  int trend;           // 1 if more samples can only raise the metric, -1 if only lower it; else 0
+  int64_t crossed_ns;  // when it passed a limit that it cannot come back from, or NOT_YET
 } Check;
 
 typedef struct {
   double value;  // SI; NAN if there is none
   bool passed;
-  char reason[160];  // why there is none
+  int64_t failed_ns;  // when it was sure to fail; NOT_YET if it passed, or if more of the run could
+                      // tell
+  char reason[160];   // why there is none
 } Verdict;
 
 // Call check_free even on failure.

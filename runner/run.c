@@ -1,6 +1,8 @@
 // The step of a run. It is mj_step taken apart, so that every signal is sampled at one instant.
 #include "runner/run.h"
 
+#include <string.h>
+
 static void update_derived(Run* run) {
   for (int i = 0; i < run->scenario.signals.count; i++) {
     run->derived[i].value = expression_value(&run->derived[i].expression);
@@ -35,18 +37,52 @@ static bool check_physics(const Run* run, Error* error) {
   return true;
 }
 
+// Whether a ctrl follows anything but time.
+static bool feeds_back(const Run* run) {
+  for (int i = 0; i < run->model.m->nu; i++) {
+    const Expression* control = run->events.controls[i];
+    for (int j = 0; control && expression_signal(control, j); j++) {
+      if (expression_signal(control, j)->source != &run->signals.time) return true;
+    }
+  }
+  return false;
+}
+
+// What a ctrl reads must be of this instant, and not left over from the last step.
 static bool compute(Run* run, Error* error) {
   const mjModel* m = run->model.m;
   mjData* d = run->model.d;
-  if (run->events.controlling) update_derived(run);
-  events_apply(&run->events, run->time_ns);
   mj_checkPos(m, d);
   mj_checkVel(m, d);
   if (!check_physics(run, error)) return false;
+  if (run->events.controlling && feeds_back(run)) {
+    mj_forward(m, d);
+    update_derived(run);
+  }
+  events_apply(&run->events, run->time_ns);
   mj_forward(m, d);
   mj_checkAcc(m, d);
   update_derived(run);
   return check_physics(run, error);
+}
+
+// A word at a time, since it runs at every step.
+static uint64_t hash_numbers(uint64_t hash, const mjtNum* numbers, mjtSize count) {
+  for (mjtSize i = 0; i < count; i++) {
+    uint64_t word = 0;
+    memcpy(&word, &numbers[i], sizeof word);
+    hash = (hash ^ word) * UINT64_C(0x9E3779B97F4A7C15);
+    hash ^= hash >> 32;
+  }
+  return hash;
+}
+
+static void hash_sample(Run* run) {
+  const mjModel* m = run->model.m;
+  const mjData* d = run->model.d;
+  const uint64_t motion =
+      hash_numbers(hash_numbers(run->trajectory_hash, d->qpos, m->nq), d->qvel, m->nv);
+  run->trajectory_hash = hash_numbers(motion, d->sensordata, m->nsensordata);
 }
 
 static void integrate(const mjModel* m, mjData* d) {
@@ -73,6 +109,7 @@ bool run_step(Run* run, Error* error) {
 
   for (int i = 0; i < run->scenario.checks.count; i++) check_sample(&run->checks[i], run->time_ns);
   trace_sample(&run->trace, run->time_ns);
+  hash_sample(run);
   run->sampled_ns = run->time_ns;
   run->complete = run->time_ns >= run->duration_ns;
   if (run->complete) return true;

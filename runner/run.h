@@ -36,9 +36,10 @@ typedef struct {
   int64_t step_ns, duration_ns;
 
   int64_t time_ns;
-  int64_t sampled_ns;  // of the last sample
-  bool complete;       // it has reached its duration
-  Outcome stopped_as;  // why run_step failed
+  int64_t sampled_ns;        // of the last sample
+  uint64_t trajectory_hash;  // of the motion and the sensors at every sample so far
+  bool complete;             // it has reached its duration
+  Outcome stopped_as;        // why run_step failed
 } Run;
 
 // Loads everything and checks all input that can be checked without running. `run` must not move

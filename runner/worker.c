@@ -1,5 +1,6 @@
 #include "runner/worker.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 
 #include "plugin/base/memory.h"
@@ -31,7 +32,17 @@ static bool open_folder(Run* run, const char* folder, Error* error) {
   return ok;
 }
 
-json_t* worker_run(const Job* job, const RunOptions* options, Progress* progress) {
+json_t* worker_run(const Job* job, const RunOptions* shared, Progress* progress) {
+  char seed[24];
+  snprintf(seed, sizeof seed, "%" PRId64, job->seed);
+  RunOptions own = *shared;
+  const RunOptions* options = &own;
+  own.overrides.items = allocate((size_t)own.overrides.count + 1, sizeof(SourcePair));
+  for (int i = 0; i < own.overrides.count; i++) own.overrides.items[i] = shared->overrides.items[i];
+  if (job->has_seed) {
+    own.overrides.items[own.overrides.count++] =
+        (SourcePair){{.text = "seed", .file = "--seeds"}, {.text = seed, .file = "--seeds"}};
+  }
   Work work = {.progress = progress};
   Run* run = &work.run;
   Error error;
@@ -50,5 +61,6 @@ json_t* worker_run(const Job* job, const RunOptions* options, Progress* progress
     result = result_without_run(job->scenario, OUTCOME_ERROR, error.text);
   }
   run_close(run);
+  free(own.overrides.items);
   return result;
 }

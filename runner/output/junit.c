@@ -56,7 +56,7 @@ static void print_case(FILE* out, const char* scenario, const char* name, double
 
 static void print_suite(FILE* out, const Job* job) {
   const json_t* checks = json_object_get(job->result, "checks");
-  const char* scenario = text_of(job->result, "scenario");
+  char* scenario = job_name(job);
   Tally tally = {0};
   tally_add(&tally, job);
   print_head(out, "  <testsuite", scenario, &tally);
@@ -71,6 +71,7 @@ static void print_suite(FILE* out, const Job* job) {
     free(message);
   }
   fputs("  </testsuite>\n", out);
+  free(scenario);
 }
 
 void junit_print(FILE* out, const Job* jobs, int count) {

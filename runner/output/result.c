@@ -151,6 +151,7 @@ json_t* result_of_run(const Run* run, const char* problem) {
   json_object_set_new(result, "console", describe_console(warnings, &run->transcript));
   json_object_set_new(result, "images", describe_images(warnings, &run->model));
   json_object_set_new(result, "state_hash", json_hash(state_hash(&run->model)));
+  json_object_set_new(result, "trajectory_hash", json_hash(run->trajectory_hash));
   json_object_set_new(result, "warnings", warnings);
   json_object_set_new(result, "versions",
                       json_pack("{ss ss}", "jcbsim", JCBSIM_VERSION, "mujoco", mj_versionString()));

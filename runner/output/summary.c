@@ -116,11 +116,14 @@ void summary_print_run(FILE* out, const json_t* result, double wall_seconds) {
   print_tally(out, result, wall_seconds);
 }
 
-void summary_print_brief(FILE* out, const json_t* result, double wall_seconds) {
+void summary_print_brief(FILE* out, const Job* job) {
+  const json_t* result = job->result;
   const char* problem = text_of(result, "problem");
+  char* name = job_name(job);
   print_mark(out, result_outcome(result));
-  write_terminal(out, text_of(result, "scenario"));
-  print_tally(out, result, wall_seconds);
+  write_terminal(out, name);
+  free(name);
+  print_tally(out, result, job->seconds);
   print_warnings(out, result);
   print_line(out, "  ", problem);
   if (!passed(result)) print_console(out, json_object_get(result, "console"));

@@ -6,6 +6,8 @@
 #include <stdbool.h>
 #include <stdio.h>
 
+#include "runner/batch.h"
+
 // A check's value and limits in the user's unit, as in "0.002 deg, must be below 0.01 deg".
 // The caller frees it.
 char* summary_of_check(const json_t* check);
@@ -14,6 +16,6 @@ char* summary_of_check(const json_t* check);
 void summary_print_run(FILE* out, const json_t* result, double wall_seconds);
 
 // One line for the run, and what went wrong in it.
-void summary_print_brief(FILE* out, const json_t* result, double wall_seconds);
+void summary_print_brief(FILE* out, const Job* job);
 
 #endif  // JCBSIM_RUNNER_OUTPUT_SUMMARY_H_

@@ -165,6 +165,22 @@ TEST(refused_input_leaves_earlier_results_alone) {
   assert_int_equal(shell("diff -r kept copy")->status, 0);
 }
 
+TEST(a_range_of_seeds_runs_each_as_that_seed_alone_would) {
+  assert_contains(jcbsim("test scenes/bench/step.yaml --seeds 4..6 --out all --junit j.xml")->out,
+                  "PASS  scenes/bench/step.yaml, seed 6");
+  assert_contains(shell("cat j.xml")->out, "<testsuite name=\"scenes/bench/step.yaml, seed 4\"");
+  assert_int_equal(jcbsim("run scenes/bench/step.yaml --seed 5 --out one")->status, 0);
+  assert_int_equal(shell("cmp one/trace.csv all/scenes/bench/step/seed-5/trace.csv")->status, 0);
+  assert_int_equal(shell("cmp one/trace.csv all/scenes/bench/step/seed-4/trace.csv")->status, 1);
+  static const char* const bad[] = {"5",     "3..2",     "1..",          "-1..2",
+                                    "1..2x", "1..99999", "1..2 --seed 1"};
+  for (int i = 0; i < COUNT_OF(bad); i++) {
+    const Output* output = jcbsim("test scenes/bench/step.yaml --seeds %s", bad[i]);
+    assert_contains(output->err, "--seeds");
+    assert_int_equal(output->status, 2);
+  }
+}
+
 TEST(progress_shows_only_on_a_terminal) {
   assert_string_equal(jcbsim("run scenes/bench/step.yaml")->err, "");
   assert_contains(shell("script -qec 'jcbsim test scenes/bench' /dev/null </dev/null")->out,
@@ -198,5 +214,6 @@ RUN_TESTS(CASE(two_runs_give_the_same_files_and_another_seed_does_not),
           CASE(halving_the_step_moves_no_metric_by_a_twentieth_of_its_limit),
           CASE(a_crash_or_an_error_fails_one_scenario_and_the_report_is_whole),
           CASE(users_text_stays_text), CASE(refused_input_leaves_earlier_results_alone),
+          CASE(a_range_of_seeds_runs_each_as_that_seed_alone_would),
           CASE(progress_shows_only_on_a_terminal),
           CASE(info_and_help_describe_the_model_and_the_options))

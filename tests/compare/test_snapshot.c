@@ -1,0 +1,83 @@
+// A run that is restored goes on as if it had never stopped.
+#include "runner/output/result.h"
+#include "runner/snapshot.h"
+#include "tests/support/command.h"
+
+// Contact, filters, kept samples, a conditional push, console output, and ctrl from a body's place.
+static const char SCENARIO[] =
+    "model: scenes/biped/flat.xml\nduration: 1.2\n"
+    "signals: {smooth: 'average(trunk/z, 50 ms)', late: time > 0.6}\n"
+    "events:\n"
+    "  - {at: 0.3, ctrl: {left_y4: 0.6 + trunk/x}}\n"
+    "  - {at: 0.8, ctrl: {left_y4: 0.6 + smooth / 100}}\n"
+    "  - {when: late, push: trunk, force: [3, 0, 0], for: 50 ms}\n"
+    "checks:\n"
+    "  - {signal: smooth, metric: rms, below: 1}\n"
+    "  - {signal: trunk/x, metric: dominant_frequency, below: 100}\n"
+    "  - {signal: time, metric: max, below: 0.7}\n";
+
+static void run_until(Run* run, double seconds) {
+  Error error;
+  while (!run->complete && (double)run->time_ns < seconds * 1e9) {
+    require(run_step(run, &error), error.text);
+  }
+}
+
+static void expect_ending(Run* run, const json_t* expected) {
+  run_until(run, INFINITY);
+  json_t* result = result_of_run(run, NULL);
+  assert_true(json_equal(result, expected));
+  json_decref(result);
+}
+
+static void open_run(Run* run, const char* path) {
+  Error error;
+  require(run_open(run, path, &(RunOptions){0}, &error), error.text);
+}
+
+TEST(any_snapshot_in_any_order_ends_in_the_same_result) {
+  write_file("a.yaml", "%s", SCENARIO);
+  static const double times[] = {0, 0.5, 0.62, 0.9};
+  Snapshot snapshots[COUNT_OF(times)] = {0};
+  Run run;
+  open_run(&run, "a.yaml");
+  for (int i = 0; i < COUNT_OF(times); i++) {
+    run_until(&run, times[i]);
+    snapshot_save(&snapshots[i], &run);
+  }
+  run_until(&run, INFINITY);
+  json_t* expected = result_of_run(&run, NULL);
+  for (int i = 0; i < COUNT_OF(times); i++) {
+    assert_true(snapshot_restore(&run, &snapshots[0]));
+    assert_true(snapshot_restore(&run, &snapshots[i]));
+    expect_ending(&run, expected);
+  }
+  run_close(&run);
+
+  open_run(&run, "a.yaml");
+  assert_true(snapshot_restore(&run, &snapshots[2]));
+  expect_ending(&run, expected);
+  run_close(&run);
+  json_decref(expected);
+  for (int i = 0; i < COUNT_OF(times); i++) snapshot_free(&snapshots[i]);
+}
+
+TEST(a_snapshot_that_is_cut_short_or_of_another_scenario_is_refused) {
+  write_file("a.yaml", "%s", SCENARIO);
+  Snapshot snapshot = {0};
+  Run run;
+  open_run(&run, "a.yaml");
+  run_until(&run, 0.4);
+  snapshot_save(&snapshot, &run);
+  for (size_t cut = 1; cut < snapshot.size; cut += 1 + cut / 4) {
+    assert_false(snapshot_restore(&run, &(Snapshot){snapshot.bytes, snapshot.size - cut, 0}));
+  }
+  run_close(&run);
+  open_run(&run, "scenes/biped/stand.yaml");
+  assert_false(snapshot_restore(&run, &snapshot));
+  run_close(&run);
+  snapshot_free(&snapshot);
+}
+
+RUN_TESTS(CASE(any_snapshot_in_any_order_ends_in_the_same_result),
+          CASE(a_snapshot_that_is_cut_short_or_of_another_scenario_is_refused))
