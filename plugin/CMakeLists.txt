@@ -3,15 +3,16 @@ set_target_properties(jcbsim_base PROPERTIES C_VISIBILITY_PRESET hidden)
 jcbsim_host_flags(jcbsim_base)
 
 add_library(jcbsim_plugin SHARED
-  attribute.c host.c options.c register.c step.c system.c wiring.c
-  loader/copy.c loader/descriptor.c loader/image.c loader/layout.c loader/search.c
+  attribute.c host.c options.c register.c step.c system.c tap.c wiring.c
+  loader/copy.c loader/crash.c loader/descriptor.c loader/guard.c loader/image.c loader/layout.c
+  loader/search.c
   physics/gear.c physics/winding.c)
 add_subdirectory(devices)
 set_target_properties(jcbsim_plugin PROPERTIES OUTPUT_NAME jcbsim C_VISIBILITY_PRESET hidden)
 jcbsim_host_flags(jcbsim_plugin)
 target_link_libraries(jcbsim_plugin
   PUBLIC mujoco::mujoco
-  PRIVATE jcbsim_base jcbsim::hal Threads::Threads ${CMAKE_DL_LIBS} m)
+  PRIVATE jcbsim_base jcbsim::hal Threads::Threads ${CMAKE_DL_LIBS} m rt)
 
 # Structs overlay MuJoCo's array of doubles. MuJoCo cannot unregister a plugin, so it never unloads.
 target_compile_options(jcbsim_plugin PRIVATE -fno-strict-aliasing)

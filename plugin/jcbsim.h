@@ -134,6 +134,18 @@ typedef struct {
 
 JCBSIM_API JcbsimPin jcbsim_pin(const mjModel* m, mjData* d, int board, int pin);
 
+//---------------------------------- Crashes -------------------------------------------------------
+
+// Firmware that crashes or hangs raises mju_error, with its board, tick and place, from this step
+// and every later one. The process stays sound, and an earlier state runs again.
+
+// Writes the source lines of an address in an image's file, each after a newline; or "".
+typedef void (*JcbsimLocator)(char* text, size_t size, const void* file, size_t file_size,
+                              uint64_t address);
+
+// For the whole process. Without a locator the place is given as a command for addr2line.
+JCBSIM_API void jcbsim_set_locator(JcbsimLocator locator);
+
 //---------------------------------- Consoles ------------------------------------------------------
 
 // Types lines, separated by newlines or semicolons, which the board gets in the next step. Returns

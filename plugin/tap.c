@@ -1,6 +1,7 @@
 #include <stdio.h>
 
 #include "plugin/devices/board.h"
+#include "plugin/loader/crash.h"
 #include "plugin/step.h"
 #include "plugin/tap_hooks.h"
 
@@ -66,5 +67,9 @@ JcbsimPeripheral jcbsim_firmware_peripheral(const JcbsimFirmware* firmware, int 
 
 void jcbsim_firmware_call(const JcbsimFirmware* firmware, uint8_t* ram, uint32_t event,
                           uint32_t channel, uint64_t clock_ns) {
-  image_call(firmware->handle, ram, event, channel, clock_ns);
+  Crash crash;
+  if (image_call(firmware->handle, ram, event, channel, clock_ns, &crash)) return;
+  Error error;
+  crash_describe(&error, &crash, firmware->handle);
+  mju_error("the firmware crashed at %.9g s by its clock: %s", (double)clock_ns / 1e9, error.text);
 }

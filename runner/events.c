@@ -199,6 +199,7 @@ void events_apply(const Events* events, int64_t time_ns) {
   for (const Event* event = events->items; event < end; event++) {
     if (event->pushed) mju_zero(event->pushed, event->push_size);
   }
+  if (events->held_at) mju_copy(events->held_at, events->held, 6);
   for (const Event* event = events->items; event < end; event++) {
     if (event->pushed && event->fired_ns != NOT_YET &&
         time_ns - event->fired_ns < event->duration_ns) {

@@ -37,6 +37,10 @@ typedef struct {
   int count;
   const Expression** controls;  // by ctrl index: the latest that an event set, or NULL
   bool controlling;
+
+  // A caller's own push on a body, which those of the events add to.
+  mjtNum* held_at;  // in xfrc_applied; or NULL
+  mjtNum held[6];
 } Events;
 
 // Call events_free even on failure.

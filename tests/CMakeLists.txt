@@ -52,6 +52,7 @@ endfunction()
 
 add_test_image(probe probe)
 add_test_image(probe_slave probe PROBE_SLAVE=1)
+add_test_image(crashing crashing)
 add_test_image(variables variables)
 add_test_image(variables_dwarf3 variables)
 target_compile_options(variables_dwarf3 PRIVATE -gdwarf-3 -O0)

@@ -4,6 +4,8 @@
 #include <string.h>
 
 #include "plugin/devices/drive.h"
+#include "plugin/loader/crash.h"
+#include "plugin/tap_hooks.h"
 
 // The shortest period and wake-up delay, so that simulated time always moves on.
 enum { SHORTEST_WAIT_NS = 1000 };
@@ -57,6 +59,9 @@ static void schedule(const Running* r) {
   int64_t next = earlier(state->wake_ns, state->watchdog_ns);
   for (int i = 0; i < r->image->timer_count; i++) next = earlier(next, state->timer_ns[i]);
   r->state->due_ns = true_time(r, next);
+
+  // MuJoCo takes one step as it compiles a model, where an error would pass for a bad model.
+  if (*state->crash.what) r->state->due_ns = r->step->end_ns + (r->step->start_ns == 0);
 }
 
 static void start_timer(const Running* r, const Pin* pin, int64_t from_ns) {
@@ -167,11 +172,31 @@ static void take_outputs(const Running* r, uint32_t event, int64_t time_ns) {
 // One call of the firmware, at true time `time_ns` and board time `clock_ns`.
 static void call(const Running* r, uint32_t event, int channel, int64_t time_ns, int64_t clock_ns) {
   HalCore* core = (HalCore*)r->io;
+  if (*r->state->crash.what) return;
   r->state->clock_ns = later(r->state->clock_ns, clock_ns);
   core->time_ns = (uint64_t)r->state->clock_ns;
   fill_inputs(r, time_ns);
-  image_call(r->image, board_ram(r->state), event, (uint32_t)channel, core->time_ns);
-  take_outputs(r, event, time_ns);
+  const JcbsimCall seen = {r->board->device.index, event, (uint32_t)channel, time_ns,
+                           core->time_ns,          r->io};
+  tap_before_call(&seen);
+  if (image_call(r->image, board_ram(r->state), event, (uint32_t)channel, core->time_ns,
+                 &r->state->crash)) {
+    tap_after_call(&seen);
+    take_outputs(r, event, time_ns);
+  } else {
+    r->state->crashed_ns = time_ns;
+    r->state->watchdog_ns = NEVER;
+  }
+}
+
+static void report_crash(const Running* r) {
+  Error error;
+  crash_describe(&error, &r->state->crash, r->image);
+  mju_error("board '%s' crashed in tick %.0f, at %.9g s: %s", r->board->device.name,
+            r->state->ticks, (double)r->state->crashed_ns / 1e9, error.text);
+
+  // A host whose handler returns gets the error again with each step.
+  r->state->due_ns = r->step->end_ns + 1;
 }
 
 // Clears RAM and clock. The board boots at its next event.
@@ -187,6 +212,7 @@ static void hold_in_reset(const Board* board, BoardState* state, int64_t boot_ns
 void board_reset(const Device* device, void* state) {
   const Board* board = (const Board*)device;
   Console* console = board_console(board, state);
+  guard_install();
   hold_in_reset(board, state, llround(board->clock_phase * 1e9));
   if (console) console_type(console, board->console);
 }
@@ -244,6 +270,10 @@ static void run_timers(const Running* r, int64_t time_ns) {
 void board_run(const Device* device, const Step* step, int64_t time_ns) {
   const Running r = running(device, step);
   BoardState* state = r.state;
+  if (*state->crash.what) {
+    report_crash(&r);
+    return;
+  }
   if (!state->up) boot(&r, time_ns);
   type_lines(&r, time_ns);
   run_timers(&r, time_ns);

@@ -30,6 +30,8 @@ typedef struct {
   int64_t watchdog_ns;
   uint32_t reset_cause;
   bool up;
+  Crash crash;
+  int64_t crashed_ns;
 } BoardState;
 
 static inline uint8_t* board_ram(void* state) {

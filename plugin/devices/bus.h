@@ -30,6 +30,7 @@ typedef struct {
   int stage;
   int slave;  // in Bus.slaves
   int length, read_length;
+  uint32_t address;  // I2C
   uint16_t status;
   uint8_t frame[];
 } BusState;

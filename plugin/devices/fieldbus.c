@@ -4,6 +4,7 @@
 
 #include "plugin/devices/board.h"
 #include "plugin/devices/bus.h"
+#include "plugin/tap_hooks.h"
 
 static const JcbsimAttribute attributes[] = {
     {"bitrate", JCBSIM_NUMBER, offsetof(Bus, bitrate), "Hz", 1, 1e11, 1e8},
@@ -15,11 +16,20 @@ static int64_t hop_time(const Bus* bus) {
   return llround(bus->hop_delay * 1e9);
 }
 
+// Shows the host's tap the frame as it leaves the master, or as it comes back.
+static void show_frame(const Bus* bus, const BusState* state, JcbsimDirection direction,
+                       int64_t end_ns) {
+  const int64_t took = bus_bit_time(bus, 8 * (bus->overhead + state->length));
+  tap_frame(&(JcbsimFrame){bus->device.index, bus->bitrate, end_ns - took, end_ns, direction, -1,
+                           state->status == HAL_OK, state->frame, state->length});
+}
+
 void fieldbus_begin(const Bus* bus, const Step* step) {
   BusState* state = device_state(&bus->device, step);
   state->slave = 0;
   state->due_ns =
       state->started_ns + bus_bit_time(bus, 8 * (bus->overhead + state->length)) + hop_time(bus);
+  show_frame(bus, state, JCBSIM_WRITE, state->due_ns - hop_time(bus));
 }
 
 // The record that starts at `*offset`, which moves past it. NULL where no whole record is left.
@@ -65,6 +75,7 @@ static void run(const Device* device, const Step* step, int64_t time_ns) {
     return;
   }
   if (state->status == HAL_OK && !all_answered(state)) state->status = HAL_NACK;
+  show_frame(bus, state, JCBSIM_READ, time_ns);
   bus_finish(bus, step, HAL_EVENT_FIELDBUS_DONE, state->length, time_ns);
 }
 

@@ -3,6 +3,7 @@
 
 #include "plugin/devices/board.h"
 #include "plugin/devices/bus.h"
+#include "plugin/tap_hooks.h"
 
 enum { ADDRESS_BITS = 10, BYTE_BITS = 9, STOP_BITS = 1 };
 
@@ -19,6 +20,7 @@ static bool answers(const Bus* bus, const Step* step, int slave) {
 
 void i2c_begin(const Bus* bus, const Step* step, uint32_t address) {
   BusState* state = device_state(&bus->device, step);
+  state->address = address;
   state->slave = bus_find_slave(bus, step->system, address);
   if (state->status == HAL_OK && !answers(bus, step, state->slave)) state->status = HAL_NACK;
 
@@ -60,9 +62,21 @@ static void read_slave(const Bus* bus, const Step* step, BusState* state, int64_
   }
 }
 
+// Shows the host's tap a write, a read or an unanswered address, which has just ended.
+static void show_frame(const Bus* bus, const BusState* state, int64_t time_ns) {
+  const bool answered = state->status == HAL_OK;
+  const bool read = answered && state->stage == SENT_ALL;
+  const int length = !answered ? 0 : read ? state->read_length : state->length;
+  const int64_t took = bus_bit_time(bus, ADDRESS_BITS + BYTE_BITS * length + STOP_BITS);
+  tap_frame(&(JcbsimFrame){bus->device.index, bus->bitrate, time_ns - took, time_ns,
+                           read ? JCBSIM_READ : JCBSIM_WRITE, state->address, answered,
+                           state->frame, length});
+}
+
 static void run(const Device* device, const Step* step, int64_t time_ns) {
   const Bus* bus = (const Bus*)device;
   BusState* state = device_state(device, step);
+  if (state->stage != SENT_READ_ADDRESS) show_frame(bus, state, time_ns);
   if (state->stage == SENT_DATA) write_slave(bus, step, state, time_ns);
 
   if (state->stage == SENT_ALL || state->read_length == 0) {

@@ -146,17 +146,18 @@ void copy_save(uint8_t* ram, const Copy* copy) {
   swap(ram, copy->base + copy->image->layout.ram_address, copy);
 }
 
-void image_call(const Image* image, uint8_t* ram, uint32_t kind, uint32_t channel,
-                uint64_t time_ns) {
+bool image_call(const Image* image, uint8_t* ram, uint32_t kind, uint32_t channel, uint64_t time_ns,
+                Crash* crash) {
   const Copy* copy = own_copies;
   while (copy && copy->image != image) copy = copy->next;
   if (!copy) copy = adopt_copy(image);
-  if (!copy) return;
+  if (!copy) return true;
 
-  void (*entry)(uint32_t, uint32_t, uint64_t) = NULL;
+  Guarded code = {copy->base, image->layout.span, NULL};
   const uint8_t* address = copy->base + image->entry_address;
-  memcpy((void*)&entry, (const void*)&address, sizeof entry);
+  memcpy((void*)&code.entry, (const void*)&address, sizeof code.entry);
   swap(copy->base + image->layout.ram_address, ram, copy);
-  entry(kind, channel, time_ns);
+  const bool returned = guard_call(&code, kind, channel, time_ns, crash);
   copy_save(ram, copy);
+  return returned;
 }

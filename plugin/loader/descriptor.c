@@ -59,6 +59,7 @@ static bool add_pins(Image* image, const HalPeripheral* entry, int* channels, Er
                  .flags = entry->flags,
                  .channel = channels[entry->kind]++,
                  .offset = entry->offset + i * entry->size,
+                 .size = entry->size,
                  .parameter = entry->parameter};
     const int length = snprintf(pin->name, sizeof pin->name, "%.26s", entry->name);
     if (entry->count > 1)

@@ -6,6 +6,7 @@
 #define JCBSIM_PLUGIN_LOADER_IMAGE_H_
 
 #include "hal/abi.h"
+#include "plugin/loader/guard.h"
 #include "plugin/loader/layout.h"
 
 enum { MAX_PINS = 128, MAX_TIMERS = 8 };
@@ -25,6 +26,7 @@ typedef struct {
   uint16_t kind, flags;
   int channel;      // among the pins of its kind
   uint32_t offset;  // in the I/O block
+  uint32_t size;    // of its registers and buffers
   uint32_t parameter;
 } Pin;
 
@@ -49,8 +51,8 @@ const Image* image_load(const char* name, Error* error);
 
 // Runs the entry point on `ram`, which is in the saved form: there, pointers into the image are
 // offsets, so it means the same in every thread and process. Raises mju_error if this thread can
-// get no copy of the library.
-void image_call(const Image* image, uint8_t* ram, uint32_t kind, uint32_t channel,
-                uint64_t time_ns);
+// get no copy of the library. False, with `crash` filled, if the firmware crashed or hung.
+bool image_call(const Image* image, uint8_t* ram, uint32_t kind, uint32_t channel, uint64_t time_ns,
+                Crash* crash);
 
 #endif  // JCBSIM_PLUGIN_LOADER_IMAGE_H_

@@ -27,6 +27,13 @@ static const Field check_fields[] = {
     VALUE(CheckSpec, tolerance),
 };
 
+static const Field slider_fields[] = {
+    VALUE(SliderSpec, name), VALUE(SliderSpec, board), VALUE(SliderSpec, send),
+    VALUE(SliderSpec, min),  VALUE(SliderSpec, max),   VALUE(SliderSpec, value),
+};
+
+static const Schema slider_schema = {"a slider", sizeof(SliderSpec), slider_fields,
+                                     COUNT_OF(slider_fields)};
 static const Schema event_schema = {"an event", sizeof(EventSpec), event_fields,
                                     COUNT_OF(event_fields)};
 static const Schema check_schema = {"a check", sizeof(CheckSpec), check_fields,
@@ -48,6 +55,8 @@ static const Field fields[] = {
     LIST(Scenario, record),
     VALUE(Scenario, record_every),
     {"checks", FIELD_RECORDS, offsetof(Scenario, checks), &check_schema},
+    LIST(Scenario, plots),
+    {"sliders", FIELD_RECORDS, offsetof(Scenario, sliders), &slider_schema},
 };
 
 const Schema scenario_schema = {"a scenario", sizeof(Scenario), fields, COUNT_OF(fields)};

@@ -24,11 +24,21 @@ typedef struct {
 
 typedef struct {
   Source where;
+  Source name, board, send, min, max, value;
+} SliderSpec;
+
+typedef struct {
+  Source where;
   Source format, description, model, duration, timestep, seed, keyframe, record_every;
   SourceMap initial, set, scatter, signals;
   SourceList record;
   Records events;  // of EventSpec
   Records checks;  // of CheckSpec
+
+  // Only the viewer reads these.
+  SourceList plots;
+  Records sliders;  // of SliderSpec
+
   Document* document;
 } Scenario;
 

@@ -121,12 +121,11 @@ TEST(a_crash_or_an_error_fails_one_scenario_and_the_report_is_whole) {
              "model: ../crash.xml\nduration: 0.1\nchecks: [{signal: time, metric: max, below: 1}]");
   const Output* output = jcbsim("test suite --jobs 2 --junit reports/all.xml --out runs");
   assert_int_equal(output->status, 1);
-  assert_contains(output->out, "in the step from 0.2505 s");
+  assert_contains(output->out, "board 'b' crashed in tick 251");
   assert_contains(output->out, "PASS  suite/deep/b.yml");
   assert_contains(output->out, "\n1 passed, 1 failed\n");
   assert_int_equal(
-      shell(
-          "ls runs/suite/a/result.json runs/suite/deep/b/trace.csv && ! ls runs/suite/a/trace.csv")
+      shell("ls runs/suite/a/result.json runs/suite/deep/b/trace.csv runs/suite/a/trace.csv")
           ->status,
       0);
 

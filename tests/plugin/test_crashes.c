@@ -1,0 +1,109 @@
+// Firmware that crashes or hangs fails its own run, and says where.
+#include <pthread.h>
+
+#include "runner/model.h"
+#include "tests/support/command.h"
+#include "tests/support/probe.h"
+
+static Rig rig_of(const char* config) {
+  static char xml[512];
+  snprintf(xml, sizeof xml, "%s" ANCHOR("b"), instance_xml("board", "b", config));
+  return (Rig){.xml = xml};
+}
+
+static void write_scenario(const char* name, const char* config, const char* way) {
+  char* xml = rig_xml(rig_of(config));
+  char* path = format_text("%s.xml", name);
+  write_file(path, "%s", xml);
+  free(path);
+  path = format_text("%s.yaml", name);
+  write_file(path,
+             "model: %s.xml\nduration: 0.5\nevents: [{at: 0.25, board: b, send: %s}]\n"
+             "checks: [{signal: b/ticks, metric: final, equals: 500}]",
+             name, way);
+  free(path);
+  free(xml);
+}
+
+static void assert_names_line(const char* text, const char* comment) {
+  char* kept = format_text("%s", text);
+  const Output* line = shell("grep -n '// %s$' " SOURCE_DIR "/tests/images/crashing.c", comment);
+  char* place = format_text("crashing.c:%ld in ", strtol(line->out, NULL, 10));
+  assert_contains(kept, place);
+  free(place);
+  free(kept);
+}
+
+TEST(each_crash_names_board_tick_and_line) {
+  static const char* const cases[][2] = {
+      {"segfault", "segmentation fault"}, {"memset", "segmentation fault"},
+      {"jump", "segmentation fault"},     {"overflow", "its stack overflowed"},
+      {"loop", "endless loop"},
+#ifdef __x86_64__
+      {"divide", "divided by zero"},
+#endif
+  };
+  for (int i = 0; i < COUNT_OF(cases); i++) {
+    write_scenario("one", "firmware=crashing", cases[i][0]);
+    const Output* output = jcbsim("test one.yaml");
+    assert_int_equal(output->status, 1);
+    assert_contains(output->out, "board 'b' crashed in tick 251, at 0.251 s");
+    assert_contains(output->out, cases[i][1]);
+    assert_names_line(output->out, cases[i][0]);
+  }
+}
+
+// MuJoCo steps once as it compiles a model, and that must not turn a crash into bad input.
+TEST(a_crash_at_boot_is_a_failure_too_and_the_other_scenarios_still_run) {
+  write_scenario("a", "firmware=crashing address=1", "fine");
+  write_scenario("b", "firmware=crashing", "fine");
+  const Output* output = jcbsim("test a.yaml b.yaml --jobs 1 --junit all.xml");
+  assert_int_equal(output->status, 1);
+  assert_contains(output->out, "crashed in tick 0, at 0 s");
+  assert_contains(output->out, "1 passed, 1 failed");
+  assert_names_line(output->out, "segfault");
+  char* junit = read_file("all.xml");
+  assert_names_line(junit, "segfault");
+  assert_contains(junit, "</testsuites>");
+  free(junit);
+}
+
+static bool run_a_while(void* sim, Error* error) {
+  (void)error;
+  for (int i = 0; i < 20; i++) mj_step(((Sim*)sim)->m, ((Sim*)sim)->d);
+  return true;
+}
+
+static void* crash_and_rewind(void* argument) {
+  Sim* sim = argument;
+  mjData* before = mj_copyData(NULL, sim->m, sim->d);
+  Error error = {""};
+  bool right = true;
+  for (const char* const* way = (const char*[]){"segfault", "overflow", NULL}; *way; way++) {
+    jcbsim_console_send(sim->m, sim->d, jcbsim_device_count(sim->m, sim->d) - 1, *way);
+    right = right && !model_guard(run_a_while, sim, &error) && strstr(error.text, "addr2line");
+    right = right && !model_guard(run_a_while, sim, &error);  // it stays crashed
+    sim->d->pstack = sim->d->pbase = 0;
+    mj_copyData(sim->d, sim->m, before);
+  }
+  right = right && model_guard(run_a_while, sim, &error);
+  mj_deleteData(before);
+  return right ? sim : NULL;
+}
+
+TEST(a_host_survives_on_any_thread_and_can_rewind) {
+  Sim* sim = sim_rig(rig_of("firmware=crashing"));
+  pthread_t thread;
+  void* result = NULL;
+  sim_run(sim, 0.01);
+  pthread_create(&thread, NULL, crash_and_rewind, sim);
+  pthread_join(thread, &result);
+  assert_non_null(result);
+  assert_non_null(crash_and_rewind(sim));
+  assert_near(sim_get(sim, "b/ticks"), 30, 0);
+  sim_free(sim);
+}
+
+RUN_TESTS(CASE(each_crash_names_board_tick_and_line),
+          CASE(a_crash_at_boot_is_a_failure_too_and_the_other_scenarios_still_run),
+          CASE(a_host_survives_on_any_thread_and_can_rewind))
