@@ -4,11 +4,12 @@ BUILD ?= build
 ENV_DIR ?= $(CURDIR)/.env
 JOBS ?= $(shell nproc)
 CMAKE_FLAGS ?=
+PREFIX ?= $(HOME)/.local
 
 IN_ENV = sh cmake/with-env.sh "$(ENV_DIR)"
 MAKEFLAGS += --no-print-directory
 
-.PHONY: all demo test clean
+.PHONY: all demo test install package clean
 
 all: $(BUILD)/Makefile
 	@$(MAKE) -C "$(BUILD)" -j$(JOBS) -s
@@ -24,6 +25,13 @@ demo: all
 
 test: all
 	@$(MAKE) -C "$(BUILD)" -s test ARGS="--output-on-failure -j$(JOBS)"
+
+install: all
+	@$(IN_ENV) cmake --install "$(BUILD)" --prefix "$(abspath $(PREFIX))" >/dev/null
+	@echo "Installed $(abspath $(PREFIX))/bin/jcbsim"
+
+package: all
+	@$(MAKE) -C "$(BUILD)" -s package
 
 clean:
 	rm -rf "$(BUILD)"
