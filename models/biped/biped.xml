@@ -1,5 +1,5 @@
 <!-- A 5 kg biped after the AVBotics hobby robot. Its layout is published; every dimension is our
-     assumption (docs/robots.md). x points forward and y left, and with all joints at zero the legs
+     assumption (docs/biped.md). x points forward and y left, and with all joints at zero the legs
      are straight and the soles at z = 0. -->
 <mujoco model="biped">
   <compiler angle="radian"/>
@@ -458,10 +458,10 @@
       <element objtype="actuator" objname="left_screw_a"/>
       <element objtype="actuator" objname="left_screw_b"/>
       <element objtype="sensor" objname="left_screw_a_encoder"/>
-      <element objtype="sensor" objname="left_y5_pot"/>
-      <element objtype="sensor" objname="left_screw_a_load"/>
       <element objtype="sensor" objname="left_screw_b_encoder"/>
+      <element objtype="sensor" objname="left_y5_pot"/>
       <element objtype="sensor" objname="left_x6_pot"/>
+      <element objtype="sensor" objname="left_screw_a_load"/>
       <element objtype="sensor" objname="left_screw_b_load"/>
       <element objtype="sensor" objname="left_bus"/>
     </tuple>
@@ -495,10 +495,10 @@
       <element objtype="actuator" objname="right_screw_a"/>
       <element objtype="actuator" objname="right_screw_b"/>
       <element objtype="sensor" objname="right_screw_a_encoder"/>
-      <element objtype="sensor" objname="right_y5_pot"/>
-      <element objtype="sensor" objname="right_screw_a_load"/>
       <element objtype="sensor" objname="right_screw_b_encoder"/>
+      <element objtype="sensor" objname="right_y5_pot"/>
       <element objtype="sensor" objname="right_x6_pot"/>
+      <element objtype="sensor" objname="right_screw_a_load"/>
       <element objtype="sensor" objname="right_screw_b_load"/>
       <element objtype="sensor" objname="right_bus"/>
     </tuple>
@@ -542,5 +542,9 @@
     <key name="stance" qpos="0 0 0.407 1 0 0 0
                              0 0 -0.4394 0.8788 -0.4394 0
                              0 0 -0.4394 0.8788 -0.4394 0"/>
+    <!-- As someone might set it down: low, leaning forward and off to the left. -->
+    <key name="slumped" qpos="0 0.0163 0.3701 0.99718 0 0.07493 0
+                              -0.0075 -0.0494 -0.7702 1.24 -0.62 0.05
+                              -0.0075 -0.0494 -0.7702 1.24 -0.62 0.05"/>
   </keyframe>
 </mujoco>
