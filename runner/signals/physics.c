@@ -80,6 +80,31 @@ static double read_contact_force(const Signal* signal) {
   return signal->part < 3 ? total[signal->part] : mju_norm3(total);
 }
 
+static bool carries(const mjModel* m, int body, int geom) {
+  int at = geom < 0 ? 0 : m->geom_bodyid[geom];
+  while (at > body) at = m->body_parentid[at];
+  return at == body;
+}
+
+// The mean of the points at which anything else touches a body or those it carries, weighted by
+// normal force. With nothing pressing it is their centre of mass, so that it always has a value.
+static double read_centre_of_pressure(const Signal* signal) {
+  const Signals* signals = signal->source;
+  const mjModel* m = signals->m;
+  const mjData* d = signals->d;
+  double total = 0;
+  double moment = 0;
+  for (int i = 0; i < d->ncon; i++) {
+    const int* geom = d->contact[i].geom;
+    if (carries(m, signal->id, geom[0]) == carries(m, signal->id, geom[1])) continue;
+    mjtNum local[6];
+    mj_contactForce(m, d, i, local);
+    total += local[0];
+    moment += local[0] * d->contact[i].pos[signal->part];
+  }
+  return total > 0 ? moment / total : d->subtree_com[3 * signal->id + signal->part];
+}
+
 static void add_frame(const Object* object, const mjtNum* position, const mjtNum* rotation,
                       Reader read_velocity) {
   static const char* const axes[] = {"x", "y", "z"};
@@ -106,10 +131,15 @@ static void add_joint(const Object* object, const mjModel* m, const mjData* d) {
 
 static void add_body(const Object* object, const mjModel* m, const mjData* d) {
   static const char* const forces[] = {"force_x", "force_y", "force_z", "contact_force"};
+  static const char* const masses[] = {"com_x", "com_y", "com_z"};
+  static const char* const pressures[] = {"cop_x", "cop_y", "cop_z"};
   const ptrdiff_t id = object->id;
   (void)m;
   if (id > 0) add_frame(object, d->xpos + 3 * id, d->xmat + 9 * id, read_body_velocity);
   for (int i = 0; i < 4; i++) add_computed(object, forces[i], "N", read_contact_force, i);
+  if (id == 0) return;
+  for (int i = 0; i < 3; i++) add(object, masses[i], "m", d->subtree_com + 3 * id + i);
+  for (int i = 0; i < 3; i++) add_computed(object, pressures[i], "m", read_centre_of_pressure, i);
 }
 
 static void add_site(const Object* object, const mjModel* m, const mjData* d) {
