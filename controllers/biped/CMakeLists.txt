@@ -1,1 +1,2 @@
-add_supervisor(rcu rcu.c attitude.c leg_bus.c posture.c robot.c)
+add_supervisor(rcu rcu.c attitude.c footsteps.c gait.c leg.c leg_bus.c pendulum.c posture.c robot.c
+  steering.c walker.c)

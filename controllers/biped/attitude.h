@@ -1,4 +1,5 @@
-// The trunk's roll and pitch, from the IMU by a complementary filter.
+// The trunk's roll and pitch from the IMU, by a complementary filter, and its yaw from the
+// gyroscope alone.
 #ifndef JCBSIM_CONTROLLERS_BIPED_ATTITUDE_H_
 #define JCBSIM_CONTROLLERS_BIPED_ATTITUDE_H_
 
@@ -12,9 +13,13 @@ typedef struct {
   Vec3 up;    // unit vector in the trunk's frame; zero before the first sample
   Vec3 rate;  // rad/s
   double roll, pitch, tilt;
+  double age;  // s since the first sample
+  double yaw;  // since power-up; it does not wrap
 } Attitude;
 
-// Takes the IMU's registers, `elapsed` seconds after the last ones.
-void attitude_update(Attitude* attitude, const uint8_t registers[IMU_BYTES], double elapsed);
+// Takes the IMU's registers, `elapsed` seconds after the last ones. `acceleration` is what the
+// trunk is meant to be doing, which is then not taken for a tilt.
+void attitude_update(Attitude* attitude, const uint8_t registers[IMU_BYTES], Vec3 acceleration,
+                     double elapsed);
 
 #endif  // JCBSIM_CONTROLLERS_BIPED_ATTITUDE_H_

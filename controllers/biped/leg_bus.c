@@ -12,7 +12,7 @@ void leg_bus_start(LegBus* bus, LegPort* port) {
   hal_i2c_start(&port->port, chip->address, chip->write_length, chip->read_length);
 }
 
-static void take_reply(LegBus* bus, const LegPort* port) {
+void leg_bus_take(LegBus* bus, const LegPort* port) {
   const bool answered = port->port.status == HAL_OK;
   if (bus->board >= 0) {
     Link* link = &bus->links[bus->board];
@@ -25,7 +25,6 @@ static void take_reply(LegBus* bus, const LegPort* port) {
 }
 
 void leg_bus_continue(LegBus* bus, LegPort* port) {
-  take_reply(bus, port);
   if (++bus->board < LEG_BOARDS) {
     Link* link = &bus->links[bus->board];
     link_request(link, port->tx);

@@ -28,7 +28,10 @@ typedef struct {
 // Starts a round, unless one is running.
 void leg_bus_start(LegBus* bus, LegPort* port);
 
-// Handles HAL_EVENT_I2C_DONE. While an upload is making progress, rounds follow without a pause,
+// Takes the reply, at HAL_EVENT_I2C_DONE.
+void leg_bus_take(LegBus* bus, const LegPort* port);
+
+// Then starts the next transfer. While an upload is making progress, rounds follow without a pause,
 // because the robot is limp until it is over.
 void leg_bus_continue(LegBus* bus, LegPort* port);
 

@@ -2,41 +2,9 @@
 
 #include <string.h>
 
-#include "controllers/common/maths.h"
-
-static const double SEGMENT = 0.20;  // thigh and shank alike
-static const double ANKLE_HEIGHT = 0.045;
-static const double UPPER_MASS = 2.5;    // trunk and hip links, in line with the hips
-static const double SEGMENT_MASS = 1.0;  // both thighs, and both shanks, at their middles
-
-// Ahead of the ankle. The weight then keeps the screws on one side of their backlash.
-static const double BALANCE_POINT = 0.020;
-
 static const double BLEND_SPEED = 0.7;  // rad/s, on average
 static const double SHORTEST_BLEND = 0.1;
 static const double FOLLOW_SPEED = 3;  // rad/s
-
-// Both legs alike, trunk upright and feet flat, with the mass above the ankles over the feet.
-static void stance_angles(double angles[JOINTS], double height) {
-  const double rise = height - ANKLE_HEIGHT;
-  double ahead = 0;  // hips of ankles
-  double thigh = 0;
-  double shank = 0;  // each from the vertical, positive with its upper end ahead
-  for (int i = 0; i < 6; i++) {
-    const double bend = acos(fmin(hypot(ahead, rise) / (2 * SEGMENT), 1));
-    thigh = atan2(ahead, rise) - bend;
-    shank = atan2(ahead, rise) + bend;
-    const double knee = SEGMENT * sin(shank);
-    const double moment = UPPER_MASS * ahead + SEGMENT_MASS * (knee + ahead / 2);
-    ahead += BALANCE_POINT - moment / (UPPER_MASS + 2 * SEGMENT_MASS);
-  }
-  memset(angles, 0, JOINTS * sizeof *angles);
-  for (int leg = 0; leg < JOINTS; leg += LEG_JOINTS) {
-    angles[leg + Y3] = thigh;
-    angles[leg + Y4] = shank - thigh;
-    angles[leg + Y5] = -shank;
-  }
-}
 
 static double furthest(const double from[JOINTS], const double to[JOINTS]) {
   double most = 0;
@@ -47,6 +15,12 @@ static double furthest(const double from[JOINTS], const double to[JOINTS]) {
 static void move_towards(double angles[JOINTS], const double from[JOINTS], const double to[JOINTS],
                          double share) {
   for (int i = 0; i < JOINTS; i++) angles[i] = from[i] + share * (to[i] - from[i]);
+}
+
+void posture_init(Posture* posture) {
+  posture->walk_due = false;
+  walker_init(&posture->walker);
+  posture_stand(posture, STANCE_HEIGHT);
 }
 
 void posture_stand(Posture* posture, double height) {
@@ -61,8 +35,27 @@ void posture_squat(Posture* posture, Squat squat) {
   posture->squat = squat;
 }
 
+void posture_walk(Posture* posture, Order order) {
+  Footsteps* steps = &posture->walker.steps;
+  if (posture->following) posture_stand(posture, posture->gait.height);
+  steps->order = order;
+
+  // A walk that is ending cannot take the order up any more, so another follows.
+  if (steps->phase == PHASE_REST || steps->last) posture->walk_due = true;
+}
+
+void posture_stop(Posture* posture) {
+  posture->walk_due = false;
+  footsteps_stop(&posture->walker.steps);
+}
+
+bool posture_walking(const Posture* posture) {
+  return posture->walk_due || !walker_at_rest(&posture->walker);
+}
+
 void posture_follow(Posture* posture) {
   posture->following = true;
+  walker_init(&posture->walker);
 }
 
 static void follow(Posture* posture, const double ctrl[JOINTS], double period) {
@@ -80,9 +73,19 @@ static double squat_depth(Posture* posture, double period) {
   return squat->depth * (1 - cos(2 * PI * posture->squat_time / squat->period)) / 2;
 }
 
-static void stand(Posture* posture, double period) {
-  double goal[JOINTS];
-  stance_angles(goal, posture->height - squat_depth(posture, period));
+static void prepare_walk(Posture* posture, const Senses* senses) {
+  if (posture->squat.count || posture->height != posture->gait.height) {
+    posture_stand(posture, posture->gait.height);
+  } else if (posture->blended == 1) {
+    walker_start(&posture->walker, &posture->gait, senses->attitude);
+    posture->walk_due = false;
+  }
+}
+
+static void stand(Posture* posture, const Senses* senses, double period) {
+  const double* goal = posture->walker.angles;
+  if (posture->walk_due && walker_at_rest(&posture->walker)) prepare_walk(posture, senses);
+  walker_update(&posture->walker, senses, posture->height - squat_depth(posture, period), period);
   if (posture->blend_time == 0) {
     memcpy(posture->from, posture->angles, sizeof posture->from);
     posture->blend_time = fmax(SHORTEST_BLEND, furthest(posture->from, goal) / BLEND_SPEED);
@@ -91,10 +94,11 @@ static void stand(Posture* posture, double period) {
   move_towards(posture->angles, posture->from, goal, smooth_step(posture->blended));
 }
 
-void posture_update(Posture* posture, const double ctrl[JOINTS], double period) {
+void posture_update(Posture* posture, const double ctrl[JOINTS], const Senses* senses,
+                    double period) {
   if (posture->following) {
     follow(posture, ctrl, period);
   } else {
-    stand(posture, period);
+    stand(posture, senses, period);
   }
 }

@@ -1,11 +1,8 @@
-// What the legs should do: rise, stand, squat, or follow the operator.
-//
-// The tilt is not fed back. On two flat feet, with the lag of an 80 Hz bus, that only rocks the
-// robot.
+// What the legs should do: rise, stand, squat, walk, or follow the operator.
 #ifndef JCBSIM_CONTROLLERS_BIPED_POSTURE_H_
 #define JCBSIM_CONTROLLERS_BIPED_POSTURE_H_
 
-#include "controllers/biped/robot.h"
+#include "controllers/biped/walker.h"
 
 // Heights are of the hips above the floor.
 #define STANCE_HEIGHT 0.407
@@ -26,7 +23,22 @@ typedef struct {
   double blend_time;      // how long it takes; 0 until the next update has planned it
   double blended;         // from 0 to 1
   double angles[JOINTS];  // to send
+  Gait gait;
+  bool walk_due;  // as soon as the robot stands still at the gait's height
+  Walker walker;
 } Posture;
+
+// Forgets any walk, and rises to the nominal stance.
+void posture_init(Posture* posture);
+
+// Standing, squatting and following are for a robot that is not walking.
+bool posture_walking(const Posture* posture);
+
+// Starts a walk, or steers the one under way.
+void posture_walk(Posture* posture, Order order);
+
+// Ends a walk with the next step.
+void posture_stop(Posture* posture);
 
 // Moves smoothly from the present angles to a stance.
 void posture_stand(Posture* posture, double height);
@@ -38,6 +50,7 @@ void posture_squat(Posture* posture, Squat squat);
 void posture_follow(Posture* posture);
 
 // One cycle.
-void posture_update(Posture* posture, const double ctrl[JOINTS], double period);
+void posture_update(Posture* posture, const double ctrl[JOINTS], const Senses* senses,
+                    double period);
 
 #endif  // JCBSIM_CONTROLLERS_BIPED_POSTURE_H_

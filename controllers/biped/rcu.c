@@ -1,19 +1,26 @@
 // The biped's robot control unit: start-up, the 80 Hz cycle, faults and the console.
-#include "controllers/biped/attitude.h"
+#include <string.h>
+
 #include "controllers/biped/leg_bus.h"
-#include "controllers/biped/posture.h"
+#include "controllers/biped/steering.h"
 #include "controllers/common/operator.h"
 #include "controllers/common/tuning.h"
 
 enum { RATE_HZ = 80, CHIP_SILENCE_CYCLES = 8, FLAT_CYCLES = 40 };
 enum { POWER_MILLIVOLTS = 0, POWER_SWITCH = 4, POWER_BYTES = 5 };
 
-static const double PERIOD = 1.0 / (int)RATE_HZ;
+static const double PERIOD = 1 / (double)RATE_HZ;
 static const double FLAT_VOLTS = 9;
 static const double FALLEN_TILT = 45 * PI / 180;
 
 // Shown as the board's mode and fault, so the numbers stay.
-typedef enum { MODE_STARTING = 0, MODE_STANDING = 1, MODE_FOLLOWING = 2, MODE_OFF = 3 } Mode;
+typedef enum {
+  MODE_STARTING = 0,
+  MODE_STANDING = 1,
+  MODE_FOLLOWING = 2,
+  MODE_OFF = 3,
+  MODE_WALKING = 4
+} Mode;
 typedef enum {
   FAULT_NONE = 0,
   FAULT_JOINT = 1,
@@ -37,14 +44,28 @@ typedef struct {
   bool motor_power;
   int flat_cycles;
   int silent_cycles[LEGS];  // of each bus's chip
+  bool cycle_due;           // as soon as the IMU has been read
   double ctrl[JOINTS];
+  Spring springs[JOINTS];  // as last scheduled
 } State;
+
+// One joint's last exchange, as it went over the bus. A hip's yaw and roll report no torque.
+typedef struct {
+  double command, feedforward, ks;
+  double position, torque;
+} Entry;
+
+typedef struct {
+  Entry left_z1, left_x2, left_y3, left_y4, left_y5, left_x6;
+  Entry right_z1, right_x2, right_y3, right_y4, right_y5, right_x6;
+} Log;
 
 static Io io;
 static State state;
 static LegBus legs[LEGS];
 static Attitude attitude;
 static Posture posture;
+static Log logged;
 
 static Link* link_of(int joint) {
   return &legs[joint / LEG_JOINTS].links[robot_board_of(joint % LEG_JOINTS)];
@@ -54,11 +75,22 @@ static LinkAxis* axis_of(int joint) {
   return &link_of(joint)->axis[robot_axis_of(joint % LEG_JOINTS)];
 }
 
+// Only changes are passed on, so what the operator sets holds until the schedule next changes it.
+static void pass_on_springs(void) {
+  for (int joint = 0; joint < JOINTS; joint++) {
+    const Spring spring = posture.following ? RIGID_SPRING : posture.walker.springs[joint];
+    if (spring.ks != state.springs[joint].ks) axis_of(joint)->ks = spring.ks;
+    if (spring.damping != state.springs[joint].damping) axis_of(joint)->damping = spring.damping;
+    state.springs[joint] = spring;
+  }
+}
+
 // Cuts the motors' power, and idles the boards in case the switch cannot be reached.
 static void shut_down(Fault fault) {
   state.mode = MODE_OFF;
   state.fault = fault;
   for (int joint = 0; joint < JOINTS; joint++) link_of(joint)->state = LINK_FAILED;
+  posture_init(&posture);
 }
 
 static void trip(Fault fault, const char* who, const char* what) {
@@ -72,7 +104,9 @@ static void trip(Fault fault, const char* who, const char* what) {
 static void read_chips(void) {
   const Chip* imu = &legs[LEFT].chip;
   const Chip* power = &legs[RIGHT].chip;
-  if (imu->fresh) attitude_update(&attitude, imu->read, (state.silent_cycles[LEFT] + 1) * PERIOD);
+  if (imu->fresh)
+    attitude_update(&attitude, imu->read, posture.walker.acceleration,
+                    (state.silent_cycles[LEFT] + 1) * PERIOD);
   if (power->fresh) {
     state.battery = (power->read[POWER_MILLIVOLTS] | power->read[POWER_MILLIVOLTS + 1] << 8) * 1e-3;
     state.motor_power = power->read[POWER_SWITCH];
@@ -107,7 +141,8 @@ static void check_health(void) {
     trip(FAULT_CHIP, leg == LEFT ? "the IMU" : "the power board", "does not answer");
   }
   if (state.flat_cycles >= FLAT_CYCLES) trip(FAULT_BATTERY, "the battery", "is flat");
-  if (state.mode == MODE_STANDING && attitude.tilt > FALLEN_TILT) {
+  const bool upright = state.mode == MODE_STANDING || state.mode == MODE_WALKING;
+  if (upright && attitude.tilt > FALLEN_TILT) {
     trip(FAULT_FALLEN, "the robot", "has fallen");
   }
 }
@@ -128,40 +163,101 @@ static bool engage(void) {
 }
 
 static void move(void) {
-  state.mode = posture.following ? MODE_FOLLOWING : MODE_STANDING;
-  posture_update(&posture, state.ctrl, PERIOD);
-  for (int joint = 0; joint < JOINTS; joint++)
-    axis_of(joint)->command.position = posture.angles[joint];
+  const Walker* walker = &posture.walker;
+  const int hits = walker->hits;
+  const bool walked = !walker_at_rest(walker);
+  Senses senses = {.attitude = &attitude};
+  for (int joint = 0; joint < JOINTS; joint++) {
+    senses.angles[joint] = axis_of(joint)->measured.position;
+    senses.torques[joint] = axis_of(joint)->measured.torque;
+  }
+  posture_update(&posture, state.ctrl, &senses, PERIOD);
+
+  const bool walking = !walker_at_rest(walker);
+  for (int joint = 0; joint < JOINTS; joint++) {
+    LinkAxis* axis = axis_of(joint);
+    axis->command.position = posture.angles[joint];
+    axis->command.torque = posture.following ? 0 : walker->torques[joint];
+  }
+  pass_on_springs();
+  state.mode = walking ? MODE_WALKING : MODE_STANDING;
+  if (posture.following) state.mode = MODE_FOLLOWING;
+  if (walker->hits > hits) {
+    line_print(&io.console, "the %s foot has hit something; stopping",
+               walker->steps.stance == LEFT ? "right" : "left");
+  }
+  if (walked && !walking) line_print(&io.console, "at rest after %d steps", walker->steps.count);
 }
 
-static void start_rounds(void) {
-  plan_power();
-  for (int leg = 0; leg < LEGS; leg++) leg_bus_start(&legs[leg], &io.bus[leg]);
+static void log_exchanges(void) {
+  Entry entries[JOINTS];
+  _Static_assert(sizeof entries == sizeof logged, "the log has an entry for each joint");
+  for (int joint = 0; joint < JOINTS; joint++) {
+    const LinkAxis* axis = axis_of(joint);
+    entries[joint] = (Entry){axis->command.position, axis->command.torque, axis->ks,
+                             axis->measured.position, axis->measured.torque};
+  }
+  memcpy(&logged, entries, sizeof logged);
 }
 
 static void cycle(void) {
+  state.cycle_due = false;
   read_chips();
   check_health();
-  if (operator_read(state.ctrl, io.ctrl, JOINTS)) posture_follow(&posture);
+  if (operator_read(state.ctrl, io.ctrl, JOINTS) && !posture_walking(&posture)) {
+    posture_follow(&posture);
+  }
   if (state.mode == MODE_STARTING ? engage() : state.mode != MODE_OFF) move();
-  start_rounds();
+  plan_power();
+  leg_bus_start(&legs[RIGHT], &io.bus[RIGHT]);
+}
+
+// The IMU is read first, so that the set-points answer a tilt that is fresh. An upload keeps its
+// bus busy, and then the cycle does not wait.
+static void on_timer(void) {
+  if (legs[LEFT].busy) {
+    cycle();
+    return;
+  }
+  state.cycle_due = true;
+  leg_bus_start(&legs[LEFT], &io.bus[LEFT]);
+}
+
+static void on_transfer(uint32_t leg) {
+  leg_bus_take(&legs[leg], &io.bus[leg]);
+  if (leg == LEFT && state.cycle_due) cycle();
+  leg_bus_continue(&legs[leg], &io.bus[leg]);
+  if (!legs[leg].busy) log_exchanges();
 }
 
 static void boot(void) {
   for (int leg = 0; leg < LEGS; leg++) robot_init_leg(legs[leg].links);
   legs[LEFT].chip = (Chip){.address = IMU_ADDRESS, .write_length = 1, .read_length = IMU_BYTES};
   legs[RIGHT].chip = (Chip){.address = POWER_ADDRESS, .read_length = POWER_BYTES};
-  posture_stand(&posture, STANCE_HEIGHT);
+  posture_init(&posture);
+  posture.gait = gait_default();
   if (operator_read(state.ctrl, io.ctrl, JOINTS)) posture_follow(&posture);
-  start_rounds();
+  pass_on_springs();
+  plan_power();
+  for (int leg = 0; leg < LEGS; leg++) leg_bus_start(&legs[leg], &io.bus[leg]);
 }
 
 //---------------------------------- Console -------------------------------------------------------
 
+static bool standing_still(Line* line) {
+  if (posture_walking(&posture)) line_refuse(line, "the robot is walking; send stop, and wait");
+  return line_ok(line);
+}
+
+static bool powered(Line* line) {
+  if (state.mode == MODE_OFF) line_refuse(line, "the motors are off; send restart first");
+  return state.mode != MODE_OFF;
+}
+
 static void on_stand(Line* line) {
   const double height =
       line_number(line, "height", "m", STANCE_HEIGHT, LOWEST_HEIGHT, HIGHEST_HEIGHT);
-  if (line_ok(line)) posture_stand(&posture, height);
+  if (standing_still(line)) posture_stand(&posture, height);
 }
 
 static void on_squat(Line* line) {
@@ -170,11 +266,27 @@ static void on_squat(Line* line) {
   squat.depth = line_number(line, "depth", "m", fmin(0.1, deepest), 0, deepest);
   squat.period = line_number(line, "period", "s", 3, 1, 600);
   squat.count = (int)line_number(line, "count", "", 1, 1, 1e6);
-  if (line_ok(line)) posture_squat(&posture, squat);
+  if (standing_still(line)) posture_squat(&posture, squat);
 }
 
 static void on_follow(Line* line) {
-  if (line_ok(line)) posture_follow(&posture);
+  if (standing_still(line)) posture_follow(&posture);
+}
+
+static void on_walk(Line* line) {
+  if (powered(line)) steering_walk(&posture, line);
+}
+
+static void on_turn(Line* line) {
+  if (powered(line)) steering_turn(&posture, line);
+}
+
+static void on_stop(Line* line) {
+  if (line_ok(line)) posture_stop(&posture);
+}
+
+static void on_gait(Line* line) {
+  gait_change(&posture.gait, line);
 }
 
 static void on_set(Line* line) {
@@ -195,17 +307,18 @@ static void on_restart(Line* line) {
   state.mode = MODE_STARTING;
   state.fault = FAULT_NONE;
   state.flat_cycles = 0;
-  posture_stand(&posture, STANCE_HEIGHT);
+  posture_init(&posture);
 }
 
 static void on_event(uint32_t kind, uint32_t channel, uint64_t time_ns) {
-  static const Verb verbs[] = {{"stand", on_stand}, {"squat", on_squat}, {"follow", on_follow},
-                               {"set", on_set},     {"off", on_off},     {"restart", on_restart},
-                               {NULL, NULL}};
+  static const Verb verbs[] = {{"stand", on_stand},     {"squat", on_squat}, {"follow", on_follow},
+                               {"walk", on_walk},       {"turn", on_turn},   {"stop", on_stop},
+                               {"gait", on_gait},       {"set", on_set},     {"off", on_off},
+                               {"restart", on_restart}, {NULL, NULL}};
   (void)time_ns;
   if (kind == HAL_EVENT_BOOT) boot();
-  if (kind == HAL_EVENT_TIMER) cycle();
-  if (kind == HAL_EVENT_I2C_DONE) leg_bus_continue(&legs[channel], &io.bus[channel]);
+  if (kind == HAL_EVENT_TIMER) on_timer();
+  if (kind == HAL_EVENT_I2C_DONE) on_transfer(channel);
   if (kind == HAL_EVENT_CONSOLE) line_dispatch(&io.console, verbs);
   io.core.mode = state.mode;
   io.core.fault = state.fault;

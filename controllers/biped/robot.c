@@ -15,12 +15,13 @@ static const double limits[LEG_JOINTS][2] = {{-0.7, 0.7}, {-0.5, 0.5},  {-1.6, 0
 static const Setting every_joint[] = {
     {"pot_span", 5}, {"ramp_time", 0.0125}, {"dead_band", 0.002}, {NULL, 0}};
 
-// The rigid tuning is 3 V a rotor radian on 12 V, with an integral of 4 /s.
+// The rigid tuning is 3 V a rotor radian on 12 V, with an integral of 1 /s. A faster one chases
+// the backlash whenever the load reverses, and rocks the trunk.
 static const Setting hip[] = {{"encoder_counts", 64 * 200},
                               {"kpp", 50.0 / 255},
                               {"kp_max", 50},
-                              {"ki", 200.0 / 255},
-                              {"ki_max", 200},
+                              {"ki", 50.0 / 255},
+                              {"ki_max", 50},
                               {"kpd", 0.012},
                               {NULL, 0}};
 
@@ -30,8 +31,8 @@ static const Setting pitch[] = {{"encoder_counts", 64 * 140},
                                 {"kpp", 0.7},
                                 {"kpf", 0.1},
                                 {"kp_max", 35},
-                                {"ki", 2.8},
-                                {"ki_max", 140},
+                                {"ki", 0.7},
+                                {"ki_max", 35},
                                 {"kpd", 0.012},
                                 {NULL, 0}};
 
@@ -45,6 +46,8 @@ static const Setting ankle[] = {{"screw_counts", 48 * 4.4 / 0.004},
                                 {"bkpp", 6},
                                 {"kp_max", 1150},
                                 {"kpd", 0.010},
+                                {"stiffness_unit", 0.5},
+                                {"damping_unit", 1.0 / 16},
                                 {NULL, 0}};
 
 void robot_init_leg(Link links[LEG_BOARDS]) {

@@ -56,7 +56,7 @@ TEST(the_boards_get_the_rcus_parameters_and_later_changes) {
   Sim* sim = biped(NULL, NULL, NULL);
   sim_run(sim, 1.5);
   assert_near(sim_get(sim, "left_x2:pid.gains.p") / 65536, 50, 0.05);
-  assert_near(sim_get(sim, "right_y4:pid.gains.i") / 65536, 140, 0.05);
+  assert_near(sim_get(sim, "right_y4:pid.gains.i") / 65536, 35, 0.05);
   assert_near(sim_get(sim, "right_ankle:pid[1].gains.d") / 65536, 11.5, 0.05);
   assert_near(sim_get(sim, "left_ankle:config[1].position_max") / 8192, 0.4, 0.001);
 
@@ -64,7 +64,7 @@ TEST(the_boards_get_the_rcus_parameters_and_later_changes) {
   sim_run(sim, 0.5);
   assert_near(sim_get(sim, "right_y4:pid.gains.p") / 65536, 30, 0.05);
   assert_near(sim_get(sim, "right_y3:pid.gains.p") / 65536, 35, 0.05);
-  assert_near(sim_get(sim, "left_ankle:command[0].ks"), 255, 0);
+  assert_near(sim_get(sim, "left_ankle:command[0].ks"), 150, 0);
   assert_near(sim_get(sim, "left_ankle:command[1].ks"), 200, 0);
   assert_near(sim_get(sim, "left_ankle:command[1].damping"), 100, 0);
   assert_near(sim_get(sim, "trunk/z"), 0.407, 0.003);

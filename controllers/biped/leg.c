@@ -1,0 +1,89 @@
+#include "controllers/biped/leg.h"
+
+// The thigh and the shank are two masses each, set apart by their inertia.
+static const struct {
+  int joint;  // the last that moves it
+  double mass;
+  Vec3 offset;
+} masses[LEG_MASSES] = {{Y3, 0.25, {0, 0, -0.04}},
+                        {Y3, 0.25, {0, 0, -0.16}},
+                        {Y4, 0.25, {0, 0, -0.04}},
+                        {Y4, 0.25, {0, 0, -0.16}},
+                        {X6, 0.25, {0.008, 0, -0.024}}};
+
+void leg_angles(double angles[LEG_JOINTS], int leg, const Pose* trunk, const Pose* foot) {
+  const Vec3 hip = vec_add(trunk->position, turned(trunk->yaw, 0, leg_side(leg) * HIP_SPACING / 2));
+  const Vec3 span = vec_sub(foot->position, hip);
+  const Vec3 along = turned(-foot->yaw, span.x, span.y);
+  const double down = hypot(along.y, span.z);
+  const double bend = acos(fmin(hypot(along.x, down) / (2 * SEGMENT_LENGTH), 1));
+  angles[Z1] = foot->yaw - trunk->yaw;
+  angles[X2] = atan2(along.y, -span.z);
+  angles[Y3] = atan2(-along.x, down) - bend;
+  angles[Y4] = 2 * bend;
+  angles[Y5] = foot->pitch - angles[Y3] - angles[Y4];
+  angles[X6] = foot->roll - angles[X2];
+}
+
+// Turns a frame about its own axis 0, 1 or 2, and returns that axis.
+static Vec3 rotate(Mat3* frame, int axis, double angle) {
+  Vec3* const axes[] = {&frame->x, &frame->y, &frame->z};
+  Vec3* first = axes[(axis + 1) % 3];
+  Vec3* second = axes[(axis + 2) % 3];
+  const Vec3 was = *first;
+  *first = vec_add(vec_scale(was, cos(angle)), vec_scale(*second, sin(angle)));
+  *second = vec_sub(vec_scale(*second, cos(angle)), vec_scale(was, sin(angle)));
+  return *axes[axis];
+}
+
+LegShape leg_shape(int leg, const Pose* trunk, const double angles[LEG_JOINTS]) {
+  static const int axes[LEG_JOINTS] = {2, 0, 1, 1, 1, 0};
+  LegShape shape;
+  Mat3 frame = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
+  rotate(&frame, 2, trunk->yaw);
+  rotate(&frame, 1, trunk->pitch);
+  rotate(&frame, 0, trunk->roll);
+  Vec3 origin = vec_add(trunk->position, vec_scale(frame.y, leg_side(leg) * HIP_SPACING / 2));
+  for (int joint = 0; joint < LEG_JOINTS; joint++) {
+    if (joint == Y4 || joint == Y5) origin = vec_sub(origin, vec_scale(frame.z, SEGMENT_LENGTH));
+    shape.origins[joint] = origin;
+    shape.axes[joint] = rotate(&frame, axes[joint], angles[joint]);
+    for (int i = 0; i < LEG_MASSES; i++) {
+      if (masses[i].joint != joint) continue;
+      shape.masses[i] = vec_add(origin, mat_apply(&frame, masses[i].offset));
+    }
+  }
+  shape.foot = (Pose){origin, atan2(frame.x.y, frame.x.x), asin(limit(-frame.x.z, -1, 1)),
+                      atan2(frame.y.z, frame.z.z)};
+  return shape;
+}
+
+static double moment(const LegShape* shape, int joint, Vec3 force, Vec3 point) {
+  return vec_dot(shape->axes[joint], vec_cross(vec_sub(point, shape->origins[joint]), force));
+}
+
+void leg_torques(double torques[LEG_JOINTS], const LegShape* shape,
+                 const Vec3 accelerations[LEG_MASSES], Vec3 force, Vec3 point) {
+  for (int joint = 0; joint < LEG_JOINTS; joint++) {
+    torques[joint] = -moment(shape, joint, force, point);
+    for (int i = 0; i < LEG_MASSES; i++) {
+      if (masses[i].joint < joint) continue;
+      const Vec3 felt = vec_add(accelerations[i], (Vec3){0, 0, GRAVITY});
+      torques[joint] += moment(shape, joint, vec_scale(felt, masses[i].mass), shape->masses[i]);
+    }
+  }
+}
+
+// About y, a force at (x, z) from a joint takes the torque x·Fz − z·Fx.
+Vec3 leg_foot_force(const double angles[LEG_JOINTS], double hip_torque, double knee_torque) {
+  const double shank = angles[Y3] + angles[Y4];
+  const double knee_x = -SEGMENT_LENGTH * sin(shank);
+  const double knee_z = -SEGMENT_LENGTH * cos(shank) - ANKLE_HEIGHT;
+  const double hip_x = knee_x - SEGMENT_LENGTH * sin(angles[Y3]);
+  const double hip_z = knee_z - SEGMENT_LENGTH * cos(angles[Y3]);
+
+  // A straight leg cannot feel a force along itself.
+  const double determinant = fmin(hip_x * knee_z - hip_z * knee_x, -0.01);
+  return (Vec3){(knee_x * hip_torque - hip_x * knee_torque) / determinant, 0,
+                (knee_z * hip_torque - hip_z * knee_torque) / determinant};
+}

@@ -1,0 +1,241 @@
+#include "controllers/biped/walker.h"
+
+#include <stddef.h>
+
+// A JCB that turns rigid gives up its deflection with these time constants, and any other with its
+// damping over its stiffness. The target takes it over at the same pace, so the foot stays put.
+static const double LEG_RECOVERY = 0.032;
+static const double ANKLE_RECOVERY = 0.064;
+static const double SPRING_TIME = (1.0 / 16) / 0.5;  // damping_unit over stiffness_unit
+
+// On rigid ankles the robot rocks for ten seconds after a push. The JCB's damper has no bus delay.
+static const Spring RESTING_ANKLE = {150, 160};
+
+static const double SLIP_TIME = 0.3;      // s, over which the heading's error is smoothed
+static const double FEEDBACK_TIME = 0.3;  // s, in which the tilt's feedback comes and goes
+static const double STEEPEST = 0.2;       // rad, of the ground that a foot may find
+static const double HIGHEST = 0.025;      // m, likewise
+static const double RETREAT = 0.02;       // m, from an obstacle
+
+// The part of a swing in which a foot that drags has met an obstacle, and not the floor.
+static const double WATCH_FROM = 0.2;
+static const double WATCH_TO = 0.85;
+
+static double approach(double period, double time_constant) {
+  return 1 - exp(-period / time_constant);
+}
+
+static const double* of_leg(const double* values, int leg) {
+  return values + (ptrdiff_t)leg * LEG_JOINTS;
+}
+
+static double trunk_yaw(const Footing* footing) {
+  return (footing->feet[LEFT].yaw + footing->feet[RIGHT].yaw) / 2;
+}
+
+static bool under_way(const Footsteps* steps) {
+  return steps->phase == PHASE_TRANSFER || steps->phase == PHASE_SWING;
+}
+
+static Spring spring(double ks, double damping) {
+  return (Spring){(uint8_t)lround(ks), (uint8_t)lround(damping)};
+}
+
+static Spring scheduled_spring(const Walker* walker, int joint) {
+  const Gait* gait = &walker->steps.gait;
+  const int own = joint % LEG_JOINTS;
+  const bool soft = walker->legs[joint / LEG_JOINTS].soft;
+  if (own < Y3) return RIGID_SPRING;
+  if (!soft && !under_way(&walker->steps)) return own == Y5 ? RESTING_ANKLE : RIGID_SPRING;
+  if (own < Y5) return spring(soft ? gait->swing_ks : (double)JCB_RIGID, gait->swing_damping);
+  if (soft) return spring(gait->ankle_ks, gait->ankle_damping);
+  return spring(gait->stance_ks, gait->stance_damping);
+}
+
+static void schedule_springs(Walker* walker) {
+  for (int joint = 0; joint < JOINTS; joint++)
+    walker->springs[joint] = scheduled_spring(walker, joint);
+}
+
+void walker_init(Walker* walker) {
+  *walker = (Walker){.hits = walker->hits};
+  footsteps_init(&walker->steps);
+  pendulum_init(&walker->pendulum, &walker->steps);
+  schedule_springs(walker);
+}
+
+void walker_start(Walker* walker, const Gait* gait, const Attitude* attitude) {
+  const Footing footing = footsteps_footing(&walker->steps);
+  walker->slip = attitude->yaw - trunk_yaw(&footing);
+  footsteps_start(&walker->steps, gait);
+}
+
+//---------------------------------- Sensing -------------------------------------------------------
+
+// The heading is meant in the world, so in the plan it turns against the slip.
+static void hold_heading(Walker* walker, const Attitude* attitude, double period) {
+  const Footing footing = footsteps_footing(&walker->steps);
+  const double change =
+      approach(period, SLIP_TIME) * (attitude->yaw - trunk_yaw(&footing) - walker->slip);
+  walker->slip += change;
+  walker->steps.order.heading -= change;
+}
+
+// Where a foot is by the potentiometers and the IMU, if the other is where the plan has it.
+static Pose locate_foot(const Walker* walker, const Senses* senses, int leg) {
+  const Pose* other = &walker->steps.feet[!leg];
+  const Pose trunk = {.yaw = other->yaw - of_leg(senses->angles, !leg)[Z1],
+                      .pitch = senses->attitude->pitch,
+                      .roll = senses->attitude->roll};
+  const Vec3 from = leg_shape(!leg, &trunk, of_leg(senses->angles, !leg)).foot.position;
+  Pose foot = leg_shape(leg, &trunk, of_leg(senses->angles, leg)).foot;
+  foot.position = vec_add(other->position, vec_sub(foot.position, from));
+  foot.position.z += walker->legs[!leg].ground.height;
+  return foot;
+}
+
+// The floor pushes up by more than it drags; an obstacle does not.
+static void watch_swing(Walker* walker, const Senses* senses) {
+  Footsteps* steps = &walker->steps;
+  const int leg = !steps->stance;
+  const double progress = footsteps_progress(steps);
+  walker->drag = 0;
+  if (steps->phase != PHASE_SWING || steps->cut_at > 0) return;
+  if (progress < WATCH_FROM || progress > WATCH_TO) return;
+
+  const double* measured = of_leg(senses->torques, leg);
+  const double* expected = of_leg(walker->torques, leg);
+  const Vec3 force = leg_foot_force(of_leg(senses->angles, leg), measured[Y3] - expected[Y3],
+                                    measured[Y4] - expected[Y4]);
+  const Vec3 stride = vec_sub(steps->goal.position, steps->feet[leg].position);
+  const double forward = vec_dot(stride, turned(steps->goal.yaw, 1, 0)) < 0 ? -1 : 1;
+  walker->drag = -forward * force.x - fmax(0, force.z);
+  if (walker->drag < steps->gait.hit_force) return;
+  walker->hits++;
+  footsteps_cut_short(steps, vec_sub(locate_foot(walker, senses, leg).position,
+                                     turned(steps->goal.yaw, forward * RETREAT, 0)));
+}
+
+static void find_ground(Walker* walker, const Senses* senses, int leg) {
+  WalkerLeg* own = &walker->legs[leg];
+  const double adapt = walker->steps.gait.adapt;
+  const Pose found = locate_foot(walker, senses, leg);
+  const Vec3 miss = vec_sub(found.position, walker->steps.feet[leg].position);
+  own->to_shift = (Vec3){adapt * miss.x, adapt * miss.y, 0};
+  own->to_fit = (Ground){adapt * limit(miss.z, -HIGHEST, HIGHEST) - own->ground.height,
+                         adapt * limit(found.pitch, -STEEPEST, STEEPEST) - own->ground.pitch,
+                         adapt * limit(found.roll, -STEEPEST, STEEPEST) - own->ground.roll};
+}
+
+static void hand_over(double* to, double* from, double share) {
+  *to += share * *from;
+  *from -= share * *from;
+}
+
+static void fit_ground(WalkerLeg* own, Pose* foot, Spring spring, double period) {
+  const double leg = approach(period, LEG_RECOVERY);
+  const double ankle = approach(
+      period, spring.ks == JCB_RIGID ? ANKLE_RECOVERY : SPRING_TIME * spring.damping / spring.ks);
+  hand_over(&foot->position.x, &own->to_shift.x, leg);
+  hand_over(&foot->position.y, &own->to_shift.y, leg);
+  hand_over(&own->ground.height, &own->to_fit.height, leg);
+  hand_over(&own->ground.pitch, &own->to_fit.pitch, ankle);
+  hand_over(&own->ground.roll, &own->to_fit.roll, ankle);
+}
+
+// A foot in the air forgets its ground, by the time it lands. The one that carries the robot turns
+// until the trunk is upright, and brings the hips to their height above it.
+static void forget_and_level(Walker* walker, const Attitude* attitude, double period) {
+  const Footsteps* steps = &walker->steps;
+  const Gait* gait = &steps->gait;
+  Ground* lifted = &walker->legs[!steps->stance].ground;
+  Ground* loaded = &walker->legs[steps->stance].ground;
+  const double before = 1 - smooth_step((steps->time - period) / steps->duration);
+  const double kept = (1 - smooth_step(footsteps_progress(steps))) / fmax(before, 1e-9);
+  *lifted = (Ground){kept * (lifted->height + gait->reach) - gait->reach, kept * lifted->pitch,
+                     kept * lifted->roll};
+  loaded->height -= period * gait->rise_gain * loaded->height;
+  loaded->pitch += period * gait->level_gain * attitude->pitch;
+  loaded->roll += period * gait->level_gain * attitude->roll;
+}
+
+static void follow_ground(Walker* walker, const Senses* senses, double period) {
+  Footsteps* steps = &walker->steps;
+  const Gait* gait = &steps->gait;
+  const bool landing = steps->phase != PHASE_SWING;
+  if (!landing) forget_and_level(walker, senses->attitude, period);
+  for (int leg = 0; leg < LEGS; leg++) {
+    WalkerLeg* own = &walker->legs[leg];
+    const bool early = landing && steps->time < gait->firm * gait->transfer * gait->step_time;
+    const bool soft = leg == steps->stance ? own->soft && early : !landing;
+    if (own->soft && !soft) find_ground(walker, senses, leg);
+    own->soft = soft;
+    fit_ground(own, &steps->feet[leg], scheduled_spring(walker, leg * LEG_JOINTS + Y5), period);
+  }
+}
+
+//---------------------------------- Commands ------------------------------------------------------
+
+// The plan's own shape gives the torques. They are those of the cycle before, as the joints lag
+// too.
+static void expect_torques(Walker* walker, const Footing* footing, int leg, const LegShape* shape,
+                           double period) {
+  LegShape* past = walker->legs[leg].shapes;
+  Vec3 accelerations[LEG_MASSES] = {0};
+  for (int i = 0; i < LEG_MASSES && footing->loads[leg] == 0; i++) {
+    const Vec3 around = vec_add(shape->masses[i], past[1].masses[i]);
+    accelerations[i] =
+        vec_scale(vec_sub(around, vec_scale(past[0].masses[i], 2)), 1 / (period * period));
+  }
+  const Vec3 force = vec_scale(pendulum_ground_force(&walker->pendulum), footing->loads[leg]);
+  leg_torques(walker->torques + (ptrdiff_t)leg * LEG_JOINTS, shape, accelerations, force,
+              footing->pressures[leg]);
+  past[1] = past[0];
+  past[0] = *shape;
+}
+
+static void aim_leg(Walker* walker, const Footing* footing, const Pose* trunk, int leg,
+                    const Attitude* attitude) {
+  const Gait* gait = &walker->steps.gait;
+  const Ground* ground = &walker->legs[leg].ground;
+  const double load = footing->loads[leg];
+  const double gain = walker->feedback * load;
+  Pose foot = footing->feet[leg];
+  foot.position.z += ground->height;
+  foot.pitch = ground->pitch + gain * (gait->pitch_gain * attitude->pitch +
+                                       gait->pitch_rate_gain * attitude->rate.y);
+  foot.roll = ground->roll +
+              gain * (gait->roll_gain * attitude->roll + gait->roll_rate_gain * attitude->rate.x);
+
+  // The hip that carries the robot alone sags through its gear and backlash.
+  double* angles = walker->angles + (ptrdiff_t)leg * LEG_JOINTS;
+  leg_angles(angles, leg, trunk, &foot);
+  angles[X2] += leg_side(leg) * gait->hip_roll * fmax(0, 2 * load - 1);
+}
+
+void walker_update(Walker* walker, const Senses* senses, double height, double period) {
+  Footsteps* steps = &walker->steps;
+  if (!walker_at_rest(walker)) hold_heading(walker, senses->attitude, period);
+  watch_swing(walker, senses);
+  pendulum_advance(&walker->pendulum, steps, height, period);
+  footsteps_advance(steps, period);
+  follow_ground(walker, senses, period);
+  schedule_springs(walker);
+
+  // On two flat feet the tilt's feedback only rocks the robot.
+  walker->feedback =
+      limit(walker->feedback + (under_way(steps) ? period : -period) / FEEDBACK_TIME, 0, 1);
+
+  const Footing footing = footsteps_footing(steps);
+  const Pose trunk = pendulum_trunk(&walker->pendulum, &footing, height);
+  const Vec3 acceleration = walker->pendulum.acceleration;
+  walker->acceleration = turned(-trunk.yaw, acceleration.x, acceleration.y);
+  for (int leg = 0; leg < LEGS; leg++) {
+    double planned[LEG_JOINTS];
+    Pose foot = footing.feet[leg];
+    leg_angles(planned, leg, &trunk, &foot);
+    const LegShape shape = leg_shape(leg, &trunk, planned);
+    expect_torques(walker, &footing, leg, &shape, period);
+    aim_leg(walker, &footing, &trunk, leg, senses->attitude);
+  }
+}

@@ -1,0 +1,66 @@
+// From the plan and the sensors to each joint's angle, torque and stiffness, standing or walking.
+//
+// A leg is soft from lift-off until it has taken some of the weight again, so that it gives way to
+// an obstacle and its foot fits the ground. Where the foot then is becomes its target, and the leg
+// turns rigid.
+#ifndef JCBSIM_CONTROLLERS_BIPED_WALKER_H_
+#define JCBSIM_CONTROLLERS_BIPED_WALKER_H_
+
+#include "controllers/biped/attitude.h"
+#include "controllers/biped/pendulum.h"
+
+// The joints' replies in the last cycle, and the IMU's in this one.
+typedef struct {
+  double angles[JOINTS], torques[JOINTS];
+  const Attitude* attitude;
+} Senses;
+
+// The bytes of modes 65 and 66.
+typedef struct {
+  uint8_t ks, damping;
+} Spring;
+
+#define RIGID_SPRING ((Spring){JCB_RIGID, UINT8_MAX})
+
+// How a foot stands, against the level floor of the plan.
+typedef struct {
+  double height, pitch, roll;
+} Ground;
+
+typedef struct {
+  bool soft;
+  Ground ground;
+  Ground to_fit;       // what is still to be added to `ground` of the last landing's findings
+  Vec3 to_shift;       // likewise, to the foot's place in the plan
+  LegShape shapes[2];  // as planned one and two cycles ago
+} WalkerLeg;
+
+typedef struct {
+  Footsteps steps;
+  Pendulum pendulum;
+  WalkerLeg legs[LEGS];
+  double slip;        // the world's yaw less the plan's
+  double feedback;    // from 0 at rest to 1 under way
+  double drag;        // N against the swinging foot, by the torques
+  int hits;           // obstacles met
+  Vec3 acceleration;  // of the trunk as planned, in its own frame
+
+  double angles[JOINTS];
+  double torques[JOINTS];  // that the plan expects
+  Spring springs[JOINTS];
+} Walker;
+
+// At rest, with the feet side by side on a level floor.
+void walker_init(Walker* walker);
+
+// Leaves the rest, to follow walker->steps.order.
+void walker_start(Walker* walker, const Gait* gait, const Attitude* attitude);
+
+// One cycle, with the hips at `height`.
+void walker_update(Walker* walker, const Senses* senses, double height, double period);
+
+static inline bool walker_at_rest(const Walker* walker) {
+  return walker->steps.phase == PHASE_REST;
+}
+
+#endif  // JCBSIM_CONTROLLERS_BIPED_WALKER_H_
