@@ -9,6 +9,8 @@ dependencies:
   - yaml
   - jansson
   - elfutils
+  - liblapacke
+  - libblas * *netlib  # starts no threads, so it is at home in forked workers
   - cmocka
   - glfw >=3.4
   - cairo
