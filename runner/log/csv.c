@@ -1,0 +1,163 @@
+#include "runner/log/csv.h"
+
+#include <errno.h>
+#include <iconv.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "plugin/base/memory.h"
+
+enum { MAX_BYTES = 256 << 20, SNIFFED_LINES = 200 };
+
+// With a zero after its end. NULL with an error.
+static char* read_bytes(size_t* size, const char* path, Error* error) {
+  FILE* file = fopen(path, "rb");
+  struct stat status;
+  char* bytes = NULL;
+  if (!file || fstat(fileno(file), &status)) {
+    error_set(error, "%s: cannot read it: %s; give the path of a CSV file", path, strerror(errno));
+  } else if (!S_ISREG(status.st_mode)) {
+    error_set(error, "%s: this is no plain file; give the path of a CSV file", path);
+  } else if (status.st_size > MAX_BYTES) {
+    error_set(error, "%s: it is larger than 256 MiB; cut out the part that matters", path);
+  } else {
+    bytes = allocate((size_t)status.st_size + 1, 1);
+    *size = fread(bytes, 1, (size_t)status.st_size, file);
+  }
+  if (file) fclose(file);
+  return bytes;
+}
+
+// NULL if the bytes are not text in that encoding.
+static char* decode(char* bytes, size_t size, const char* encoding) {
+  iconv_t converter = iconv_open("UTF-8", encoding);
+  if ((intptr_t)converter == -1) return NULL;
+  size_t room = 3 * size;
+  char* text = allocate(room + 1, 1);
+  char* end = text;
+  const bool ok = iconv(converter, &bytes, &size, &end, &room) != (size_t)-1;
+  iconv_close(converter);
+  if (ok && strlen(text) == (size_t)(end - text)) return text;
+  free(text);
+  return NULL;
+}
+
+static bool read_text(Csv* csv, const char* path, Error* error) {
+  size_t size = 0;
+  char* bytes = read_bytes(&size, path, error);
+  if (!bytes) return false;
+  const bool wide = !strncmp(bytes, "\xFF\xFE", 2) || !strncmp(bytes, "\xFE\xFF", 2);
+  csv->text = decode(bytes, size, wide ? "UTF-16" : "UTF-8");
+  if (!csv->text && !wide) csv->text = decode(bytes, size, "WINDOWS-1252");
+  free(bytes);
+  return csv->text || FAIL(error, "%s: this is not text; save or export it as CSV in UTF-8", path);
+}
+
+static bool has_unquoted(const char* line, size_t length, char mark) {
+  bool quoted = false;
+  for (size_t i = 0; i < length; i++) {
+    quoted ^= line[i] == '"';
+    if (line[i] == mark && !quoted) return true;
+  }
+  return false;
+}
+
+// The first candidate that most of the first lines have. A comma comes late, since it may be the
+// decimal mark beside any of the others.
+static char sniff_separator(const char* text) {
+  for (const char* mark = "\t;|,"; *mark; mark++) {
+    int lines = 0;
+    int marked = 0;
+    for (const char* line = text; *line && lines < SNIFFED_LINES; line += strspn(line, "\r\n")) {
+      const size_t length = strcspn(line, "\r\n");
+      const bool counts = *line != '#' && strcspn(line, "0123456789") < length;
+      lines += counts;
+      marked += counts && has_unquoted(line, length, *mark);
+      line += length;
+    }
+    if (2 * marked > lines) return *mark;
+  }
+  return ' ';
+}
+
+static size_t blank_length(const char* text, char separator) {
+  if (*text == ' ' || (*text == '\t' && separator != '\t')) return 1;
+  return strncmp(text, "\xC2\xA0", 2) ? 0 : 2;
+}
+
+static char* skip_blanks(char* text, char separator) {
+  while (blank_length(text, separator)) text += blank_length(text, separator);
+  return text;
+}
+
+// Unquotes in place the cell that starts at `*at`, and moves `*at` to what ends it. Returns where
+// its text ends, or NULL if a quote stays open.
+static char* take_cell(char** at, int* line, char separator) {
+  char* in = *at;
+  char* out = in;
+  if (*in == '"') {
+    for (in++; *in != '"' || in[1] == '"'; in++) {
+      if (!*in) return NULL;
+      in += *in == '"';
+      *line += *in == '\n';
+      *out++ = *in;
+    }
+    in++;
+  }
+  char* end = out;
+  while (*in && *in != separator && *in != '\r' && *in != '\n') {
+    const size_t blank = blank_length(in, separator);
+    for (size_t i = 0; i < (blank ? blank : 1); i++) *out++ = *in++;
+    if (!blank) end = out;
+  }
+  *at = in;
+  return end;
+}
+
+// Reads the row that starts at `*at`, and moves past its line end.
+static bool take_row(Csv* csv, char** at, int* line) {
+  CsvRow row = {*line, csv->cell_count, 0};
+  bool filled = false;
+  char ending = 0;
+  do {
+    char* cell = *at = skip_blanks(*at, csv->separator);
+    char* end = take_cell(at, line, csv->separator);
+    if (!end) return false;
+    ending = **at;
+    if (ending) *at += ending == '\r' && (*at)[1] == '\n' ? 2 : 1;
+    *end = '\0';
+    filled |= *cell != '\0';
+    csv->cells = (char**)grow((void*)csv->cells, csv->cell_count, sizeof(char*));
+    csv->cells[csv->cell_count++] = cell;
+    row.count++;
+  } while (ending == csv->separator);
+  ++*line;
+  if (!filled) return true;
+  csv->ends_open = !ending;
+  csv->rows = grow(csv->rows, csv->row_count, sizeof(CsvRow));
+  csv->rows[csv->row_count++] = row;
+  return true;
+}
+
+bool csv_read(Csv* csv, const char* path, Error* error) {
+  *csv = (Csv){0};
+  if (!read_text(csv, path, error)) return false;
+  char* at = csv->text + (strncmp(csv->text, "\xEF\xBB\xBF", 3) ? 0 : 3);
+  csv->separator = sniff_separator(at);
+  for (int line = 1; *at;) {
+    const int start = line;
+    if (take_row(csv, &at, &line)) continue;
+    return FAIL(error, "%s:%d: a quote opens and never closes; add the closing one", path, start);
+  }
+  return true;
+}
+
+void csv_free(Csv* csv) {
+  free(csv->text);
+  free((void*)csv->cells);
+  free(csv->rows);
+  *csv = (Csv){0};
+}

@@ -1,0 +1,290 @@
+#include "runner/log/log.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#include "plugin/base/memory.h"
+#include "runner/log/cell.h"
+#include "runner/model.h"
+
+//---------------------------------- Reading -------------------------------------------------------
+
+// Leaves `value` as it is if the source is left out.
+static bool read_optional(double* value, const Source* source, const char* unit_name,
+                          Error* error) {
+  const Unit unit = unit_named(unit_name);
+  return !source->text || read_quantity(value, NULL, source, &unit, error);
+}
+
+// The column's number, or -1 with an error.
+static int find_column(const Table* table, const ColumnSpec* spec, Error* error) {
+  const Source* name = spec->column.text ? &spec->column : &spec->name;
+  const int column = table_find(table, name->text, error);
+  if (column < 0) error_locate(error, name);
+  return column;
+}
+
+// The scenario and the file must not contradict each other.
+static bool choose_unit(Unit* unit, const ColumnSpec* spec, const Heading* heading, Error* error) {
+  *unit = heading->unit;
+  if (!spec->unit.text) {
+    return unit->known || !*heading->spelled || spec->scale.text ||
+           FAIL_AT(error, &spec->where,
+                   "the log has '%s' in %s, which is no known unit; give the column a unit, and a "
+                   "scale if it needs one",
+                   heading->name, heading->spelled);
+  }
+  if (!cell_unit(unit, spec->unit.text)) {
+    return FAIL_AT(error, &spec->unit,
+                   "unknown unit '%s'; write one like ms, deg, rad/s, N·m or mA, and give counts a "
+                   "scale",
+                   spec->unit.text);
+  }
+  const Unit* own = &heading->unit;
+  return !own->known || spec->scale.text ||
+         (units_agree(unit, own) && fabs(unit->scale / own->scale - 1) < 1e-9) ||
+         FAIL_AT(error, &spec->unit,
+                 "the log's heading says that '%s' is in %s; correct one of them", heading->name,
+                 own->text);
+}
+
+// What a cell of 1 stands for, in `unit->scale` times `*scale`.
+static bool read_scale(double* scale, Unit* unit, const ColumnSpec* spec, const Heading* heading,
+                       Error* error) {
+  *scale = 1;
+  if (!choose_unit(unit, spec, heading, error) || !read_optional(scale, &spec->scale, "1", error)) {
+    return false;
+  }
+  if (unit->known) *scale *= unit->scale;
+  return *scale != 0 ||
+         FAIL_AT(error, &spec->scale, "the scale is 0; give what one count is worth");
+}
+
+static bool read_timeline(Timeline* timeline, Log* log, const Table* table, const ColumnSpec* spec,
+                          Error* error) {
+  if (spec->zero.text || spec->delay.text || spec->between.text || spec->ctrl.text ||
+      spec->matches.text || spec->from.text) {
+    return FAIL_AT(error, &spec->where,
+                   "the time has only a column, a unit and a scale; log_start shifts it");
+  }
+  const int column =
+      spec->column.text ? find_column(table, spec, error) : timeline_column(table, error);
+  const Unit second = unit_named("s");
+  Unit unit;
+  double scale = 1;
+  if (column < 0 || !read_scale(&scale, &unit, spec, &table->headings[column], error)) return false;
+  if (!units_agree(&unit, &second)) {
+    return FAIL_AT(error, &spec->where, "the time is in %s; give a unit like s or ms", unit.text);
+  }
+  unit.known |= spec->scale.text != NULL;
+  unit.scale = scale;
+  return timeline_read(timeline, log->notes, table, column, &unit, error);
+}
+
+static bool read_between(Column* column, Error* error) {
+  const Source* between = &column->spec->between;
+  column->holds = between->text ? !strcasecmp(between->text, "hold") : !!column->spec->ctrl.text;
+  return !between->text || column->holds || !strcasecmp(between->text, "linear") ||
+         FAIL_AT(error, between, "'%s' is no way between rows; write linear or hold",
+                 between->text);
+}
+
+static bool read_column(Column* column, Log* log, const Table* table, const Timeline* timeline,
+                        Error* error) {
+  const ColumnSpec* spec = column->spec;
+  const int index = find_column(table, spec, error);
+  double scale = 1;
+  double zero = 0;
+  if (index < 0 || !read_scale(&scale, &column->unit, spec, &table->headings[index], error) ||
+      !read_optional(&zero, &spec->zero, "1", error) ||
+      !read_optional(&column->delay, &spec->delay, "s", error) ||
+      !read_optional(&column->from, &spec->from, "s", error) || !read_between(column, error) ||
+      !samples_read(&column->samples, log->notes, table, index, timeline, error)) {
+    return false;
+  }
+  for (int i = 0; i < column->samples.count; i++) {
+    column->samples.times[i] += timeline->origin - log->start;
+    column->samples.values[i] = (column->samples.values[i] - zero) * scale;
+  }
+  return true;
+}
+
+static bool place_start(Log* log, const Timeline* timeline, const Source* start, Error* error) {
+  log->start = timeline->origin;
+  if (!read_optional(&log->start, start, "s", error)) return false;
+  log->end = timeline->origin - log->start + timeline->length;
+  log->interval = timeline->interval;
+  if (log->start != 0) add_note(log->notes, "the run's time 0 is the log's %.13g s", log->start);
+  if (log->start < timeline->origin) {
+    add_note(log->notes, "the run starts %.6g s before the first row, and has its values till then",
+             timeline->origin - log->start);
+  }
+  return log->end > 0 ||
+         FAIL_AT(error, start, "the log goes from %.13g to %.13g s; give a time before its end",
+                 timeline->origin, timeline->origin + timeline->length);
+}
+
+static bool check_names(const ColumnSpec** time, const Records* records, Error* error) {
+  const ColumnSpec* specs = records->items;
+  for (int i = 0; i < records->count; i++) {
+    const Source* name = &specs[i].name;
+    if (!name->text) return FAIL_AT(error, &specs[i].where, "the column has no name; give it one");
+    for (int j = 0; j < i; j++) {
+      if (strcmp(name->text, specs[j].name.text) != 0) continue;
+      return FAIL_AT(error, name, "two columns are named '%s'; rename one", name->text);
+    }
+    if (!strcmp(name->text, "time")) *time = &specs[i];
+  }
+  return true;
+}
+
+static bool read_columns(Log* log, const Table* table, const Scenario* scenario, Error* error) {
+  const ColumnSpec* specs = scenario->columns.items;
+  const ColumnSpec unnamed = {.where = scenario->log};
+  const ColumnSpec* time = &unnamed;
+  Timeline timeline = {0};
+  log->rows = table->count;
+  log->columns = allocate((size_t)scenario->columns.count, sizeof(Column));
+  bool ok = check_names(&time, &scenario->columns, error) &&
+            read_timeline(&timeline, log, table, time, error) &&
+            place_start(log, &timeline, &scenario->log_start, error);
+  for (int i = 0; ok && i < scenario->columns.count; i++) {
+    if (&specs[i] == time) continue;
+    Column* column = &log->columns[log->count++];
+    *column = (Column){.spec = &specs[i], .ctrl = -1, .last_time = -INFINITY};
+    ok = read_column(column, log, table, &timeline, error);
+  }
+  timeline_free(&timeline);
+  return ok && (log->count || FAIL_AT(error, &scenario->log,
+                                      "no column of the log is used; list some under 'columns'"));
+}
+
+bool log_open(Log* log, int64_t* duration_ns, const Scenario* scenario, Error* error) {
+  *log = (Log){0};
+  if (!scenario->log.text) {
+    return (!scenario->columns.count && !scenario->log_start.text) ||
+           FAIL_AT(error, &scenario->where, "no log; add a line like 'log: robot.csv'");
+  }
+  log->path = scenario_path(&scenario->log);
+  log->notes = json_array();
+  Table table;
+  const bool ok =
+      table_open(&table, log->path, error) && read_columns(log, &table, scenario, error);
+  table_free(&table);
+  if (!ok) return false;
+
+  if (!scenario->duration.text) {
+    if (log->end > 1e6) {
+      return FAIL_AT(error, &scenario->log,
+                     "the log ends after %g s; check the unit of its time, and log_start",
+                     log->end);
+    }
+    *duration_ns = llround(log->end * 1e6) * 1000;
+  }
+  const double beyond = (double)*duration_ns / 1e9 - log->end;
+  if (beyond > log->interval) {
+    add_note(log->notes, "the run goes on for %.6g s after the last row, with its values", beyond);
+  }
+  return true;
+}
+
+void log_close(Log* log) {
+  for (int i = 0; i < log->count; i++) {
+    samples_free(&log->columns[i].samples);
+    expression_free(&log->columns[i].matches);
+    free(log->columns[i].simulated);
+  }
+  free(log->columns);
+  free(log->path);
+  json_decref(log->notes);
+  *log = (Log){0};
+}
+
+//---------------------------------- Running -------------------------------------------------------
+
+// A held value starts at the nearest step, so that rounding in a time cannot make it a step late.
+static double value_now(const Column* column) {
+  const double time = column->signals->time - column->delay;
+  if (!column->holds) return samples_at(&column->samples, time);
+  const int i = samples_before(&column->samples, time + 0.499 * column->signals->m->opt.timestep);
+  return column->samples.values[i < 0 ? 0 : i];
+}
+
+static double read_signal(const Signal* signal) {
+  return value_now(signal->source);
+}
+
+bool log_add_signals(Log* log, Signals* signals, Error* error) {
+  for (int i = 0; i < log->count; i++) {
+    Column* column = &log->columns[i];
+    const ColumnSpec* spec = column->spec;
+    char* name = format_text("log/%s", spec->name.text);
+    const bool taken = signals_find(signals, name);
+    column->signals = signals;
+    signals_add(signals, name, column->unit.known ? column->unit.text : NULL, column)->read =
+        read_signal;
+    if (taken) return FAIL_AT(error, &spec->name, "'%s' is taken; choose another name", name);
+    if (!spec->ctrl.text) continue;
+
+    const int actuator = model_find(signals->m, mjOBJ_ACTUATOR, &spec->ctrl, error);
+    if (actuator < 0) return false;
+    if (signals->m->actuator_ctrlnum[actuator] != 1) {
+      return FAIL_AT(error, &spec->ctrl, "only an actuator with one ctrl can be set here");
+    }
+    column->ctrl = signals->m->actuator_ctrladr[actuator];
+    for (int j = 0; j < i; j++) {
+      if (log->columns[j].ctrl != column->ctrl) continue;
+      return FAIL_AT(error, &spec->ctrl, "two columns set this ctrl; keep one");
+    }
+  }
+  return true;
+}
+
+bool log_bind_matches(Log* log, Signals* signals, Error* error) {
+  for (int i = 0; i < log->count; i++) {
+    Column* column = &log->columns[i];
+    const Source* matches = &column->spec->matches;
+    if (!matches->text) continue;
+    if (!expression_compile(&column->matches, matches, signals, error)) return false;
+    if (!units_agree(&column->matches.unit, &column->unit)) {
+      return FAIL_AT(error, matches, "'%s' is in %s, and the column in %s; correct one of them",
+                     matches->text, column->matches.unit.text, column->unit.text);
+    }
+    column->simulated = allocate((size_t)column->samples.count, sizeof(double));
+    for (int j = 0; j < column->samples.count; j++) column->simulated[j] = NAN;
+  }
+  return true;
+}
+
+void log_apply(const Log* log) {
+  for (int i = 0; i < log->count; i++) {
+    const Column* column = &log->columns[i];
+    if (column->ctrl >= 0) column->signals->d->ctrl[column->ctrl] = value_now(column);
+  }
+}
+
+// The simulation is brought to the log's times, and not the reverse, so that no sample is made up.
+static void sample_column(Column* column) {
+  const Samples* samples = &column->samples;
+  const double step = column->signals->m->opt.timestep;
+  const double slack = 0.002 * step;
+  const double now = column->signals->time;
+  const double value = expression_value(&column->matches);
+  const double before = fabs(now - step - column->last_time) < slack ? column->last_value : value;
+  for (int i = samples_before(samples, now - column->delay + slack); i >= 0; i--) {
+    const double time = samples->times[i] + column->delay;
+    if (time < now - step + slack || time < column->from - slack) break;
+    column->simulated[i] =
+        now - time < slack ? value : value + (before - value) * (now - time) / step;
+  }
+  column->last_time = now;
+  column->last_value = value;
+}
+
+void log_sample(Log* log) {
+  for (int i = 0; i < log->count; i++) {
+    if (log->columns[i].simulated) sample_column(&log->columns[i]);
+  }
+}

@@ -1,0 +1,221 @@
+#include "runner/log/table.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#include "plugin/base/memory.h"
+#include "plugin/base/suggest.h"
+#include "runner/log/cell.h"
+
+enum { MAX_WIDTH = 10000 };
+
+static bool is_number(const char* text) {
+  double value = 0;
+  return cell_number(&value, text, '.') || cell_number(&value, text, ',') ||
+         cell_clock(&value, text);
+}
+
+static bool has_numbers(const Csv* csv, const CsvRow* row, int wanted) {
+  if (*csv_cell(csv, row, 0) == '#') return false;
+  for (int i = 0; i < row->count && wanted; i++) wanted -= is_number(csv_cell(csv, row, i));
+  return !wanted;
+}
+
+// Up to its last cell with any text.
+static int width_of(const Csv* csv, const CsvRow* row) {
+  int width = row->count;
+  while (width > 0 && !*csv_cell(csv, row, width - 1)) width--;
+  return width;
+}
+
+// A title may have numbers in it, but then headings follow it and not more numbers.
+static int first_data_row(const Csv* csv) {
+  for (int i = 0; i + 1 < csv->row_count; i++) {
+    if (!has_numbers(csv, &csv->rows[i], 2) || !has_numbers(csv, &csv->rows[i + 1], 1)) continue;
+    while (i > 0 && is_number(csv_cell(csv, &csv->rows[i - 1], 0))) i--;
+    return i;
+  }
+  return -1;
+}
+
+static bool is_unit_row(const Csv* csv, const CsvRow* row, const CsvRow* above) {
+  int balance = 0;
+  for (int i = 0; i < row->count; i++) {
+    Unit unit;
+    if (*csv_cell(csv, row, i)) balance += cell_unit(&unit, csv_cell(csv, row, i)) ? 1 : -1;
+  }
+  return balance >= 0 && width_of(csv, above) >= width_of(csv, row) && width_of(csv, above) > 1;
+}
+
+static void read_heading(Heading* heading, const char* text, const char* below) {
+  text += strspn(text, "#' ");
+  const size_t length = cell_name_length(text);
+  heading->text = text;
+  heading->name = format_text("%.*s", (int)length, text);
+  heading->spelled = text[length] ? text + length + strspn(text + length, " ") : below;
+  if (*heading->spelled) {
+    cell_unit(&heading->unit, heading->spelled);
+  } else {
+    heading->unit = cell_suffix_unit(heading->name);
+  }
+}
+
+// They stand right above the numbers, or above a row of units.
+static bool read_headings(Table* table, int first, Error* error) {
+  static const CsvRow none;
+  const Csv* csv = &table->csv;
+  const CsvRow* data = &csv->rows[first];
+  const CsvRow* names = data;
+  while (names > csv->rows && width_of(csv, names - 1) < 2) names--;
+  names = names > csv->rows ? names - 1 : &none;
+  const CsvRow* units = &none;
+  if (names != &none && names > csv->rows && is_unit_row(csv, names, names - 1)) units = names--;
+
+  // With spaces between the cells, the # of a heading line is a cell of its own.
+  const int shift = !strcmp(csv_cell(csv, names, 0), "#") && csv->separator == ' ';
+  const int width = width_of(csv, names == &none ? data : names) - shift;
+  if (width > MAX_WIDTH) {
+    return FAIL(error, "%s: it has over 10,000 columns; give each sample a row", table->path);
+  }
+  table->width = width;
+  table->headings = allocate((size_t)width, sizeof(Heading));
+  for (int i = 0; i < width; i++) {
+    read_heading(&table->headings[i], csv_cell(csv, names, i + shift), csv_cell(csv, units, i));
+  }
+  return true;
+}
+
+// A row of another width may have its cells under the wrong headings.
+static bool collect_rows(Table* table, int first, Error* error) {
+  const Csv* csv = &table->csv;
+  table->rows = (const CsvRow**)allocate((size_t)csv->row_count, sizeof(CsvRow*));
+  for (int i = first; i < csv->row_count; i++) {
+    const CsvRow* row = &csv->rows[i];
+    if (!has_numbers(csv, row, 1)) {
+      if (!table->skipped++) table->first_skipped_line = row->line;
+    } else if (row->count < table->width && i + 1 == csv->row_count && csv->ends_open) {
+      table->cut_line = row->line;
+    } else if (row->count < table->width || width_of(csv, row) > table->width) {
+      const bool commas = csv->separator == ',' && row->count > table->width;
+      return FAIL(error, "%s:%d: the row has %d cells, and the table %d columns; %s", table->path,
+                  row->line, row->count, table->width,
+                  commas ? "if the numbers have decimal commas, separate the cells with semicolons"
+                         : "mend or remove the row");
+    } else {
+      table->rows[table->count++] = row;
+    }
+  }
+  return table->count >= 2 || FAIL(error, "%s: it has one row of numbers; give more", table->path);
+}
+
+// The first cell that can be read with only one of the marks decides. "1,234" can be read with
+// both.
+static bool choose_decimal(Table* table, Error* error) {
+  const Csv* csv = &table->csv;
+  const char* doubtful = NULL;
+  int line = 0;
+  for (int i = 0; i < table->count; i++) {
+    for (int j = 0; j < table->width; j++) {
+      const char* cell = csv_cell(csv, table->rows[i], j);
+      if (!strpbrk(cell, ".,")) continue;
+      double value = 0;
+      const bool point = cell_number(&value, cell, '.');
+      const bool comma = cell_number(&value, cell, ',');
+      table->decimal = point ? '.' : ',';
+      if (point != comma) return true;
+      if (!point || doubtful || (csv->separator != ';' && !strchr(cell, ','))) continue;
+      doubtful = cell;
+      line = table->rows[i]->line;
+    }
+  }
+  table->decimal = '.';
+  return !doubtful ||
+         FAIL(error,
+              "%s:%d: '%s' may have a decimal mark or a thousands separator, and no other cell "
+              "tells; save the file with no thousands separators and with four decimals",
+              table->path, line, doubtful);
+}
+
+bool table_open(Table* table, const char* path, Error* error) {
+  *table = (Table){.path = format_text("%s", path)};
+  if (!csv_read(&table->csv, path, error)) return false;
+  const int first = first_data_row(&table->csv);
+  if (first < 0) {
+    return FAIL(error,
+                "%s: it has no table of numbers; give a row of headings, and then for each sample "
+                "a row with its time and its values",
+                path);
+  }
+  return read_headings(table, first, error) && collect_rows(table, first, error) &&
+         choose_decimal(table, error);
+}
+
+void table_free(Table* table) {
+  for (int i = 0; i < table->width; i++) free(table->headings[i].name);
+  free(table->headings);
+  free((void*)table->rows);
+  free(table->path);
+  csv_free(&table->csv);
+  *table = (Table){0};
+}
+
+int table_search(int* column, const Table* table, const char* name) {
+  int (*const comparisons[])(const char*, const char*) = {strcmp, strcasecmp};
+  int found = 0;
+  for (int pass = 0; !found && pass < COUNT_OF(comparisons); pass++) {
+    for (int i = 0; i < table->width; i++) {
+      const Heading* heading = &table->headings[i];
+      if (comparisons[pass](heading->text, name) && comparisons[pass](heading->name, name))
+        continue;
+      *column = i;
+      found++;
+    }
+  }
+  return found;
+}
+
+int table_find(const Table* table, const char* name, Error* error) {
+  int column = -1;
+  const int found = table_search(&column, table, name);
+  if (found == 1) return column;
+  if (found > 1) {
+    error_set(error, "%s has %d columns '%s'; rename them, or give a number, as in column: %d",
+              table->path, found, name, column + 1);
+    return -1;
+  }
+  char* end = NULL;
+  const long number = strtol(name, &end, 10);
+  if (!*end && number >= 1 && number <= table->width) return (int)number - 1;
+
+  Suggestion suggestion = {.typed = name};
+  for (int i = 0; i < table->width; i++) {
+    if (*table->headings[i].name) suggestion_offer(&suggestion, table->headings[i].name);
+  }
+  error_set(error, "%s has no column '%s'", table->path, name);
+  suggestion_append(error, &suggestion, "give a column's heading, or its number from 1");
+  return -1;
+}
+
+double* table_numbers(const Table* table, int column, bool* clock, Error* error) {
+  double* values = allocate((size_t)table->count, sizeof(double));
+  if (clock) *clock = cell_clock(values, csv_cell(&table->csv, table->rows[0], column));
+  for (int i = 0; i < table->count; i++) {
+    const char* cell = csv_cell(&table->csv, table->rows[i], column);
+    if (clock && *clock ? cell_clock(&values[i], cell)
+                        : cell_number(&values[i], cell, table->decimal)) {
+      continue;
+    }
+    values[i] = NAN;
+    if (cell_is_missing(cell)) continue;
+    error_set(error,
+              "%s:%d: '%.40s' in column %d is no number with a decimal %s; mend it or leave the "
+              "cell empty, and keep units in the heading",
+              table->path, table->rows[i]->line, cell, column + 1,
+              table->decimal == '.' ? "point" : "comma");
+    free(values);
+    return NULL;
+  }
+  return values;
+}
