@@ -22,6 +22,7 @@ void servos_init(Link links[ARM_JOINTS]) {
                                 {"position_gain", 40},
                                 {"speed_gain", drive->speed_gain},
                                 {"speed_integral", 20},
+                                {"rotor_inertia", drive->rotor_inertia},
                                 {NULL, 0}};
     link_init(&links[i], JCB_SERVO, (uint8_t)(i + 1));
     link_apply(&links[i], 0, settings);

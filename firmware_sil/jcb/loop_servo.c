@@ -26,11 +26,20 @@ typedef struct {
   Q16 speed_request;
   Q16 proportional, integral;
   Q16 torque;
+  uint8_t mode;  // of the last tick
 } Cascade;
+
+// What the motor gives and neither the gear nor the rotor's inertia takes is friction.
+typedef struct {
+  Q16 filter;
+  Q16 speed;  // at the last tick
+  Q16 torque;
+} Friction;
 
 static Sensors sensors;
 static Compliance compliance;
 static Cascade cascade;
+static Friction friction;
 static Notch notch;
 
 void loop_init(void) {
@@ -43,6 +52,7 @@ bool loop_configure(const JcbConfig* config) {
   sensors.joint_scale = config->joint_counts ? TWO_PI_Q48 / config->joint_counts : 0;
   sensors.torque_filter = fixed_lowpass_share(config->torque_filter, JCB_PERIOD_US);
   sensors.twist_filter = fixed_lowpass_share(config->twist_filter, JCB_PERIOD_US);
+  friction.filter = fixed_lowpass_share(config->friction_filter, JCB_PERIOD_US);
   notch_configure(&notch, config, JCB_RATE_HZ);
   return config->encoder_counts && config->joint_counts && config->torque_constant;
 }
@@ -87,6 +97,9 @@ void loop_calibrate(Measured* measured, const JcbConfig* config) {
 void loop_start(const Measured* measured) {
   compliance.deflection = 0;
   cascade.integral = 0;
+  cascade.mode = JCB_MODE_IDLE;
+  friction.speed = measured->speed;
+  friction.torque = 0;
   notch_settle(&notch, measured->torque);
 }
 
@@ -128,10 +141,24 @@ static Q16 speed_loop(Q16 request, Q16 feedforward, const Measured* measured,
   return torque;
 }
 
+// It runs in every mode, so that the estimate is ready when torque mode begins.
+static void observe_friction(const Measured* measured, const JcbConfig* config) {
+  if (!config->rotor_inertia) return;
+  const Q16 acceleration =
+      fixed_narrow((int64_t)fixed_sub(measured->speed, friction.speed) * JCB_RATE_HZ);
+  const Q16 taken =
+      fixed_add(gear_torque(measured, config), fixed_mul(acceleration, config->rotor_inertia, 16));
+  friction.torque =
+      fixed_lowpass(friction.torque, fixed_sub(cascade.torque, taken), friction.filter);
+  friction.speed = measured->speed;
+}
+
 uint8_t loop_run(uint8_t mode, const Command* command, const Measured* measured,
                  const JcbConfig* config) {
   // The motor's encoder keeps the loop stable, and the joint's makes it accurate.
   cascade.feedback = fixed_sub(measured->encoder, fixed_round(sensors.twist, 4));
+
+  observe_friction(measured, config);
 
   Q16 torque = command->torque;
   if (mode == JCB_MODE_TORQUE) {
@@ -140,11 +167,15 @@ uint8_t loop_run(uint8_t mode, const Command* command, const Measured* measured,
       return JCB_FAULT_LIMIT;
     }
     cascade.proportional = cascade.integral = 0;
+    torque = fixed_add(torque, friction.torque);
   } else {
+    // The integral takes over the torque that there was, so nothing jumps.
+    if (cascade.mode == JCB_MODE_TORQUE) cascade.integral = fixed_sub(cascade.torque, torque);
     const Q16 speed =
         mode == JCB_MODE_SPEED ? command->speed : position_loop(command, measured, config);
     torque = speed_loop(speed, torque, measured, config);
   }
+  cascade.mode = mode;
   cascade.torque =
       fixed_clamp(notch_update(&notch, torque), -config->torque_limit, config->torque_limit);
   port_amplifier(true, fixed_narrow(cascade.torque * INT64_C(1000000) / config->torque_constant));

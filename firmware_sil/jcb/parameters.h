@@ -56,7 +56,9 @@
   X(53, twist_filter,    JCB_SERVO,     1000000,          0,   10000000, 100000) \
   X(54, notch_frequency, JCB_SERVO,          16,          0,       8000,      0) \
   X(55, notch_width,     JCB_SERVO,          16,          1,       8000,    320) \
-  X(56, notch_depth,     JCB_SERVO,       65536,          0,      65536,  65536)
+  X(56, notch_depth,     JCB_SERVO,       65536,          0,      65536,  65536) \
+  X(57, rotor_inertia,   JCB_SERVO,       65536,          0,  100000000,      0) \
+  X(58, friction_filter, JCB_SERVO,     1000000,          0,   10000000,   5000)
 // clang-format on
 
 // Parameters below this mode scale a sensor: setting one calls for a new calibration.

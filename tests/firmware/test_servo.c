@@ -95,6 +95,35 @@ TEST(torque_mode_trips_past_a_position_or_speed_limit) {
   }
 }
 
+// A rotor of 1 kg·m² on a free link, with 3 N·m of friction. Returns its acceleration under 4 N·m.
+static double acceleration_with(int32_t rotor_inertia) {
+  double angle = 0;
+  double speed = 0;
+  double halfway = 0;
+  configure();
+  set_parameter(57, rotor_inertia);
+  for (int i = 0; i < 1000; i++) {
+    speed = fmax(0, speed + (torque_for(68, 0, 0, 4) - 3) / 2000);
+    angle += speed / 2000;
+    pins.encoder[0] = (uint16_t)(lround(angle / MOTOR_COUNT) & 0x3FFF);
+    pins.joint_encoder = (int32_t)lround(angle / JOINT_COUNT);
+    if (i == 499) halfway = speed;
+  }
+  return (speed - halfway) / 0.25;
+}
+
+TEST(the_observer_takes_the_friction_out_of_torque_mode) {
+  assert_near(acceleration_with(0), 1, 0.01);
+  assert_near(acceleration_with(1 << 16), 4, 0.04);
+}
+
+TEST(leaving_torque_mode_keeps_the_torque) {
+  configure();
+  torque_for(68, 0, 0, 9);
+  assert_near(torque_for(64, 0, 0, 2), 9, 1e-3);
+  assert_near(torque_for(64, 0, 0, 3), 10, 1e-3);
+}
+
 static double gain_at(double frequency, double depth) {
   configure();
   set_parameter(54, 100 * 16);
@@ -140,5 +169,7 @@ RUN_TESTS(CASE(the_three_modes_nest_and_add_their_feedforward),
           CASE(calibration_finds_the_motors_turn_and_keeps_the_twist),
           CASE(feedback_is_the_motor_at_first_and_the_joint_in_the_end),
           CASE(torque_mode_trips_past_a_position_or_speed_limit),
+          CASE(the_observer_takes_the_friction_out_of_torque_mode),
+          CASE(leaving_torque_mode_keeps_the_torque),
           CASE(the_notch_has_its_frequency_width_and_depth),
           CASE(fixed_point_functions_match_libm_and_saturate))
