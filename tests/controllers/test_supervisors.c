@@ -144,6 +144,8 @@ TEST(the_arm_queues_moves_and_stops_within_its_acceleration_limit) {
   sim_free(sim);
 }
 
+#define TEN_WAITS "wait;wait;wait;wait;wait;wait;wait;wait;wait;wait;"
+
 TEST(consoles_refuse_what_they_cannot_do) {
   static const char* const cases[][3] = {
       {"arm", "mvoe", "choose from: move, wait"},
@@ -154,7 +156,7 @@ TEST(consoles_refuse_what_they_cannot_do) {
       {"arm", "move to=0,0,0,0,0,0 time=4deg", "time takes 1 number, in s"},
       {"arm", "move to=0,0,0,0,0,0 tiem=4", "unknown key 'tiem'; choose from: to, time, until"},
       {"arm", "move to 0", "key=value"},
-      {"arm", "wait;wait;wait;wait;wait;wait;wait;wait;wait", "waiting already"},
+      {"arm", TEN_WAITS TEN_WAITS TEN_WAITS TEN_WAITS, "waiting already"},
       {"arm", "payload mass=1 mass=2", "given twice"},
       {"arm", "set kpp=1", "shoulder_pan takes no kpp"},
       {"rcu", "squat depth=100", "depth is out of range; give 0 to 0.117 m"},
