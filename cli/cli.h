@@ -18,6 +18,9 @@ enum {
   OPTION_JSON = 1 << 7,
   OPTION_HELP = 1 << 8,
   OPTION_SEEDS = 1 << 9,
+  OPTION_MARKDOWN = 1 << 10,
+  OPTION_HTML = 1 << 11,
+  OPTION_REPORTS = OPTION_OUT | OPTION_JUNIT | OPTION_MARKDOWN | OPTION_HTML | OPTION_JSON,
 };
 
 typedef struct {
@@ -38,7 +41,7 @@ typedef struct {
   const char** firmware_dirs;
   RunOptions run;
   const char* out;
-  const char* junit;
+  const char *junit, *markdown, *html;
   const char* signals;
   int jobs;
   int64_t first_seed;
@@ -60,7 +63,7 @@ typedef struct {
   const Option* own;  // options that no other verb has, up to a zero entry; may be NULL
 } Verb;
 
-extern const Verb run_verb, test_verb, info_verb;
+extern const Verb run_verb, test_verb, replay_verb, info_verb;
 
 // Reads what follows the verb. Call arguments_free even on failure.
 bool arguments_parse(Arguments* arguments, const Verb* verb, int argc, char** argv, Error* error);

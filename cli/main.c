@@ -6,7 +6,7 @@
 #include "plugin/base/suggest.h"
 #include "runner/output/text.h"
 
-static const Verb* const verbs[] = {&run_verb, &test_verb, &info_verb};
+static const Verb* const verbs[] = {&run_verb, &test_verb, &replay_verb, &info_verb};
 
 Outcome complain(const char* text) {
   fflush(stdout);
@@ -21,7 +21,8 @@ static void print_help(FILE* out) {
       "Usage: jcbsim COMMAND [OPTION]...\n\nCommands:\n",
       out);
   for (int i = 0; i < COUNT_OF(verbs); i++) {
-    fprintf(out, "  %-4s %-10s %s\n", verbs[i]->name, verbs[i]->operand, verbs[i]->summary);
+    fprintf(out, "  %s %-*s %s\n", verbs[i]->name, 30 - (int)strlen(verbs[i]->name),
+            verbs[i]->operand, verbs[i]->summary);
   }
   fputs(
       "\n'jcbsim COMMAND --help' lists a command's options, and 'jcbsim --version' the "

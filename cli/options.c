@@ -17,9 +17,11 @@ static const Option options[] = {
     {OPTION_SEEDS, "--seeds", "A..B", "run every scenario on each seed from A to B"},
     {OPTION_SET, "--set", "KEY=VALUE",
      "change a scenario's key or an INSTANCE.ATTRIBUTE; may be repeated"},
-    {OPTION_OUT, "--out", "DIR", "write trace.csv and result.json under DIR"},
+    {OPTION_OUT, "--out", "DIR", "write the results and report.html under DIR"},
     {OPTION_JOBS, "--jobs", "N", "run N scenarios at a time (default: one a core)"},
     {OPTION_JUNIT, "--junit", "FILE", "write a JUnit report"},
+    {OPTION_MARKDOWN, "--markdown", "FILE", "write a report for a pull request"},
+    {OPTION_HTML, "--html", "FILE", "write a report with plots, in one file"},
     {OPTION_SIGNALS, "--signals", "PATTERN",
      "list only the signals that match, as in 'knee_jcb:*'"},
     {OPTION_JSON, "--json", NULL, "print JSON in place of text"},
@@ -117,6 +119,8 @@ static bool take(Arguments* arguments, const Option* option, const char* value, 
   if (bit == OPTION_SEED) add_override(arguments, "seed", value, format_text("--seed"));
   if (bit == OPTION_OUT) arguments->out = value;
   if (bit == OPTION_JUNIT) arguments->junit = value;
+  if (bit == OPTION_MARKDOWN) arguments->markdown = value;
+  if (bit == OPTION_HTML) arguments->html = value;
   if (bit == OPTION_SIGNALS) arguments->signals = value;
   if (bit == OPTION_JSON) arguments->json = true;
   if (bit == OPTION_HELP) arguments->help = true;

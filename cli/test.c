@@ -4,12 +4,12 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "cli/cli.h"
+#include "cli/reports.h"
 #include "plugin/base/memory.h"
 #include "runner/discover.h"
-#include "runner/output/junit.h"
 #include "runner/output/result.h"
 #include "runner/output/summary.h"
+#include "runner/report/run_report.h"
 
 // The scenario's path under `root`, less its suffix. ".." becomes "__", to stay inside.
 static char* folder_for(const char* root, const char* scenario, bool keeps_suffix) {
@@ -47,22 +47,24 @@ static Job* make_jobs(int* count, const PathList* list, const Arguments* argumen
       *job = (Job){.scenario = list->paths[i],
                    .has_seed = arguments->seed_count > 0,
                    .seed = arguments->first_seed + j};
+      if (folder || arguments->html) job->keeps_figures = j ? FIGURES_IF_FAILED : FIGURES_ALWAYS;
       if (!folder) continue;
       job->out = job->has_seed ? format_text("%s/seed-%" PRId64, folder, job->seed)
                                : format_text("%s", folder);
+      job->failure_snapshot = format_text("%s/failure.snapshot", job->out);
     }
     free(folder);
   }
   return jobs;
 }
 
-static void report(const Job* job) {
+static void print_job(const Job* job) {
   summary_print_brief(stdout, job);
   fflush(stdout);
 }
 
-// The worst outcome of any job.
-static Outcome print_total(const Job* jobs, int count, bool json) {
+// Returns the worst outcome of any job.
+static Outcome conclude(const Arguments* arguments, const Job* jobs, int count) {
   Outcome worst = OUTCOME_PASSED;
   int passed = 0;
   json_t* results = json_array();
@@ -74,35 +76,26 @@ static Outcome print_total(const Job* jobs, int count, bool json) {
   }
   json_t* all = json_pack("{si sb so}", "format", RESULT_FORMAT, "passed", passed == count,
                           "results", results);
-  if (json) {
+  if (arguments->json) {
     result_print(stdout, all);
   } else {
     printf("%d passed, %d failed\n", passed, count - passed);
   }
+  json_t* report = report_of_jobs("jcbsim test", jobs, count);
+  worst = reports_save(arguments, report, "results.json", all, worst);
+  json_decref(report);
   json_decref(all);
   return worst;
 }
 
 static Outcome run_all(const Arguments* arguments, const PathList* list) {
-  Error error;
-  OutputFile junit = {0};
-  if (arguments->junit && !output_open(&junit, arguments->junit, &error))
-    return complain(error.text);
-
   const Batch batch = {arguments->run, arguments->jobs, isatty(STDERR_FILENO),
-                       arguments->json ? NULL : report};
+                       arguments->json ? NULL : print_job};
   int count = 0;
   Job* jobs = make_jobs(&count, list, arguments);
   batch_run(&batch, jobs, count);
-  Outcome outcome = print_total(jobs, count, arguments->json);
-  if (junit.stream) {
-    junit_print(junit.stream, jobs, count);
-    if (!output_commit(&junit, &error)) outcome = complain(error.text);
-  }
-  for (int i = 0; i < count; i++) {
-    json_decref(jobs[i].result);
-    free(jobs[i].out);
-  }
+  const Outcome outcome = conclude(arguments, jobs, count);
+  for (int i = 0; i < count; i++) job_free(&jobs[i]);
   free(jobs);
   return outcome;
 }
@@ -114,7 +107,8 @@ static Outcome execute(const Arguments* arguments) {
   for (int i = 0; found && i < arguments->operand_count; i++) {
     found = discover_scenarios(&list, arguments->operands[i], &error);
   }
-  const Outcome outcome = found ? run_all(arguments, &list) : complain(error.text);
+  const Outcome outcome =
+      found && reports_check(arguments, &error) ? run_all(arguments, &list) : complain(error.text);
   path_list_free(&list);
   return outcome;
 }
@@ -125,7 +119,6 @@ const Verb test_verb = {
     "run every scenario under the paths, in parallel",
     "Runs each file that is named, and every .yaml and .yml file in each folder. With --out, each\n"
     "scenario gets a folder named after its path.",
-    OPTION_FIRMWARE | OPTION_SEED | OPTION_SEEDS | OPTION_SET | OPTION_OUT | OPTION_JOBS |
-        OPTION_JUNIT | OPTION_JSON,
+    OPTION_FIRMWARE | OPTION_SEED | OPTION_SEEDS | OPTION_SET | OPTION_JOBS | OPTION_REPORTS,
     execute,
     NULL};

@@ -1,12 +1,14 @@
 add_library(jcbsim_runner STATIC
-  batch.c check.c discover.c events.c metric.c model.c run.c run_setup.c scatter.c snapshot.c
-  spectrum.c transcript.c worker.c
+  batch.c builds.c check.c discover.c events.c metric.c model.c reproduce.c run.c run_setup.c
+  scatter.c snapshot.c snapshot_file.c spectrum.c transcript.c worker.c
   input/document.c input/scenario.c input/units.c
-  output/file.c output/inventory.c output/junit.c output/result.c output/summary.c output/text.c
-  output/trace.c)
+  output/container.c output/file.c output/inventory.c output/machine.c output/result.c
+  output/summary.c output/text.c output/trace.c output/traffic.c output/vcd.c
+  replay/recorder.c replay/recording.c replay/registers.c replay/replay.c replay/variables.c)
+add_subdirectory(report)
 add_subdirectory(signals)
 jcbsim_host_flags(jcbsim_runner)
 target_compile_definitions(jcbsim_runner PUBLIC JCBSIM_VERSION="${PROJECT_VERSION}")
 target_link_libraries(jcbsim_runner
-  PUBLIC jcbsim_plugin jcbsim_base deps::jansson m
+  PUBLIC jcbsim_plugin jcbsim_base jcbsim::hal deps::jansson m
   PRIVATE deps::yaml deps::dw deps::elf)

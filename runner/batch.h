@@ -6,13 +6,28 @@
 
 #include "runner/run.h"
 
+typedef enum { FIGURES_NEVER, FIGURES_IF_FAILED, FIGURES_ALWAYS } KeptFigures;
+
+// Only the scenario is needed. Paths may be NULL.
 typedef struct {
   char* scenario;
-  bool has_seed;  // in place of the scenario's
+  const RunOptions* options;  // in place of the batch's
+  bool has_seed;              // in place of the scenario's
   int64_t seed;
-  char* out;       // the folder for trace.csv and result.json, or NULL
-  json_t* result;  // once it is done; the caller releases it
-  double seconds;  // by the wall clock
+  bool has_until;  // to stop after the sample at that time
+  int64_t until_ns;
+  const char* resume;  // a snapshot to start from
+
+  char* out;               // the folder for trace.csv, result.json and report.html
+  char* failure_snapshot;  // written if it fails, from shortly before that
+  const char* save;        // a snapshot of where it ends
+  const char *record, *bus_log, *vcd;
+  KeptFigures keeps_figures;
+
+  // Once it is done.
+  json_t* result;
+  json_t* figures;  // or NULL
+  double seconds;   // by the wall clock
 } Job;
 
 typedef struct {
@@ -29,5 +44,8 @@ void batch_run(const Batch* batch, Job* jobs, int count);
 
 // The scenario, and the seed if the job has its own. The caller frees it.
 char* job_name(const Job* job);
+
+// Releases the results, `out` and `failure_snapshot`.
+void job_free(Job* job);
 
 #endif  // JCBSIM_RUNNER_BATCH_H_

@@ -98,6 +98,17 @@ static bool read_limit(double* limit, Check* check, const Source* source, const 
   return true;
 }
 
+// A percentage is of the first build's value, unless the metric is a percentage itself.
+static bool bind_tolerance(Check* check, const Unit* unit, Error* error) {
+  const Source* source = &check->spec->tolerance;
+  Unit written = {0};
+  check->tolerance = source->text ? INFINITY : NAN;
+  if (!source->text || !strcmp(source->text, "none")) return true;
+  if (!read_margin(&check->tolerance, &written, source, unit, error)) return false;
+  check->tolerance_is_share = is_percentage(&written) && !is_percentage(unit);
+  return true;
+}
+
 static bool bind_limits(Check* check, const Unit* signal_unit, Error* error) {
   const CheckSpec* spec = check->spec;
   const Unit unit = check->metric->unit ? unit_named(check->metric->unit) : *signal_unit;
@@ -107,7 +118,8 @@ static bool bind_limits(Check* check, const Unit* signal_unit, Error* error) {
   }
   if (!read_limit(&check->above, check, &spec->above, &unit, error) ||
       !read_limit(&check->below, check, &spec->below, &unit, error) ||
-      !read_limit(&check->equals, check, &spec->equals, &unit, error)) {
+      !read_limit(&check->equals, check, &spec->equals, &unit, error) ||
+      !bind_tolerance(check, &unit, error)) {
     return false;
   }
   if (check->above >= check->below) {
@@ -153,6 +165,11 @@ static int64_t origin_of(const Check* check) {
   return check->after ? check->after->fired_ns : 0;
 }
 
+double check_value(const Check* check) {
+  const double target = check->target.count ? expression_value(&check->target) : 0;
+  return expression_value(&check->signal) - target;
+}
+
 static bool is_past_limit(const Check* check) {
   const double value = check->metric->value(&check->series);
   if (check->trend * (value - check->equals) > check->within) return true;
@@ -162,8 +179,7 @@ static bool is_past_limit(const Check* check) {
 void check_sample(Check* check, int64_t time_ns) {
   const int64_t elapsed = time_ns - origin_of(check);
   if (origin_of(check) == NOT_YET || elapsed < check->from_ns || elapsed > check->to_ns) return;
-  const double target = check->target.count ? expression_value(&check->target) : 0;
-  const double value = expression_value(&check->signal) - target;
+  const double value = check_value(check);
   if (!isfinite(value) && check->bad_ns == NOT_YET) check->bad_ns = time_ns;
   series_add(&check->series, value);
   if (check->trend && check->crossed_ns == NOT_YET && is_past_limit(check)) {
@@ -199,6 +215,9 @@ static bool usable(Verdict* verdict, const Check* check, int64_t end_ns, bool ru
     snprintf(reason, size, "the signal is NaN or infinite at %g s", (double)check->bad_ns / 1e9);
   } else if (check->series.count == 0) {
     snprintf(reason, size, "no samples in its window; the run ended at %g s", (double)end_ns / 1e9);
+  } else if (check->crossed_ns != NOT_YET && !is_covered(check, end_ns, run_complete)) {
+    snprintf(reason, size, "past its limit at %g s; the run ended at %g s, before its window did",
+             (double)check->crossed_ns / 1e9, (double)end_ns / 1e9);
   } else if (!is_covered(check, end_ns, run_complete)) {
     snprintf(reason, size, "the run ended at %g s, before its window did", (double)end_ns / 1e9);
   }

@@ -13,6 +13,8 @@ typedef struct {
   int64_t from_ns, to_ns;     // from the start, or from `after`; INT64_MAX for the run's end
   double below, above, equals, within;  // NAN if not given; `within` is absolute
   Unit shown;                           // the unit in which the user wrote the limits
+  double tolerance;  // for comparing builds; NAN if not given, INFINITY for "none"
+  bool tolerance_is_share;
   Series series;
   int64_t bad_ns;      // when the signal was first not finite, or NOT_YET
   int trend;           // 1 if more samples can only raise the metric, -1 if only lower it; else 0
@@ -30,6 +32,9 @@ typedef struct {
 // Call check_free even on failure.
 bool check_bind(Check* check, const CheckSpec* spec, const Events* events, Error* error);
 void check_free(Check* check);
+
+// The signal less its target, now.
+double check_value(const Check* check);
 
 void check_sample(Check* check, int64_t time_ns);
 

@@ -109,6 +109,7 @@ bool run_step(Run* run, Error* error) {
 
   for (int i = 0; i < run->scenario.checks.count; i++) check_sample(&run->checks[i], run->time_ns);
   trace_sample(&run->trace, run->time_ns);
+  if (run->observe) run->observe(run->observer);
   hash_sample(run);
   run->sampled_ns = run->time_ns;
   run->complete = run->time_ns >= run->duration_ns;

@@ -35,6 +35,10 @@ typedef struct {
   uint64_t seed;
   int64_t step_ns, duration_ns;
 
+  // Called where the checks take their samples: the one place where all signals are of one instant.
+  void (*observe)(void* observer);  // may be NULL
+  void* observer;
+
   int64_t time_ns;
   int64_t sampled_ns;        // of the last sample
   uint64_t trajectory_hash;  // of the motion and the sensors at every sample so far

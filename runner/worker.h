@@ -12,6 +12,7 @@ typedef struct {
   _Atomic int64_t duration_ns;  // 0 until the run has started
 } Progress;
 
-json_t* worker_run(const Job* job, const RunOptions* shared, Progress* progress);
+// The result has the job's figures in it, as "figures", if the job needs them.
+json_t* worker_run(const Job* job, const RunOptions* options, Progress* progress);
 
 #endif  // JCBSIM_RUNNER_WORKER_H_

@@ -33,6 +33,17 @@ bool output_open(OutputFile* file, const char* path, Error* error) {
   return file->stream || cannot_write(file, error);
 }
 
+// A pipe is not tried, since its reader would take that for the end.
+bool output_check(const char* path, Error* error) {
+  struct stat status;
+  if (lstat(path, &status) == 0 && !S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode))
+    return true;
+  OutputFile file;
+  const bool ok = output_open(&file, path, error);
+  output_abandon(&file);
+  return ok;
+}
+
 bool output_commit(OutputFile* file, Error* error) {
   const bool written = !ferror(file->stream);
   const bool closed = fclose(file->stream) == 0;

@@ -16,6 +16,9 @@ typedef struct {
 // Makes the folders above `path` as needed.
 bool output_open(OutputFile* file, const char* path, Error* error);
 
+// Fails as output_open would, and leaves what is at `path` alone.
+bool output_check(const char* path, Error* error);
+
 // Gives the file its name, or removes it and fails if any write did.
 bool output_commit(OutputFile* file, Error* error);
 

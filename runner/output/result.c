@@ -7,19 +7,10 @@
 
 #include "plugin/base/hash.h"
 #include "plugin/base/memory.h"
+#include "runner/output/machine.h"
 #include "runner/output/text.h"
 
 static const char* const statuses[] = {"passed", "failed", "error"};
-
-static json_t* json_owned(char* text) {
-  json_t* json = json_text(text);
-  free(text);
-  return json;
-}
-
-static json_t* json_hash(uint64_t hash) {
-  return json_sprintf("%016" PRIx64, hash);
-}
 
 static json_t* json_seconds(int64_t time_ns) {
   return time_ns == NOT_YET || time_ns == INT64_MAX ? json_null()
@@ -39,9 +30,24 @@ Outcome result_outcome(const json_t* result) {
   return OUTCOME_ERROR;
 }
 
-void result_print(FILE* out, const json_t* json) {
+void result_print(FILE* out, json_t* json) {
   json_dumpf(json, out, JSON_INDENT(2));
   fputc('\n', out);
+}
+
+// In the run's time; null until the check's event has happened.
+static json_t* describe_window(const Check* check, const Run* run) {
+  const int64_t origin_ns = check->after ? check->after->fired_ns : 0;
+  if (origin_ns == NOT_YET) return json_null();
+  return json_pack(
+      "[oo]", json_seconds(origin_ns + check->from_ns),
+      json_seconds(check->to_ns == INT64_MAX ? run->duration_ns : origin_ns + check->to_ns));
+}
+
+static json_t* describe_tolerance(const Check* check) {
+  if (isnan(check->tolerance)) return json_null();
+  if (isinf(check->tolerance)) return json_string("none");
+  return json_pack("{sf}", check->tolerance_is_share ? "share" : "amount", check->tolerance);
 }
 
 static json_t* describe_check(const Check* check, const Verdict* verdict) {
@@ -95,10 +101,12 @@ static json_t* describe_images(json_t* warnings, const Model* model) {
   for (int i = 0; i < count; i++) {
     JcbsimBoard board;
     if (!jcbsim_board(&board, model->m, model->d, i)) continue;
+    warn_of_open_pins(warnings, model, i, board.pin_count);
+    if (json_object_get(images, board.firmware)) continue;
     json_object_set_new(
         images, board.firmware,
-        json_pack("{so so}", "hash", json_hash(board.hash), "path", json_text(board.path)));
-    warn_of_open_pins(warnings, model, i, board.pin_count);
+        json_pack("{so so so}", "hash", json_hash(board.hash), "path", json_text(board.path),
+                  "compiler", machine_compiler_of(board.file, board.file_size)));
   }
   return images;
 }
@@ -127,15 +135,31 @@ static uint64_t state_hash(const Model* model) {
   return hash;
 }
 
+// Keeps the earliest failure in `failed_ns`.
+static json_t* judge_checks(int64_t* failed_ns, const Run* run, bool paused) {
+  json_t* checks = json_array();
+  for (int i = 0; i < run->scenario.checks.count; i++) {
+    const Check* check = &run->checks[i];
+    const Verdict verdict = check_verdict(check, run->sampled_ns, run->complete);
+    const bool open = !verdict.passed && verdict.failed_ns == NOT_YET;
+    json_t* described = describe_check(check, &verdict);
+    json_object_update_new(
+        described, json_pack("{sb so so so}", "pending", open && paused, "failed_at",
+                             json_seconds(verdict.failed_ns), "window", describe_window(check, run),
+                             "tolerance", describe_tolerance(check)));
+    json_array_append_new(checks, described);
+    if (verdict.failed_ns != NOT_YET && verdict.failed_ns < *failed_ns)
+      *failed_ns = verdict.failed_ns;
+  }
+  return checks;
+}
+
 json_t* result_of_run(const Run* run, const char* problem) {
   const Scenario* scenario = &run->scenario;
-  Outcome outcome = problem ? run->stopped_as : OUTCOME_PASSED;
-  json_t* checks = json_array();
-  for (int i = 0; i < scenario->checks.count; i++) {
-    const Verdict verdict = check_verdict(&run->checks[i], run->sampled_ns, run->complete);
-    json_array_append_new(checks, describe_check(&run->checks[i], &verdict));
-    if (!verdict.passed && outcome == OUTCOME_PASSED) outcome = OUTCOME_FAILED;
-  }
+  int64_t failed_ns = problem ? run->time_ns : INT64_MAX;
+  json_t* checks = judge_checks(&failed_ns, run, !problem);
+  Outcome outcome = failed_ns == INT64_MAX ? OUTCOME_PASSED : OUTCOME_FAILED;
+  if (problem) outcome = run->stopped_as;
 
   json_t* result = result_without_run(scenario->where.file, outcome, problem);
   json_t* warnings = json_array();
@@ -147,13 +171,15 @@ json_t* result_of_run(const Run* run, const char* problem) {
   json_object_set_new(result, "seed", json_integer((json_int_t)run->seed));
   json_object_set_new(result, "timestep", json_seconds(run->step_ns));
   json_object_set_new(result, "simulated", json_seconds(run->sampled_ns));
+  json_object_set_new(result, "complete", json_boolean(run->complete));
+  json_object_set_new(result, "failed_at", json_seconds(failed_ns));
   json_object_set_new(result, "events", describe_events(warnings, run));
   json_object_set_new(result, "console", describe_console(warnings, &run->transcript));
   json_object_set_new(result, "images", describe_images(warnings, &run->model));
   json_object_set_new(result, "state_hash", json_hash(state_hash(&run->model)));
   json_object_set_new(result, "trajectory_hash", json_hash(run->trajectory_hash));
   json_object_set_new(result, "warnings", warnings);
-  json_object_set_new(result, "versions",
-                      json_pack("{ss ss}", "jcbsim", JCBSIM_VERSION, "mujoco", mj_versionString()));
+  json_object_set_new(result, "versions", machine_versions());
+  json_object_set_new(result, "machine", machine_describe());
   return result;
 }

@@ -14,44 +14,66 @@ static bool passed(const json_t* object) {
   return json_is_true(json_object_get(object, "passed"));
 }
 
-static void append_quantity(Error* text, const char* before, const json_t* check, const char* key) {
+static bool pending(const json_t* check) {
+  return json_is_true(json_object_get(check, "pending"));
+}
+
+char* summary_of_value(const json_t* check, double value) {
   const json_t* display = json_object_get(check, "display");
   const char* unit = text_of(display, "unit");
-  const double value = number_of(check, key) / number_of(display, "scale");
-  error_append(text, fabs(value) >= 1e5 ? "%s%.7g%s%s" : "%s%.5g%s%s", before, value,
-               *unit ? " " : "", unit);
+  value /= number_of(display, "scale");
+  return format_text(fabs(value) >= 1e5 ? "%.7g%s%s" : "%.5g%s%s", value, *unit ? " " : "", unit);
+}
+
+char* summary_of_limits(const json_t* check) {
+  static const char* const limits[][2] = {
+      {"above", "above "}, {"below", "below "}, {"equals", ""}, {"within", " ± "}};
+  Error text = {""};
+  for (int i = 0; i < COUNT_OF(limits); i++) {
+    const double limit = number_of(check, limits[i][0]);
+    const bool margin = i == COUNT_OF(limits) - 1;
+    if (isnan(limit) || (margin && limit == 0)) continue;
+    char* value = summary_of_value(check, limit);
+    error_append(&text, "%s%s%s", *text.text && !margin ? " and " : "", limits[i][1], value);
+    free(value);
+  }
+  return format_text("%s", text.text);
 }
 
 char* summary_of_check(const json_t* check) {
-  static const char* const limits[][2] = {
-      {"above", " above "}, {"below", " below "}, {"equals", " "}};
   if (isnan(number_of(check, "value"))) return format_text("%s", text_of(check, "reason"));
-  Error text = {""};
-  const char* joint = ", must be";
-  append_quantity(&text, "", check, "value");
-  for (int i = 0; i < COUNT_OF(limits); i++) {
-    if (isnan(number_of(check, limits[i][0]))) continue;
-    error_append(&text, "%s", joint);
-    append_quantity(&text, limits[i][1], check, limits[i][0]);
-    joint = " and";
+  char* value = summary_of_value(check, number_of(check, "value"));
+  char* limits = summary_of_limits(check);
+  char* text = format_text("%s, must be %s", value, limits);
+  free(value);
+  free(limits);
+  return text;
+}
+
+char* summary_of_run(const json_t* result) {
+  const json_t* checks = json_object_get(result, "checks");
+  if (isnan(number_of(result, "simulated"))) return format_text("%s", "");
+  size_t good = 0;
+  size_t open = 0;
+  for (size_t i = 0; i < json_array_size(checks); i++) {
+    good += passed(json_array_get(checks, i));
+    open += pending(json_array_get(checks, i));
   }
-  if (number_of(check, "within") > 0) append_quantity(&text, " ± ", check, "within");
-  return format_text("%s", text.text);
+  char rest[40] = "";
+  if (open) snprintf(rest, sizeof rest, " (%zu not judged)", open);
+  return format_text("%zu of %zu checks%s, %g s simulated", good, json_array_size(checks), rest,
+                     number_of(result, "simulated"));
+}
+
+void summary_print_mark(FILE* out, const char* mark, Tone tone) {
+  static const char* const colours[] = {"\033[32m", "\033[33m", "\033[31m", "\033[31m"};
+  const bool coloured = isatty(fileno(out)) && !getenv("NO_COLOR");
+  fprintf(out, "%s%s%s ", coloured ? colours[tone] : "", mark, coloured ? "\033[0m" : "");
 }
 
 static void print_mark(FILE* out, Outcome outcome) {
   static const char* const marks[] = {"PASS ", "FAIL ", "ERROR"};
-  const bool coloured = isatty(fileno(out)) && !getenv("NO_COLOR");
-  if (coloured) fputs(outcome == OUTCOME_PASSED ? "\033[32m" : "\033[31m", out);
-  fputs(marks[outcome], out);
-  fputs(coloured ? "\033[0m " : " ", out);
-}
-
-static void print_line(FILE* out, const char* before, const char* text) {
-  if (!*text) return;
-  fputs(before, out);
-  write_terminal(out, text);
-  fputc('\n', out);
+  summary_print_mark(out, marks[outcome], outcome == OUTCOME_PASSED ? TONE_GOOD : TONE_BAD);
 }
 
 static void print_checks(FILE* out, const json_t* checks, bool all) {
@@ -67,7 +89,11 @@ static void print_checks(FILE* out, const json_t* checks, bool all) {
     const int padding = width - text_width(text_of(check, "name"));
     char* text = summary_of_check(check);
     fputs("  ", out);
-    print_mark(out, passed(check) ? OUTCOME_PASSED : OUTCOME_FAILED);
+    if (pending(check)) {
+      summary_print_mark(out, "OPEN ", TONE_UNSURE);
+    } else {
+      print_mark(out, passed(check) ? OUTCOME_PASSED : OUTCOME_FAILED);
+    }
     write_terminal(out, text_of(check, "name"));
     fprintf(out, "%*s", padding > 0 ? padding : 0, "");
     print_line(out, "  ", text);
@@ -96,14 +122,19 @@ static void print_warnings(FILE* out, const json_t* result) {
 }
 
 static void print_tally(FILE* out, const json_t* result, double wall_seconds) {
-  const json_t* checks = json_object_get(result, "checks");
-  size_t good = 0;
-  for (size_t i = 0; i < json_array_size(checks); i++) good += passed(json_array_get(checks, i));
-  if (!isnan(number_of(result, "simulated"))) {
-    fprintf(out, "  %zu of %zu checks, %g s simulated in %.2f s", good, json_array_size(checks),
-            number_of(result, "simulated"), wall_seconds);
-  }
+  char* text = summary_of_run(result);
+  if (*text) fprintf(out, "  %s in %.2f s", text, wall_seconds);
   fputc('\n', out);
+  free(text);
+}
+
+void summary_print_commands(FILE* out, const json_t* result) {
+  size_t i = 0;
+  const json_t* item = NULL;
+  json_array_foreach(json_object_get(result, "reproduce"), i, item) {
+    fprintf(out, "  %s:\n", text_of(item, "purpose"));
+    print_line(out, "    ", text_of(item, "command"));
+  }
 }
 
 void summary_print_run(FILE* out, const json_t* result, double wall_seconds) {
@@ -128,4 +159,5 @@ void summary_print_brief(FILE* out, const Job* job) {
   print_line(out, "  ", problem);
   if (!passed(result)) print_console(out, json_object_get(result, "console"));
   if (!*problem) print_checks(out, json_object_get(result, "checks"), false);
+  summary_print_commands(out, result);
 }

@@ -1,5 +1,7 @@
 #include "runner/output/text.h"
 
+#include <ctype.h>
+#include <inttypes.h>
 #include <math.h>
 #include <stdbool.h>
 #include <stdlib.h>
@@ -34,6 +36,16 @@ json_t* json_text(const char* text) {
   string = json_string(mended);
   free(mended);
   return string;
+}
+
+json_t* json_owned(char* text) {
+  json_t* json = json_text(text);
+  free(text);
+  return json;
+}
+
+json_t* json_hash(uint64_t hash) {
+  return json_sprintf("%016" PRIx64, hash);
 }
 
 json_t* json_finite(double value) {
@@ -79,6 +91,65 @@ void write_terminal(FILE* out, const char* text) {
 
 void write_xml(FILE* out, const char* text) {
   write_safely(out, text, "<>&\"\n\t");
+}
+
+void print_line(FILE* out, const char* before, const char* text) {
+  if (!*text) return;
+  fputs(before, out);
+  write_terminal(out, text);
+  fputc('\n', out);
+}
+
+void write_indented(FILE* out, const char* indent, const char* text) {
+  char* copy = format_text("%s", text);
+  for (char* rest = copy; rest;) print_line(out, indent, strsep(&rest, "\n"));
+  free(copy);
+}
+
+// GitHub finds mentions, issues and links after it has read the escapes, so a joiner parts them.
+static void write_unlinked(FILE* out, const char* text, const char* marks, bool as_entities) {
+  for (const char* start = text; *text; text++) {
+    const int control = control_length(text);
+    const bool in_word =
+        text > start && isalnum((unsigned char)text[-1]) && isalnum((unsigned char)text[1]);
+    if (control || *text == '\n' || *text == '\t') {
+      fputs(control ? REPLACEMENT : " ", out);
+      text += control ? control - 1 : 0;
+    } else if (strchr(marks, *text) && !(*text == '_' && in_word)) {
+      fprintf(out, as_entities ? "&#%d;" : "\\%c", *text);
+    } else {
+      fputc(*text, out);
+    }
+    const bool links =
+        !strncmp(text, "://", 3) || (text - start >= 2 && !strncmp(text - 2, "www.", 4));
+    if (links || *text == '@' || *text == '#') fputs("&#8288;", out);
+  }
+}
+
+void write_markdown(FILE* out, const char* text) {
+  write_unlinked(out, text, "\\`*_[]<>|&~#$", false);
+}
+
+void write_inline_html(FILE* out, const char* text) {
+  write_unlinked(out, text, "<>&\"", true);
+}
+
+void write_shell(FILE* out, const char* text) {
+  bool plain = *text;
+  for (const char* at = text; *at; at++)
+    plain &= isalnum((unsigned char)*at) || strchr("_-+=.,:/%@", *at);
+  if (!plain) fputc('\'', out);
+  for (; *text; text++) {
+    if (*text == '\'') fputs("'\\'", out);
+    fputc(*text, out);
+  }
+  if (!plain) fputc('\'', out);
+}
+
+void write_word(FILE* out, const char* text) {
+  for (; *text; text++) {
+    fputc((unsigned char)*text <= ' ' || *text == '$' || *text == 0x7F ? '_' : *text, out);
+  }
 }
 
 void write_csv(FILE* out, const char* text) {

@@ -183,7 +183,7 @@ TEST(a_range_of_seeds_runs_each_as_that_seed_alone_would) {
 TEST(progress_shows_only_on_a_terminal) {
   assert_string_equal(jcbsim("run scenes/bench/step.yaml")->err, "");
   assert_contains(shell("script -qec 'jcbsim test scenes/bench' /dev/null </dev/null")->out,
-                  " scenarios\r");
+                  " runs\r");
 }
 
 TEST(info_and_help_describe_the_model_and_the_options) {

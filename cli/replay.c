@@ -1,0 +1,127 @@
+// jcbsim replay
+#include <stdlib.h>
+#include <string.h>
+
+#include "cli/cli.h"
+#include "plugin/base/memory.h"
+#include "runner/builds.h"
+#include "runner/output/result.h"
+#include "runner/output/text.h"
+#include "runner/replay/replay.h"
+#include "runner/signals/lines.h"
+
+enum { VARIABLES_SHOWN = 12, BYTES_SHOWN = 24 };
+
+// Numbers and text as JSON writes them. Of a long frame, the part around the difference.
+static void print_value(const char* label, const json_t* difference, const char* key) {
+  const json_t* value = json_object_get(difference, key);
+  const char* output = text_of(difference, "output");
+  const char* text = text_of(difference, key);
+  const char* index = strrchr(output, '[');
+  const bool bytes = index && *text && !text[strspn(text, "0123456789ABCDEF ")];
+  printf("  %s  ", label);
+  if (bytes) {
+    const size_t first = strtoul(index + 1, NULL, 10) / 8 * 8;
+    const size_t skipped = first > 8 && 3 * first < strlen(text) ? first - 8 : 0;
+    if (skipped) printf("from byte %zu: ", skipped);
+    text += 3 * skipped;
+    printf("%.*s%s", 3 * BYTES_SHOWN, text, strlen(text) > (size_t)3 * BYTES_SHOWN ? "..." : "");
+  } else if (!index && *text) {
+    write_terminal(stdout, text);
+  } else {
+    char* dumped = json_dumps(value, JSON_ENCODE_ANY);
+    write_terminal(stdout, dumped);
+    free(dumped);
+  }
+  putchar('\n');
+}
+
+static void print_variables(const json_t* variables) {
+  const size_t count = json_array_size(variables);
+  if (!count) {
+    puts(json_is_array(variables)
+             ? "No variable differs: the change is in how this output is computed."
+             : "To see the variables that differ, add --recorded DIR: the build that made the "
+               "recording, with -g.");
+    return;
+  }
+  printf("\nVariables that differ after that call, the oldest difference first:\n");
+  printf("  %10s %15s %15s  %s\n", "since tick", "recorded", "replayed", "variable");
+  for (size_t i = 0; i < count && i < VARIABLES_SHOWN; i++) {
+    const json_t* variable = json_array_get(variables, i);
+    printf("  %10.0f %15.10g %15.10g  ", number_of(variable, "since_tick"),
+           number_of(variable, "recorded"), number_of(variable, "replayed"));
+    print_line(stdout, "", text_of(variable, "name"));
+  }
+  if (count > VARIABLES_SHOWN) printf("  and %zu more with --json\n", count - VARIABLES_SHOWN);
+}
+
+static void print_place(const char* before, const json_t* difference) {
+  const char* event = text_of(difference, "event");
+  const bool on_tick = !strcmp(event, "timer");
+  char* text = format_text("board %s (%s), %s%stick %.0f, %.9g s: %s", text_of(difference, "board"),
+                           text_of(difference, "firmware"), on_tick ? "" : event,
+                           on_tick ? "" : " after ", number_of(difference, "tick"),
+                           number_of(difference, "time"), text_of(difference, "output"));
+  print_line(stdout, before, text);
+  free(text);
+}
+
+static void print_replay(const json_t* replay) {
+  const char* name = NULL;
+  const json_t* image = NULL;
+  json_object_foreach(json_object_get(replay, "images"), name, image) {
+    const bool same = json_is_true(json_object_get(image, "as_recorded"));
+    print_line(stdout, same ? "as recorded  " : "another one  ", text_of(image, "path"));
+  }
+  const json_t* differences = json_object_get(replay, "differences");
+  const json_t* first = json_array_get(differences, 0);
+  if (first) {
+    print_place("\nFirst difference: ", first);
+    print_value("recorded", first, "recorded");
+    print_value("replayed", first, "replayed");
+    print_variables(json_object_get(first, "variables"));
+  }
+  for (size_t i = 1; i < json_array_size(differences); i++) {
+    print_place(i == 1 ? "\nOther boards:\n  " : "  ", json_array_get(differences, i));
+  }
+  printf("\n%s  %zu of %.0f boards differ in %.0f calls over %.4g s\n",
+         first ? "DIFFERENT" : "IDENTICAL", json_array_size(differences),
+         number_of(replay, "boards"), number_of(replay, "calls"), number_of(replay, "duration"));
+}
+
+static Outcome execute(const Arguments* arguments) {
+  const char* folder = arguments_value(arguments, "--recorded");
+  const JcbsimOptions recorded = {.firmware_dirs = &folder, .firmware_dir_count = folder != NULL};
+  const JcbsimOptions replayed = {.firmware_dirs = arguments->run.firmware_dirs,
+                                  .firmware_dir_count = arguments->run.firmware_dir_count};
+  Error error;
+  lines_explain_crashes();
+  if (folder && !build_check(folder, &error)) return complain(error.text);
+  json_t* replay = replay_run(arguments->operands[0], &replayed, &recorded, &error);
+  if (!replay) return complain(error.text);
+  if (arguments->json) {
+    result_print(stdout, replay);
+  } else {
+    print_replay(replay);
+  }
+  const bool identical = json_is_true(json_object_get(replay, "identical"));
+  json_decref(replay);
+  return identical ? OUTCOME_PASSED : OUTCOME_FAILED;
+}
+
+static const Option own[] = {
+    {0, "--recorded", "DIR",
+     "the build that made the recording, to show the variables that differ"},
+    {0}};
+
+const Verb replay_verb = {
+    "replay",
+    "RECORDING",
+    "feed recorded inputs to a build, and find the first output that differs",
+    "Feeds the pin and bus inputs of 'jcbsim run --record FILE' to a build, without physics, and\n"
+    "names the first tick, board and output that differ. Exits with 1 if any does.\n"
+    "See docs/replay.md.",
+    OPTION_FIRMWARE | OPTION_JSON,
+    execute,
+    own};

@@ -1,0 +1,42 @@
+#include "cli/reports.h"
+
+#include <stdlib.h>
+
+#include "plugin/base/memory.h"
+#include "runner/output/result.h"
+#include "runner/report/report.h"
+
+bool reports_check(const Arguments* arguments, Error* error) {
+  char* page = arguments->out ? format_text("%s/report.html", arguments->out) : NULL;
+  const char* const paths[] = {arguments->junit, arguments->markdown, arguments->html, page};
+  bool ok = true;
+  for (int i = 0; ok && i < COUNT_OF(paths); i++) ok = !paths[i] || output_check(paths[i], error);
+  free(page);
+  return ok;
+}
+
+Outcome reports_save(const Arguments* arguments, json_t* report, const char* json_name,
+                     json_t* json, Outcome outcome) {
+  const bool fills_folder = arguments->out && json_name;
+  char* data = fills_folder ? format_text("%s/%s", arguments->out, json_name) : NULL;
+  char* page = fills_folder ? format_text("%s/report.html", arguments->out) : NULL;
+  const struct {
+    const char* path;
+    void (*print)(FILE*, json_t*);
+    json_t* content;
+  } files[] = {{arguments->junit, report_print_junit, report},
+               {arguments->markdown, report_print_markdown, report},
+               {arguments->html, report_print_html, report},
+               {page, report_print_html, report},
+               {data, result_print, json}};
+  fflush(stdout);
+  for (int i = 0; i < COUNT_OF(files); i++) {
+    Error error;
+    if (!files[i].path || report_save(files[i].path, files[i].print, files[i].content, &error))
+      continue;
+    outcome = complain(error.text);
+  }
+  free(data);
+  free(page);
+  return outcome;
+}

@@ -1,0 +1,54 @@
+// Reads a recording: every call of every board in a run, with the I/O block before and after it.
+// docs/replay.md has the format.
+#ifndef JCBSIM_RUNNER_REPLAY_RECORDING_H_
+#define JCBSIM_RUNNER_REPLAY_RECORDING_H_
+
+#include "plugin/tap.h"
+#include "runner/output/container.h"
+
+extern const ContainerType recording_type;
+
+typedef struct {
+  const char* name;
+  const char* firmware;
+  const char* hash;  // of the image, as in result.json
+  JcbsimPeripheral* peripherals;
+  int peripheral_count;
+  size_t io_size;
+  const uint8_t* initial;  // the I/O block before boot
+
+  // The last call's blocks, and the counts up to it.
+  uint8_t *left, *before, *after;
+  int64_t ticks, calls;
+} RecordedBoard;
+
+// The blocks are aligned to 8 bytes, and last until the board's next call.
+typedef struct {
+  int board;
+  uint32_t event, channel;  // HAL_EVENT_BOOT means that all RAM has its initial values
+  int64_t time_ns;          // of the simulation
+  uint64_t clock_ns;        // of the board
+  int64_t tick;             // periods of the board's first timer that have ended
+  int64_t number;           // among the board's calls, from 1
+  const uint8_t* left;      // as the last call left it, or as it is before boot
+  const uint8_t* before;    // with what the plugin has written since
+  const uint8_t* after;     // NULL if the firmware crashed
+} RecordedCall;
+
+typedef struct {
+  Container file;  // its header has "scenario" and "seed"
+  RecordedBoard* boards;
+  int board_count;
+  size_t at;
+  int64_t time_ns;
+  bool broken;
+} Recording;
+
+// Checks the whole file against its hash. Call recording_close even on failure.
+bool recording_open(Recording* recording, const char* path, Error* error);
+void recording_close(Recording* recording);
+
+// The next call, in the order of the run. False at the end, or with `broken` set.
+bool recording_next(Recording* recording, RecordedCall* call);
+
+#endif  // JCBSIM_RUNNER_REPLAY_RECORDING_H_

@@ -1,0 +1,218 @@
+#include "runner/replay/registers.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "hal/abi.h"
+#include "plugin/base/memory.h"
+#include "runner/output/text.h"
+
+typedef enum {
+  INPUT,     // the plugin writes it before every call
+  RECEIVED,  // the plugin writes it when the port receives
+  OUTPUT,
+  SIGNED,  // an output too
+  SENT,    // an output that counts only when the port sends
+} Role;
+
+typedef struct {
+  const char* name;
+  size_t offset, size;
+  Role role;
+} Register;
+
+#define REGISTER(Type, member, role) \
+  {#member, offsetof(Type, member), sizeof(((Type*)0)->member), role}
+
+// Each list ends with a zero entry.
+static const Register core[] = {REGISTER(HalCore, time_ns, INPUT),
+                                REGISTER(HalCore, mode, OUTPUT),
+                                REGISTER(HalCore, fault, OUTPUT),
+                                REGISTER(HalCore, wake_at_ns, OUTPUT),
+                                {0}};
+static const Register timer[] = {REGISTER(HalTimer, period_ns, OUTPUT), {0}};
+static const Register watchdog[] = {REGISTER(HalWatchdog, timeout_us, OUTPUT), {0}};
+static const Register encoder[] = {REGISTER(HalEncoder, count, INPUT), {0}};
+static const Register adc[] = {REGISTER(HalAdc, code, INPUT), {0}};
+static const Register input[] = {REGISTER(HalInput, level, INPUT), {0}};
+static const Register setpoint[] = {REGISTER(HalSetpoint, value, INPUT), {0}};
+static const Register wrench[] = {
+    REGISTER(HalWrench, force_mn, INPUT), REGISTER(HalWrench, torque_unm, INPUT), {0}};
+static const Register bridge[] = {REGISTER(HalBridge, enable, OUTPUT),
+                                  REGISTER(HalBridge, duty, OUTPUT),
+                                  REGISTER(HalBridge, period, OUTPUT),
+                                  REGISTER(HalBridge, in_a, OUTPUT),
+                                  REGISTER(HalBridge, in_b, OUTPUT),
+                                  REGISTER(HalBridge, release_brake, OUTPUT),
+                                  {0}};
+static const Register current[] = {REGISTER(HalCurrent, enable, OUTPUT),
+                                   REGISTER(HalCurrent, current_ua, SIGNED),
+                                   REGISTER(HalCurrent, release_brake, OUTPUT),
+                                   {0}};
+static const Register port[] = {
+    REGISTER(HalPort, status, RECEIVED),  REGISTER(HalPort, rx_length, RECEIVED),
+    REGISTER(HalPort, command, OUTPUT),   REGISTER(HalPort, address, SENT),
+    REGISTER(HalPort, read_length, SENT), {0}};
+
+// When a port's tx buffer leaves the board, if not upon one event.
+enum { WHEN_STARTED = -1, ALWAYS = -2 };
+
+typedef struct {
+  const Register* registers;
+  uint32_t receives;  // the event that fills a port's rx buffer; 0 for what is no port
+  int sends;
+} Kind;
+
+static const Kind kinds[] = {
+    [0] = {core, 0, 0},
+    [HAL_TIMER] = {timer, 0, 0},
+    [HAL_WATCHDOG] = {watchdog, 0, 0},
+    [HAL_ENCODER] = {encoder, 0, 0},
+    [HAL_ADC] = {adc, 0, 0},
+    [HAL_WRENCH] = {wrench, 0, 0},
+    [HAL_SETPOINT] = {setpoint, 0, 0},
+    [HAL_BRIDGE] = {bridge, 0, 0},
+    [HAL_CURRENT] = {current, 0, 0},
+    [HAL_CONSOLE] = {port, HAL_EVENT_CONSOLE, ALWAYS},
+    [HAL_I2C_MASTER] = {port, HAL_EVENT_I2C_DONE, WHEN_STARTED},
+    [HAL_I2C_SLAVE] = {port, HAL_EVENT_I2C_RECEIVED, HAL_EVENT_I2C_REQUEST},
+    [HAL_FIELDBUS_MASTER] = {port, HAL_EVENT_FIELDBUS_DONE, WHEN_STARTED},
+    [HAL_FIELDBUS_SLAVE] = {port, HAL_EVENT_FIELDBUS_RECEIVED, ALWAYS},
+    [HAL_INPUT] = {input, 0, 0},
+};
+
+const JcbsimPeripheral core_peripheral = {.name = "core", .size = sizeof(HalCore)};
+
+const char* event_name(uint32_t event) {
+  static const char* const names[] = {
+      [HAL_EVENT_BOOT] = "boot",
+      [HAL_EVENT_TIMER] = "timer",
+      [HAL_EVENT_WAKE] = "wake-up",
+      [HAL_EVENT_CONSOLE] = "console line",
+      [HAL_EVENT_I2C_DONE] = "I2C done",
+      [HAL_EVENT_I2C_RECEIVED] = "I2C received",
+      [HAL_EVENT_I2C_REQUEST] = "I2C request",
+      [HAL_EVENT_FIELDBUS_DONE] = "fieldbus done",
+      [HAL_EVENT_FIELDBUS_RECEIVED] = "fieldbus received",
+  };
+  return event < COUNT_OF(names) && names[event] ? names[event] : "event";
+}
+
+static Kind kind_of(const JcbsimPeripheral* peripheral) {
+  return peripheral->kind < COUNT_OF(kinds) ? kinds[peripheral->kind] : (Kind){0};
+}
+
+static size_t smaller(size_t a, size_t b) {
+  return a < b ? a : b;
+}
+
+bool registers_fit(const JcbsimPeripheral* peripheral) {
+  const Kind kind = kind_of(peripheral);
+  for (const Register* at = kind.registers; at && at->name; at++) {
+    if (at->offset + at->size > peripheral->size) return false;
+  }
+  return !kind.receives ||
+         (peripheral->offset % 4 == 0 &&
+          sizeof(HalPort) + 2 * (size_t)peripheral->parameter <= peripheral->size);
+}
+
+// A port's buffers may have another capacity.
+bool registers_alike(const JcbsimPeripheral* recorded, const JcbsimPeripheral* own) {
+  return kind_of(own).receives ||
+         (recorded->size == own->size && recorded->parameter == own->parameter);
+}
+
+//---------------------------------- Inputs --------------------------------------------------------
+
+static void feed_buffer(HalPort* own, size_t capacity, const HalPort* given,
+                        size_t given_capacity) {
+  const size_t length = smaller(given->rx_length, given_capacity);
+  if (length > capacity) own->status = HAL_TOO_LONG;
+  own->rx_length = (uint16_t)smaller(length, capacity);
+  memcpy(own + 1, given + 1, own->rx_length);
+}
+
+// What the plugin changed goes in, and so does every input: the firmware may have overwritten one
+// that then came with the same value again.
+void registers_feed(uint8_t* io, const JcbsimPeripheral* own, const RecordedCall* call,
+                    const JcbsimPeripheral* recorded) {
+  const Kind kind = kind_of(own);
+  uint8_t* to = io + own->offset;
+  const uint8_t* from = call->before + recorded->offset;
+  const uint8_t* left = call->left + recorded->offset;
+  for (size_t i = 0; i < (kind.receives ? sizeof(HalPort) : own->size); i++) {
+    if (from[i] != left[i]) to[i] = from[i];
+  }
+  const bool receives =
+      kind.receives && call->event == kind.receives && call->channel == (uint32_t)own->channel;
+  for (const Register* at = kind.registers; at && at->name; at++) {
+    if (at->role == INPUT || (at->role == RECEIVED && receives)) {
+      memcpy(to + at->offset, from + at->offset, at->size);
+    }
+  }
+  if (receives)
+    feed_buffer((HalPort*)to, own->parameter, (const HalPort*)from, recorded->parameter);
+}
+
+//---------------------------------- Outputs -------------------------------------------------------
+
+static json_t* difference(char* output, json_t* recorded, json_t* replayed) {
+  return json_pack("{so so so}", "output", json_owned(output), "recorded", recorded, "replayed",
+                   replayed);
+}
+
+static json_t* register_value(const uint8_t* registers, const Register* at) {
+  uint64_t bits = 0;
+  memcpy(&bits, registers + at->offset, at->size);
+  const uint64_t sign = at->role == SIGNED ? UINT64_C(1) << (8 * at->size - 1) : 0;
+  return json_integer((json_int_t)((bits ^ sign) - sign));
+}
+
+typedef struct {
+  const uint8_t* data;
+  size_t length;
+} Bytes;
+
+static Bytes sent_bytes(const uint8_t* registers, size_t capacity) {
+  return (Bytes){registers + sizeof(HalPort) + capacity,
+                 smaller(((const HalPort*)registers)->tx_length, capacity)};
+}
+
+static json_t* bytes_value(Bytes bytes, bool is_text) {
+  if (is_text) return json_owned(format_text("%.*s", (int)bytes.length, (const char*)bytes.data));
+  char* text = allocate(3 * bytes.length + 1, 1);
+  for (size_t i = 0; i < bytes.length; i++) snprintf(text + 3 * i, 4, "%02X ", bytes.data[i]);
+  if (bytes.length) text[3 * bytes.length - 1] = '\0';
+  return json_owned(text);
+}
+
+// Named after the first byte that differs.
+static json_t* compare_bytes(const char* name, const char* part, Bytes a, Bytes b, bool is_text) {
+  size_t i = 0;
+  while (i < a.length && i < b.length && a.data[i] == b.data[i]) i++;
+  if (i == a.length && i == b.length) return NULL;
+  return difference(format_text("%s.%s[%zu]", name, part, i), bytes_value(a, is_text),
+                    bytes_value(b, is_text));
+}
+
+json_t* registers_compare(const uint8_t* io, const JcbsimPeripheral* own, const RecordedCall* call,
+                          const JcbsimPeripheral* recorded) {
+  const Kind kind = kind_of(own);
+  const uint8_t* a = call->after + recorded->offset;
+  const uint8_t* b = io + own->offset;
+  if (!kind.registers) {
+    return compare_bytes(own->name, "bytes", (Bytes){a, own->size}, (Bytes){b, own->size}, false);
+  }
+  const bool sends =
+      kind.sends == ALWAYS || (kind.sends == WHEN_STARTED && ((const HalPort*)a)->command) ||
+      (kind.sends > 0 && call->event == (uint32_t)kind.sends && (int)call->channel == own->channel);
+  for (const Register* at = kind.registers; at->name; at++) {
+    const bool counts = at->role == OUTPUT || at->role == SIGNED || (at->role == SENT && sends);
+    if (!counts || !memcmp(a + at->offset, b + at->offset, at->size)) continue;
+    return difference(format_text("%s.%s", own->name, at->name), register_value(a, at),
+                      register_value(b, at));
+  }
+  if (!sends) return NULL;
+  return compare_bytes(own->name, "tx", sent_bytes(a, recorded->parameter),
+                       sent_bytes(b, own->parameter), own->kind == HAL_CONSOLE);
+}

@@ -1,0 +1,31 @@
+// What the bytes of an I/O block mean: which of them go into the firmware, and which come out.
+//
+// Two builds may lay out their blocks differently, so everything goes by peripheral. A kind that
+// this file does not know is fed whatever the plugin changed, and is compared as plain bytes.
+#ifndef JCBSIM_RUNNER_REPLAY_REGISTERS_H_
+#define JCBSIM_RUNNER_REPLAY_REGISTERS_H_
+
+#include "runner/replay/recording.h"
+
+// The HalCore at the start of every block, as a peripheral of kind 0.
+extern const JcbsimPeripheral core_peripheral;
+
+// Whether the peripheral is large enough for its kind's registers and buffers.
+bool registers_fit(const JcbsimPeripheral* peripheral);
+
+// Whether a recording of one can drive the other, which is of the same kind.
+bool registers_alike(const JcbsimPeripheral* recorded, const JcbsimPeripheral* own);
+
+// Gives the peripheral `own`, in the block `io`, what the plugin gave `recorded` before this call.
+void registers_feed(uint8_t* io, const JcbsimPeripheral* own, const RecordedCall* call,
+                    const JcbsimPeripheral* recorded);
+
+// NULL if the outputs after the call are the same. Else the first that differs, as "output",
+// "recorded" and "replayed".
+json_t* registers_compare(const uint8_t* io, const JcbsimPeripheral* own, const RecordedCall* call,
+                          const JcbsimPeripheral* recorded);
+
+// An event in words, as in "I2C request".
+const char* event_name(uint32_t event);
+
+#endif  // JCBSIM_RUNNER_REPLAY_REGISTERS_H_

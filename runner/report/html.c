@@ -1,0 +1,194 @@
+// A report as one HTML file that loads nothing. Only the figures need its script.
+#include <stdlib.h>
+#include <string.h>
+
+#include "runner/output/text.h"
+#include "runner/report/figure.h"
+#include "runner/report/report.h"
+
+// The build makes these from report.css and report.js.
+extern const unsigned char report_css[], report_js[];
+
+enum { FIGURE_BYTES = 4200000, MOST_THINNING = 4 };
+
+static const char* const classes[] = {"good", "unsure", "bad", "bad"};
+
+//---------------------------------- Size ----------------------------------------------------------
+
+static size_t figures_size(const json_t* section) {
+  size_t size = 0;
+  size_t i = 0;
+  const json_t* figure = NULL;
+  json_array_foreach(json_object_get(section, "figures"), i, figure) size += figure_size(figure);
+  return size;
+}
+
+static size_t total_size(const json_t* sections) {
+  size_t size = 0;
+  for (size_t i = 0; i < json_array_size(sections); i++) {
+    size += figures_size(json_array_get(sections, i));
+  }
+  return size;
+}
+
+static void drop_figures(json_t* section, bool all) {
+  json_t* figures = json_object_get(section, "figures");
+  const size_t count = json_array_size(figures);
+  for (size_t i = count; i-- > 0;) {
+    if (all || json_object_get(json_array_get(figures, i), "minor")) json_array_remove(figures, i);
+  }
+  if (json_array_size(figures) < count) json_object_set_new(section, "cut", json_true());
+}
+
+// Before the figures get coarse, the minor ones go from the sections that are in order.
+static void fit_figures(json_t* sections) {
+  size_t i = 0;
+  json_t* section = NULL;
+  if (total_size(sections) > (size_t)MOST_THINNING * FIGURE_BYTES) {
+    json_array_foreach(sections, i, section) {
+      if (report_tone(section) == TONE_GOOD) drop_figures(section, false);
+    }
+  }
+  const size_t factor = total_size(sections) / FIGURE_BYTES + 1;
+  json_array_foreach(sections, i, section) {
+    size_t j = 0;
+    json_t* figure = NULL;
+    json_array_foreach(json_object_get(section, "figures"), j, figure) figure_thin(figure, factor);
+  }
+  size_t size = 0;
+  for (int tone = TONE_ERROR; tone >= TONE_GOOD; tone--) {
+    json_array_foreach(sections, i, section) {
+      if ((int)report_tone(section) != tone) continue;
+      if (size + figures_size(section) > FIGURE_BYTES + FIGURE_BYTES / 16)
+        drop_figures(section, true);
+      size += figures_size(section);
+    }
+  }
+}
+
+//---------------------------------- Text ----------------------------------------------------------
+
+// `tag` may have attributes. Empty text gives nothing.
+static void print_element(FILE* out, const char* tag, const char* text) {
+  if (!*text) return;
+  fprintf(out, "<%s>", tag);
+  write_xml(out, text);
+  fprintf(out, "</%.*s>\n", (int)strcspn(tag, " "), tag);
+}
+
+static void print_cell(FILE* out, const char* tag, const char* text) {
+  print_element(out, tag, *text ? text : " ");
+}
+
+static void print_verdict(FILE* out, const json_t* part) {
+  if (!*text_of(part, "verdict")) return;
+  fprintf(out, "<span class=\"verdict %s\">%s</span> ", classes[report_tone(part)],
+          text_of(part, "verdict"));
+}
+
+static void print_table(FILE* out, const json_t* table) {
+  size_t i = 0;
+  const json_t* item = NULL;
+  fputs("<div class=\"scroll\"><table><tr><th></th>", out);
+  json_array_foreach(json_object_get(table, "columns"), i, item) {
+    print_cell(out, "th", json_string_value(item));
+  }
+  json_array_foreach(json_object_get(table, "rows"), i, item) {
+    size_t j = 0;
+    const json_t* cell = NULL;
+    fputs("</tr><tr><td>", out);
+    print_verdict(out, item);
+    fputs("</td>", out);
+    print_cell(out, "td", text_of(item, "name"));
+    json_array_foreach(json_object_get(item, "cells"), j, cell) {
+      print_cell(out, "td", json_string_value(cell));
+    }
+  }
+  fputs("</tr></table></div>\n", out);
+}
+
+// Nothing in a script element may look like a tag.
+static void print_figures(FILE* out, const json_t* figures) {
+  if (!json_array_size(figures)) return;
+  char* text = json_dumps(figures, JSON_COMPACT);
+  fputs("<div class=\"figures\"><script type=\"application/json\">", out);
+  for (const char* at = text; *at; at++) {
+    if (*at == '<') {
+      fputs("\\u003c", out);
+    } else {
+      fputc(*at, out);
+    }
+  }
+  fputs("</script></div>\n", out);
+  free(text);
+}
+
+static void print_section(FILE* out, const json_t* section, bool open) {
+  fprintf(out, "<details class=\"section\"%s><summary>", open ? " open" : "");
+  print_verdict(out, section);
+  print_element(out, "b", text_of(section, "name"));
+  print_element(out, "span class=\"quiet\"", text_of(section, "summary"));
+  fputs("</summary>\n", out);
+  print_element(out, "p", text_of(section, "description"));
+  print_element(out, "pre class=\"problem\"",
+                text_of(json_object_get(section, "problem"), "summary"));
+  size_t i = 0;
+  const json_t* item = NULL;
+  json_array_foreach(json_object_get(section, "tables"), i, item) print_table(out, item);
+  json_array_foreach(json_object_get(section, "notes"), i, item) {
+    print_element(out, "p class=\"quiet\"", json_string_value(item));
+  }
+  json_array_foreach(json_object_get(section, "commands"), i, item) {
+    print_element(out, "p class=\"quiet\"", text_of(item, "label"));
+    print_element(out, "pre", text_of(item, "text"));
+  }
+  if (*text_of(section, "console")) {
+    fputs("<details><summary>Console</summary>", out);
+    print_element(out, "pre", text_of(section, "console"));
+    fputs("</details>\n", out);
+  }
+  print_figures(out, json_object_get(section, "figures"));
+  if (json_object_get(section, "cut")) {
+    print_element(out, "p class=\"quiet\"",
+                  "Plots are left out to keep this page small. Run the scenario alone to see all.");
+  }
+  fputs("</details>\n", out);
+}
+
+void report_print_html(FILE* out, json_t* report) {
+  json_t* sections = json_object_get(report, "sections");
+  fit_figures(sections);
+  fputs(
+      "<!DOCTYPE html>\n<html lang=\"en\"><head><meta charset=\"utf-8\">\n"
+      "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
+      "<meta name=\"generator\" content=\"jcbsim " JCBSIM_VERSION
+      "\">\n"
+      "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; "
+      "style-src 'unsafe-inline'; script-src 'unsafe-inline'\">\n<title>",
+      out);
+  if (*text_of(report, "verdict")) fprintf(out, "%s: ", text_of(report, "verdict"));
+  write_xml(out, text_of(report, "name"));
+  fprintf(out, "</title>\n<style>\n%s</style></head>\n<body><h1>", (const char*)report_css);
+  print_verdict(out, report);
+  write_xml(out, text_of(report, "name"));
+  fputs("</h1>\n", out);
+  print_element(out, "p class=\"lead\"", text_of(report, "summary"));
+
+  // The worst first, and open.
+  size_t i = 0;
+  const json_t* item = NULL;
+  for (int tone = TONE_ERROR; tone >= TONE_GOOD; tone--) {
+    json_array_foreach(sections, i, item) {
+      if ((int)report_tone(item) != tone) continue;
+      print_section(
+          out, item,
+          tone != TONE_GOOD || json_array_size(sections) == 1 || !*text_of(item, "verdict"));
+    }
+  }
+  fputs("<dl>\n", out);
+  json_array_foreach(json_object_get(report, "facts"), i, item) {
+    print_element(out, "dt", text_of(item, "label"));
+    print_cell(out, "dd", text_of(item, "text"));
+  }
+  fprintf(out, "</dl>\n<script>\n%s</script>\n</body></html>\n", (const char*)report_js);
+}
