@@ -145,14 +145,16 @@ class Plot {
     }
   }
 
-  // Zoomed in, the values fill the height; the whole run is shown with its limits.
+  // Zoomed in, the values fill the height. Otherwise those of the window do, with the limits.
   placeAxes(width, height) {
     const { figure, view } = this;
     this.whole ??= extent(this.places(), figure.log_x);
     this.range = view.range ?? this.whole;
     this.span = extent(this.values(this.range), figure.log_y);
-    const limits = view.range ? [] : (figure.limits ?? []).map((line) => line.at);
-    const [low, high] = extent([...this.span, ...limits], figure.log_y);
+    const judged = figure.window ? extent(this.values(figure.window), figure.log_y) : [];
+    const limits = (figure.limits ?? []).map((limit) => limit.at);
+    const overview = [...(judged[0] <= judged[1] ? judged : this.span), ...limits];
+    const [low, high] = extent(view.range ? this.span : overview, figure.log_y);
     this.x = axis(...this.range, MARGIN.left, width - MARGIN.right, figure.log_x);
     const inner = axis(low, high, height - MARGIN.bottom - 8, MARGIN.top + 14, figure.log_y);
     this.y = axis(inner.value(height - MARGIN.bottom), inner.value(MARGIN.top),
@@ -231,7 +233,7 @@ class Plot {
       const fits = x + pen.measureText(mark.label).width + 3 < width - MARGIN.right;
       line(pen, x, 0, x, height);
       pen.textAlign = fits ? "left" : "right";
-      pen.fillText(mark.label, x + (fits ? 3 : -3), height - MARGIN.bottom - 4);
+      pen.fillText(mark.label, x + (fits ? 3 : -3), MARGIN.top + 10);
     }
   }
 
@@ -293,7 +295,7 @@ function showFigures(holder) {
       new Plot(grid, figure, views.get(figure.x_label)).draw();
     }
   };
-  const shaded = figures.some((figure) => figure.window) ? " A check's window is shaded." : "";
+  const shaded = figures.some((figure) => figure.window) ? " A check's window is shaded, and sets the scale." : "";
   add(holder, "p", "quiet", HELP + shaded);
   fill(holder, figures.filter((figure) => !figure.minor));
   const minor = figures.filter((figure) => figure.minor);
