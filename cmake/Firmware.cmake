@@ -1,24 +1,75 @@
-# jcbsim_add_firmware(NAME SOURCE...)
+# jcbsim_add_firmware(NAME [PREEMPT] SOURCE...)
 #
 # Builds the image NAME.so, as the target NAME, in JCBSIM_FIRMWARE_DIR, with every flag that the
 # loader needs. docs/firmware.md gives the reason for each.
+include_guard(GLOBAL)
 include(CheckCCompilerFlag)
 check_c_compiler_flag(-ftrivial-auto-var-init=zero JCBSIM_HAS_ZERO_INIT)
 check_c_compiler_flag(-fno-ipa-reference-addressable JCBSIM_HAS_GCC_KEEP)
 check_c_compiler_flag(-fkeep-persistent-storage-variables JCBSIM_HAS_CLANG_KEEP)
 
+option(JCBSIM_FIRMWARE_COVERAGE "Build firmware images that count lines for gcov" OFF)
+set(JCBSIM_FIRMWARE_SANITIZE "" CACHE STRING "Sanitizers for firmware images: address,undefined")
+
+# The folder that holds hal/. The installed package sets it before it includes this file.
+if(NOT JCBSIM_INCLUDE_DIR)
+  set(JCBSIM_INCLUDE_DIR "${CMAKE_CURRENT_LIST_DIR}/../firmware_sil")
+endif()
+get_filename_component(JCBSIM_INCLUDE_DIR "${JCBSIM_INCLUDE_DIR}" ABSOLUTE)
+
+add_library(jcbsim_hal INTERFACE)
+add_library(jcbsim::hal ALIAS jcbsim_hal)
+target_include_directories(jcbsim_hal INTERFACE "${JCBSIM_INCLUDE_DIR}")
+
+# Without debug information, so that gdb and crash reports step over it.
+set(jcbsim_sources destructors.c log.c main.c switch.c)
+list(TRANSFORM jcbsim_sources PREPEND "${JCBSIM_INCLUDE_DIR}/hal/runtime/")
+add_library(jcbsim_runtime STATIC EXCLUDE_FROM_ALL ${jcbsim_sources})
+target_link_libraries(jcbsim_runtime PRIVATE jcbsim::hal)
+set_target_properties(jcbsim_runtime PROPERTIES
+  C_STANDARD 11 C_VISIBILITY_PRESET hidden POSITION_INDEPENDENT_CODE ON)
+target_compile_options(jcbsim_runtime PRIVATE
+  -O2 -g0 -fno-builtin -fno-lto -fno-sanitize=all -fno-stack-protector -U_FORTIFY_SOURCE)
+
 function(jcbsim_add_firmware name)
-  add_library(${name} MODULE ${ARGN})
-  target_link_libraries(${name} PRIVATE jcbsim::hal)
+  cmake_parse_arguments(PARSE_ARGV 1 arg PREEMPT "" "")
+  if(NOT JCBSIM_FIRMWARE_DIR)
+    set(JCBSIM_FIRMWARE_DIR "${CMAKE_BINARY_DIR}/firmware")
+  endif()
+  add_library(${name} MODULE ${arg_UNPARSED_ARGUMENTS})
+  target_link_libraries(${name} PRIVATE jcbsim::hal jcbsim_runtime m)
   set_target_properties(${name} PROPERTIES
     PREFIX ""
     C_VISIBILITY_PRESET hidden
+    CXX_VISIBILITY_PRESET hidden
+    VISIBILITY_INLINES_HIDDEN ON
     SKIP_BUILD_RPATH ON
-    LIBRARY_OUTPUT_DIRECTORY "${JCBSIM_FIRMWARE_DIR}")
+    LIBRARY_OUTPUT_DIRECTORY "$<1:${JCBSIM_FIRMWARE_DIR}>")
   target_compile_options(${name} PRIVATE
-    -g -ffp-contract=off
+    -g -UNDEBUG -ffp-contract=off -fno-stack-protector -fstack-clash-protection -U_FORTIFY_SOURCE
     $<$<BOOL:${JCBSIM_HAS_ZERO_INIT}>:-ftrivial-auto-var-init=zero>
     $<$<BOOL:${JCBSIM_HAS_GCC_KEEP}>:-fno-ipa-reference-addressable>
-    $<$<BOOL:${JCBSIM_HAS_CLANG_KEEP}>:-fkeep-persistent-storage-variables>)
-  target_link_options(${name} PRIVATE LINKER:-z,now,-z,relro,-z,defs,-Bsymbolic)
+    $<$<BOOL:${JCBSIM_HAS_CLANG_KEEP}>:-fkeep-persistent-storage-variables>
+    $<$<BOOL:${arg_PREEMPT}>:-fsanitize-coverage=trace-pc>
+    "$<$<COMPILE_LANGUAGE:CXX>:-fno-exceptions;-fno-threadsafe-statics>"
+    $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-fno-gnu-unique>)
+
+  set(wrapped printf vprintf fprintf vfprintf puts fputs putchar putc fputc fwrite __assert_fail exit
+    __cxa_atexit)
+  list(JOIN wrapped ",--wrap=" wrapped)
+  target_link_options(${name} PRIVATE LINKER:-z,now,-z,relro,-Bsymbolic LINKER:--wrap=${wrapped})
+
+  if(JCBSIM_FIRMWARE_COVERAGE)
+    target_compile_options(${name} PRIVATE -O0 --coverage)
+    target_link_options(${name} PRIVATE --coverage)
+  endif()
+  if(JCBSIM_FIRMWARE_SANITIZE)
+    target_compile_options(${name} PRIVATE
+      -fsanitize=${JCBSIM_FIRMWARE_SANITIZE} -fno-sanitize-recover=all -DHAL_STACK_EXTRA=131072
+      $<$<C_COMPILER_ID:GNU>:--param=asan-use-after-return=0>
+      $<$<C_COMPILER_ID:Clang>:-fsanitize-address-use-after-return=never>)
+    target_link_options(${name} PRIVATE -fsanitize=${JCBSIM_FIRMWARE_SANITIZE})
+  else()
+    target_link_options(${name} PRIVATE LINKER:-z,defs)
+  endif()
 endfunction()

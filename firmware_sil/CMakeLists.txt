@@ -1,7 +1,3 @@
-add_library(jcbsim_hal INTERFACE)
-add_library(jcbsim::hal ALIAS jcbsim_hal)
-target_include_directories(jcbsim_hal INTERFACE "${CMAKE_CURRENT_SOURCE_DIR}")
-
 # The portable sources of a variant: position, torque, dual or servo.
 function(jcb_sources out variant)
   set(files jcb.c protocol.c parameters.c fixed.c encoder.c compliance.c)

@@ -7,8 +7,8 @@
 
 #include "plugin/options.h"
 
-// The last override, else the model's text. Empty if the attribute is left out.
-static const char* attribute_text(const mjModel* m, int instance, const char* attribute) {
+// The last override, or NULL.
+static const char* override_text(const mjModel* m, int instance, const char* attribute) {
   const JcbsimOptions* options = options_current();
   const char* name = m->names + m->name_pluginadr[instance];
   for (int i = options->override_count - 1; i >= 0; i--) {
@@ -17,7 +17,13 @@ static const char* attribute_text(const mjModel* m, int instance, const char* at
       return override->value;
     }
   }
-  const char* text = mj_getPluginConfig(m, instance, attribute);
+  return NULL;
+}
+
+// The last override, else the model's text. Empty if the attribute is left out.
+static const char* attribute_text(const mjModel* m, int instance, const char* attribute) {
+  const char* text = override_text(m, instance, attribute);
+  if (!text) text = mj_getPluginConfig(m, instance, attribute);
   return text ? text : "";
 }
 
@@ -111,6 +117,35 @@ static void set_fallback(void* field, const JcbsimAttribute* attribute) {
   }
 }
 
+const JcbsimAttribute* attribute_number(const JcbsimType* type, const char* name) {
+  for (int i = 0; i < type->attribute_count; i++) {
+    const JcbsimAttribute* attribute = &type->attributes[i];
+    if (attribute->type == JCBSIM_NUMBER && !strcmp(attribute->name, name)) return attribute;
+  }
+  return NULL;
+}
+
+// A <numeric> named INSTANCE.ATTRIBUTE goes before the <config>, and after an override. Numerics
+// are still empty when MuJoCo asks for the size of the state.
+static bool read_numerics(Device* device, const mjModel* m, Error* error) {
+  const char* instance = m->names + m->name_pluginadr[device->instance];
+  const size_t length = strlen(instance);
+  for (int i = 0; i < m->nnumeric; i++) {
+    const char* name = m->names + m->name_numericadr[i];
+    if (!m->numeric_size[i] || strncmp(name, instance, length) != 0 || name[length] != '.')
+      continue;
+    const JcbsimAttribute* attribute = attribute_number(&device->type->info, name + length + 1);
+    if (!attribute || m->numeric_size[i] != 1) {
+      return FAIL(error, "numeric '%s' must name one of its numbers, and hold one", name);
+    }
+    if (override_text(m, device->instance, attribute->name)) continue;
+    const double value = m->numeric_data[m->numeric_adr[i]];
+    if (!check_range(value, attribute, error)) return FAIL_IN(error, "bad numeric '%s'", name);
+    *(double*)((char*)device + attribute->offset) = value;
+  }
+  return true;
+}
+
 bool attributes_read(Device* device, const mjModel* m, Error* error) {
   const JcbsimType* type = &device->type->info;
   for (int i = 0; i < type->attribute_count; i++) {
@@ -128,5 +163,5 @@ bool attributes_read(Device* device, const mjModel* m, Error* error) {
       set_fallback(field, attribute);
     }
   }
-  return true;
+  return read_numerics(device, m, error);
 }

@@ -7,4 +7,7 @@
 // Fails on a missing, malformed or out-of-range value.
 bool attributes_read(Device* device, const mjModel* m, Error* error);
 
+// NULL unless the type has a JCBSIM_NUMBER of that name.
+const JcbsimAttribute* attribute_number(const JcbsimType* type, const char* name);
+
 #endif  // JCBSIM_PLUGIN_ATTRIBUTE_H_

@@ -103,6 +103,9 @@ struct DeviceType {
   // Chips on an I2C bus.
   void (*i2c_write)(const Device* device, const Step* step, const uint8_t* data, int length);
   void (*i2c_read)(uint8_t* data, int length, const Device* device, const Step* step);
+
+  // Chips on an SPI bus: takes a byte and gives one. `position` counts from when it was selected.
+  uint8_t (*spi_exchange)(const Device* device, const Step* step, uint8_t byte, int position);
 };
 
 static inline void* device_state(const Device* device, const Step* step) {
@@ -119,6 +122,6 @@ static inline const char* device_kind(const Device* device) {
 
 extern const DeviceType drive_type, supply_type, encoder_type, potentiometer_type, load_cell_type,
     current_sensor_type, imu_type, force_torque_type, i2c_type, fieldbus_type, board_type,
-    safety_type, surface_type;
+    safety_type, surface_type, gpio_type, spi_type, can_type, magnetic_encoder_type;
 
 #endif  // JCBSIM_PLUGIN_DEVICE_H_

@@ -1,4 +1,5 @@
 // The host's view of a running system: the functions of jcbsim.h.
+#include "plugin/attribute.h"
 #include "plugin/devices/board.h"
 #include "plugin/devices/drive.h"
 #include "plugin/jcbsim.h"
@@ -53,6 +54,12 @@ JcbsimDevice jcbsim_device(const mjModel* m, mjData* d, int device) {
                         d->plugin_state + found->state};
 }
 
+double jcbsim_number(const mjModel* m, mjData* d, int device, const char* attribute) {
+  const Device* found = device_of(m, d, device, NULL);
+  const JcbsimAttribute* own = found ? attribute_number(&found->type->info, attribute) : NULL;
+  return own ? *(const double*)((const char*)found + own->offset) : NAN;
+}
+
 bool jcbsim_drive(JcbsimDrive* drive, const mjModel* m, mjData* d, int device) {
   const Drive* found = device_of(m, d, device, &drive_type);
   if (!found) return false;
@@ -75,7 +82,8 @@ bool jcbsim_board(JcbsimBoard* board, const mjModel* m, mjData* d, int device) {
                          .ram_size = image->layout.ram_size,
                          .ram_address = image->layout.ram_address,
                          .pin_count = image->pin_count,
-                         .has_console = found->console_pin != NONE};
+                         .has_console = found->console_pin != NONE,
+                         .prints = board_prints(found)};
   return true;
 }
 
@@ -97,8 +105,9 @@ static Console* console_of(const mjModel* m, mjData* d, int board) {
 }
 
 int jcbsim_console_send(const mjModel* m, mjData* d, int board, const char* text) {
+  const Board* found = device_of(m, d, board, &board_type);
   Console* console = console_of(m, d, board);
-  if (!console || !console_type(console, text)) return -1;
+  if (!found || found->console_pin == NONE || !console_type(console, text)) return -1;
   const System* system = system_of(m, d);
   const SystemState* clock = (const SystemState*)(d->plugin_state + system->clock);
   board_interrupt(d->plugin_state + system->devices[board]->state, clock->time_ns);

@@ -91,6 +91,9 @@ typedef struct {
 JCBSIM_API int jcbsim_device_count(const mjModel* m, mjData* d);
 JCBSIM_API JcbsimDevice jcbsim_device(const mjModel* m, mjData* d, int device);
 
+// The value in use of a JCBSIM_NUMBER attribute, or NAN if the device has none of that name.
+JCBSIM_API double jcbsim_number(const mjModel* m, mjData* d, int device, const char* attribute);
+
 // Inertias are at the joint, with the model in qpos0.
 typedef struct {
   bool takes_volts;
@@ -117,7 +120,8 @@ typedef struct {
   size_t ram_size;
   uint64_t ram_address;  // where RAM starts in the image's address space
   int pin_count;
-  bool has_console;
+  bool has_console;  // it takes lines
+  bool prints;       // through its console, or with printf
 } JcbsimBoard;
 
 // False if the device is no board.
@@ -133,6 +137,49 @@ typedef struct {
 } JcbsimPin;
 
 JCBSIM_API JcbsimPin jcbsim_pin(const mjModel* m, mjData* d, int board, int pin);
+
+//---------------------------------- Faults --------------------------------------------------------
+
+enum { JCBSIM_MAX_FAULTS = 32 };
+
+typedef enum {
+  JCBSIM_LASTS,      // for its duration
+  JCBSIM_ON_FRAMES,  // likewise, and takes some of a bus's frames
+  JCBSIM_ONCE,
+  JCBSIM_AT_START,  // only before the first step
+} JcbsimFaultTiming;
+
+// A name has several rows where its value differs from device to device. See docs/faults.md.
+typedef struct {
+  const char* name;
+  const char* devices;  // types without "jcbsim.", between spaces
+  JcbsimFaultTiming timing;
+  const char* unit;  // of its value; "/s" follows the unit of the sensor; NULL if it has none
+  double min, max;
+  double fallback;  // NAN means required
+} JcbsimFaultType;
+
+// NULL past the last.
+JCBSIM_API const JcbsimFaultType* jcbsim_fault_type(int index);
+JCBSIM_API bool jcbsim_fault_fits(int type, const JcbsimType* device);
+
+// Left at zero, the fields after `value` mean: for ever, and every frame.
+typedef struct {
+  int type, device;
+  double value;
+  int64_t duration_ns;
+  double spared;   // the share of frames that it lets through
+  uint32_t count;  // the most frames that it takes
+  bool has_address;
+  uint32_t address;  // of the only slave, or CAN identifier, whose frames it takes
+} JcbsimFault;
+
+// Starts a fault now, in place of any other in its slot. It is part of the state, so it rewinds.
+// False if the slot, the device, the value or the time does not suit it.
+JCBSIM_API bool jcbsim_inject(const mjModel* m, mjData* d, int slot, const JcbsimFault* fault);
+
+// How often the fault in a slot has made a difference, in frames or steps.
+JCBSIM_API int64_t jcbsim_fault_hits(const mjModel* m, mjData* d, int slot);
 
 //---------------------------------- Crashes -------------------------------------------------------
 

@@ -18,10 +18,23 @@ static _Atomic(System*) systems[BUCKETS];
 static pthread_mutex_t systems_lock = PTHREAD_MUTEX_INITIALIZER;
 
 const DeviceType* device_type(int index) {
-  static const DeviceType* const types[] = {
-      &drive_type,          &supply_type, &encoder_type,      &potentiometer_type, &load_cell_type,
-      &current_sensor_type, &imu_type,    &force_torque_type, &i2c_type,           &fieldbus_type,
-      &board_type,          &safety_type, &surface_type};
+  static const DeviceType* const types[] = {&drive_type,
+                                            &supply_type,
+                                            &encoder_type,
+                                            &potentiometer_type,
+                                            &load_cell_type,
+                                            &current_sensor_type,
+                                            &imu_type,
+                                            &force_torque_type,
+                                            &i2c_type,
+                                            &fieldbus_type,
+                                            &board_type,
+                                            &safety_type,
+                                            &surface_type,
+                                            &gpio_type,
+                                            &spi_type,
+                                            &can_type,
+                                            &magnetic_encoder_type};
   return index >= 0 && index < COUNT_OF(types) ? types[index] : NULL;
 }
 

@@ -3,13 +3,20 @@
 #define JCBSIM_PLUGIN_SYSTEM_H_
 
 #include "plugin/device.h"
+#include "plugin/fault.h"
 
 // The state that belongs to no device. It leads the first instance's share of plugin_state.
 typedef struct {
   uint64_t fingerprint;  // of the system that made this state
   uint64_t seed;
   int64_t time_ns;
+  Faults faults;
 } SystemState;
+
+// Whether any has been injected since reset. Most runs have none, and skip the search.
+static inline bool step_has_faults(const Step* step) {
+  return ((const SystemState*)(step->d->plugin_state + step->system->clock))->faults.count > 0;
+}
 
 // NULL past the last.
 const DeviceType* device_type(int index);

@@ -1,5 +1,5 @@
 add_library(jcbsim_runner STATIC
-  batch.c builds.c check.c discover.c events.c metric.c model.c reproduce.c run.c run_setup.c
+  batch.c builds.c check.c discover.c events.c faults.c metric.c model.c reproduce.c run.c run_setup.c
   scatter.c snapshot.c snapshot_file.c spectrum.c transcript.c worker.c
   input/document.c input/scenario.c input/units.c
   output/container.c output/file.c output/inventory.c output/machine.c output/result.c

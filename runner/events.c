@@ -93,7 +93,7 @@ static bool bind_joint_push(Event* event, const Signals* signals, Error* error) 
 static bool bind_push(Event* event, const Signals* signals, Error* error) {
   const EventSpec* spec = event->spec;
   const bool loaded = spec->force.items || spec->torque.items;
-  if (!spec->push.text && !loaded && !spec->duration.text) return true;
+  if (!spec->push.text && !loaded && (!spec->duration.text || spec->fault.text)) return true;
   if (!spec->push.text || !loaded) {
     return FAIL_AT(error, &spec->where, "give push a body or joint, and a force or torque for it");
   }
@@ -125,6 +125,21 @@ static bool bind_controls(Event* event, Signals* signals, Error* error) {
   return true;
 }
 
+static bool bind_fault(Event* event, Events* events, Error* error) {
+  const EventSpec* spec = event->spec;
+  event->fault_slot = -1;
+  if (!spec->fault.text && !spec->device.text && !spec->value.text && !spec->rate.text &&
+      !spec->count.text && !spec->address.text) {
+    return true;
+  }
+  if (events->fault_count == JCBSIM_MAX_FAULTS) {
+    return FAIL_AT(error, &spec->where, "more than %d faults; split the scenario",
+                   JCBSIM_MAX_FAULTS);
+  }
+  event->fault_slot = events->fault_count++;
+  return fault_bind(&event->fault, spec, events->signals->m, events->signals->d, error);
+}
+
 bool events_bind(Events* events, const Scenario* scenario, Signals* signals, Error* error) {
   const EventSpec* specs = scenario->events.items;
   events->signals = signals;
@@ -135,12 +150,14 @@ bool events_bind(Events* events, const Scenario* scenario, Signals* signals, Err
     Event* event = &events->items[i];
     *event = (Event){.spec = &specs[i], .fired_ns = NOT_YET, .board = -1, .duration_ns = INT64_MAX};
     if (!bind_trigger(event, events, i, error) || !bind_send(event, signals, error) ||
-        !bind_push(event, signals, error) || !bind_controls(event, signals, error)) {
+        !bind_fault(event, events, error) || !bind_push(event, signals, error) ||
+        !bind_controls(event, signals, error)) {
       return false;
     }
-    if (event->board < 0 && !event->pushed && !event->control_count && !specs[i].name.text) {
+    if (event->board < 0 && !event->pushed && !event->control_count && event->fault_slot < 0 &&
+        !specs[i].name.text) {
       return FAIL_AT(error, &specs[i].where,
-                     "the event does nothing; give it send, push, ctrl or a name");
+                     "the event does nothing; give it send, push, ctrl, fault or a name");
     }
   }
   return true;
@@ -182,6 +199,8 @@ bool events_fire(Events* events, int64_t time_ns, bool conditions, Error* error)
       events->controls[event->controls[i].ctrl] = &event->controls[i].value;
       events->controlling = true;
     }
+    if (event->fault_slot >= 0)
+      jcbsim_inject(signals->m, signals->d, event->fault_slot, &event->fault);
     if (event->board < 0) continue;
     event->first_line = jcbsim_console_send(signals->m, signals->d, event->board, "") + 1;
     event->last_line =
@@ -190,6 +209,22 @@ bool events_fire(Events* events, int64_t time_ns, bool conditions, Error* error)
       return FAIL_AT(error, &event->spec->send,
                      "the board's console is full; send under 1024 bytes at a time");
     }
+  }
+  return true;
+}
+
+bool events_finish(const Events* events, Error* error) {
+  const Signals* signals = events->signals;
+  for (const Event* event = events->items; event < events->items + events->count; event++) {
+    const EventSpec* spec = event->spec;
+    if (event->fault_slot < 0 || jcbsim_fault_hits(signals->m, signals->d, event->fault_slot))
+      continue;
+    return FAIL_AT(error, &spec->where, "the fault %s on '%s' never fired: %s", spec->fault.text,
+                   spec->device.text,
+                   event->fired_ns == NOT_YET
+                       ? "its time did not come; start it earlier, or run for longer"
+                       : "it met no frame, motion or wrap to act on; check its time, rate, address "
+                         "and value");
   }
   return true;
 }

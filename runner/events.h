@@ -2,7 +2,7 @@
 #ifndef JCBSIM_RUNNER_EVENTS_H_
 #define JCBSIM_RUNNER_EVENTS_H_
 
-#include "runner/input/scenario.h"
+#include "runner/faults.h"
 #include "runner/signals/expression.h"
 
 #define NOT_YET (-1)
@@ -29,6 +29,9 @@ typedef struct Event {
 
   Control* controls;
   int control_count;
+
+  JcbsimFault fault;
+  int fault_slot;  // or -1
 } Event;
 
 typedef struct {
@@ -37,6 +40,7 @@ typedef struct {
   int count;
   const Expression** controls;  // by ctrl index: the latest that an event set, or NULL
   bool controlling;
+  int fault_count;
 
   // A caller's own push on a body, which those of the events add to.
   mjtNum* held_at;  // in xfrc_applied; or NULL
@@ -53,6 +57,9 @@ const Event* events_find(const Events* events, int count, const Source* name, Er
 // Fires what is due. Call it before mj_forward without `conditions`, and after it with them.
 // Fails if a board's console is full.
 bool events_fire(Events* events, int64_t time_ns, bool conditions, Error* error);
+
+// At the end of a run. Fails if a fault never made a difference, for then the run proves nothing.
+bool events_finish(const Events* events, Error* error);
 
 // Sets ctrl and the applied forces for the step from `time_ns`.
 void events_apply(const Events* events, int64_t time_ns);

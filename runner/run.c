@@ -113,7 +113,7 @@ bool run_step(Run* run, Error* error) {
   hash_sample(run);
   run->sampled_ns = run->time_ns;
   run->complete = run->time_ns >= run->duration_ns;
-  if (run->complete) return true;
+  if (run->complete) return events_finish(&run->events, error) || bad_input(run);
 
   integrate(run->model.m, run->model.d);
   run->time_ns += run->step_ns;

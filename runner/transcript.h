@@ -20,6 +20,8 @@ typedef struct {
 
 // Keeps the first thousand lines.
 typedef struct {
+  const mjModel* m;
+  mjData* d;
   Speaker* speakers;
   int speaker_count;
   Utterance* lines;
@@ -34,7 +36,8 @@ void transcript_close(Transcript* transcript);
 bool transcript_update(Transcript* transcript, const Events* events, const char* model_path,
                        int64_t time_ns, Error* error);
 
-// Ends the lines that the boards left open.
+// Collects what a crash has kept from transcript_update, and ends the lines that the boards left
+// open.
 void transcript_flush(Transcript* transcript, int64_t time_ns);
 
 #endif  // JCBSIM_RUNNER_TRANSCRIPT_H_

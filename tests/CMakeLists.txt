@@ -53,6 +53,9 @@ endfunction()
 add_test_image(probe probe)
 add_test_image(probe_slave probe PROBE_SLAVE=1)
 add_test_image(crashing crashing)
+add_test_image(looping looping)
+add_test_image(looping_preempted looping)
+target_compile_options(looping_preempted PRIVATE -fsanitize-coverage=trace-pc)
 add_test_image(variables variables)
 add_test_image(variables_dwarf3 variables)
 target_compile_options(variables_dwarf3 PRIVATE -gdwarf-3 -O0)
@@ -61,6 +64,7 @@ foreach(flaw crashes newer_abi needs_feature unknown_kind wrong_size)
   add_test_image(flawed_${flaw} flawed FLAW=${macro})
 endforeach()
 add_test_image(flawed_thread_local flawed FLAW=NONE THREAD_LOCAL)
+add_test_image(flawed_imports flawed FLAW=NONE IMPORTS)
 add_test_image(flawed_lazy flawed FLAW=NONE)
 set_target_properties(flawed_lazy PROPERTIES LINK_OPTIONS LINKER:-z,lazy)
 
@@ -79,6 +83,12 @@ function(add_sim_test name)
   add_unit_test(${name} test_${name}.c ${ARGN})
   target_link_libraries(test_${name} PRIVATE test_support)
   add_dependencies(test_${name} test_images)
+endfunction()
+
+# provokes_load_errors(TEST...) excuses the leaks that MuJoCo has when a model fails to load.
+function(provokes_load_errors)
+  set_tests_properties(${ARGN} PROPERTIES ENVIRONMENT
+    "LSAN_OPTIONS=print_suppressions=0:suppressions=${PROJECT_SOURCE_DIR}/tests/mujoco_leaks.supp")
 endfunction()
 
 # add_scenario_test(NAME ARGUMENT...) runs `jcbsim test` from the root of the source tree.

@@ -12,6 +12,8 @@
 #include <stdint.h>
 
 #define HAL_IMAGE_SYMBOL "jcbsim_image"
+#define HAL_LOG_SYMBOL "jcbsim_log"     // optional: a HalLog
+#define HAL_MAIN_SYMBOL "jcbsim_main"   // optional: a HalMain
 #define HAL_MAGIC UINT32_C(0x5342434A)  // "JCBS"
 #define HAL_ABI_VERSION 1
 
@@ -27,6 +29,10 @@ enum {
   HAL_EVENT_I2C_REQUEST = 7,        // slave: the master is about to read tx
   HAL_EVENT_FIELDBUS_DONE = 8,      // master: the frame is back in rx
   HAL_EVENT_FIELDBUS_RECEIVED = 9,  // slave: rx holds its record, and tx has left in exchange
+  HAL_EVENT_SPI_DONE = 10,          // the transfer is over, and rx holds as many bytes as tx sent
+  HAL_EVENT_CAN_RECEIVED = 11,      // rx holds a frame that has passed the filter
+  HAL_EVENT_CAN_SENT = 12,          // a mailbox has become free
+  HAL_EVENT_INPUT = 13,             // the level of an input with HAL_INTERRUPT has changed
 };
 
 // Peripheral kinds, each with its registers and the meaning of HalPeripheral.parameter.
@@ -45,20 +51,25 @@ enum {
   HAL_FIELDBUS_MASTER = 12,  // likewise
   HAL_FIELDBUS_SLAVE = 13,   // likewise
   HAL_INPUT = 14,            // HalInput
+  HAL_OUTPUT = 15,           // HalOutput
+  HAL_SPI_MASTER = 16,       // HalPort and its buffers; the capacity of each buffer
+  HAL_CAN = 17,              // HalCan
+  HAL_NVM = 18,              // bytes that outlast a reset; how many
 };
 
 // HalPeripheral.flags.
 enum {
-  HAL_OPTIONAL = 1,  // no warning when nothing is plugged in
-  HAL_SUBSTEP = 2,   // a timer that may fire several times in one physics step
+  HAL_OPTIONAL = 1,   // no warning when nothing is plugged in
+  HAL_SUBSTEP = 2,    // a timer that may fire several times in one physics step
+  HAL_INTERRUPT = 4,  // an input that raises HAL_EVENT_INPUT
 };
 
 // HalCore.reset_cause.
-enum { HAL_RESET_POWER = 0, HAL_RESET_WATCHDOG = 1 };
+enum { HAL_RESET_POWER = 0, HAL_RESET_WATCHDOG = 1, HAL_RESET_BROWNOUT = 2, HAL_RESET_PIN = 3 };
 
 // The first member of every I/O block.
 typedef struct {
-  uint64_t time_ns;      // in: the board's own clock, 0 at boot
+  uint64_t time_ns;      // in: the board's own clock, 0 at boot but for a wrap fault
   uint32_t address;      // in: the board's `address` attribute, as if from strap pins
   uint32_t reset_cause;  // in
   uint64_t wake_at_ns;   // out: when to send one HAL_EVENT_WAKE; 0 for never
@@ -87,6 +98,10 @@ typedef struct {
 } HalInput;
 
 typedef struct {
+  uint32_t level;  // out: a digital pin, high unless 0
+} HalOutput;
+
+typedef struct {
   int32_t force_mn[3];    // in: mN
   int32_t torque_unm[3];  // in: µN·m
 } HalWrench;
@@ -113,11 +128,12 @@ typedef struct {
   uint8_t reserved[2];
 } HalCurrent;
 
-// HalPort.status.
-enum { HAL_OK = 0, HAL_NACK = 1, HAL_TOO_LONG = 2 };
+// HalPort.status. The last two come from hal_wait, never from the plugin.
+enum { HAL_OK = 0, HAL_NACK = 1, HAL_TOO_LONG = 2, HAL_BUSY = 3, HAL_TIMEOUT = 4 };
 
-// HalPort.command, which the plugin clears when it has acted.
-enum { HAL_START = 1, HAL_REFUSE = 2 };
+// HalPort.command, which the plugin clears when it has acted. HAL_CONTINUE starts an SPI transfer
+// as if the chip had stayed selected since the last.
+enum { HAL_START = 1, HAL_REFUSE = 2, HAL_CONTINUE = 3 };
 
 // Anything that moves bytes. Two buffers of equal capacity follow it directly: rx, then tx.
 typedef struct {
@@ -127,11 +143,34 @@ typedef struct {
   uint16_t tx_length;    // out
   uint16_t read_length;  // out: I2C master, bytes to read after writing tx
   uint16_t reserved;
-  uint32_t address;  // out: I2C master
+  uint32_t address;  // out: the address on I2C, the chip select on SPI
 } HalPort;
 
 // A fieldbus frame is a row of records, each these three bytes and then `length` bytes of data.
 enum { HAL_RECORD_ADDRESS, HAL_RECORD_LENGTH, HAL_RECORD_ANSWERED, HAL_RECORD_DATA };
+
+// HalCanFrame.flags.
+enum { HAL_CAN_EXTENDED = 1, HAL_CAN_REMOTE = 2 };
+
+typedef struct {
+  uint32_t id;     // 11 bits, or 29 if extended
+  uint8_t length;  // up to 8
+  uint8_t flags;
+  uint8_t pending;  // in a mailbox: set to send; the plugin clears it when the frame has gone
+  uint8_t reserved;
+  uint8_t data[8];
+} HalCanFrame;
+
+enum { HAL_CAN_MAILBOXES = 3 };
+
+// A classic CAN controller. Of its pending mailboxes it offers the one of the highest priority.
+typedef struct {
+  uint32_t filter_id;                 // out: it receives the identifiers that equal this one
+  uint32_t filter_mask;               // out: in these bits
+  uint32_t errors;                    // in: tries to send that failed, since boot
+  HalCanFrame rx;                     // in
+  HalCanFrame tx[HAL_CAN_MAILBOXES];  // out
+} HalCan;
 
 // `count` equal peripherals, side by side in the I/O block.
 typedef struct {
@@ -156,5 +195,22 @@ typedef struct {
   uint16_t peripheral_size;  // of one table entry
   const HalPeripheral* peripherals;
 } HalImage;
+
+// What one event printed. The plugin empties it before each, and keeps it out of the state.
+typedef struct {
+  uint64_t length;  // counts what did not fit, too
+  char text[1024];
+  char last_words[200];  // why the firmware is about to trap
+} HalLog;
+
+enum { HAL_STACK_GUARD = 4096 };
+
+// A main loop's stack. Its first HAL_STACK_GUARD bytes are a page that the plugin protects, and its
+// last word is the stack pointer while the loop waits. The state keeps only the part in use.
+typedef struct {
+  int (*function)(void);
+  uint8_t* stack;
+  uint32_t stack_size;
+} HalMain;
 
 #endif  // JCBSIM_HAL_ABI_H_

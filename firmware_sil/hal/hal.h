@@ -3,10 +3,15 @@
 #ifndef JCBSIM_HAL_HAL_H_
 #define JCBSIM_HAL_HAL_H_
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
 #include "hal/abi.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
 
 // The type of a console or bus member of an I/O block, for frames of up to `capacity` bytes.
 #define HAL_PORT(capacity) \
@@ -28,6 +33,9 @@
 #define HAL_PINS(Io, member, kind, count) HAL_PERIPHERAL(Io, member, kind, count, 0, 0)
 #define HAL_PORTS(Io, member, kind, count, capacity) \
   HAL_PERIPHERAL(Io, member, kind, count, 0, capacity)
+
+// A table entry for a member of any type that outlasts a reset.
+#define HAL_STORAGE(Io, member) HAL_PERIPHERAL(Io, member, HAL_NVM, 1, 0, sizeof(((Io*)0)->member))
 
 // NOLINTEND(bugprone-macro-parentheses)
 
@@ -81,6 +89,35 @@ static inline void hal_i2c_start(HalPort* port, uint8_t address, uint16_t write_
   port->command = HAL_START;
 }
 
+// Selects a chip, exchanges the first `length` bytes of tx for as many in rx, and lets the chip go.
+// HAL_EVENT_SPI_DONE follows.
+static inline void hal_spi_start(HalPort* port, uint8_t select, uint16_t length) {
+  port->address = select;
+  port->tx_length = length;
+  port->command = HAL_START;
+}
+
+// Exchanges more bytes as part of the last transfer, for a driver that works byte by byte.
+static inline void hal_spi_continue(HalPort* port, uint16_t length) {
+  port->tx_length = length;
+  port->command = HAL_CONTINUE;
+}
+
+// Puts a data frame into a free mailbox, with an extended identifier if it needs more than 11 bits.
+// False if all are taken. HAL_EVENT_CAN_SENT follows once another node has acknowledged it.
+static inline bool hal_can_send(HalCan* can, uint32_t id, const void* data, uint8_t length) {
+  for (HalCanFrame* frame = can->tx; frame < can->tx + HAL_CAN_MAILBOXES; frame++) {
+    if (frame->pending) continue;
+    frame->id = id;
+    frame->length = length;
+    frame->flags = id > 0x7FF ? (uint8_t)HAL_CAN_EXTENDED : 0;
+    frame->pending = 1;
+    for (uint8_t i = 0; i < 8; i++) frame->data[i] = i < length ? ((const uint8_t*)data)[i] : 0;
+    return true;
+  }
+  return false;
+}
+
 // Starts a record at `record` in a fieldbus frame, and returns the size of the whole record.
 static inline uint16_t hal_fieldbus_record(uint8_t* record, uint8_t address, uint8_t length) {
   record[HAL_RECORD_ADDRESS] = address;
@@ -108,5 +145,9 @@ static inline void hal_console_write(void* console, uint16_t capacity, const cha
 static inline void hal_console_refuse(HalPort* port) {
   port->command = HAL_REFUSE;
 }
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif  // JCBSIM_HAL_HAL_H_

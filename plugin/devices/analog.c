@@ -1,6 +1,7 @@
 // Sensors that end in one ADC input: potentiometer, load cell and current sensor.
 #include "plugin/devices/drive.h"
 #include "plugin/devices/transducer.h"
+#include "plugin/system.h"
 
 typedef struct {
   Device device;
@@ -13,6 +14,7 @@ typedef struct {
 typedef struct {
   double reading;  // channel
   double filtered;
+  double drifted;
 } AnalogState;
 
 // clang-format off
@@ -52,8 +54,17 @@ static double truth(const Analog* analog, const Step* step) {
 static void advance(const Device* device, const Step* step) {
   const Analog* analog = (const Analog*)device;
   AnalogState* state = device_state(device, step);
-  state->reading =
-      transducer_sample(&state->filtered, &analog->transducer, truth(analog, step), step);
+  const double before = state->reading;
+  state->reading = transducer_sample(&state->filtered, &analog->transducer,
+                                     truth(analog, step) + state->drifted, step);
+  if (!step_has_faults(step)) return;
+
+  const Fault* drift = fault_hit(device, step, FAULT_DRIFT);
+  const Fault* open = fault_hit(device, step, FAULT_OPEN);
+  const Transducer* adc = &analog->transducer;
+  if (drift) state->drifted += drift->value * step->system->timestep;
+  if (fault_hit(device, step, FAULT_FREEZE) && step->start_ns) state->reading = before;
+  if (open) state->reading = adc->low + adc->step * round(open->value * adc->top);
 }
 
 static void read_code(void* registers, const Device* device, const Step* step, int64_t time_ns) {

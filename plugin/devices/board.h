@@ -12,24 +12,32 @@ typedef struct {
   // Attributes: see docs/mjcf.md.
   char firmware[64];
   char console[CONSOLE_SIZE];
+  char storage[1024];
   double clock_phase, clock_drift;
 
   const Image* image;
   int console_pin;      // or NONE
+  int storage_pin;      // likewise
+  bool watches_inputs;  // one of them raises an event
+  int stored_count;
+  uint8_t stored[512];  // the first bytes of the storage at power-up
   int wires[MAX_PINS];  // the device on each of the image's pins, or NONE
 } Board;
 
-// The image's RAM follows it in the state, and then the Console if the image has one.
+// The image's RAM follows it in the state, and then the Console if the board prints.
 typedef struct {
   double ticks, frames, resets, mode, fault;  // channels
   int64_t due_ns;                             // when board_run is next needed
-  int64_t boot_ns;                            // when the board's clock read 0
+  int64_t boot_ns;                            // when it booted, or will
+  int64_t origin_ns;                          // what its clock read then
+  int64_t interrupt_ns;                       // when it has been told to look around, or NEVER
   int64_t clock_ns;                           // the board's clock at its last event
   int64_t timer_ns[MAX_TIMERS];               // these three are by the board's clock, or NEVER
   int64_t wake_ns;
   int64_t watchdog_ns;
   uint32_t reset_cause;
-  bool up;
+  bool up, hung;
+  uint8_t levels[MAX_PINS / 8];  // of the inputs that raise events, as last seen
   Crash crash;
   int64_t crashed_ns;
 } BoardState;
@@ -38,14 +46,18 @@ static inline uint8_t* board_ram(void* state) {
   return (uint8_t*)state + sizeof(BoardState);
 }
 
-// NULL if the image has no console.
+static inline bool board_prints(const Board* board) {
+  return board->console_pin != NONE || board->image->has_log;
+}
+
+// NULL unless the board prints.
 Console* board_console(const Board* board, void* state);
 
 // DeviceType.reset and DeviceType.run.
 void board_reset(const Device* device, void* state);
 void board_run(const Device* device, const Step* step, int64_t time_ns);
 
-// Has the board look at its console at `time_ns`.
+// Has the board look at its console, its inputs and its faults at `time_ns`.
 void board_interrupt(void* state, int64_t time_ns);
 
 // A bus event for a board, with the bytes for its port's rx buffer.
@@ -57,6 +69,9 @@ typedef struct {
 } Delivery;
 
 bool board_is_up(Node node, const Step* step);
+void* board_registers(Node node, const Step* step);
+
+// Does nothing unless the board is up.
 void board_deliver(Node node, const Step* step, const Delivery* delivery, int64_t time_ns);
 
 // Copies what a slave port has ready to send, up to `length` bytes.

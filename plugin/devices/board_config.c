@@ -1,14 +1,19 @@
 // A board's attributes, and how what its tuple lists is shared out among its image's pins.
+#include <ctype.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "plugin/devices/board.h"
+#include "plugin/devices/can.h"
 #include "plugin/devices/drive.h"
+#include "plugin/devices/gpio.h"
 
 static const JcbsimAttribute attributes[] = {
     {"firmware", JCBSIM_TEXT, offsetof(Board, firmware), "", 0, 63, REQUIRED},
     {"address", JCBSIM_INTEGER, offsetof(Device, address), "", 0, 127, NONE},
     {"console", JCBSIM_TEXT, offsetof(Board, console), "", 0, CONSOLE_SIZE - 1, 0},
+    {"storage", JCBSIM_TEXT, offsetof(Board, storage), "", 0, 1023, 0},
     {"clock_phase", JCBSIM_NUMBER, offsetof(Board, clock_phase), "s", 0, 1e6, 0},
     {"clock_drift", JCBSIM_NUMBER, offsetof(Board, clock_drift), "1", -0.1, 0.1, 0},
 };
@@ -19,17 +24,36 @@ static const JcbsimChannel channels[] = {{"ticks", NULL, NULL},
                                          {"mode", NULL, NULL},
                                          {"fault", NULL, NULL}};
 
+static bool read_storage(Board* board, Error* error) {
+  const char* text = board->storage;
+  for (text += strspn(text, " \t\n"); *text; text += 2 + strspn(text + 2, " \t\n")) {
+    if (!isxdigit((unsigned char)text[0]) || !isxdigit((unsigned char)text[1])) {
+      return FAIL(error, "bad storage at \"%.8s\": give bytes as pairs of hexadecimal digits",
+                  text);
+    }
+    board->stored[board->stored_count++] = (uint8_t)strtol((char[]){text[0], text[1], 0}, NULL, 16);
+  }
+  const int pin = board->storage_pin;
+  const uint32_t room = pin == NONE ? 0 : board->image->pins[pin].parameter;
+  return (uint32_t)board->stored_count <= room ||
+         FAIL(error, "storage has %d bytes, and firmware '%s' keeps %u: give no more",
+              board->stored_count, board->firmware, room);
+}
+
 static bool prepare(Device* device, size_t* extra, Error* error) {
   Board* board = (Board*)device;
   board->image = image_load(board->firmware, error);
   if (!board->image) return false;
-  board->console_pin = NONE;
+  board->console_pin = board->storage_pin = NONE;
   for (int i = 0; i < board->image->pin_count; i++) {
+    const Pin* pin = &board->image->pins[i];
     board->wires[i] = NONE;
-    if (board->image->pins[i].kind == HAL_CONSOLE) board->console_pin = i;
+    if (pin->kind == HAL_CONSOLE) board->console_pin = i;
+    if (pin->kind == HAL_NVM) board->storage_pin = i;
+    if (pin->kind == HAL_INPUT && pin->flags & HAL_INTERRUPT) board->watches_inputs = true;
   }
-  *extra = board->image->layout.ram_size + (board->console_pin == NONE ? 0 : sizeof(Console));
-  return true;
+  *extra = board->image->layout.ram_size + (board_prints(board) ? sizeof(Console) : 0);
+  return read_storage(board, error);
 }
 
 // A scene cannot change an instance that it includes, so a <text> of the board's name is typed too.
@@ -49,6 +73,7 @@ static bool add_scene_text(Board* board, const mjModel* m, Error* error) {
 
 static bool configure(Device* device, System* system, const mjModel* m, Error* error) {
   Board* board = (Board*)device;
+  board->image = image_for_board(board->image, device->name);
   for (int i = 0; i < board->image->pin_count; i++) {
     const Pin* pin = &board->image->pins[i];
     if (pin->kind == HAL_TIMER && !(pin->flags & HAL_SUBSTEP) && pin->parameter &&
@@ -101,14 +126,30 @@ static bool plug_drive(Board* board, Drive* drive, const System* system, Error* 
   return true;
 }
 
+// The kinds of pin that a bus fits: its master's, and its slaves'.
+static void bus_pins(uint16_t* master, uint16_t* slave, const DeviceType* type) {
+  *master = *slave = type == &spi_type ? HAL_SPI_MASTER : HAL_CAN;
+  if (type == &i2c_type) *master = HAL_I2C_MASTER, *slave = HAL_I2C_SLAVE;
+  if (type == &fieldbus_type) *master = HAL_FIELDBUS_MASTER, *slave = HAL_FIELDBUS_SLAVE;
+}
+
 static bool plug_bus(Board* board, Bus* bus, const System* system, Error* error) {
-  const bool i2c = bus->device.type == &i2c_type;
-  const uint16_t master = i2c ? HAL_I2C_MASTER : HAL_FIELDBUS_MASTER;
-  const int pin = take_pin(board, &bus->device, master, i2c ? HAL_I2C_SLAVE : HAL_FIELDBUS_SLAVE);
+  uint16_t master = 0;
+  uint16_t slave = 0;
+  bus_pins(&master, &slave, bus->device.type);
+  const int pin = take_pin(board, &bus->device, master, slave);
   if (pin == NONE) return no_pin(board, &bus->device, error);
+  if (master == HAL_CAN) return can_add_node(bus, &board->device, pin, error);
   return board->image->pins[pin].kind == master
              ? bus_set_master(bus, &board->device, pin, system, error)
              : bus_add_slave(bus, &board->device, pin, system, error);
+}
+
+static bool plug_line(Board* board, Device* line, const System* system, Error* error) {
+  const int pin = take_pin(board, line, HAL_INPUT, HAL_OUTPUT);
+  if (pin == NONE) return no_pin(board, line, error);
+  return board->image->pins[pin].kind == HAL_INPUT ||
+         gpio_set_driver(line, &board->device, system, error);
 }
 
 static bool plug(Device* device, Device* other, System* system, Error* error) {
@@ -116,6 +157,7 @@ static bool plug(Device* device, Device* other, System* system, Error* error) {
   const uint16_t kind = other->type->peripheral;
   if (other->type == &drive_type) return plug_drive(board, (Drive*)other, system, error);
   if (other->type->phase == PHASE_BUS) return plug_bus(board, (Bus*)other, system, error);
+  if (other->type == &gpio_type) return plug_line(board, other, system, error);
   if (!kind) {
     return FAIL(error, "%s '%s' is reached over a bus: list the bus in the tuples of both instead",
                 device_kind(other), other->name);

@@ -8,7 +8,7 @@ const JcbsimChannel bus_channels[3] = {
     {"transfers", NULL, NULL}, {"errors", NULL, NULL}, {"busy_time", "s", NULL}};
 
 static int frame_size(const Device* device) {
-  return device->type == &i2c_type ? I2C_FRAME : FIELDBUS_FRAME;
+  return device->type == &fieldbus_type ? FIELDBUS_FRAME : SERIAL_FRAME;
 }
 
 bool bus_prepare(Device* device, size_t* extra, Error* error) {
@@ -83,6 +83,8 @@ bool bus_start(const Bus* bus, const Step* step, const HalPort* port, const uint
   memcpy(state->frame, tx, (size_t)state->length);
   if (bus->device.type == &i2c_type) {
     i2c_begin(bus, step, port->address);
+  } else if (bus->device.type == &spi_type) {
+    spi_begin(bus, step, port);
   } else {
     fieldbus_begin(bus, step);
   }

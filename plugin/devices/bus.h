@@ -1,4 +1,5 @@
-// What buses share: one master, addressed slaves, and one transfer in flight.
+// What buses share: one master, addressed slaves, and one transfer in flight. On CAN, which has no
+// master, the slaves are its nodes.
 #ifndef JCBSIM_PLUGIN_DEVICES_BUS_H_
 #define JCBSIM_PLUGIN_DEVICES_BUS_H_
 
@@ -30,7 +31,8 @@ typedef struct {
   int stage;
   int slave;  // in Bus.slaves
   int length, read_length;
-  uint32_t address;  // I2C
+  uint32_t address;  // I2C and SPI
+  bool lost;         // a drop fault has taken the frame
   uint16_t status;
   uint8_t frame[];
 } BusState;
@@ -61,7 +63,8 @@ void bus_finish(const Bus* bus, const Step* step, uint32_t event, int length, in
 // The first stage of a transfer that bus_start has copied into the state.
 void i2c_begin(const Bus* bus, const Step* step, uint32_t address);
 void fieldbus_begin(const Bus* bus, const Step* step);
+void spi_begin(const Bus* bus, const Step* step, const HalPort* port);
 
-enum { I2C_FRAME = 256, FIELDBUS_FRAME = 1500 };
+enum { SERIAL_FRAME = 256, FIELDBUS_FRAME = 1500 };
 
 #endif  // JCBSIM_PLUGIN_DEVICES_BUS_H_

@@ -4,7 +4,7 @@
 #include "plugin/devices/bus.h"
 
 bool chip_plug(Device* device, Device* other, System* system, Error* error) {
-  if (other->type != &i2c_type) {
+  if (other->type != &i2c_type && !(other->type == &spi_type && device->type->spi_exchange)) {
     return FAIL(error, "its tuple lists %s '%s', which does not plug into it: remove that element",
                 device_kind(other), other->name);
   }

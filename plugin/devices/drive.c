@@ -4,9 +4,11 @@
 #include "plugin/base/clamp.h"
 #include "plugin/devices/safety.h"
 #include "plugin/devices/supply.h"
+#include "plugin/system.h"
 
 static const double COPPER_PER_KELVIN = 0.00393;
 static const double RATED_CELSIUS = 25;
+static const double JAM_TORQUE = 1e15;
 
 // The electrical side during one step.
 typedef struct {
@@ -16,6 +18,7 @@ typedef struct {
   double demanded;  // A: the mean that a current loop aims at
   bool regulated;   // a current loop is running
   double brake;     // the share of the brake's torque that acts
+  double holding;   // N·m: what the brake or a jam can hold
 } Motor;
 
 double drive_ctrl(const Drive* drive, const Step* step) {
@@ -74,6 +77,7 @@ static void motor_prepare(Motor* motor, const Drive* drive, const Step* step) {
   const bool enabled = powered && (!wired || command->enable);
   const bool released = powered && (!wired || command->release_brake);
   motor->brake = brake_share(drive, state->brake, released, step->system->timestep);
+  motor->holding = state->jammed ? JAM_TORQUE : motor->brake * drive->brake_torque;
 
   const double warming = COPPER_PER_KELVIN * (state->temperature - RATED_CELSIUS);
   motor->winding = (Winding){drive->lag, drive->resistance * (1 + warming), state->end_current,
@@ -192,13 +196,12 @@ static double spring_torque_now(double* leverage, const Drive* drive, const Step
 static double turn_rotor(double* current, const Motor* motor, const Drive* drive, double speed,
                          double load, double inertia_rate) {
   const Friction* friction = &drive->friction;
-  const double brake = motor->brake * drive->brake_torque;
 
   // What friction would have to supply for the rotor to end the step at rest.
   *current = motor_current(motor, drive, 0, 0);
   const double excess = inertia_rate * speed + drive->constant * *current - load;
   const double direction = excess > 0 ? 1 : -1;
-  const double loaded = brake + friction_from_output(friction, load, direction);
+  const double loaded = motor->holding + friction_from_output(friction, load, direction);
   const bool turning = speed * direction > 0;
   if (fabs(excess) <= loaded + (turning ? friction->coulomb : friction->breakaway)) return 0;
 
@@ -253,8 +256,7 @@ static RigidOutput rigid_output(const Motor* motor, const Drive* drive, const St
   const double holding =
       stiffness * step->d->act[drive->act + ACT_TWIST] + drive->inertia / h * speed;
   const double direction = holding > 0 ? 1 : -1;
-  const double loaded =
-      motor->brake * drive->brake_torque + friction_from_input(friction, torque, direction);
+  const double loaded = motor->holding + friction_from_input(friction, torque, direction);
   const double sliding = direction * (loaded + friction->coulomb);
   out.sliding = fabs(holding) > loaded + (state->sliding ? friction->coulomb : friction->breakaway);
   out.force -= out.sliding ? sliding : holding;
@@ -312,4 +314,7 @@ void drive_advance(const Device* device, const Step* step) {
     advance_rigid(&motor, drive, step, speed);
   }
   state->speed = act[ACT_SPEED];
+
+  // For the next step: MuJoCo has had this one's force already.
+  state->jammed = step_has_faults(step) && drive->inertia > 0 && fault_hit(device, step, FAULT_JAM);
 }

@@ -28,6 +28,7 @@ typedef struct {
   Friction friction;
   double transmission_error, transmission_error_cycles;
   double brake_torque, brake_time;
+  double rated_torque, rated_peak_torque, rated_speed, rated_temperature;  // only hosts read these
 
   // Derived.
   double constant;  // N·m/A and V·s/rad, at the joint
@@ -56,6 +57,7 @@ typedef struct {
   double load;         // what the gear puts on the joint
   Command command;     // from its board
   bool sliding;        // rigid gears: static friction has let go
+  bool jammed;
 } DriveState;
 
 // The force on the joint now. Changes no state.

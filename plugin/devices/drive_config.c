@@ -19,7 +19,7 @@ static const JcbsimAttribute attributes[] = {
     {"thermal_resistance", AT(thermal_resistance), "K/W", 1e-9, 1e9, INFINITY},
     {"thermal_capacitance", AT(thermal_capacitance), "J/K", 1e-9, 1e9, 0},
     {"ambient_temperature", AT(ambient_temperature), "°C", -100, 300, 25},
-    {"stiffness", AT(gear.stiffness), "N·m/rad or N/m", 1e-9, 1e15, 0},
+    {"stiffness", AT(gear.stiffness), "N·m/rad or N/m", 0, 1e15, 0},
     {"damping", AT(gear.damping), "N·m·s/rad or N·s/m", 0, 1e12, 0},
     {"backlash", AT(gear.backlash), "rad or m", 0, 10, 0},
     {"transmission_error", AT(transmission_error), "rad or m", 0, 1, 0},
@@ -31,6 +31,10 @@ static const JcbsimAttribute attributes[] = {
     {"back_efficiency", AT(friction.back_efficiency), "1", -100, 1, AUTO},
     {"brake_torque", AT(brake_torque), "N·m or N", 0, 1e12, 0},
     {"brake_time", AT(brake_time), "s", 0, 100, 0},
+    {"rated_torque", AT(rated_torque), "N·m or N", 1e-9, 1e12, INFINITY},
+    {"rated_peak_torque", AT(rated_peak_torque), "N·m or N", 1e-9, 1e12, INFINITY},
+    {"rated_speed", AT(rated_speed), "rad/s or m/s", 1e-9, 1e12, INFINITY},
+    {"rated_temperature", AT(rated_temperature), "°C", 1, 1000, INFINITY},
 };
 
 static const JcbsimChannel channels[] = {

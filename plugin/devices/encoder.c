@@ -1,24 +1,9 @@
-// An incremental or absolute encoder, on a motor's shaft or on a joint.
+#include "plugin/devices/encoder.h"
+
 #include "plugin/base/hash.h"
 #include "plugin/devices/drive.h"
-#include "plugin/devices/transducer.h"
 #include "plugin/physics/noise.h"
-
-typedef struct {
-  Device device;
-  double counts, offset, eccentricity, noise;
-  int absolute, bits;
-  Mount mount;
-  double ratio;  // of its shaft to the joint
-  double scale;  // counts a radian or metre of its shaft
-  uint64_t stream;
-} Encoder;
-
-typedef struct {
-  double count;            // channel: the counter at the end of the step
-  double position, speed;  // of its shaft
-  double zero;             // the count at which the counter read 0
-} EncoderState;
+#include "plugin/system.h"
 
 static const JcbsimAttribute attributes[] = {
     {"counts", JCBSIM_NUMBER, offsetof(Encoder, counts), "1", -1e12, 1e12, REQUIRED},
@@ -31,7 +16,7 @@ static const JcbsimAttribute attributes[] = {
 
 static const JcbsimChannel channels[] = {{"count", NULL, NULL}};
 
-static bool configure(Device* device, System* system, const mjModel* m, Error* error) {
+bool encoder_configure(Device* device, System* system, const mjModel* m, Error* error) {
   Encoder* encoder = (Encoder*)device;
   Mount* mount = &encoder->mount;
   if (encoder->counts == 0) return FAIL(error, "counts is 0: give the counts a turn or a metre");
@@ -55,39 +40,73 @@ static double count_at(const Encoder* encoder, const Step* step, int64_t time_ns
   const double position = state->position - state->speed * (double)(step->end_ns - time_ns) * 1e-9;
   double seen = position + encoder->offset;
   if (encoder->eccentricity != 0) seen += encoder->eccentricity * sin(position);
-  if (encoder->noise > 0) {
+  if (encoder->noise > 0 && !state->frozen) {
     seen += encoder->noise * noise_normal(step->seed, encoder->stream, time_ns);
   }
   const double count = floor(seen * encoder->scale + 0.5);
   return fabs(count) < 0x1p52 ? count : 0;
 }
 
-static uint32_t counter_at(const Encoder* encoder, const Step* step, int64_t time_ns) {
+uint32_t encoder_counter(const Encoder* encoder, const Step* step, int64_t time_ns) {
   const EncoderState* state = device_state(&encoder->device, step);
   const uint32_t counter = (uint32_t)(int64_t)(count_at(encoder, step, time_ns) - state->zero);
   return counter & UINT32_MAX >> (32 - encoder->bits);
 }
 
-static void advance(const Device* device, const Step* step) {
+// An incremental encoder loses what happens while it is frozen. An absolute one catches up.
+static void take_faults(const Encoder* encoder, const Step* step, double moved, double before) {
+  EncoderState* state = device_state(&encoder->device, step);
+  Fault* slip = fault_find(&encoder->device, step, FAULT_SLIP, step->start_ns);
+  Fault* freeze = fault_find(&encoder->device, step, FAULT_FREEZE, step->start_ns);
+  if (slip) {
+    slip->hits += moved != 0;
+    state->slipped += slip->value * moved;
+    state->speed *= 1 - slip->value;
+  }
+  state->position = state->shaft - state->slipped;
+  state->frozen = freeze != NULL;
+  if (!freeze) return;
+  freeze->hits += moved != 0;
+  state->speed = 0;
+  if (step->start_ns) state->position = before;
+  if (!encoder->absolute) state->slipped = state->shaft - state->position;
+}
+
+// A wrap fault starts the counter that many counts before it wraps, forwards or backwards.
+static void take_wrap(const Encoder* encoder, const Step* step, Fault* wrap) {
+  EncoderState* state = device_state(&encoder->device, step);
+  if (step->start_ns == 0) state->zero += round(wrap->value) + (wrap->value < 0);
+  const double count = count_at(encoder, step, step->end_ns) - state->zero;
+  wrap->hits += wrap->value < 0 ? count < 0 : count >= 0;
+}
+
+void encoder_advance(const Device* device, const Step* step) {
   const Encoder* encoder = (const Encoder*)device;
   EncoderState* state = device_state(device, step);
+  const double shaft = state->shaft;
+  const double position = state->position;
   if (encoder->mount.drive == NONE) {
-    state->position = step->d->qpos[encoder->mount.qpos];
+    state->shaft = step->d->qpos[encoder->mount.qpos];
     state->speed = step->d->qvel[encoder->mount.dof];
   } else {
     const DriveState* drive = device_state(step->system->devices[encoder->mount.drive], step);
-    state->position = encoder->ratio * drive->rotor_position;
+    state->shaft = encoder->ratio * drive->rotor_position;
     state->speed = encoder->ratio * drive->speed;
   }
+  state->position = state->shaft;
+  const bool faulty = step_has_faults(step);
+  if (faulty) take_faults(encoder, step, step->start_ns ? state->shaft - shaft : 0, position);
   if (step->start_ns == 0 && !encoder->absolute) state->zero = count_at(encoder, step, 0);
-  state->count = counter_at(encoder, step, step->end_ns);
+  Fault* wrap = faulty && !encoder->absolute ? fault_pending(device, step, FAULT_WRAP) : NULL;
+  if (wrap) take_wrap(encoder, step, wrap);
+  state->count = encoder_counter(encoder, step, step->end_ns);
 }
 
 static void read_counter(void* registers, const Device* device, const Step* step, int64_t time_ns) {
   const EncoderState* state = device_state(device, step);
   ((HalEncoder*)registers)->count = time_ns == step->end_ns
                                         ? (uint32_t)state->count
-                                        : counter_at((const Encoder*)device, step, time_ns);
+                                        : encoder_counter((const Encoder*)device, step, time_ns);
 }
 
 const DeviceType encoder_type = {
@@ -95,8 +114,8 @@ const DeviceType encoder_type = {
     .phase = PHASE_SENSOR,
     .size = sizeof(Encoder),
     .state_size = sizeof(EncoderState),
-    .configure = configure,
-    .advance = advance,
+    .configure = encoder_configure,
+    .advance = encoder_advance,
     .peripheral = HAL_ENCODER,
     .read = read_counter,
 };

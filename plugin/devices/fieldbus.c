@@ -4,6 +4,7 @@
 
 #include "plugin/devices/board.h"
 #include "plugin/devices/bus.h"
+#include "plugin/fault.h"
 #include "plugin/tap_hooks.h"
 
 static const JcbsimAttribute attributes[] = {
@@ -40,18 +41,27 @@ static uint8_t* next_record(BusState* state, int* offset) {
   return *offset <= state->length ? record : NULL;
 }
 
-static void pass_slave(Node node, const Step* step, BusState* state, int64_t time_ns) {
+// A dropped record never reaches its slave. After a NACK the slave has it, but gives no answer.
+static void pass_slave(const Device* bus, Node node, const Step* step, BusState* state,
+                       int64_t time_ns) {
   const int address = step->system->devices[node.device]->address;
   int offset = 0;
   for (uint8_t* record = next_record(state, &offset); record;
        record = next_record(state, &offset)) {
-    if (record[HAL_RECORD_ADDRESS] != address || !board_is_up(node, step)) continue;
+    if (record[HAL_RECORD_ADDRESS] != address || !board_is_up(node, step) ||
+        fault_takes_frame(bus, step, FAULT_DROP, address, time_ns)) {
+      continue;
+    }
     const uint8_t length = record[HAL_RECORD_LENGTH];
     uint8_t received[UINT8_MAX];
     memcpy(received, record + HAL_RECORD_DATA, length);
-    memset(record + HAL_RECORD_DATA, 0, length);
-    board_take(record + HAL_RECORD_DATA, length, node, step);
-    record[HAL_RECORD_ANSWERED] = 1;
+    fault_corrupt(received, length, bus, step, address, time_ns);
+    if (!fault_takes_frame(bus, step, FAULT_NACK, address, time_ns)) {
+      memset(record + HAL_RECORD_DATA, 0, length);
+      board_take(record + HAL_RECORD_DATA, length, node, step);
+      fault_corrupt(record + HAL_RECORD_DATA, length, bus, step, address, time_ns + 1);
+      record[HAL_RECORD_ANSWERED] = 1;
+    }
     const Delivery delivery = {HAL_EVENT_FIELDBUS_RECEIVED, HAL_OK, received, length};
     board_deliver(node, step, &delivery, time_ns);
   }
@@ -69,8 +79,9 @@ static bool all_answered(BusState* state) {
 static void run(const Device* device, const Step* step, int64_t time_ns) {
   const Bus* bus = (const Bus*)device;
   BusState* state = device_state(device, step);
+  if (fault_holds_bus(&state->due_ns, device, step, time_ns)) return;
   if (state->slave < bus->slave_count) {
-    pass_slave(bus->slaves[state->slave++], step, state, time_ns);
+    pass_slave(device, bus->slaves[state->slave++], step, state, time_ns);
     state->due_ns = time_ns + hop_time(bus);
     return;
   }

@@ -3,6 +3,7 @@
 
 #include "plugin/devices/board.h"
 #include "plugin/devices/bus.h"
+#include "plugin/fault.h"
 #include "plugin/tap_hooks.h"
 
 enum { ADDRESS_BITS = 10, BYTE_BITS = 9, STOP_BITS = 1 };
@@ -22,7 +23,13 @@ void i2c_begin(const Bus* bus, const Step* step, uint32_t address) {
   BusState* state = device_state(&bus->device, step);
   state->address = address;
   state->slave = bus_find_slave(bus, step->system, address);
-  if (state->status == HAL_OK && !answers(bus, step, state->slave)) state->status = HAL_NACK;
+  if (state->status == HAL_OK &&
+      (!answers(bus, step, state->slave) ||
+       fault_takes_frame(&bus->device, step, FAULT_NACK, address, state->started_ns))) {
+    state->status = HAL_NACK;
+  }
+  state->lost = state->status == HAL_OK &&
+                fault_takes_frame(&bus->device, step, FAULT_DROP, address, state->started_ns);
 
   int bits = ADDRESS_BITS;
   if (state->status != HAL_OK) {
@@ -41,6 +48,7 @@ void i2c_begin(const Bus* bus, const Step* step, uint32_t address) {
 static void write_slave(const Bus* bus, const Step* step, const BusState* state, int64_t time_ns) {
   const Node node = bus->slaves[state->slave];
   const Device* device = step->system->devices[node.device];
+  if (state->lost) return;
   if (node.pin == NONE) {
     device->type->i2c_write(device, step, state->frame, state->length);
   } else {
@@ -53,11 +61,12 @@ static void write_slave(const Bus* bus, const Step* step, const BusState* state,
 static void read_slave(const Bus* bus, const Step* step, BusState* state, int64_t time_ns) {
   const Node node = bus->slaves[state->slave];
   const Device* device = step->system->devices[node.device];
+  memset(state->frame, 0xFF, (size_t)state->read_length);
+  if (state->lost || !answers(bus, step, state->slave)) return;
   if (node.pin == NONE) {
     device->type->i2c_read(state->frame, state->read_length, device, step);
   } else {
     board_deliver(node, step, &(Delivery){.event = HAL_EVENT_I2C_REQUEST}, time_ns);
-    memset(state->frame, 0xFF, (size_t)state->read_length);
     board_take(state->frame, state->read_length, node, step);
   }
 }
@@ -76,7 +85,12 @@ static void show_frame(const Bus* bus, const BusState* state, int64_t time_ns) {
 static void run(const Device* device, const Step* step, int64_t time_ns) {
   const Bus* bus = (const Bus*)device;
   BusState* state = device_state(device, step);
-  if (state->stage != SENT_READ_ADDRESS) show_frame(bus, state, time_ns);
+  if (fault_holds_bus(&state->due_ns, device, step, time_ns)) return;
+  if (state->stage != SENT_READ_ADDRESS) {
+    const int length = state->stage == SENT_DATA ? state->length : state->read_length;
+    fault_corrupt(state->frame, length, device, step, state->address, time_ns);
+    show_frame(bus, state, time_ns);
+  }
   if (state->stage == SENT_DATA) write_slave(bus, step, state, time_ns);
 
   if (state->stage == SENT_ALL || state->read_length == 0) {

@@ -1,5 +1,7 @@
 #include "plugin/devices/six_axis.h"
 
+#include "plugin/fault.h"
+
 bool six_axis_configure(Device* device, System* system, const mjModel* m, Error* error) {
   SixAxis* sensor = (SixAxis*)device;
   for (int axis = 0; axis < 6; axis++) {
@@ -15,6 +17,7 @@ bool six_axis_configure(Device* device, System* system, const mjModel* m, Error*
 void six_axis_sample(const SixAxis* sensor, const Step* step, const double first[3],
                      const double second[3]) {
   SixAxisState* state = device_state(&sensor->device, step);
+  if (fault_hit(&sensor->device, step, FAULT_FREEZE) && step->start_ns) return;
   for (int axis = 0; axis < 6; axis++) {
     const double truth = axis < 3 ? first[axis] : second[axis - 3];
     state->reading[axis] =

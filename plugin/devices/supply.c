@@ -2,6 +2,7 @@
 
 #include "plugin/devices/chip.h"
 #include "plugin/devices/drive.h"
+#include "plugin/fault.h"
 
 enum { MAX_DRIVES = 128 };
 enum { REGISTER_MILLIVOLTS = 0, REGISTER_CENTIAMPS = 2, REGISTER_SWITCH = 4, REGISTER_COUNT };
@@ -72,7 +73,9 @@ static void advance(const Device* device, const Step* step) {
 
   // The drives answer a change of voltage one step later. Allowing for that answer keeps the loop
   // stable at any resistance, and leaves the steady state V = V0 - R·I as it is.
-  const double sagged = supply->voltage - supply->resistance * state->current;
+  const Fault* brownout = fault_hit(device, step, FAULT_BROWNOUT);
+  const double sagged =
+      (brownout ? brownout->value : supply->voltage) - supply->resistance * state->current;
   state->voltage += (sagged - state->voltage) / (1 + supply->resistance * conductance);
   if (state->voltage < 0) state->voltage = 0;
 }

@@ -12,9 +12,7 @@
 #include <unistd.h>
 
 #include "plugin/base/memory.h"
-
-// Where every image lies in the saved form. No host has memory here.
-static const uint64_t SAVED_BASE = UINT64_C(0x5A17C0DE00000000);
+#include "plugin/loader/swap.h"
 
 static _Thread_local Copy* own_copies;
 static Copy* spare_copies;
@@ -33,11 +31,35 @@ static bool write_all(int file, const uint8_t* bytes, size_t size) {
   return true;
 }
 
+// The dynamic loader needs no sections, but a debugger finds symbols only through them.
+static bool hide_from_debugger(const Copy* copy) {
+  if (copy->image->debugged || !getenv(DEBUG_VARIABLE)) return true;
+  Elf64_Ehdr header;
+  memcpy(&header, copy->image->file, sizeof header);
+  header.e_shoff = header.e_shnum = header.e_shstrndx = 0;
+  return pwrite(copy->file, &header, sizeof header, 0) == sizeof header;
+}
+
+// Each sanitizer's runtime would end the process after its report.
+static void catch_sanitizers(const Copy* copy) {
+  static const char* const marks[] = {"__asan_init", "__ubsan_handle_add_overflow_abort"};
+  for (int i = 0; i < COUNT_OF(marks); i++) {
+    const void* mark = dlsym(copy->library, marks[i]);
+    Dl_info info;
+    void* runtime = mark && dladdr(mark, &info) ? dlopen(info.dli_fname, RTLD_NOW) : NULL;
+    const void* address = runtime ? dlsym(runtime, "__sanitizer_set_death_callback") : NULL;
+    void (*set_callback)(void (*)(void)) = NULL;
+    memcpy((void*)&set_callback, (const void*)&address, sizeof set_callback);
+    if (set_callback) set_callback(guard_on_sanitizer_report);
+  }
+}
+
 Copy* copy_open(const Image* image, Error* error) {
   Copy* copy = allocate(1, sizeof *copy);
   copy->image = image;
   copy->file = memfd_create(strrchr(image->path, '/') + 1, MFD_CLOEXEC);
-  if (copy->file < 0 || !write_all(copy->file, image->file, image->file_size)) {
+  if (copy->file < 0 || !write_all(copy->file, image->file, image->file_size) ||
+      !hide_from_debugger(copy)) {
     error_set(error, "cannot copy it into memory: %s; raise the limit on open files or memory",
               strerror(errno));
     copy_close(copy);
@@ -55,7 +77,22 @@ Copy* copy_open(const Image* image, Error* error) {
     return NULL;
   }
   copy->base = (uint8_t*)map->l_addr;  // NOLINT(performance-no-int-to-ptr): the loader's form
+  catch_sanitizers(copy);
   return copy;
+}
+
+static uint8_t* live_ram(const Copy* copy) {
+  return copy->base + copy->image->layout.ram_address;
+}
+
+void copy_protect_stack(const Copy* copy) {
+  if (copy->image->stack_size && sysconf(_SC_PAGESIZE) == HAL_STACK_GUARD) {
+    mprotect(live_ram(copy) + copy->image->stack_offset, HAL_STACK_GUARD, PROT_READ);
+  }
+}
+
+HalLog* copy_log(const Copy* copy) {
+  return copy->image->has_log ? (HalLog*)(live_ram(copy) + copy->image->log_offset) : NULL;
 }
 
 void copy_close(Copy* copy) {
@@ -102,6 +139,11 @@ static Copy* take_spare(const Image* image) {
   return copy;
 }
 
+// A debugger stops here once the chosen board's symbols are loaded, before its first event.
+__attribute__((noinline)) static void jcbsim_debugged(void) {
+  __asm__ volatile("");
+}
+
 // The first call of an image on a thread.
 __attribute__((noinline)) static Copy* adopt_copy(const Image* image) {
   Error error;
@@ -111,53 +153,41 @@ __attribute__((noinline)) static Copy* adopt_copy(const Image* image) {
     mju_error("jcbsim: firmware %s: %s", image->path, error.text);
     return NULL;
   }
+  copy_protect_stack(copy);
+  if (image->debugged) jcbsim_debugged();
   copy->next = own_copies;
   own_copies = copy;
   pthread_setspecific(thread_end, copy);
   return copy;
 }
 
-// Copies words, exchanging addresses in the live image with those in the saved one. Being its own
-// inverse, the exchange also returns data that merely looks like a pointer unchanged.
-#ifdef __x86_64__
-__attribute__((target_clones("avx2", "default")))
-#endif
-static void exchange(uint64_t* restrict to, const uint64_t* restrict from, size_t count,
-                     uint64_t live_base, uint64_t span) {
-  const uint64_t shift = SAVED_BASE - live_base;
-  for (size_t i = 0; i < count; i++) {
-    const uint64_t word = from[i];
-    to[i] = word + (word - live_base <= span ? shift : 0) - (word - SAVED_BASE <= span ? shift : 0);
-  }
+static const Copy* own_copy(const Image* image) {
+  const Copy* copy = own_copies;
+  while (copy && copy->image != image) copy = copy->next;
+  return copy ? copy : adopt_copy(image);
 }
 
-// The I/O block holds no pointers, and the plugin works on it in the saved form: it goes as it is.
-static void swap(uint8_t* to, const uint8_t* from, const Copy* copy) {
-  const Image* image = copy->image;
-  const uint64_t base = (uintptr_t)copy->base;
-  const size_t io_end = image->io_offset + image->io_size;
-  exchange((uint64_t*)to, (const uint64_t*)from, image->io_offset / 8, base, image->layout.span);
-  memcpy(to + image->io_offset, from + image->io_offset, image->io_size);
-  exchange((uint64_t*)(to + io_end), (const uint64_t*)(from + io_end),
-           (image->layout.ram_size - io_end) / 8, base, image->layout.span);
-}
-
-void copy_save(uint8_t* ram, const Copy* copy) {
-  swap(ram, copy->base + copy->image->layout.ram_address, copy);
+const HalLog* image_log(const Image* image) {
+  const Copy* copy = own_copy(image);
+  return copy ? copy_log(copy) : &image->initial_log;
 }
 
 bool image_call(const Image* image, uint8_t* ram, uint32_t kind, uint32_t channel, uint64_t time_ns,
                 Crash* crash) {
-  const Copy* copy = own_copies;
-  while (copy && copy->image != image) copy = copy->next;
-  if (!copy) copy = adopt_copy(image);
+  const Copy* copy = own_copy(image);
   if (!copy) return true;
 
   Guarded code = {copy->base, image->layout.span, NULL};
   const uint8_t* address = copy->base + image->entry_address;
   memcpy((void*)&code.entry, (const void*)&address, sizeof code.entry);
-  swap(copy->base + image->layout.ram_address, ram, copy);
+  HalLog* log = copy_log(copy);
+  if (log) log->length = 0, *log->last_words = '\0';
+
+  swap_in(copy->base, ram, image);
   const bool returned = guard_call(&code, kind, channel, time_ns, crash);
-  copy_save(ram, copy);
+  swap_out(ram, copy->base, image);
+  if (!returned && log && *log->last_words) {
+    snprintf(crash->what, sizeof crash->what, "%.*s", (int)sizeof log->last_words, log->last_words);
+  }
   return returned;
 }

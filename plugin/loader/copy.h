@@ -1,8 +1,10 @@
-// Private copies of an image in this process, and the swap of RAM into and out of them.
+// Private copies of an image in this process, and calls into them.
 #ifndef JCBSIM_PLUGIN_LOADER_COPY_H_
 #define JCBSIM_PLUGIN_LOADER_COPY_H_
 
 #include "plugin/loader/image.h"
+
+#define DEBUG_VARIABLE "JCBSIM_DEBUG_BOARD"
 
 typedef struct Copy {
   const Image* image;
@@ -19,7 +21,8 @@ void copy_close(Copy* copy);
 // Gives a copy to the threads that will call its image.
 void copy_share(Copy* copy);
 
-// Writes the copy's RAM in the saved form.
-void copy_save(uint8_t* ram, const Copy* copy);
+// These two need the image's descriptor to have been read. The log is NULL if it has none.
+void copy_protect_stack(const Copy* copy);
+HalLog* copy_log(const Copy* copy);
 
 #endif  // JCBSIM_PLUGIN_LOADER_COPY_H_

@@ -23,15 +23,25 @@ static const PinKind kinds[] = {
     [HAL_FIELDBUS_MASTER] = {"fieldbus master", sizeof(HalPort), true, true, MAX_PINS},
     [HAL_FIELDBUS_SLAVE] = {"fieldbus slave", sizeof(HalPort), true, true, MAX_PINS},
     [HAL_INPUT] = {"input", sizeof(HalInput), false, true, MAX_PINS},
+    [HAL_OUTPUT] = {"output", sizeof(HalOutput), false, true, MAX_PINS},
+    [HAL_SPI_MASTER] = {"SPI master", sizeof(HalPort), true, true, MAX_PINS},
+    [HAL_CAN] = {"CAN", sizeof(HalCan), false, true, MAX_PINS},
+    [HAL_NVM] = {"storage", 0, false, false, 1},
 };
+
+static uint32_t alignment_of(uint16_t kind) {
+  if (kind == HAL_NVM) return 1;
+  return kind == HAL_SETPOINT ? 8 : kind == HAL_BRIDGE ? 2 : 4;
+}
 
 static bool check_entry(const HalPeripheral* entry, size_t io_size, Error* error) {
   if (entry->kind >= COUNT_OF(kinds) || !kinds[entry->kind].name) {
     return FAIL(error, "its kind %d is unknown here: update jcbsim", entry->kind);
   }
   const PinKind* info = &kinds[entry->kind];
-  const uint64_t needed = info->size + (info->buffered ? 2 * (uint64_t)entry->parameter : 0);
-  const uint32_t alignment = entry->kind == HAL_SETPOINT ? 8 : entry->kind == HAL_BRIDGE ? 2 : 4;
+  const uint64_t copies = info->buffered ? 2 : entry->kind == HAL_NVM;
+  const uint64_t needed = info->size + copies * entry->parameter;
+  const uint32_t alignment = alignment_of(entry->kind);
   const bool sized = entry->size >= needed && entry->size < needed + 4 &&
                      (!info->buffered || entry->parameter <= UINT16_MAX);
   if (!sized || entry->offset % alignment || entry->size % alignment) {
@@ -84,17 +94,34 @@ static bool check_version(const HalImage* descriptor, Error* error) {
   return true;
 }
 
+// False unless the object lies in RAM, and in whole words.
+static bool find_in_ram(size_t* offset, const void* object, size_t size, const Copy* copy) {
+  const Layout* layout = &copy->image->layout;
+  *offset = (uintptr_t)object - (uintptr_t)copy->base - layout->ram_address;
+  return *offset < layout->ram_size && size <= layout->ram_size - *offset &&
+         !((*offset | size) % 8);
+}
+
+static bool read_runtime(Image* image, const Copy* copy, Error* error) {
+  const HalLog* log = dlsym(copy->library, HAL_LOG_SYMBOL);
+  const HalMain* loop = dlsym(copy->library, HAL_MAIN_SYMBOL);
+  image->has_log = log && find_in_ram(&image->log_offset, log, sizeof *log, copy);
+  if (!loop) return true;
+  image->stack_size = loop->stack_size;
+  return (find_in_ram(&image->stack_offset, loop->stack, loop->stack_size, copy) &&
+          (uintptr_t)loop->stack % HAL_STACK_GUARD == 0 &&
+          loop->stack_size >= HAL_STACK_GUARD + 256) ||
+         FAIL(error, "its main loop has no usable stack: give HAL_MAIN() 256 bytes or more");
+}
+
 bool descriptor_read(Image* image, const Copy* copy, Error* error) {
   const HalImage* descriptor = dlsym(copy->library, HAL_IMAGE_SYMBOL);
   if (!check_version(descriptor, error)) return false;
 
-  const Layout* layout = &image->layout;
   image->entry_address = (uintptr_t)descriptor->entry - (uintptr_t)copy->base;
-  image->io_offset = (uintptr_t)descriptor->io - (uintptr_t)copy->base - layout->ram_address;
   image->io_size = descriptor->io_size;
-  if (image->io_offset >= layout->ram_size ||
-      image->io_size > layout->ram_size - image->io_offset || image->io_size < sizeof(HalCore) ||
-      (image->io_offset | image->io_size) % 8) {
+  if (!find_in_ram(&image->io_offset, descriptor->io, image->io_size, copy) ||
+      image->io_size < sizeof(HalCore)) {
     return FAIL(error, "its I/O block must be a writable static struct that starts with a HalCore");
   }
 
@@ -107,5 +134,5 @@ bool descriptor_read(Image* image, const Copy* copy, Error* error) {
     }
   }
   image->timer_count = channels[HAL_TIMER];
-  return true;
+  return read_runtime(image, copy, error);
 }

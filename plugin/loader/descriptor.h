@@ -4,7 +4,8 @@
 
 #include "plugin/loader/copy.h"
 
-// Sets the entry point, the I/O block and the pins. Fails on what this plugin cannot run.
+// Sets the entry point, the I/O block, the pins, the log and the stack. Fails on what this plugin
+// cannot run.
 bool descriptor_read(Image* image, const Copy* copy, Error* error);
 
 #endif  // JCBSIM_PLUGIN_LOADER_DESCRIPTOR_H_

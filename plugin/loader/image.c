@@ -10,7 +10,9 @@
 #include "plugin/base/hash.h"
 #include "plugin/base/memory.h"
 #include "plugin/loader/descriptor.h"
+#include "plugin/loader/imports.h"
 #include "plugin/loader/search.h"
+#include "plugin/loader/swap.h"
 
 static Image* images;
 static pthread_mutex_t images_lock = PTHREAD_MUTEX_INITIALIZER;
@@ -31,7 +33,8 @@ static bool read_file(Image* image, Error* error) {
 // By content and not by date, so that a rebuild is never missed.
 static const Image* find_same(const Image* image) {
   const Image* known = images;
-  while (known && (known->file_size != image->file_size || strcmp(known->path, image->path) != 0 ||
+  while (known && (known->debugged != image->debugged || known->file_size != image->file_size ||
+                   strcmp(known->path, image->path) != 0 ||
                    memcmp(known->file, image->file, image->file_size) != 0)) {
     known = known->next;
   }
@@ -40,7 +43,10 @@ static const Image* find_same(const Image* image) {
 
 // Loads a first copy, to learn the descriptor and the initial RAM.
 static bool inspect(Image* image, Error* error) {
-  if (!layout_read(&image->layout, image->file, image->file_size, error)) return false;
+  if (!layout_read(&image->layout, image->file, image->file_size, error) ||
+      !imports_check(image, error)) {
+    return false;
+  }
   Copy* copy = copy_open(image, error);
   if (!copy) return false;
   if (!descriptor_read(image, copy, error)) {
@@ -49,7 +55,10 @@ static bool inspect(Image* image, Error* error) {
   }
   image->hash = hash_bytes(HASH_START, image->file, image->file_size);
   image->initial_ram = allocate(image->layout.ram_size, 1);
-  copy_save(image->initial_ram, copy);
+  swap_plan(image);
+  swap_out(image->initial_ram, copy->base, image);
+  if (image->has_log) image->initial_log = *copy_log(copy);
+  copy_protect_stack(copy);
   copy_share(copy);
   return true;
 }
@@ -76,5 +85,21 @@ const Image* image_load(const char* name, Error* error) {
     free(image->path);
     free(image);
   }
+  return result;
+}
+
+const Image* image_for_board(const Image* image, const char* board) {
+  const char* chosen = getenv(DEBUG_VARIABLE);
+  if (!chosen || strcmp(chosen, board) != 0) return image;
+  Image* twin = memcpy(allocate(1, sizeof *twin), image, sizeof *twin);
+  twin->debugged = true;
+  pthread_mutex_lock(&images_lock);
+  const Image* result = find_same(twin);
+  if (!result) {
+    twin->next = images;
+    result = images = twin;
+  }
+  pthread_mutex_unlock(&images_lock);
+  if (result != twin) free(twin);
   return result;
 }

@@ -30,6 +30,19 @@ typedef struct {
   uint32_t parameter;
 } Pin;
 
+// A stretch of RAM, and how it goes into the state.
+typedef enum {
+  PART_POINTERS,  // word by word, with pointers into the image made relative
+  PART_PLAIN,     // as it is: the I/O block, on which the plugin works in the state
+  PART_STACK,     // like the first, but only the end that is in use
+  PART_UNSAVED,   // not at all
+} PartKind;
+
+typedef struct {
+  PartKind kind;
+  size_t offset, size;
+} Part;
+
 // Immutable once loaded, and never freed.
 typedef struct Image {
   char* path;
@@ -38,8 +51,15 @@ typedef struct Image {
   uint64_t hash;
   Layout layout;
   uint64_t entry_address;
-  size_t io_offset, io_size;  // in RAM
-  uint8_t* initial_ram;       // after the loader and any constructors
+  size_t io_offset, io_size;        // in RAM
+  size_t stack_offset, stack_size;  // of a main loop, or 0
+  size_t log_offset;
+  bool has_log;
+  bool debugged;  // for the one board that a debugger is to see
+  Part* parts;
+  int part_count;
+  HalLog initial_log;    // what constructors printed
+  uint8_t* initial_ram;  // after the loader and any constructors
   int pin_count, timer_count;
   Pin pins[MAX_PINS];
   struct Image* next;
@@ -48,6 +68,13 @@ typedef struct Image {
 // Finds and checks an image by name. A file that has not changed gives the same Image again.
 // NULL with an error.
 const Image* image_load(const char* name, Error* error);
+
+// The image for a board of this name: a second one if JCBSIM_DEBUG_BOARD names that board. Only its
+// copies then show their symbols to a debugger, so breakpoints and watchpoints hit no other board.
+const Image* image_for_board(const Image* image, const char* board);
+
+// What this thread's last call of an image with a log has printed.
+const HalLog* image_log(const Image* image);
 
 // Runs the entry point on `ram`, which is in the saved form: there, pointers into the image are
 // offsets, so it means the same in every thread and process. Raises mju_error if this thread can

@@ -53,7 +53,9 @@ bool layout_read(Layout* layout, const uint8_t* file, size_t size, Error* error)
     if (!within(segment.p_offset, segment.p_filesz, size)) return FAIL(error, CUT_SHORT);
     const uint64_t segment_end = segment.p_vaddr + segment.p_memsz;
     if (segment.p_type == PT_TLS) {
-      return FAIL(error, "its thread-local variables would not be saved: make them plain statics");
+      return FAIL(error,
+                  "its thread-local variables (_Thread_local, __thread) would not be saved: make "
+                  "them plain statics");
     }
     if (segment.p_type == PT_DYNAMIC)
       linked = linked_right(file + segment.p_offset, segment.p_filesz);

@@ -11,12 +11,15 @@
 #define MAP(Type, member) {#member, FIELD_MAP, offsetof(Type, member), NULL}
 
 static const Field event_fields[] = {
-    VALUE(EventSpec, name),  VALUE(EventSpec, at),
-    VALUE(EventSpec, after), VALUE(EventSpec, when),
-    VALUE(EventSpec, board), VALUE(EventSpec, send),
-    VALUE(EventSpec, push),  LIST(EventSpec, force),
-    LIST(EventSpec, torque), {"for", FIELD_VALUE, offsetof(EventSpec, duration), NULL},
-    MAP(EventSpec, ctrl),
+    VALUE(EventSpec, name),    VALUE(EventSpec, at),
+    VALUE(EventSpec, after),   VALUE(EventSpec, when),
+    VALUE(EventSpec, board),   VALUE(EventSpec, send),
+    VALUE(EventSpec, push),    LIST(EventSpec, force),
+    LIST(EventSpec, torque),   {"for", FIELD_VALUE, offsetof(EventSpec, duration), NULL},
+    MAP(EventSpec, ctrl),      VALUE(EventSpec, fault),
+    VALUE(EventSpec, device),  VALUE(EventSpec, value),
+    VALUE(EventSpec, rate),    VALUE(EventSpec, count),
+    VALUE(EventSpec, address),
 };
 
 static const Field check_fields[] = {
@@ -32,6 +35,20 @@ static const Field slider_fields[] = {
     VALUE(SliderSpec, min),  VALUE(SliderSpec, max),   VALUE(SliderSpec, value),
 };
 
+static const Field column_fields[] = {
+    VALUE(ColumnSpec, name),    VALUE(ColumnSpec, column), VALUE(ColumnSpec, unit),
+    VALUE(ColumnSpec, scale),   VALUE(ColumnSpec, zero),   VALUE(ColumnSpec, delay),
+    VALUE(ColumnSpec, between), VALUE(ColumnSpec, ctrl),   VALUE(ColumnSpec, matches),
+    VALUE(ColumnSpec, from),
+};
+
+static const Field parameter_fields[] = {VALUE(ParameterSpec, name), VALUE(ParameterSpec, start),
+                                         VALUE(ParameterSpec, min), VALUE(ParameterSpec, max)};
+
+static const Schema column_schema = {"a column", sizeof(ColumnSpec), column_fields,
+                                     COUNT_OF(column_fields)};
+static const Schema parameter_schema = {"a parameter", sizeof(ParameterSpec), parameter_fields,
+                                        COUNT_OF(parameter_fields)};
 static const Schema slider_schema = {"a slider", sizeof(SliderSpec), slider_fields,
                                      COUNT_OF(slider_fields)};
 static const Schema event_schema = {"an event", sizeof(EventSpec), event_fields,
@@ -55,6 +72,10 @@ static const Field fields[] = {
     LIST(Scenario, record),
     VALUE(Scenario, record_every),
     {"checks", FIELD_RECORDS, offsetof(Scenario, checks), &check_schema},
+    VALUE(Scenario, log),
+    VALUE(Scenario, log_start),
+    {"columns", FIELD_RECORDS, offsetof(Scenario, columns), &column_schema},
+    {"parameters", FIELD_RECORDS, offsetof(Scenario, parameters), &parameter_schema},
     LIST(Scenario, plots),
     {"sliders", FIELD_RECORDS, offsetof(Scenario, sliders), &slider_schema},
 };
@@ -97,7 +118,7 @@ bool scenario_open(Scenario* scenario, const char* path, const SourceMap* overri
   if (!scenario->model.text) {
     return FAIL_AT(error, &scenario->where, "no model; add a line like 'model: robot.xml'");
   }
-  if (!scenario->duration.text) {
+  if (!scenario->duration.text && !scenario->log.text) {
     return FAIL_AT(error, &scenario->where, "no duration; add a line like 'duration: 5 s'");
   }
   return true;
@@ -109,9 +130,11 @@ void scenario_close(Scenario* scenario) {
 }
 
 // A path in the file starts at the file; one from the command line at the working directory.
+char* scenario_path(const Source* path) {
+  const char* slash = path->line && path->text[0] != '/' ? strrchr(path->file, '/') : NULL;
+  return format_text("%.*s%s", slash ? (int)(slash + 1 - path->file) : 0, path->file, path->text);
+}
+
 char* scenario_model_path(const Scenario* scenario) {
-  const Source* model = &scenario->model;
-  const char* slash = model->line && model->text[0] != '/' ? strrchr(model->file, '/') : NULL;
-  return format_text("%.*s%s", slash ? (int)(slash + 1 - model->file) : 0, model->file,
-                     model->text);
+  return scenario_path(&scenario->model);
 }

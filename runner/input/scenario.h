@@ -13,6 +13,7 @@ typedef struct {
   Source push, duration;
   SourceList force, torque;
   SourceMap ctrl;
+  Source fault, device, value, rate, count, address;
 } EventSpec;
 
 typedef struct {
@@ -29,11 +30,26 @@ typedef struct {
 
 typedef struct {
   Source where;
+  Source name, column, unit, scale, zero, delay, between;
+  Source ctrl, matches, from;
+} ColumnSpec;
+
+typedef struct {
+  Source where;
+  Source name, start, min, max;
+} ParameterSpec;
+
+typedef struct {
+  Source where;
   Source format, description, model, duration, timestep, seed, keyframe, record_every;
   SourceMap initial, set, scatter, signals;
   SourceList record;
   Records events;  // of EventSpec
   Records checks;  // of CheckSpec
+
+  Source log, log_start;
+  Records columns;     // of ColumnSpec
+  Records parameters;  // of ParameterSpec; only fit reads them
 
   // Only the viewer reads these.
   SourceList plots;
@@ -51,5 +67,8 @@ void scenario_close(Scenario* scenario);
 
 // The model's path from the working directory. The caller frees it.
 char* scenario_model_path(const Scenario* scenario);
+
+// The same for any path that a scenario or the command line gives.
+char* scenario_path(const Source* path);
 
 #endif  // JCBSIM_RUNNER_INPUT_SCENARIO_H_

@@ -35,6 +35,7 @@ static const Register watchdog[] = {REGISTER(HalWatchdog, timeout_us, OUTPUT), {
 static const Register encoder[] = {REGISTER(HalEncoder, count, INPUT), {0}};
 static const Register adc[] = {REGISTER(HalAdc, code, INPUT), {0}};
 static const Register input[] = {REGISTER(HalInput, level, INPUT), {0}};
+static const Register pin[] = {REGISTER(HalOutput, level, OUTPUT), {0}};
 static const Register setpoint[] = {REGISTER(HalSetpoint, value, INPUT), {0}};
 static const Register wrench[] = {
     REGISTER(HalWrench, force_mn, INPUT), REGISTER(HalWrench, torque_unm, INPUT), {0}};
@@ -79,6 +80,8 @@ static const Kind kinds[] = {
     [HAL_FIELDBUS_MASTER] = {port, HAL_EVENT_FIELDBUS_DONE, WHEN_STARTED},
     [HAL_FIELDBUS_SLAVE] = {port, HAL_EVENT_FIELDBUS_RECEIVED, ALWAYS},
     [HAL_INPUT] = {input, 0, 0},
+    [HAL_OUTPUT] = {pin, 0, 0},
+    [HAL_SPI_MASTER] = {port, HAL_EVENT_SPI_DONE, WHEN_STARTED},
 };
 
 const JcbsimPeripheral core_peripheral = {.name = "core", .size = sizeof(HalCore)};
@@ -94,6 +97,10 @@ const char* event_name(uint32_t event) {
       [HAL_EVENT_I2C_REQUEST] = "I2C request",
       [HAL_EVENT_FIELDBUS_DONE] = "fieldbus done",
       [HAL_EVENT_FIELDBUS_RECEIVED] = "fieldbus received",
+      [HAL_EVENT_SPI_DONE] = "SPI done",
+      [HAL_EVENT_CAN_RECEIVED] = "CAN received",
+      [HAL_EVENT_CAN_SENT] = "CAN sent",
+      [HAL_EVENT_INPUT] = "input edge",
   };
   return event < COUNT_OF(names) && names[event] ? names[event] : "event";
 }

@@ -1,2 +1,3 @@
 add_sim_test(bad_input)
 add_sim_test(outputs)
+provokes_load_errors(bad_input)

@@ -1,4 +1,9 @@
 // Small images with one flaw each, chosen by FLAW.
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <time.h>
+
 #include "hal/hal.h"
 
 enum { CRASHES, NEWER_ABI, NEEDS_FEATURE, UNKNOWN_KIND, WRONG_SIZE, NONE };
@@ -21,6 +26,11 @@ static void on_event(uint32_t kind, uint32_t channel, uint64_t time_ns) {
   (void)channel;
   ticks += kind == HAL_EVENT_TIMER;
   if (FLAW == CRASHES && time_ns > 250000000) *nowhere = 1;
+#ifdef IMPORTS
+  nowhere = malloc(ticks);
+  ticks += (uint32_t)rand() + (uint32_t)time(NULL) + (fopen("x", "r") != NULL);
+  pthread_detach(ticks);
+#endif
 }
 
 static const HalPeripheral peripherals[] = {HAL_PERIPHERAL(Io, tick,

@@ -42,6 +42,11 @@ static const HalPeripheral peripherals[] = {
     HAL_PORTS(ProbeIo, fieldbus, PROBE_SLAVE ? HAL_FIELDBUS_SLAVE : HAL_FIELDBUS_MASTER, 1,
               PROBE_BUFFER),
     HAL_PORTS(ProbeIo, console, HAL_CONSOLE, 1, PROBE_BUFFER),
+    HAL_PORTS(ProbeIo, spi, HAL_SPI_MASTER, 1, PROBE_BUFFER),
+    HAL_PINS(ProbeIo, can, HAL_CAN, 1),
+    HAL_PERIPHERAL(ProbeIo, input, HAL_INPUT, 1, HAL_INTERRUPT, 0),
+    HAL_PINS(ProbeIo, output, HAL_OUTPUT, 1),
+    HAL_STORAGE(ProbeIo, storage),
 };
 
 HAL_IMAGE(probe.io, peripherals, on_event);

@@ -19,6 +19,11 @@ typedef struct {
   HalSetpoint setpoint;
   HalBridge bridge;
   HAL_PORT(PROBE_BUFFER) i2c, fieldbus, console;  // masters in `probe`, slaves in `probe_slave`
+  HAL_PORT(PROBE_BUFFER) spi;
+  HalCan can;
+  HalInput input;
+  HalOutput output;
+  uint8_t storage[5];
 } ProbeIo;
 
 typedef struct {

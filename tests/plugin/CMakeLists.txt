@@ -1,4 +1,21 @@
-foreach(name gear motor sensors board bus refusals state hosting crashes)
+foreach(name gear motor sensors board bus refusals state hosting crashes main_loop peripherals
+    faults)
   add_sim_test(${name})
 endforeach()
 add_scenario_test(bench_scenarios scenes/bench)
+provokes_load_errors(refusals)
+
+# gcc's sanitizer runtimes and gcov.
+if(CMAKE_C_COMPILER_ID STREQUAL GNU)
+  set(JCBSIM_FIRMWARE_DIR "${TEST_IMAGE_DIR}")
+  jcbsim_add_firmware(careless ../images/careless.c)
+  set(JCBSIM_FIRMWARE_SANITIZE address,undefined)
+  jcbsim_add_firmware(careless_sanitized ../images/careless.c)
+  set(JCBSIM_FIRMWARE_SANITIZE "")
+  set(JCBSIM_FIRMWARE_COVERAGE ON)
+  jcbsim_add_firmware(careless_counted ../images/careless.c)
+  add_sim_test(debugging)
+  target_compile_definitions(test_debugging PRIVATE
+    C_COMPILER="${CMAKE_C_COMPILER}" HOST_HAS_ASAN=$<BOOL:${JCBSIM_SANITIZE}>
+    COUNTED_DIR="${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/careless_counted.dir/__/images")
+endif()

@@ -2,37 +2,7 @@
 #include <pthread.h>
 
 #include "runner/model.h"
-#include "tests/support/command.h"
-#include "tests/support/probe.h"
-
-static Rig rig_of(const char* config) {
-  static char xml[512];
-  snprintf(xml, sizeof xml, "%s" ANCHOR("b"), instance_xml("board", "b", config));
-  return (Rig){.xml = xml};
-}
-
-static void write_scenario(const char* name, const char* config, const char* way) {
-  char* xml = rig_xml(rig_of(config));
-  char* path = format_text("%s.xml", name);
-  write_file(path, "%s", xml);
-  free(path);
-  path = format_text("%s.yaml", name);
-  write_file(path,
-             "model: %s.xml\nduration: 0.5\nevents: [{at: 0.25, board: b, send: %s}]\n"
-             "checks: [{signal: b/ticks, metric: final, equals: 500}]",
-             name, way);
-  free(path);
-  free(xml);
-}
-
-static void assert_names_line(const char* text, const char* comment) {
-  char* kept = format_text("%s", text);
-  const Output* line = shell("grep -n '// %s$' " SOURCE_DIR "/tests/images/crashing.c", comment);
-  char* place = format_text("crashing.c:%ld in ", strtol(line->out, NULL, 10));
-  assert_contains(kept, place);
-  free(place);
-  free(kept);
-}
+#include "tests/support/boards.h"
 
 TEST(each_crash_names_board_tick_and_line) {
   static const char* const cases[][2] = {
@@ -44,26 +14,28 @@ TEST(each_crash_names_board_tick_and_line) {
 #endif
   };
   for (int i = 0; i < COUNT_OF(cases); i++) {
-    write_scenario("one", "firmware=crashing", cases[i][0]);
+    char event[64];
+    snprintf(event, sizeof event, "{at: 0.25, board: b, send: %s}", cases[i][0]);
+    write_boards("one", "firmware=crashing", NULL, event);
     const Output* output = jcbsim("test one.yaml");
     assert_int_equal(output->status, 1);
     assert_contains(output->out, "board 'b' crashed in tick 251, at 0.251 s");
     assert_contains(output->out, cases[i][1]);
-    assert_names_line(output->out, cases[i][0]);
+    assert_names_line(output->out, "crashing", cases[i][0]);
   }
 }
 
 // MuJoCo steps once as it compiles a model, and that must not turn a crash into bad input.
 TEST(a_crash_at_boot_is_a_failure_too_and_the_other_scenarios_still_run) {
-  write_scenario("a", "firmware=crashing address=1", "fine");
-  write_scenario("b", "firmware=crashing", "fine");
+  write_boards("a", "firmware=crashing address=1", NULL, "");
+  write_boards("b", "firmware=crashing", NULL, "");
   const Output* output = jcbsim("test a.yaml b.yaml --jobs 1 --junit all.xml");
   assert_int_equal(output->status, 1);
   assert_contains(output->out, "crashed in tick 0, at 0 s");
   assert_contains(output->out, "1 passed, 1 failed");
-  assert_names_line(output->out, "segfault");
+  assert_names_line(output->out, "crashing", "segfault");
   char* junit = read_file("all.xml");
-  assert_names_line(junit, "segfault");
+  assert_names_line(junit, "crashing", "segfault");
   assert_contains(junit, "</testsuites>");
   free(junit);
 }
@@ -92,7 +64,8 @@ static void* crash_and_rewind(void* argument) {
 }
 
 TEST(a_host_survives_on_any_thread_and_can_rewind) {
-  Sim* sim = sim_rig(rig_of("firmware=crashing"));
+  Sim* sim =
+      sim_rig_with((Rig){0}, "%s" ANCHOR("b"), instance_xml("board", "b", "firmware=crashing"));
   pthread_t thread;
   void* result = NULL;
   sim_run(sim, 0.01);

@@ -138,6 +138,13 @@ TEST(images_that_cannot_run) {
       {"firmware=flawed_unknown_kind", "peripheral 'tick': its kind 999"},
       {"firmware=flawed_wrong_size", "does not fit a bridge"},
       {"firmware=flawed_thread_local", "thread-local"},
+      {"firmware=flawed_imports", "it uses malloc: the heap is not saved"},
+      {"firmware=flawed_imports", "and rand: that generator"},
+      {"firmware=flawed_imports", "and time: that is the host's clock"},
+      {"firmware=flawed_imports", "and pthread_detach: threads"},
+      {"firmware=flawed_imports", "and fopen: "},
+      {"firmware=probe storage=0g", "pairs of hexadecimal digits"},
+      {"firmware=probe storage=010203040506", "keeps 5"},
       {"firmware=flawed_lazy", "-Wl,-z,now"},
   };
   for (int i = 0; i < COUNT_OF(cases); i++)

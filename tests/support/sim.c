@@ -77,6 +77,19 @@ void sim_send(const Sim* sim, const char* board, const char* text) {
   assert_true(jcbsim_console_send(sim->m, sim->d, sim_device(sim, board), text) > 0);
 }
 
+void sim_inject(const Sim* sim, const char* name, const char* device, JcbsimFault fault) {
+  int slot = 0;
+  while (jcbsim_fault_hits(sim->m, sim->d, slot)) slot++;
+  fault.device = sim_device(sim, device);
+  for (fault.type = 0; jcbsim_fault_type(fault.type); fault.type++) {
+    if (!strcmp(jcbsim_fault_type(fault.type)->name, name) &&
+        jcbsim_inject(sim->m, sim->d, slot, &fault)) {
+      return;
+    }
+  }
+  fail_msg("no fault %s fits %s", name, device);
+}
+
 const char* instance_xml(const char* type, const char* name, const char* config) {
   static Error texts[16];
   static size_t turn;

@@ -31,6 +31,9 @@ double sim_get(Sim* sim, const char* signal);
 int sim_device(const Sim* sim, const char* name);
 void sim_send(const Sim* sim, const char* board, const char* text);
 
+// Starts the fault of that name on a device, in the first slot that has had no hit.
+void sim_inject(const Sim* sim, const char* name, const char* device, JcbsimFault fault);
+
 // An <instance> inside its <plugin>, from "key=value key=value". A comma in a value is a space.
 // The text lasts for the next fifteen calls.
 const char* instance_xml(const char* type, const char* name, const char* config);

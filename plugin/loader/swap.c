@@ -1,0 +1,100 @@
+#include "plugin/loader/swap.h"
+
+#include <elf.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "plugin/base/memory.h"
+#include "plugin/loader/symbols.h"
+
+static const uint64_t SAVED_BASE = UINT64_C(0x5A17C0DE00000000);
+
+static void add_part(Image* image, PartKind kind, size_t offset, size_t size) {
+  const size_t ram_size = image->layout.ram_size;
+  if (!size || offset >= ram_size || size > ram_size - offset || (offset | size) % 8) return;
+  image->parts = grow(image->parts, image->part_count, sizeof(Part));
+  image->parts[image->part_count++] = (Part){kind, offset, size};
+}
+
+static int compare_parts(const void* left, const void* right) {
+  const size_t a = ((const Part*)left)->offset;
+  const size_t b = ((const Part*)right)->offset;
+  return (a > b) - (a < b);
+}
+
+void swap_plan(Image* image) {
+  add_part(image, PART_PLAIN, image->io_offset, image->io_size);
+  add_part(image, PART_STACK, image->stack_offset, image->stack_size);
+  if (image->has_log) add_part(image, PART_UNSAVED, image->log_offset, sizeof(HalLog));
+
+  // Left in the copy, gcov's counters add up over all its boards, and are written at exit.
+  const Symbols symbols = symbols_open(image->file, image->file_size, SHT_SYMTAB);
+  for (size_t i = 0; i < symbols.count; i++) {
+    const Symbol symbol = symbols_at(&symbols, i);
+    if (!strncmp(symbol.name, "__gcov0.", 8) || !strncmp(symbol.name, "__llvm_gcov_ctr", 15)) {
+      add_part(image, PART_UNSAVED, symbol.address - image->layout.ram_address, symbol.size);
+    }
+  }
+
+  const int special = image->part_count;
+  size_t end = 0;
+  qsort(image->parts, (size_t)special, sizeof(Part), compare_parts);
+  for (int i = 0; i < special; i++) {
+    add_part(image, PART_POINTERS, end, image->parts[i].offset - end);
+    end = image->parts[i].offset + image->parts[i].size;
+  }
+  add_part(image, PART_POINTERS, end, image->layout.ram_size - end);
+}
+
+// Copies words, exchanging addresses in the live image with those in the saved one. Being its own
+// inverse, the exchange also returns data that merely looks like a pointer unchanged. It reads the
+// red zones of an AddressSanitizer image too.
+#ifdef __x86_64__
+__attribute__((target_clones("avx2", "default")))
+#endif
+__attribute__((no_sanitize("address"))) static void exchange(uint64_t* restrict to,
+                                                             const uint64_t* restrict from,
+                                                             size_t count, uint64_t live_base,
+                                                             uint64_t span) {
+  const uint64_t shift = SAVED_BASE - live_base;
+  for (size_t i = 0; i < count; i++) {
+    const uint64_t word = from[i];
+    to[i] = word + (word - live_base <= span ? shift : 0) - (word - SAVED_BASE <= span ? shift : 0);
+  }
+}
+
+// Where in RAM the used end of a stack starts. Its top word is the stack pointer, in an image whose
+// RAM is at `ram_base`.
+static size_t used_from(const Part* stack, const uint8_t* ram, uint64_t ram_base) {
+  const size_t top = stack->offset + stack->size - 8;
+  const uint64_t pointer = *(const uint64_t*)(ram + top) - ram_base;
+  return pointer >= stack->offset + HAL_STACK_GUARD && pointer < top ? pointer & ~(size_t)7 : top;
+}
+
+static void move(uint8_t* to, const uint8_t* from, const Image* image, uint64_t live_base,
+                 bool saving) {
+  const uint64_t saved_ram = SAVED_BASE + image->layout.ram_address;
+  for (const Part* part = image->parts; part < image->parts + image->part_count; part++) {
+    size_t start = part->offset;
+    if (part->kind == PART_UNSAVED) continue;
+    if (part->kind == PART_PLAIN) {
+      memcpy(to + start, from + start, part->size);
+      continue;
+    }
+    if (part->kind == PART_STACK) {
+      start = used_from(part, from, saving ? live_base + image->layout.ram_address : saved_ram);
+      const size_t before = saving ? used_from(part, to, saved_ram) : start;
+      if (before < start) memset(to + before, 0, start - before);
+    }
+    exchange((uint64_t*)(to + start), (const uint64_t*)(from + start),
+             (part->offset + part->size - start) / 8, live_base, image->layout.span);
+  }
+}
+
+void swap_in(uint8_t* base, const uint8_t* ram, const Image* image) {
+  move(base + image->layout.ram_address, ram, image, (uintptr_t)base, false);
+}
+
+void swap_out(uint8_t* ram, const uint8_t* base, const Image* image) {
+  move(ram, base + image->layout.ram_address, image, (uintptr_t)base, true);
+}
