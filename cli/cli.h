@@ -64,7 +64,7 @@ typedef struct {
 } Verb;
 
 extern const Verb run_verb, test_verb, replay_verb, info_verb;
-extern const Verb debug_verb;
+extern const Verb debug_verb, view_verb;
 
 // Reads what follows the verb. Call arguments_free even on failure.
 bool arguments_parse(Arguments* arguments, const Verb* verb, int argc, char** argv, Error* error);

@@ -3,7 +3,7 @@ set_target_properties(jcbsim_base PROPERTIES C_VISIBILITY_PRESET hidden)
 jcbsim_host_flags(jcbsim_base)
 
 add_library(jcbsim_plugin SHARED
-  attribute.c fault.c host.c options.c register.c step.c system.c tap.c wiring.c
+  attribute.c fault.c host.c options.c register.c step.c system.c tap.c visualize.c wiring.c
   loader/copy.c loader/crash.c loader/descriptor.c loader/guard.c loader/image.c loader/imports.c
   loader/layout.c loader/search.c loader/swap.c loader/symbols.c
   physics/gear.c physics/winding.c)

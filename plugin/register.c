@@ -2,6 +2,7 @@
 #include <mujoco/mujoco.h>
 
 #include "plugin/step.h"
+#include "plugin/visualize.h"
 
 enum { MAX_ATTRIBUTES = 64 };
 
@@ -77,6 +78,7 @@ mjPLUGIN_LIB_INIT(jcbsim) {
     plugin.reset = on_reset;
     plugin.compute = on_compute;
     plugin.advance = on_advance;
+    plugin.visualize = visualize_boards;
     mjp_registerPlugin(&plugin);
   }
 }

@@ -1,0 +1,116 @@
+// The command on a machine with no display: pictures, video and refusals.
+#include "tests/viewer/rig.h"
+
+#define HEADLESS "env -u DISPLAY -u WAYLAND_DISPLAY "
+#define view(...) shell(HEADLESS "jcbsim view " __VA_ARGS__)
+#define SMALL "--size 320x240 --no-panels "
+
+// The camera is 1.5 m from the cart's centre, and sees 45 degrees in 240 pixels.
+static const double PIXELS_A_METRE = 120 / (1.4 * 0.41421);
+
+static void need_opengl(void) {
+  lay_out_cart();
+  const Output* output = view("cart.xml --firmware a " SMALL "--to 0 --offscreen probe.png");
+  if (!strstr(output->err, "found no OpenGL")) return;
+  print_message("%s", output->err);
+  require(!getenv("JCBSIM_CI"), "install the packages of .ci/packages/viewer");
+  skip();
+}
+
+TEST(without_a_display_view_names_the_way_out_and_run_needs_none) {
+  lay_out_cart();
+  const Output* output = view("cart.yaml --firmware a");
+  assert_int_equal(output->status, 2);
+  assert_contains(output->err, "no display");
+  assert_contains(output->err, "--offscreen FILE");
+
+  output = shell(HEADLESS "LD_DEBUG=files jcbsim test cart.yaml --firmware a");
+  assert_int_equal(output->status, 0);
+  assert_contains(output->err, "libmujoco");
+  static const char* const libraries[] = {"libGL", "libEGL", "libglfw", "libX11", "libcairo"};
+  for (int i = 0; i < COUNT_OF(libraries); i++) assert_null(strstr(output->err, libraries[i]));
+}
+
+TEST(a_picture_shows_the_cart_where_the_firmware_holds_it) {
+  need_opengl();
+  assert_int_equal(view("cart.yaml --firmware a " SMALL "--offscreen a.png")->status, 0);
+  assert_int_equal(view("cart.yaml --firmware b " SMALL "--offscreen b.png")->status, 1);
+  const Sighting a = find_cart("a.png");
+  assert_int_equal(a.width, 320);
+  assert_near(a.count, pow(0.2 * PIXELS_A_METRE, 2), 150);
+  assert_near(a.column, 159.5 + 0.02 * PIXELS_A_METRE, 1);
+  assert_near(find_cart("b.png").column, 159.5 + 0.2 * PIXELS_A_METRE, 1.5);
+
+  // The ghost stands beside A and is not red.
+  view("cart.yaml --firmware a --ghost b " SMALL "--offscreen ghost.png");
+  assert_near(find_cart("ghost.png").column, a.column, 4);
+  assert_int_equal(shell("cmp a.png ghost.png")->status, 1);
+}
+
+TEST(a_video_has_every_frame_and_leaves_the_run_as_it_is) {
+  need_opengl();
+  need_program("ffprobe");
+  for (int gif = 0; gif < 2; gif++) {
+    const char* name = gif ? "'./-a b;.gif'" : "film.mp4";
+    json_t* result = parse_json(
+        view("cart.yaml --firmware b --size 321x240 --no-panels --from 0.1 --to 1.1 --fps 5 "
+             "--speed 0.5 --json --offscreen %s",
+             name)
+            ->out);
+    assert_same_as_run(result, "cart.yaml --firmware b --set duration=1.1");
+    json_decref(result);
+    assert_string_equal(
+        shell("ffprobe -v error -count_frames -show_entries stream=nb_read_frames -of csv=p=0 %s",
+              name)
+            ->out,
+        "11\n");
+    shell("ffmpeg -v error -y -i %s -update 1 last.png", name);
+    assert_near(find_cart("last.png").column, 160 + 0.2 * PIXELS_A_METRE, 3);
+  }
+}
+
+TEST(without_ffmpeg_a_video_is_refused_and_the_old_one_kept) {
+  need_opengl();
+  write_file("old.mp4", "old");
+  const Output* output =
+      shell("PATH='%s' jcbsim view cart.yaml --firmware a --offscreen old.mp4", JCBSIM_BIN_DIR);
+  assert_int_equal(output->status, 2);
+  assert_contains(output->err, "video needs ffmpeg");
+  assert_string_equal(shell("cat old.mp4*")->out, "old");
+}
+
+TEST(bad_input_is_refused_before_any_window) {
+  static const char* const cases[][2] = {
+      {"cart.yaml --offscreen a.jpg", "end the name with .png"},
+      {"cart.yaml --size 100", "write WxH"},
+      {"cart.yaml --speed nan", "--speed nan: give a number"},
+      {"cart.yaml --orbit 1,2,-3", "up to three numbers"},
+      {"cart.yaml --from '3 kg'", "--from:"},
+      {"cart.yaml --to 1", "--to goes with --offscreen"},
+      {"cart.yaml --from 3 --offscreen a.mp4", "--from is after the end"},
+      {"cart.yaml --camera kart", "did you mean 'cart'"},
+      {"cart.yaml --plot rail/sped", "did you mean 'rail/speed'"},
+      {"cart.yaml --plot '1;2;3;4;5'", "holds 4 curves"},
+      {"cart.yaml --ghost nowhere", "no such folder"},
+      {"cart.yaml --ghost .", "none of the model's images"},
+      {"missing.xml", "cannot open the model missing.xml"},
+      {"board.yaml", "board.yaml:9:25: the model has no board 'bran'"},
+      {"line.yaml", "with {} for the value"},
+      {"range.yaml", "max is not above min"},
+      {"short.yaml", "give the slider a name, board, send, min and max"}};
+  lay_out_cart();
+  shell(
+      "sed 's/board: brain/board: bran/' cart.yaml >board.yaml; sed 's/{}//' cart.yaml >line.yaml;"
+      "sed 's/max: 100/max: 0/' cart.yaml >range.yaml; sed 's/min: 0,//' cart.yaml >short.yaml");
+  for (int i = 0; i < COUNT_OF(cases); i++) {
+    const Output* output = view("%s --firmware a", cases[i][0]);
+    assert_contains(output->err, cases[i][1]);
+    assert_int_equal(output->status, 2);
+  }
+}
+
+RUN_TESTS(CASE(without_a_display_view_names_the_way_out_and_run_needs_none),
+          CASE(a_picture_shows_the_cart_where_the_firmware_holds_it),
+          CASE(a_video_has_every_frame_and_leaves_the_run_as_it_is),
+          CASE(without_ffmpeg_a_video_is_refused_and_the_old_one_kept),
+          CASE(bad_input_is_refused_before_any_window))

@@ -1,0 +1,242 @@
+// The panels under keys and the mouse, and the boards' lamps. None of this needs OpenGL.
+#include <GLFW/glfw3.h>
+
+#include "runner/discover.h"
+#include "tests/viewer/rig.h"
+#include "viewer/input.h"
+#include "viewer/ui/ui.h"
+
+static ViewRequest request;
+static App app;
+static Error error;
+
+static void open_app(const char* path) {
+  lay_out_cart();
+  request = request_for(path);
+  require(app_open(&app, &request, &error), error.text);
+}
+
+static void draw_at(int width, int height) {
+  canvas_begin(&app.canvas, width, height, 1);
+  ui_draw(&app);
+  assert_int_equal(cairo_status(app.canvas.pen), CAIRO_STATUS_SUCCESS);
+}
+
+// Moves the mouse to a share of the width of something that is drawn.
+static void point_at(HitKind kind, int index, double share) {
+  draw_at(1280, 800);
+  for (const Hit* hit = app.canvas.hits; hit < app.canvas.hits + app.canvas.hit_count; hit++) {
+    if (hit->kind != kind || hit->index != index) continue;
+    input_move(&app, hit->box.x + share * hit->box.width, hit->box.y + hit->box.height / 2, 0);
+    return;
+  }
+  fail_msg("nothing of kind %d has the index %d", kind, index);
+}
+
+static void click(HitKind kind, int index, double share) {
+  point_at(kind, index, share);
+  input_press(&app, GLFW_MOUSE_BUTTON_LEFT, 0);
+  input_release(&app, GLFW_MOUSE_BUTTON_LEFT);
+}
+
+static void press(int chord) {
+  input_key(&app, chord, false);
+}
+
+static void type(const char* text) {
+  prompt_type(&app.prompt, app.session, text);
+}
+
+static void run_for(int64_t time_ns) {
+  const int64_t end_ns = session_time(app.session) + time_ns;
+  while (session_time(app.session) < end_ns) assert_true(app_step(&app));
+}
+
+static double value_of(const char* name) {
+  return signal_value(signals_find(&session_run(app.session)->signals, name));
+}
+
+static double slider_shows(int index) {
+  return slider_value(&app.session->sliders, index, session_run(app.session), &app.session->hand);
+}
+
+static const char* last_plot(void) {
+  return app.session->plots[app.session->plot_count - 1].text;
+}
+
+TEST(sliders_reach_the_firmware_and_ctrl_and_follow_a_rewind) {
+  open_app("cart.yaml");
+  run_for(SECOND);
+  assert_near(slider_shows(0), 2, 0);
+  click(HIT_SLIDER, 0, 0.9);
+  click(HIT_SLIDER, 0, 0.3);
+  assert_int_equal(app.session->hand.count, 1);
+  assert_near(slider_shows(0), 30, 0);
+  click(HIT_SECTION, SECTION_CTRL, 0.5);
+  click(HIT_SLIDER, 2, 0.25);
+  run_for(3 * SECOND);
+  assert_near(value_of("rail/position"), (30 - 5) / 100.0, 1e-4);
+
+  click(HIT_TIMELINE, 0, 0.125);
+  assert_true(app.paused);
+  assert_near((double)session_time(app.session), 0.5e9, 1e6);
+  assert_near(slider_shows(0), 2, 0);
+  assert_near(slider_shows(2), 0, 0);
+  click(HIT_KEY, GLFW_KEY_SPACE, 0.5);
+  assert_false(app.paused);
+  assert_int_equal(app.session->hand.count, 0);
+  app_close(&app);
+}
+
+TEST(a_wide_slider_is_logarithmic_and_gives_round_values) {
+  Slider slider = {.line = "k={} N/m", .min = 50, .max = 5000};
+  const Sliders sliders = {&slider, 1, 1};
+  assert_string_equal(slider_action(&sliders, 0, 0.501).text, "k=500 N/m");
+  assert_string_equal(slider_action(&sliders, 0, 2).text, "k=5000 N/m");
+  assert_near(slider_share(&slider, 500), 0.5, 1e-12);
+}
+
+TEST(the_console_edits_sends_and_recalls_lines) {
+  open_app("cart.yaml");
+  press(GLFW_KEY_ENTER);
+  type("amps 1é");
+  press(GLFW_KEY_SPACE);
+  press(GLFW_KEY_BACKSPACE);
+  press(GLFW_KEY_LEFT);
+  type("2");
+  assert_false(app.paused);
+  press(GLFW_KEY_ENTER);
+  run_for(SECOND / 100);
+  assert_near(value_of("brain:amps"), 21, 0);
+  press(GLFW_KEY_ENTER);
+  press(GLFW_KEY_UP);
+  press(GLFW_KEY_UP);
+  assert_string_equal(app.prompt.text, "amps 21");
+  for (int i = 0; i < 300; i++) type("\xff");
+  draw_at(1280, 800);
+  press(GLFW_KEY_ESCAPE);
+  assert_int_equal(app.session->hand.count, 1);
+  app_close(&app);
+}
+
+TEST(any_signal_can_be_plotted_with_its_past) {
+  open_app("cart.yaml");
+  run_for(SECOND);
+  press(CHORD(GLFW_KEY_F, GLFW_MOD_CONTROL));
+  type("TICKS brain:");
+  click(HIT_MATCH, 0, 0.5);
+  assert_string_equal(last_plot(), "brain:ticks");
+  assert_near(app.session->plots[2].curves[0].samples[BUILD_A][400], 400, 1);
+
+  press(CHORD(GLFW_KEY_F, GLFW_MOD_CONTROL));
+  type("2 * rail/positon");
+  press(GLFW_KEY_ENTER);
+  assert_contains(app.prompt.error.text, "did you mean 'rail/position'");
+  press(GLFW_KEY_ESCAPE);
+  click(HIT_DEVICE, app.prompt.board, 0.5);
+  assert_contains(last_plot(), "motor/current");
+  click(HIT_CLOSE_PLOT, 0, 0.5);
+  click(HIT_CHECK, 0, 0.5);
+  assert_string_equal(last_plot(), "rail/position");
+  point_at(HIT_PLOT, 0, 0.5);
+  input_scroll(&app, 2);
+  assert_int_equal(app.session->span_ns, 5 * SECOND / 2);
+  app_close(&app);
+}
+
+static void assert_checks(int passed, int failed) {
+  int counts[2] = {0};
+  ui_count_checks(&app.session->takes[BUILD_A], &counts[0], &counts[1]);
+  assert_int_equal(counts[0], passed);
+  assert_int_equal(counts[1], failed);
+}
+
+TEST(a_check_is_marked_once_it_is_decided) {
+  open_app("cart.yaml");
+  run_for(SECOND / 20);
+  assert_checks(0, 0);
+  run_for(SECOND);
+  assert_checks(1, 0);
+  run_for(SECOND);
+  assert_checks(2, 0);
+  press(GLFW_KEY_BACKSPACE);
+  click(HIT_SLIDER, 0, 0.5);
+  run_for(3 * SECOND);
+  assert_checks(1, 1);
+  app_close(&app);
+}
+
+TEST(odd_text_and_odd_values_are_drawn_at_any_size) {
+  open_app("cart.yaml");
+  static const char* const plots[] = {"1 / 0; 0 / 0", "1e38 * time; -1e38", "1e-30 * time", "7"};
+  for (int i = 0; i < COUNT_OF(plots); i++) {
+    assert_true(session_add_plot(app.session, &(Source){.text = plots[i]}, &error));
+  }
+  run_for(SECOND / 10);
+  error_set(&app.trouble, "\xc3 %%s\n\n%01400d", 1);
+  app_notify(&app, "%s", app.trouble.text);
+  press(GLFW_KEY_F1);
+  press(CHORD(GLFW_KEY_F, GLFW_MOD_CONTROL));
+  for (int size = 20; size < 2000; size *= 2) draw_at(size, 3 * size / 4);
+  app_close(&app);
+}
+
+// Every shipped scenario's plots and sliders, which no other command reads.
+TEST(every_scenario_opens_and_draws) {
+  PathList list = {0};
+  assert_true(discover_scenarios(&list, SOURCE_DIR "/scenes", &error));
+  for (int i = 0; i < list.count; i++) {
+    char* text = read_file(list.paths[i]);
+    if (strstr(text, "\nplots:") || strstr(text, "\nsliders:")) {
+      open_app(list.paths[i]);
+      run_for(SECOND / 100);
+      draw_at(1280, 800);
+      app_close(&app);
+    }
+    free(text);
+  }
+  path_list_free(&list);
+}
+
+TEST(the_manual_lists_every_key) {
+  char* manual = read_file(SOURCE_DIR "/docs/viewer.md");
+  for (const Binding* binding = bindings; binding->chord || binding->keys; binding++) {
+    char* cell = format_text("| %s |", binding->keys ? binding->keys : "F1");
+    assert_contains(manual, cell);
+    free(cell);
+  }
+  free(manual);
+}
+
+// The plugin draws them into a plain MuJoCo scene.
+TEST(a_lamp_at_each_end_of_the_joint_shows_the_boards_state) {
+  open_app("cart.xml");
+  const Model* model = &session_run(app.session)->model;
+  mjvScene* scene = &app.stage.scene;
+  mjv_makeScene(model->m, scene, 100);
+  for (int faulty = 0; faulty < 2; faulty++) {
+    run_for(2 * SECOND);
+    mjv_updateScene(model->m, model->d, &app.stage.option, NULL, &app.stage.camera, mjCAT_ALL,
+                    scene);
+    int lamps = 0;
+    for (const mjvGeom* geom = scene->geoms; geom < scene->geoms + scene->ngeom; geom++) {
+      if (geom->objtype != mjOBJ_SENSOR) continue;
+      assert_near(geom->pos[0], 0.02 + (lamps ? -0.1 : 0.1), 1e-4);
+      assert_int_equal(geom->rgba[0] > geom->rgba[1], faulty);
+      assert_string_equal(geom->label, faulty && !lamps ? "brain: fault 7" : "");
+      lamps++;
+    }
+    assert_int_equal(lamps, 2);
+    jcbsim_console_send(model->m, model->d, app.prompt.board, "fault");
+  }
+  mjv_freeScene(scene);
+  app_close(&app);
+}
+
+RUN_TESTS(CASE(sliders_reach_the_firmware_and_ctrl_and_follow_a_rewind),
+          CASE(a_wide_slider_is_logarithmic_and_gives_round_values),
+          CASE(the_console_edits_sends_and_recalls_lines),
+          CASE(any_signal_can_be_plotted_with_its_past), CASE(a_check_is_marked_once_it_is_decided),
+          CASE(odd_text_and_odd_values_are_drawn_at_any_size), CASE(every_scenario_opens_and_draws),
+          CASE(the_manual_lists_every_key),
+          CASE(a_lamp_at_each_end_of_the_joint_shows_the_boards_state))

@@ -1,0 +1,164 @@
+#include "viewer/app.h"
+
+#include <math.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "plugin/base/memory.h"
+#include "viewer/ui/ui.h"
+
+static const double NOTICE_SECONDS = 4;
+static const double WATCH_SECONDS = 0.3;
+
+bool app_open(App* app, const ViewRequest* request, Error* error) {
+  *app = (App){.request = request,
+               .session = session_open(request, error),
+               .canvas = {.mouse_x = -1, .mouse_y = -1},
+               .paused = request->paused,
+               .speed = request->speed,
+               .hides_side = request->bare,
+               .hides_plots = request->bare,
+               .clicked_at = -1};
+  if (!app->session || !stage_open(&app->stage, app->session, error)) {
+    return false;
+  }
+  app->folded[SECTION_CTRL] = !take_is_bare(&app->session->takes[BUILD_A]);
+  prompt_reset(&app->prompt, app->session);
+  watch_open(&app->watch, app->session);
+  return true;
+}
+
+void app_close(App* app) {
+  canvas_close(&app->canvas);
+  watch_close(&app->watch);
+  session_close(app->session);
+}
+
+void app_notify(App* app, const char* format, ...) {
+  va_list args;
+  va_start(args, format);
+  vsnprintf(app->notice.text, sizeof app->notice.text, format, args);
+  va_end(args);
+  app->notice_until = app->clock + NOTICE_SECONDS;
+}
+
+//---------------------------------- Time ----------------------------------------------------------
+
+bool app_step(App* app) {
+  Session* session = app->session;
+  Action push;
+  if (app->stage.perturb.active && !hand_push_at(&session->hand, session_time(session)) &&
+      stage_push(&push, &app->stage, &session_run(session)->model)) {
+    session_act(session, push);
+  }
+  const bool stepped = session_step(session);
+  if (!stepped) app->paused = true;
+  return stepped;
+}
+
+void app_seek(App* app, int64_t time_ns) {
+  Session* session = app->session;
+  app->paused = true;
+  session_seek(session, time_ns < session->reached_ns ? time_ns : session->reached_ns);
+}
+
+void app_pause(App* app, bool paused) {
+  Session* session = app->session;
+  if (!paused && session_time(session) < session->reached_ns) session_cut(session);
+  app->paused = paused;
+  app->owed_ns = 0;
+}
+
+//---------------------------------- Files ---------------------------------------------------------
+
+void app_reload(App* app) {
+  Session* old = app->session;
+  Session* fresh = session_open(app->request, &app->trouble);
+  if (!fresh) return;
+  if (!stage_load(&app->stage, fresh, &app->trouble)) {
+    session_close(fresh);
+    stage_load(&app->stage, old, &(Error){""});
+    return;
+  }
+  session_inherit(fresh, old);
+  if (old->takes[BUILD_A].stopped) app->paused = false;
+  session_close(old);
+  app->session = fresh;
+  app->trouble.text[0] = '\0';
+  app->grab.active = false;
+  prompt_reset(&app->prompt, fresh);
+  watch_close(&app->watch);
+  watch_open(&app->watch, fresh);
+  app_notify(app, "Restarted on the new files%s",
+             fresh->hand.count ? ". What you did is repeated; Backspace clears it." : "");
+}
+
+bool app_watch(App* app) {
+  if (app->clock < app->watched_at + WATCH_SECONDS) return false;
+  app->watched_at = app->clock;
+  if (!watch_changed(&app->watch)) return false;
+  if (watch_complete(&app->watch, &app->trouble)) app_reload(app);
+  return true;
+}
+
+char* app_new_file(const App* app, const char* suffix) {
+  const char* name = basename(app->request->path);
+  const char* dot = strrchr(name, '.');
+  const int length = dot ? (int)(dot - name) : (int)strlen(name);
+  for (int number = 1;; number++) {
+    char* path = format_text("%s/%.*s-%d.%s", app->request->out, length, name, number, suffix);
+    if (access(path, F_OK)) return path;
+    free(path);
+  }
+}
+
+//---------------------------------- Drawing -------------------------------------------------------
+
+// The 3D view's pixels, from the top left.
+static mjrRect view_pixels(const App* app) {
+  const double scale = app->canvas.scale;
+  const int top = (int)floor(app->view.y * scale);
+  const int bottom = (int)ceil((app->view.y + app->view.height) * scale - 1e-6);
+  const int width = (int)ceil(app->view.width * scale - 1e-6);
+  return (mjrRect){0, top, mjMAX(width, 1), mjMAX(bottom - top, 1)};
+}
+
+mjrRect app_draw(App* app, int width, int height, double scale) {
+  canvas_begin(&app->canvas, width, height, scale);
+  ui_draw(app);
+  cairo_surface_flush(app->canvas.surface);
+  mjrRect view = view_pixels(app);
+  stage_render(&app->stage, app->session, view.width, view.height);
+  view.bottom = height - view.bottom - view.height;
+  return view;
+}
+
+cairo_surface_t* app_picture(App* app) {
+  cairo_surface_t* panels = app->canvas.surface;
+  const int width = cairo_image_surface_get_width(panels);
+  const int height = cairo_image_surface_get_height(panels);
+  const mjrRect view = view_pixels(app);
+  uint8_t* rgb = allocate((size_t)view.width * (size_t)view.height, 3);
+  mjr_setBuffer(mjFB_OFFSCREEN, &app->stage.context);
+  mjr_readPixels(rgb, NULL, (mjrRect){0, 0, view.width, view.height}, &app->stage.context);
+
+  cairo_surface_t* picture = cairo_image_surface_create(CAIRO_FORMAT_RGB24, width, height);
+  uint32_t* pixels = (uint32_t*)cairo_image_surface_get_data(picture);
+  for (ptrdiff_t y = 0; pixels && y < view.height && view.bottom + y < height; y++) {
+    const uint8_t* from = rgb + 3 * (view.height - 1 - y) * view.width;
+    uint32_t* to = pixels + (view.bottom + y) * width;
+    for (int x = 0; x < view.width && x < width; x++, from += 3) {
+      to[x] = (uint32_t)from[0] << 16 | (uint32_t)from[1] << 8 | from[2];
+    }
+  }
+  free(rgb);
+  cairo_surface_mark_dirty(picture);
+  cairo_t* pen = cairo_create(picture);
+  cairo_set_source_surface(pen, panels, 0, 0);
+  cairo_paint(pen);
+  cairo_destroy(pen);
+  cairo_surface_flush(picture);
+  return picture;
+}

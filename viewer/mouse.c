@@ -1,0 +1,168 @@
+// The mouse, in the 3D view and on the panels.
+#include <GLFW/glfw3.h>
+#include <math.h>
+#include <stdlib.h>
+
+#include "plugin/base/clamp.h"
+#include "viewer/input.h"
+#include "viewer/ui/ui.h"
+
+static const double DOUBLE_CLICK_SECONDS = 0.3;
+static const double SLIDE_SECONDS = 0.05;  // between the lines that a dragged slider sends
+
+//---------------------------------- The 3D view ---------------------------------------------------
+
+static int pick(App* app, mjtNum point[3]) {
+  const Box view = app->view;
+  return stage_pick(&app->stage, &session_run(app->session)->model, view.width / view.height,
+                    (app->canvas.mouse_x - view.x) / view.width,
+                    1 - (app->canvas.mouse_y - view.y) / view.height, point);
+}
+
+static void double_click(App* app, int button, int modifiers) {
+  mjvCamera* camera = &app->stage.camera;
+  mjtNum point[3];
+  const int body = pick(app, point);
+  if (button == GLFW_MOUSE_BUTTON_LEFT) {
+    stage_select(&app->stage, &session_run(app->session)->model, body, point);
+  } else if (body >= 0) {
+    mju_copy3(camera->lookat, point);
+    camera->type = modifiers & GLFW_MOD_CONTROL && body ? mjCAMERA_TRACKING : mjCAMERA_FREE;
+    camera->trackbodyid = body;
+  }
+}
+
+// With no body selected, it takes the one under the mouse, for this drag only.
+static void take_hold(App* app, int button) {
+  Stage* stage = &app->stage;
+  const Model* model = &session_run(app->session)->model;
+  mjtNum point[3];
+  app->grab.borrowed = !stage->perturb.select;
+  if (app->grab.borrowed) stage_select(stage, model, pick(app, point), point);
+  if (!model->m->body_weldid[stage->perturb.select]) return;
+  mjv_initPerturb(model->m, model->d, &stage->scene, &stage->perturb);
+  stage->perturb.active = button == GLFW_MOUSE_BUTTON_RIGHT ? mjPERT_TRANSLATE : mjPERT_ROTATE;
+  if (!stage_push(&(Action){0}, stage, model)) {
+    stage->perturb.active = 0;
+    app_notify(app, "This body has no name; give it one in the model to push it");
+  }
+}
+
+static void drag_view(App* app, double dx, double dy, int modifiers) {
+  Stage* stage = &app->stage;
+  const Model* model = &session_run(app->session)->model;
+  const bool level = modifiers & GLFW_MOD_SHIFT;
+  int action = mjMOUSE_ZOOM;
+  if (app->grab.button == GLFW_MOUSE_BUTTON_RIGHT) action = level ? mjMOUSE_MOVE_H : mjMOUSE_MOVE_V;
+  if (app->grab.button == GLFW_MOUSE_BUTTON_LEFT) {
+    action = level ? mjMOUSE_ROTATE_H : mjMOUSE_ROTATE_V;
+  }
+  dx /= app->view.height;
+  dy /= app->view.height;
+  if (stage->perturb.active) {
+    mjv_movePerturb(model->m, model->d, action, dx, dy, &stage->scene, &stage->perturb);
+  } else {
+    mjv_moveCamera(model->m, action, dx, dy, &stage->camera);
+  }
+}
+
+//---------------------------------- Panels --------------------------------------------------------
+
+// Takes over `text`.
+static void show_plot(App* app, char* text) {
+  Error error;
+  app->hides_plots = false;
+  if (!session_add_plot(app->session, &(Source){.text = text, .file = "plot"}, &error)) {
+    app_notify(app, "%s", error.text);
+  }
+  free(text);
+}
+
+static void click(App* app, Hit hit) {
+  Session* session = app->session;
+  const Run* run = session_run(session);
+  if (hit.kind == HIT_KEY) input_key(app, hit.index, false);
+  if (hit.kind == HIT_SECTION) app->folded[hit.index] = !app->folded[hit.index];
+  if (hit.kind == HIT_CHECK) show_plot(app, plot_text_of_check(run->checks[hit.index].spec));
+  if (hit.kind == HIT_DEVICE) show_plot(app, ui_plot_text_of_device(&run->model, hit.index));
+  if (hit.kind == HIT_CLOSE_PLOT && hit.index < session->plot_count) {
+    session_remove_plot(session, hit.index);
+  }
+}
+
+void input_follow(App* app) {
+  Grab* grab = &app->grab;
+  const Box box = grab->hit.box;
+  const double share = clamp((app->canvas.mouse_x - box.x) / box.width, 0, 1);
+  if (!grab->active || !grab->moved) return;
+  if (grab->hit.kind == HIT_TIMELINE) {
+    app_seek(app, llround(share * (double)ui_timeline_ns(app->session)));
+  } else if (grab->hit.kind == HIT_SLIDER) {
+    if (app->clock < app->slid_at + SLIDE_SECONDS) return;
+    app->slid_at = app->clock;
+    session_act(app->session, slider_action(&app->session->sliders, grab->hit.index, share));
+  }
+  grab->moved = false;
+}
+
+//---------------------------------- Events --------------------------------------------------------
+
+void input_press(App* app, int button, int modifiers) {
+  const Hit hit = canvas_under_mouse(&app->canvas);
+  if (app->grab.active) return;
+  if (hit.kind == HIT_MATCH && app->prompt.kind == PROMPT_FINDER) {
+    app->prompt.choice = mjMIN(hit.index, mjMAX(app->prompt.match_count - 1, 0));
+    prompt_key(&app->prompt, app->session, GLFW_KEY_ENTER);
+    return;
+  }
+  app->prompt.kind = PROMPT_CLOSED;
+
+  // Alt swaps the buttons, for a touchpad.
+  const int pressed = button;
+  if (modifiers & GLFW_MOD_ALT && button != GLFW_MOUSE_BUTTON_MIDDLE) button = !button;
+  const bool again =
+      app->clock < app->clicked_at + DOUBLE_CLICK_SECONDS && button == app->grab.button;
+  app->grab =
+      (Grab){.active = true, .pressed = pressed, .button = button, .hit = hit, .moved = true};
+  app->clicked_at = again ? -1 : app->clock;
+  if (hit.kind != HIT_NONE) {
+    click(app, hit);
+  } else if (again) {
+    double_click(app, button, modifiers);
+  } else if (modifiers & GLFW_MOD_CONTROL && button != GLFW_MOUSE_BUTTON_MIDDLE) {
+    take_hold(app, button);
+  }
+}
+
+void input_release(App* app, int button) {
+  if (!app->grab.active || button != app->grab.pressed) return;
+  app->slid_at = -1;
+  input_follow(app);
+  app->grab.active = false;
+  app->stage.perturb.active = 0;
+  if (app->grab.borrowed) app->stage.perturb.select = 0;
+}
+
+void input_move(App* app, double x, double y, int modifiers) {
+  Canvas* canvas = &app->canvas;
+  const double dx = x - canvas->mouse_x;
+  const double dy = y - canvas->mouse_y;
+  canvas->mouse_x = x;
+  canvas->mouse_y = y;
+  if (hypot(dx, dy) > 3) app->clicked_at = -1;
+  app->grab.moved = true;
+  if (app->grab.active && app->grab.hit.kind == HIT_NONE) drag_view(app, dx, dy, modifiers);
+}
+
+void input_scroll(App* app, double turns) {
+  Session* session = app->session;
+  const HitKind kind = canvas_under_mouse(&app->canvas).kind;
+  if (kind == HIT_NONE) {
+    mjv_moveCamera(session_run(session)->model.m, mjMOUSE_ZOOM, 0, 0.02 * turns,
+                   &app->stage.camera);
+  } else if (kind == HIT_PLOT) {
+    session_set_span(session, llround((double)session->span_ns * pow(2, -turns / 2)));
+  } else if (app->canvas.mouse_x > app->view.width) {
+    app->scroll -= 40 * turns;
+  }
+}

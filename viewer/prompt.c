@@ -1,0 +1,124 @@
+#include "viewer/prompt.h"
+
+#include <GLFW/glfw3.h>
+#include <string.h>
+
+// The next board after this one that has a console, or -1.
+static int next_console(Session* session, int device) {
+  const Transcript* transcript = &session_run(session)->transcript;
+  for (int i = 0; i < transcript->speaker_count; i++) {
+    if (transcript->speakers[i].device > device) return transcript->speakers[i].device;
+  }
+  return transcript->speaker_count ? transcript->speakers[0].device : -1;
+}
+
+void prompt_reset(Prompt* prompt, Session* session) {
+  prompt->kind = PROMPT_CLOSED;
+  prompt->board = next_console(session, prompt->board - 1);
+  prompt->match_count = 0;
+}
+
+static bool has_words(const char* name, const char* words) {
+  char word[PROMPT_SIZE];
+  for (int length = 0; sscanf(words, "%199s%n", word, &length) == 1; words += length) {
+    if (!strcasestr(name, word)) return false;
+  }
+  return true;
+}
+
+// A name typed in full comes first.
+static void find_matches(Prompt* prompt, Session* session) {
+  Signals* signals = &session_run(session)->signals;
+  prompt->match_count = prompt->choice = 0;
+  prompt->error.text[0] = '\0';
+  if (prompt->kind != PROMPT_FINDER) return;
+  signals_match(signals, "*:*", &(int){0});  // brings in the firmware's variables
+  const Signal* exact = signals_find(signals, prompt->text);
+  if (exact) prompt->matches[prompt->match_count++] = exact;
+  for (int i = 0; i < signals->count; i++) {
+    const Signal* signal = signals->items[i];
+    if (signal == exact || !has_words(signal->name, prompt->text)) continue;
+    if (prompt->match_count < MOST_MATCHES) prompt->matches[prompt->match_count] = signal;
+    prompt->match_count++;
+  }
+}
+
+static void set_text(Prompt* prompt, Session* session, const char* text) {
+  snprintf(prompt->text, sizeof prompt->text, "%s", text);
+  prompt->cursor = (int)strlen(prompt->text);
+  find_matches(prompt, session);
+}
+
+void prompt_open(Prompt* prompt, Session* session, PromptKind kind) {
+  prompt->kind = kind;
+  prompt->recalled = 0;
+  set_text(prompt, session, "");
+}
+
+void prompt_type(Prompt* prompt, Session* session, const char* text) {
+  const size_t length = strcspn(text, "\r\n");
+  char* at = prompt->text + prompt->cursor;
+  if (strlen(prompt->text) + length >= PROMPT_SIZE) return;
+  memmove(at + length, at, strlen(at) + 1);
+  memcpy(at, text, length);
+  prompt->cursor += (int)length;
+  find_matches(prompt, session);
+}
+
+// The start of the character before or after the cursor.
+static int neighbour(const Prompt* prompt, int direction) {
+  int at = prompt->cursor;
+  if (direction < 0 ? at == 0 : !prompt->text[at]) return at;
+  for (at += direction; at > 0 && (prompt->text[at] & 0xC0) == 0x80;) at += direction;
+  return at;
+}
+
+static void erase(Prompt* prompt, Session* session, int from, int to) {
+  memmove(prompt->text + from, prompt->text + to, strlen(prompt->text + to) + 1);
+  prompt->cursor = from;
+  find_matches(prompt, session);
+}
+
+static void console_key(Prompt* prompt, Session* session, int key) {
+  const int recalled = prompt->recalled + (key == GLFW_KEY_UP) - (key == GLFW_KEY_DOWN);
+  if (recalled != prompt->recalled && recalled >= 0 && recalled <= HISTORY_LINES &&
+      (!recalled || *prompt->history[recalled - 1])) {
+    prompt->recalled = recalled;
+    set_text(prompt, session, recalled ? prompt->history[recalled - 1] : "");
+  }
+  if (key == GLFW_KEY_TAB) prompt->board = next_console(session, prompt->board);
+  if (key != GLFW_KEY_ENTER) return;
+  prompt->kind = PROMPT_CLOSED;
+  if (!prompt->text[strspn(prompt->text, " ;")]) return;
+
+  Action action = {.kind = ACTION_SEND, .target = prompt->board, .slider = -1};
+  memcpy(action.text, prompt->text, PROMPT_SIZE);
+  session_act(session, action);
+  memmove(prompt->history[1], prompt->history[0], sizeof prompt->history - PROMPT_SIZE);
+  memcpy(prompt->history[0], prompt->text, PROMPT_SIZE);
+}
+
+// Text that no name matches may still be an expression.
+static void finder_key(Prompt* prompt, Session* session, int key) {
+  const int shown = prompt->match_count < MOST_MATCHES ? prompt->match_count : MOST_MATCHES;
+  const char* chosen = shown ? prompt->matches[prompt->choice]->name : prompt->text;
+  if (key == GLFW_KEY_UP && prompt->choice > 0) prompt->choice--;
+  if (key == GLFW_KEY_DOWN && prompt->choice + 1 < shown) prompt->choice++;
+  if (key == GLFW_KEY_TAB && shown) set_text(prompt, session, chosen);
+  if (key == GLFW_KEY_ENTER &&
+      session_add_plot(session, &(Source){.text = chosen, .file = "plot"}, &prompt->error)) {
+    prompt->kind = PROMPT_CLOSED;
+  }
+}
+
+void prompt_key(Prompt* prompt, Session* session, int key) {
+  if (key == GLFW_KEY_ESCAPE) prompt->kind = PROMPT_CLOSED;
+  if (key == GLFW_KEY_LEFT) prompt->cursor = neighbour(prompt, -1);
+  if (key == GLFW_KEY_RIGHT) prompt->cursor = neighbour(prompt, 1);
+  if (key == GLFW_KEY_HOME) prompt->cursor = 0;
+  if (key == GLFW_KEY_END) prompt->cursor = (int)strlen(prompt->text);
+  if (key == GLFW_KEY_BACKSPACE) erase(prompt, session, neighbour(prompt, -1), prompt->cursor);
+  if (key == GLFW_KEY_DELETE) erase(prompt, session, prompt->cursor, neighbour(prompt, 1));
+  if (prompt->kind == PROMPT_CONSOLE) console_key(prompt, session, key);
+  if (prompt->kind == PROMPT_FINDER) finder_key(prompt, session, key);
+}

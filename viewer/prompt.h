@@ -1,0 +1,35 @@
+// The line being typed: to a board's console, or to find a signal to plot.
+#ifndef JCBSIM_VIEWER_PROMPT_H_
+#define JCBSIM_VIEWER_PROMPT_H_
+
+#include "viewer/sim/session.h"
+
+enum { PROMPT_SIZE = 200, HISTORY_LINES = 32, MOST_MATCHES = 12 };
+
+typedef enum { PROMPT_CLOSED, PROMPT_CONSOLE, PROMPT_FINDER } PromptKind;
+
+typedef struct {
+  PromptKind kind;
+  char text[PROMPT_SIZE];  // UTF-8
+  int cursor;              // in bytes
+
+  int board;                                 // or -1 if none has a console
+  char history[HISTORY_LINES][PROMPT_SIZE];  // the latest first
+  int recalled;                              // how far back the text is from; 0 for a new line
+
+  const Signal* matches[MOST_MATCHES];  // the first of those that hold every word typed
+  int match_count;                      // of them all
+  int choice;
+  Error error;  // why the text cannot be plotted; or empty
+} Prompt;
+
+// Closes it, and forgets what belonged to another session.
+void prompt_reset(Prompt* prompt, Session* session);
+
+void prompt_open(Prompt* prompt, Session* session, PromptKind kind);
+void prompt_type(Prompt* prompt, Session* session, const char* text);
+
+// Takes one of GLFW's keys: for editing, Enter, Escape, Tab, or up and down.
+void prompt_key(Prompt* prompt, Session* session, int key);
+
+#endif  // JCBSIM_VIEWER_PROMPT_H_

@@ -1,0 +1,174 @@
+#include "viewer/stage.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { SPARE_GEOMS = 5000 };
+
+static const float GHOST_RGBA[4] = {1.0F, 0.45F, 0.1F, 0.3F};
+
+// The heaviest body that has a free joint and carries an actuated joint; or 0.
+static int roaming_robot(const mjModel* m) {
+  int best = 0;
+  for (ptrdiff_t i = 0; i < m->nactuator; i++) {
+    if (m->actuator_trntype[i] != mjTRN_JOINT) continue;
+    const int root = m->body_rootid[m->jnt_bodyid[m->actuator_trnid[2 * i]]];
+    const bool roams = m->body_jntnum[root] && m->jnt_type[m->body_jntadr[root]] == mjJNT_FREE;
+    if (roams && (!best || m->body_subtreemass[root] > m->body_subtreemass[best])) best = root;
+  }
+  return best;
+}
+
+bool stage_open(Stage* stage, Session* session, Error* error) {
+  const ViewRequest* request = session->request;
+  const Source* camera = &request->camera;
+  const mjModel* m = session_run(session)->model.m;
+  mjvCamera* own = &stage->camera;
+  mjv_defaultFreeCamera(m, own);
+  mjtNum* const orbit[] = {&own->azimuth, &own->elevation, &own->distance};
+  for (int i = 0; i < request->orbit_count; i++) *orbit[i] = request->orbit[i];
+  mjv_defaultOption(&stage->option);
+  mjv_defaultPerturb(&stage->perturb);
+  mjv_defaultScene(&stage->scene);
+  mjr_defaultContext(&stage->context);
+  stage->option.flags[mjVIS_PERTFORCE] = 1;
+  stage->option.flags[mjVIS_CONTACTFORCE] = request->contacts;
+  if (camera->text && !strcmp(camera->text, "free")) return true;
+
+  own->fixedcamid = camera->text ? mj_name2id(m, mjOBJ_CAMERA, camera->text) : -1;
+  if (own->fixedcamid >= 0) {
+    own->type = mjCAMERA_FIXED;
+    return true;
+  }
+  const int body = camera->text ? model_find(m, mjOBJ_BODY, camera, error) : roaming_robot(m);
+  if (body < 0) error_append(error, " (give a camera, a body to follow, or free)");
+  if (body > 0) own->type = mjCAMERA_TRACKING;
+  own->trackbodyid = body;
+  return body >= 0;
+}
+
+typedef struct {
+  Stage* stage;
+  const mjModel* m;
+} Loading;
+
+static bool load(void* argument, Error* error) {
+  const Loading* loading = argument;
+  Stage* stage = loading->stage;
+  mjvScene* scene = &stage->scene;
+  (void)error;
+  mjtByte flags[mjNRNDFLAG];
+  const bool again = scene->maxgeom > 0;
+  memcpy(flags, scene->flags, sizeof flags);
+  mjv_makeScene(loading->m, scene, 2 * (int)loading->m->ngeom + SPARE_GEOMS);
+  if (again) memcpy(scene->flags, flags, sizeof flags);
+  mjr_makeContext(loading->m, &stage->context, mjFONTSCALE_100);
+  return true;
+}
+
+bool stage_load(Stage* stage, Session* session, Error* error) {
+  mjModel* m = session_run(session)->model.m;
+  if (stage->frugal) {
+    m->vis.quality.offsamples = 0;
+    m->vis.quality.shadowsize = mjMIN(m->vis.quality.shadowsize, 1024);
+  }
+
+  // A model that was edited may have lost what these name.
+  mjvCamera* camera = &stage->camera;
+  if (camera->trackbodyid >= m->nbody || camera->fixedcamid >= m->ncam) {
+    mjv_defaultFreeCamera(m, camera);
+  }
+  mjv_defaultPerturb(&stage->perturb);
+  return model_guard(load, &(Loading){stage, m}, error) || FAIL_IN(error, "OpenGL");
+}
+
+void stage_close(Stage* stage) {
+  mjv_freeScene(&stage->scene);
+  mjr_freeContext(&stage->context);
+}
+
+// The ghost is a little larger, so that where the builds agree it tints A and does not flicker.
+static void add_ghost(Stage* stage, const Model* model) {
+  mjvScene* scene = &stage->scene;
+  mjvOption option = stage->option;
+  mjvPerturb none;
+  mjv_defaultPerturb(&none);
+  memset(option.sitegroup, 0, sizeof option.sitegroup);
+  option.flags[mjVIS_TENDON] = 0;
+  option.label = mjLABEL_NONE;
+  const int first = scene->ngeom;
+  mjv_addGeoms(model->m, model->d, &option, &none, mjCAT_DYNAMIC, scene);
+  for (mjvGeom* geom = scene->geoms + first; geom < scene->geoms + scene->ngeom; geom++) {
+    memcpy(geom->rgba, GHOST_RGBA, sizeof GHOST_RGBA);
+    geom->category = mjCAT_DECOR;
+    geom->matid = geom->texid = -1;
+    geom->emission = 0.4F;
+    for (int i = 0; i < 3; i++) geom->size[i] += 0.0005F * (float)model->m->stat.extent;
+  }
+}
+
+// A directional light casts shadows only near its position, which a walking robot leaves behind.
+static void carry_lights(Stage* stage) {
+  mjvScene* scene = &stage->scene;
+  for (mjvLight* light = scene->lights; light < scene->lights + scene->nlight; light++) {
+    if (light->headlight || light->type != mjLIGHT_DIRECTIONAL) continue;
+    for (int i = 0; i < 2; i++) light->pos[i] += (float)stage->camera.lookat[i];
+  }
+}
+
+void stage_render(Stage* stage, Session* session, int width, int height) {
+  const Model* model = &session_run(session)->model;
+  mjrContext* context = &stage->context;
+  mjv_updateScene(model->m, model->d, &stage->option, &stage->perturb, &stage->camera, mjCAT_ALL,
+                  &stage->scene);
+  if (stage->camera.type == mjCAMERA_TRACKING) carry_lights(stage);
+  if (session->build_count > 1 && !stage->hides_ghost) {
+    add_ghost(stage, &session->takes[BUILD_B].run.model);
+  }
+  if (context->offWidth != width || context->offHeight != height) {
+    mjr_resizeOffscreen(width, height, context);
+  }
+  mjr_setBuffer(mjFB_OFFSCREEN, context);
+  mjr_render((mjrRect){0, 0, width, height}, &stage->scene, context);
+}
+
+int stage_pick(const Stage* stage, const Model* model, double aspect, double x, double y,
+               mjtNum point[3]) {
+  int geom = -1;
+  int flex = -1;
+  int skin = -1;
+  return mjv_select(model->m, model->d, &stage->option, aspect, x, y, &stage->scene, point, &geom,
+                    &flex, &skin);
+}
+
+void stage_select(Stage* stage, const Model* model, int body, const mjtNum point[3]) {
+  mjvPerturb* perturb = &stage->perturb;
+  const ptrdiff_t id = body > 0 ? body : 0;
+  mjtNum offset[3] = {0};
+  if (id) mju_sub3(offset, point, model->d->xpos + 3 * id);
+  mju_mulMatTVec3(perturb->localpos, model->d->xmat + 9 * id, offset);
+  perturb->select = (int)id;
+  perturb->active = 0;
+}
+
+bool stage_push(Action* push, const Stage* stage, const Model* model) {
+  const mjModel* m = model->m;
+  const ptrdiff_t held = stage->perturb.select;
+  int body = (int)held;
+  while (body && !mj_id2name(m, mjOBJ_BODY, body) && !m->body_jntnum[body]) {
+    body = m->body_parentid[body];
+  }
+  if (!stage->perturb.active || !body || !mj_id2name(m, mjOBJ_BODY, body)) return false;
+
+  // MuJoCo leaves the spring's wrench in the data, which the next step clears.
+  mjtNum* wrench = model->d->xfrc_applied + 6 * held;
+  mjtNum arm[3];
+  mjtNum moment[3];
+  mju_zero(wrench, 6);
+  mjv_applyPerturbForce(m, model->d, &stage->perturb);
+  mju_sub3(arm, model->d->xipos + 3 * held, model->d->xipos + 3 * (ptrdiff_t)body);
+  mju_cross(moment, arm, wrench);
+  *push = (Action){.kind = ACTION_PUSH, .target = body, .slider = -1};
+  for (int i = 0; i < 6; i++) push->values[i] = hand_round(wrench[i] + (i < 3 ? 0 : moment[i - 3]));
+  return true;
+}

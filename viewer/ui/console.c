@@ -1,0 +1,161 @@
+// The two prompts: the console with what was said on it, and the finder of signals.
+#include <GLFW/glfw3.h>
+#include <math.h>
+#include <stdlib.h>
+
+#include "viewer/ui/ui.h"
+
+enum { LINE = 17, QUIET_LINES = 3, OPEN_LINES = 14 };
+
+static void draw_typing(App* app, Box box, const char* hint) {
+  Canvas* canvas = &app->canvas;
+  const Prompt* prompt = &app->prompt;
+  char before[PROMPT_SIZE];
+  snprintf(before, sizeof before, "%.*s", prompt->cursor, prompt->text);
+  const double cursor = canvas_measure(canvas, MONO, before);
+  const double shift = fmax(cursor + 4 - box.width, 0);
+  canvas_clip(canvas, box);
+  canvas_text(canvas, (Box){box.x - shift, box.y, 1e4, box.height}, MONO, INK, "%s", prompt->text);
+  canvas_fill(canvas, (Box){box.x + cursor - shift, box.y + box.height / 2 - 7, 1.5, 15}, 0, BLUE);
+  if (!*prompt->text) canvas_text(canvas, box_inset(box, 6, 0), TEXT, DIM, "%s", hint);
+  canvas_unclip(canvas);
+}
+
+//---------------------------------- Console -------------------------------------------------------
+
+typedef struct {
+  int64_t time_ns;
+  const char* board;
+  const char* text;
+  Colour colour;
+} Line;
+
+// The latest lines, in time order.
+typedef struct {
+  Line lines[OPEN_LINES];
+  int count, most;
+} Log;
+
+static void offer(Log* log, Line line) {
+  int at = log->count;
+  while (at > 0 && log->lines[at - 1].time_ns > line.time_ns) at--;
+  if (log->count < log->most) {
+    for (int i = log->count++; i > at; i--) log->lines[i] = log->lines[i - 1];
+    log->lines[at] = line;
+  } else if (at > 0) {
+    for (int i = 0; i < at - 1; i++) log->lines[i] = log->lines[i + 1];
+    log->lines[at - 1] = line;
+  }
+}
+
+// Of a slider's many lines only the last of a row is shown.
+static void gather(Log* log, const Session* session) {
+  const Run* run = &session->takes[BUILD_A].run;
+  const Model* model = &run->model;
+  const int count = hand_count_until(&session->hand, run->time_ns);
+  for (int i = 0; i < count; i++) {
+    const Action* action = &session->hand.items[i];
+    const bool followed =
+        action->slider >= 0 && i + 1 < count && action[1].slider == action->slider;
+    if (action->kind != ACTION_SEND || followed) continue;
+    const char* board = jcbsim_device(model->m, model->d, action->target).name;
+    offer(log, (Line){action->time_ns, board, action->text, AMBER});
+  }
+  for (const Event* event = run->events.items; event < run->events.items + run->events.count;
+       event++) {
+    if (!event->spec->send.text || event->fired_ns == NOT_YET) continue;
+    offer(log, (Line){event->fired_ns, event->spec->board.text, event->spec->send.text, BLUE});
+  }
+  for (int i = 0; i < run->transcript.count; i++) {
+    const Utterance* line = &run->transcript.lines[i];
+    offer(log, (Line){line->time_ns, line->board, line->text, INK});
+  }
+}
+
+static void draw_line(Canvas* canvas, Box row, const Line* line) {
+  canvas_text(canvas, cut_left(&row, 50), MONO | RIGHT, DIM, "%.3f", (double)line->time_ns / 1e9);
+  cut_left(&row, 10);
+  cut_left(&row, 7 + canvas_text(canvas, row, MONO, DIM, "%s%s", line->board,
+                                 line->colour == INK ? ":" : ">"));
+  canvas_text(canvas, row, MONO, line->colour, "%s", line->text);
+}
+
+static void draw_input(App* app, Box row) {
+  const Run* run = session_run(app->session);
+  const char* board = jcbsim_device(run->model.m, run->model.d, app->prompt.board).name;
+  cut_left(&row, 60);
+  cut_left(&row, 7 + canvas_text(&app->canvas, row, MONO, AMBER, "%s>", board));
+  if (app->prompt.kind == PROMPT_CONSOLE) {
+    draw_typing(app, row, run->transcript.speaker_count > 1 ? "Tab for another board" : "");
+  } else {
+    canvas_text(&app->canvas, row, TEXT, DIM, "Enter to type a line");
+  }
+}
+
+void ui_console(App* app, Box view) {
+  Canvas* canvas = &app->canvas;
+  const bool open = app->prompt.kind == PROMPT_CONSOLE;
+  const bool typable = !app->request->offscreen && app->prompt.board >= 0;
+  const char* refusal = app->session->refusal.text;
+  Log log = {.most = open ? mjMIN(OPEN_LINES, (int)view.height / LINE / 2 + 1) : QUIET_LINES};
+  gather(&log, app->session);
+  if (!log.count && !typable) return;
+
+  // It is as wide as its lines need, up to a limit.
+  double width = open || *refusal ? 640 : (typable ? 250 : 0);
+  for (const Line* line = log.lines; line < log.lines + log.count; line++) {
+    width = fmax(width, 100 + canvas_measure(canvas, MONO, line->board) +
+                            canvas_measure(canvas, MONO, line->text));
+  }
+  width = fmin(fmin(width, open || *refusal ? 640 : 470), view.width - 20);
+  const double refused = canvas_paragraph(canvas, (Box){0, 0, width - 80, LINE}, MONO, 0, refusal);
+  const double height = LINE * (log.count + typable) + refused + 12;
+  Box box = {view.x + 10, view.y + view.height - height - 10, width, height};
+  canvas_fill(canvas, box, 6, GLASS);
+  canvas_hit(canvas, box, HIT_KEY, GLFW_KEY_ENTER);
+  box = box_inset(box, 10, 6);
+  for (int i = 0; i < log.count; i++) draw_line(canvas, cut_top(&box, LINE), &log.lines[i]);
+  canvas_paragraph(canvas, (Box){box.x + 60, box.y, width - 80, LINE}, MONO, RED, refusal);
+  if (typable) draw_input(app, cut_bottom(&box, LINE));
+}
+
+//---------------------------------- Finder --------------------------------------------------------
+
+static void draw_match(App* app, Box row, int index) {
+  Canvas* canvas = &app->canvas;
+  const Signal* signal = app->prompt.matches[index];
+  if (canvas_hit(canvas, row, HIT_MATCH, index) || index == app->prompt.choice) {
+    canvas_fill(canvas, row, 4, index == app->prompt.choice ? faded(BLUE, 0x48) : RAISED);
+  }
+  row = box_inset(row, 8, 0);
+  cut_right(&row, 10 + canvas_text(canvas, row, SMALL | RIGHT, DIM, "%.5g %s", signal_value(signal),
+                                   signal->unit ? signal->unit : ""));
+  canvas_text(canvas, row, MONO, INK, "%s", signal->name);
+}
+
+void ui_finder(App* app, Box view) {
+  Canvas* canvas = &app->canvas;
+  const Prompt* prompt = &app->prompt;
+  const int shown = mjMIN(prompt->match_count, MOST_MATCHES);
+  const double width = fmin(560, view.width - 20);
+  const Box line = {0, 0, width - 32, LINE};
+  const double failure = canvas_paragraph(canvas, line, TEXT, 0, prompt->error.text);
+  Box box = {view.x + round((view.width - width) / 2), view.y + 16, width,
+             74 + ROW * shown + failure};
+  canvas_fill(canvas, box, 8, PANEL);
+  box = box_inset(box, 8, 8);
+  const Box input = cut_top(&box, 30);
+  canvas_fill(canvas, input, 5, BAR);
+  draw_typing(app, box_inset(input, 8, 0), "Words of a signal's name, or an expression");
+  cut_top(&box, 6);
+  for (int i = 0; i < shown; i++) draw_match(app, cut_top(&box, ROW), i);
+  box = box_inset(box, 8, 0);
+  canvas_paragraph(canvas, (Box){box.x, box.y, line.width, LINE}, TEXT, RED, prompt->error.text);
+  const Box footer = cut_bottom(&box, 18);
+  if (shown) {
+    canvas_text(canvas, footer, SMALL, DIM, "%d match%s. Enter plots, Tab completes, Esc closes.",
+                prompt->match_count, prompt->match_count == 1 ? "" : "es");
+  } else {
+    canvas_text(canvas, footer, SMALL, DIM, "Enter plots this as an expression; ; parts curves.");
+  }
+}

@@ -1,0 +1,35 @@
+#include "viewer/viewer.h"
+
+#include "runner/output/result.h"
+#include "runner/output/text.h"
+#include "viewer/surface.h"
+
+// Without a window, the outcome is the scenario's if the pictures reached its end.
+static Outcome outcome_of(const Take* take, Error* error) {
+  if (take->stopped) {
+    *error = take->problem;
+    return take->run.stopped_as;
+  }
+  const Outcome outcome = take_verdict(take) ? result_outcome(take->result) : OUTCOME_PASSED;
+  if (outcome)
+    error_set(error, "the picture is written, and a check failed; jcbsim run says which");
+  return outcome;
+}
+
+Outcome jcbsim_viewer_main(const ViewRequest* request, Error* error) {
+  App app;
+  Outcome outcome = OUTCOME_ERROR;
+  if (app_open(&app, request, error) &&
+      (request->offscreen ? show_offscreen : show_in_window)(&app, error)) {
+    Take* take = &app.session->takes[BUILD_A];
+    error->text[0] = '\0';
+    outcome = request->offscreen ? outcome_of(take, error) : OUTCOME_PASSED;
+    if (request->json) {
+      json_t* result = take_judge(take, &app.session->hand);
+      result_print(stdout, result);
+      json_decref(result);
+    }
+  }
+  app_close(&app);
+  return outcome;
+}
