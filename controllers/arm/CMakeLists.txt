@@ -1,1 +1,10 @@
-add_supervisor(arm arm.c dynamics.c motion.c quintic.c servos.c ur5e.c)
+# All but the image's own state and console, for tests and tools too.
+set(ARM_LIBRARY
+  algebra.c control.c dynamics.c hybrid.c lqr.c motion.c move.c mpc.c path.c posture.c profile.c
+  program.c protection.c quintic.c senses.c spring.c timing.c tracker.c ur5e.c)
+
+add_supervisor(arm arm.c console.c console_laws.c console_steps.c servos.c ${ARM_LIBRARY})
+
+add_library(arm_library STATIC EXCLUDE_FROM_ALL ${ARM_LIBRARY})
+jcbsim_host_flags(arm_library)
+target_link_libraries(arm_library PUBLIC jcbsim::hal m)

@@ -1,133 +1,207 @@
 #include "controllers/arm/motion.h"
 
-#include <string.h>
+static const double PURSUIT_GAIN = 12;     // 1/s
+static const double SHORTEST_HALT = 0.02;  // s
+static const double SHORTEST_REJOIN = 0.3;
+static const double OVERRIDE_TIME = 0.6;
 
-static const double ACCELERATION_LIMIT = 10;  // rad/s²
-static const double BRISK = 1.0 / 3;          // of the limits
-static const double PURSUIT_GAIN = 12;        // 1/s
-static const double SHORTEST_MOVE = 0.02;     // s
-static const double RETURN_TIME = 0.3;        // s, slow enough not to lift off again
-
-void motion_place(Motion* motion, const double position[ARM_JOINTS], double time) {
-  for (int i = 0; i < ARM_JOINTS; i++) motion->now[i] = (Sample){position[i], 0, 0};
-  motion->begun = false;
-  motion->begun_at = time;
+void motion_init(Motion* motion, Vec6 position) {
+  *motion = (Motion){.now = {.position = position},
+                     .base = {.position = position},
+                     .override = {.now = {1, 0, 0}, .goal = 1, .age = OVERRIDE_TIME}};
 }
 
-static void drop(Motion* motion, int count) {
-  motion->count -= count;
-  memmove(motion->queue, motion->queue + count, (size_t)motion->count * sizeof(Move));
-  motion->begun = false;
+//---------------------------------- Sampling ------------------------------------------------------
+
+static void add_leg(Course* sum, Vec6* near, const Leg* leg, double clock, Sample rate) {
+  const Path* path = &leg->trajectory.path;
+  const Sample s = profile_at(&leg->trajectory.profile, clock - leg->begins_at);
+  const double speed = s.speed * rate.position;
+  const double acceleration = s.acceleration * rate.position * rate.position + s.speed * rate.speed;
+  const Course at = path_at(path, s.position, *near);
+  *near = at.position;
+  sum->position = vec6_add(sum->position, vec6_sub(at.position, path->from));
+  sum->speed = vec6_step(sum->speed, at.speed, speed);
+  sum->acceleration = vec6_step(vec6_step(sum->acceleration, at.speed, acceleration),
+                                at.acceleration, speed * speed);
 }
 
-bool motion_queue(Motion* motion, const Move* move) {
-  if (motion->following) motion_stop(motion, move->queued_at);
-  if (motion->count >= MOTION_QUEUE) return false;
-  motion->queue[motion->count++] = *move;
-  return true;
+static void add_bridge(Course* sum, const Bridge* bridge, double age) {
+  const Course* start = &bridge->start;
+  for (int i = 0; i < ARM_JOINTS && age < bridge->duration; i++) {
+    const Sample from = {start->position.at[i], start->speed.at[i], start->acceleration.at[i]};
+    const Sample offset = quintic_at(from, 0, bridge->duration, age);
+    sum->position.at[i] += offset.position;
+    sum->speed.at[i] += offset.speed;
+    sum->acceleration.at[i] += offset.acceleration;
+  }
 }
 
-void motion_follow(Motion* motion) {
-  drop(motion, motion->count);
-  motion->following = true;
+static Course course_ahead(Vec6 near[2], const Motion* motion, double ahead) {
+  const Sample rate = motion->override.now;
+  Course course = motion->base;
+  course.position = vec6_step(course.position, course.speed, ahead);
+  for (int i = 0; i < motion->count && i < 2; i++) {
+    add_leg(&course, &near[i], &motion->legs[i], motion->clock + rate.position * ahead, rate);
+  }
+  add_bridge(&course, &motion->bridge, motion->bridge.age + ahead);
+  return course;
+}
+
+void motion_sample(Motion* motion) {
+  Vec6 near[2] = {motion->legs[0].near, motion->legs[1].near};
+  motion->now = course_ahead(near, motion, 0);
+  for (int i = 0; i < 2; i++) motion->legs[i].near = near[i];
+}
+
+void motion_preview(Course* courses, int count, double step, const Motion* motion) {
+  Vec6 near[2] = {motion->legs[0].near, motion->legs[1].near};
+  for (int i = 0; i < count; i++) courses[i] = course_ahead(near, motion, i * step);
+}
+
+//---------------------------------- Leaving and rejoining -----------------------------------------
+
+static void drop_moves(Motion* motion, Course base) {
+  motion->count = 0;
+  motion->base = base;
+  motion->free_at = motion->clock;
+  motion->following = false;
+  motion->bridge = (Bridge){0};
 }
 
 // A quintic that covers half of speed · time decelerates by at most 1.5 · speed / time.
-static void halt_first(Motion* motion, double time) {
-  Move halt = {.duration = SHORTEST_MOVE, .queued_at = time};
-  bool moving = false;
-  for (int i = 0; i < ARM_JOINTS; i++) {
-    halt.duration = fmax(halt.duration, 1.5 * fabs(motion->now[i].speed) / ACCELERATION_LIMIT);
-    moving = moving || motion->now[i].speed != 0;
-  }
-  for (int i = 0; i < ARM_JOINTS; i++) {
-    halt.goal[i] = motion->now[i].position + motion->now[i].speed * halt.duration / 2;
-  }
-  motion->following = motion->begun = false;
-  motion->begun_at = time;
-  if (!moving) return;
-  memmove(motion->queue + 1, motion->queue, (size_t)motion->count++ * sizeof(Move));
-  motion->queue[0] = halt;
+void motion_halt(Motion* motion, const Course* from) {
+  const Course start = *from;
+  const double fastest = vec6_peak(start.speed);
+  const double duration = fmax(SHORTEST_HALT, 1.5 * fastest / ACCELERATION_LIMIT);
+  const Vec6 way = vec6_scale(start.speed, duration / 2);
+  drop_moves(motion, (Course){.position = vec6_add(start.position, way)});
+  motion->now = start;
+  if (fastest == 0) return;
+  motion->bridge =
+      (Bridge){{vec6_scale(way, -1), start.speed, start.acceleration}, 0, duration, true};
 }
 
-void motion_stop(Motion* motion, double time) {
-  drop(motion, motion->count);
-  halt_first(motion, time);
+void motion_rejoin(Motion* motion, const Course* from) {
+  const Course start = *from;
+  motion->bridge = (Bridge){0};
+  motion_sample(motion);
+  const Course offset = {vec6_sub(start.position, motion->now.position),
+                         vec6_sub(start.speed, motion->now.speed),
+                         vec6_sub(start.acceleration, motion->now.acceleration)};
+  const double most = BRISK * ACCELERATION_LIMIT;
+  const double duration = SHORTEST_REJOIN + 2 * vec6_peak(offset.speed) / most +
+                          sqrt(QUINTIC_PEAK_ACCELERATION * vec6_peak(offset.position) / most);
+  motion->bridge = (Bridge){offset, 0, duration, false};
+  motion->now = start;
 }
 
-void motion_end_at(Motion* motion, const double position[ARM_JOINTS], double time) {
-  motion->queue[0] = (Move){.duration = RETURN_TIME, .queued_at = time};
-  memcpy(motion->queue[0].goal, position, sizeof motion->queue[0].goal);
-  halt_first(motion, time);
+void motion_follow(Motion* motion) {
+  if (motion->following) return;
+  drop_moves(motion, motion->now);
+  motion->following = true;
 }
 
-void motion_destination(double position[ARM_JOINTS], const Motion* motion) {
-  for (int i = 0; i < ARM_JOINTS; i++) position[i] = motion->now[i].position;
-  for (int i = 0; i < motion->count; i++) {
-    if (!motion->queue[i].stays)
-      memcpy(position, motion->queue[i].goal, sizeof motion->queue[i].goal);
-  }
+// At rest it has been free since the last cycle, so a move that came since then loses no time.
+void motion_unfollow(Motion* motion) {
+  if (!motion->following) return;
+  motion_halt(motion, &motion->now);
+  motion->free_at -= ARM_PERIOD;
 }
 
-double motion_shortest(const double from[ARM_JOINTS], const double to[ARM_JOINTS], double share) {
-  double time = SHORTEST_MOVE;
-  for (int i = 0; i < ARM_JOINTS; i++) {
-    const double distance = fabs(to[i] - from[i]) / share;
-    time = fmax(time, QUINTIC_PEAK_SPEED * distance / ur5e_drives[i].speed_limit);
-    time = fmax(time, sqrt(QUINTIC_PEAK_ACCELERATION * distance / ACCELERATION_LIMIT));
-  }
-  return time;
+void motion_override(Motion* motion, double share) {
+  motion->override = (Override){motion->override.now, motion->override.now, share, 0};
 }
 
-// The arm may be elsewhere than when the move was accepted, so the limits are applied again.
-static void begin(Motion* motion) {
-  Move* move = &motion->queue[0];
-  double from[ARM_JOINTS];
-  bool at_rest = true;
-  for (int i = 0; i < ARM_JOINTS; i++) {
-    from[i] = motion->now[i].position;
-    at_rest = at_rest && motion->now[i].speed == 0;
-  }
-  if (move->stays) memcpy(move->goal, from, sizeof from);
-  if (at_rest) {
-    const double share = move->duration > 0 ? 1 : BRISK;
-    move->duration = fmax(move->duration, motion_shortest(from, move->goal, share));
-  }
-  memcpy(motion->start, motion->now, sizeof motion->start);
-  motion->begun_at = fmax(motion->begun_at, move->queued_at);
-  motion->begun = true;
+//---------------------------------- Moves ---------------------------------------------------------
+
+static double end_of(const Leg* leg) {
+  return leg->begins_at + profile_duration(&leg->trajectory.profile);
 }
 
-static void run_queue(Motion* motion, double time) {
-  while (motion->count) {
-    const Move* move = &motion->queue[0];
-    if (!motion->begun) begin(motion);
-    const double elapsed = fmax(0, time - motion->begun_at);
-    for (int i = 0; i < ARM_JOINTS; i++) {
-      motion->now[i] = quintic_at(motion->start[i], move->goal[i], move->duration, elapsed);
-    }
-    if (elapsed < move->duration) return;
-    motion->begun_at += move->duration;
-    drop(motion, 1);
+bool motion_is_idle(const Motion* motion) {
+  const bool halting = motion->bridge.halts && motion->bridge.age < motion->bridge.duration;
+  return !motion->following && !halting && !motion->count && motion->clock >= motion->free_at;
+}
+
+bool motion_takes_move(const Motion* motion) {
+  return motion_is_idle(motion) || (motion->count == 1 && motion->legs[0].zone > 0);
+}
+
+Vec6 motion_destination(const Motion* motion) {
+  return motion->count ? motion->legs[motion->count - 1].trajectory.path.to : motion->base.position;
+}
+
+static double tip_travel(const Trajectory* trajectory, double time, double from) {
+  const double s = profile_at(&trajectory->profile, time).position;
+  return vec_length(vec_sub(path_tip(&trajectory->path, s), path_tip(&trajectory->path, from)));
+}
+
+// Only while one slows and the other speeds up, so that their speeds add up to no more than
+// either's.
+static double overlap_of(const Leg* first, const Trajectory* second) {
+  const Trajectory* own = &first->trajectory;
+  const double end = profile_duration(&own->profile);
+  double overlap = fmin(own->profile.ramp, second->profile.ramp);
+  while (overlap > 1e-3 &&
+         fmax(tip_travel(own, end - overlap, 1), tip_travel(second, overlap, 0)) > first->zone) {
+    overlap *= 0.95;
   }
+  return overlap > 1e-3 ? overlap : 0;
+}
+
+static double earliest(const Motion* motion, double age) {
+  return motion->clock - age * motion->override.now.position;
+}
+
+void motion_begin(Motion* motion, const Trajectory* trajectory, double zone, double age) {
+  const double begins_at =
+      motion->count
+          ? fmax(motion->free_at - overlap_of(&motion->legs[0], trajectory), motion->clock)
+          : fmax(motion->free_at, earliest(motion, age));
+  Leg* leg = &motion->legs[motion->count++];
+  *leg = (Leg){*trajectory, begins_at, zone, trajectory->path.from};
+  motion->free_at = end_of(leg);
+}
+
+void motion_pause(Motion* motion, double duration, double age) {
+  motion->free_at = fmax(motion->free_at, earliest(motion, age)) + duration;
 }
 
 // Critically damped near the goal; further off, no faster than it can stop from.
-static void pursue(Sample* now, double goal, const ArmDrive* drive, double period) {
+static void pursue(Course* now, Vec6 ctrl, double period) {
   const double most = BRISK * ACCELERATION_LIMIT;
-  const double error = limit(goal, -drive->range, drive->range) - now->position;
-  const double fastest = fmin(BRISK * drive->speed_limit, sqrt(most * fabs(error)));
-  const double speed = limit(PURSUIT_GAIN * error, -fastest, fastest);
-  now->acceleration = limit(4 * PURSUIT_GAIN * (speed - now->speed), -most, most);
-  now->position += period * (now->speed + period * now->acceleration / 2);
-  now->speed += period * now->acceleration;
-  if (fabs(error) + fabs(now->speed) < 1e-7) *now = (Sample){now->position, 0, 0};
+  for (int i = 0; i < ARM_JOINTS; i++) {
+    const ArmDrive* drive = &ur5e_drives[i];
+    double* speed = &now->speed.at[i];
+    double* acceleration = &now->acceleration.at[i];
+    const double error = limit(ctrl.at[i], -drive->range, drive->range) - now->position.at[i];
+    const double fastest = fmin(BRISK * drive->speed_limit, sqrt(most * fabs(error)));
+    const double wanted = limit(PURSUIT_GAIN * error, -fastest, fastest);
+    *acceleration = limit(4 * PURSUIT_GAIN * (wanted - *speed), -most, most);
+    now->position.at[i] += period * (*speed + period * *acceleration / 2);
+    *speed += period * *acceleration;
+    if (fabs(error) + fabs(*speed) < 1e-7) *speed = *acceleration = 0;
+  }
 }
 
-void motion_update(Motion* motion, const double ctrl[ARM_JOINTS], double time, double period) {
-  if (!motion->following) {
-    run_queue(motion, time);
-    return;
+void motion_advance(Motion* motion, Vec6 ctrl, double period) {
+  Override* override = &motion->override;
+  const double rate = override->now.position;
+  override->age += period;
+  override->now = quintic_at(override->start, override->goal, OVERRIDE_TIME, override->age);
+  override->now.position = limit(override->now.position, 0, 1);
+  motion->clock += period * (rate + override->now.position) / 2;
+
+  // A move that was waiting for a halt starts from here.
+  if (motion->bridge.halts && motion->bridge.age < motion->bridge.duration) {
+    motion->free_at = motion->clock;
   }
-  for (int i = 0; i < ARM_JOINTS; i++) pursue(&motion->now[i], ctrl[i], &ur5e_drives[i], period);
+  motion->bridge.age += period;
+
+  if (motion->following) pursue(&motion->base, ctrl, period);
+  while (motion->count && motion->clock >= end_of(&motion->legs[0])) {
+    motion->base.position = motion->legs[0].trajectory.path.to;
+    if (--motion->count) motion->legs[0] = motion->legs[1];
+  }
 }

@@ -1,56 +1,77 @@
-// The joint trajectory: a queue of quintic moves, or the pursuit of the operator's set-points.
+// The plan: where the joints should be now. It is the sum of up to two moves, which overlap where
+// they blend, or else it pursues the operator's set-points. A bridge leads onto it from anywhere
+// else.
 #ifndef JCBSIM_CONTROLLERS_ARM_MOTION_H_
 #define JCBSIM_CONTROLLERS_ARM_MOTION_H_
 
-#include <stdbool.h>
+#include "controllers/arm/move.h"
 
-#include "controllers/arm/quintic.h"
-#include "controllers/arm/ur5e.h"
+// Times are on Motion.clock.
+typedef struct {
+  Trajectory trajectory;
+  double begins_at;
+  double zone;
+  Vec6 near;  // where it was at the last sample
+} Leg;
 
-enum { MOTION_QUEUE = 8 };
+// An offset from the plan that fades along a quintic, in real time.
+typedef struct {
+  Course start;
+  double age, duration;
+  bool halts;  // no move may begin until it is over
+} Bridge;
 
 typedef struct {
-  double goal[ARM_JOINTS];
-  bool stays;       // it has no goal of its own: a pause
-  double duration;  // 0 to take as long as a brisk move needs
-  double guard;     // N: a change in the wrist's force that ends the move; 0 for none
-  double queued_at;
-} Move;
+  Sample now;  // the clock's rate, and its derivatives
+  Sample start;
+  double goal, age;
+} Override;
 
 typedef struct {
-  Sample now[ARM_JOINTS];
+  Course now;
+  double clock;    // runs slow under a speed override
+  double free_at;  // when the last move or pause ends
+  Course base;     // where the first leg starts; moves only while following
   bool following;
   int count;
-  Move queue[MOTION_QUEUE + 1];  // and a halt in front
-
-  // Of the first move, once it has begun.
-  bool begun;
-  double begun_at;  // between moves, when the last one ended
-  Sample start[ARM_JOINTS];
+  Leg legs[2];
+  Bridge bridge;
+  Override override;
 } Motion;
 
-// At rest here, with the queue as it was.
-void motion_place(Motion* motion, const double position[ARM_JOINTS], double time);
+// At rest here, with nothing to do, at full speed.
+void motion_init(Motion* motion, Vec6 position);
 
-// False if the queue is full. Stops following.
-bool motion_queue(Motion* motion, const Move* move);
+// Drops its moves, takes up `from`, and comes to rest as soon as it may.
+void motion_halt(Motion* motion, const Course* from);
 
-// Drops the queue and pursues ctrl.
+// Keeps its moves, and leads smoothly from `from` back onto them.
+void motion_rejoin(Motion* motion, const Course* from);
+
+// The first drops its moves and pursues ctrl, and the second comes to rest from that.
 void motion_follow(Motion* motion);
+void motion_unfollow(Motion* motion);
 
-// Drops the queue, and comes to rest as soon as it may.
-void motion_stop(Motion* motion, double time);
+// Changes the speed of all moves smoothly, to a share from 0 to 1.
+void motion_override(Motion* motion, double share);
 
-// Cuts the running move short: comes to rest, returns to `position`, and goes on with the queue.
-void motion_end_at(Motion* motion, const double position[ARM_JOINTS], double time);
+// The second is also true while the running move waits to blend into another.
+bool motion_is_idle(const Motion* motion);
+bool motion_takes_move(const Motion* motion);
 
-// Where the queue ends.
-void motion_destination(double position[ARM_JOINTS], const Motion* motion);
+// Where it comes to rest.
+Vec6 motion_destination(const Motion* motion);
 
-// The least time in which a move keeps to this share of the speed and acceleration limits.
-double motion_shortest(const double from[ARM_JOINTS], const double to[ARM_JOINTS], double share);
+// Each begins when the motion is free, but no earlier than `age` ago. The trajectory must start at
+// the destination.
+void motion_begin(Motion* motion, const Trajectory* trajectory, double zone, double age);
+void motion_pause(Motion* motion, double duration, double age);
 
-// Brings Motion.now to `time`, one `period` on.
-void motion_update(Motion* motion, const double ctrl[ARM_JOINTS], double time, double period);
+// A cycle is motion_advance, then any moves that begin, then motion_sample, which sets Motion.now.
+void motion_advance(Motion* motion, Vec6 ctrl, double period);
+void motion_sample(Motion* motion);
+
+// The plan at `count` times, from now on and `step` apart, as far as its moves have begun.
+void motion_preview(Course* courses, int count, double step, const Motion* motion);
 
 #endif  // JCBSIM_CONTROLLERS_ARM_MOTION_H_

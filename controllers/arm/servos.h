@@ -1,9 +1,8 @@
-// The six servo boards on the fieldbus: their parameters, set-points and feedforward.
+// The six servo boards on the fieldbus: their parameters and set-points.
 #ifndef JCBSIM_CONTROLLERS_ARM_SERVOS_H_
 #define JCBSIM_CONTROLLERS_ARM_SERVOS_H_
 
-#include "controllers/arm/quintic.h"
-#include "controllers/arm/ur5e.h"
+#include "controllers/arm/posture.h"
 #include "controllers/common/link.h"
 #include "hal/hal.h"
 
@@ -15,8 +14,8 @@ typedef HAL_PORT(SERVO_FRAME) ServoPort;
 // The boards have the addresses 1 to 6.
 void servos_init(Link links[ARM_JOINTS]);
 
-// Sets position, speed, and the torque that links, payload, rotors and friction will need.
-void servos_command(Link links[ARM_JOINTS], const Sample plan[ARM_JOINTS], const Body* payload);
+// The torque is the whole command if `by_torque`, and else a feedforward.
+void servos_command(Link links[ARM_JOINTS], const Course* course, Vec6 torque, bool by_torque);
 
 void servos_send(Link links[ARM_JOINTS], ServoPort* port);
 

@@ -4,6 +4,12 @@
 
 #include "controllers/arm/dynamics.h"
 
+#define ARM_RATE_HZ 500
+#define ARM_PERIOD (1.0 / ARM_RATE_HZ)
+
+#define WRIST_FORCE_RANGE 50.0
+#define WRIST_TORQUE_RANGE 10.0
+
 // At the joint, in SI units.
 typedef struct {
   char name[16];

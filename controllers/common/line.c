@@ -77,15 +77,19 @@ void line_dispatch(Terminal* console, const Verb* verbs) {
   }
 }
 
-const char* line_text(Line* line, const char* key) {
-  remember(line, key);
+static int find_key(const Line* line, const char* key) {
   for (int i = 0; i < line->count; i++) {
-    if (!strcmp(line->keys[i], key)) {
-      line->used[i] = true;
-      return line->values[i];
-    }
+    if (!strcmp(line->keys[i], key)) return i;
   }
-  return NULL;
+  return -1;
+}
+
+const char* line_text(Line* line, const char* key) {
+  const int i = find_key(line, key);
+  remember(line, key);
+  if (i < 0) return NULL;
+  line->used[i] = true;
+  return line->values[i];
 }
 
 static const char* read_digits(double* value, int* count, const char* text) {
@@ -118,10 +122,18 @@ static const char* read_number(double* value, const char* text) {
 // What a unit written after a number is worth in `unit`; 0 if it measures something else.
 static double unit_scale(const char* written, size_t length, const char* unit) {
   static const struct {
-    char name[6], unit[6];
+    char name[8], unit[8];
     double scale;
-  } others[] = {{"deg", "rad", PI / 180}, {"°", "rad", PI / 180}, {"deg/s", "rad/s", PI / 180},
-                {"mm", "m", 1e-3},        {"ms", "s", 1e-3},      {"g", "kg", 1e-3}};
+  } others[] = {{"deg", "rad", PI / 180},
+                {"°", "rad", PI / 180},
+                {"deg/s", "rad/s", PI / 180},
+                {"deg/s2", "rad/s2", PI / 180},
+                {"mm", "m", 1e-3},
+                {"mm/s", "m/s", 1e-3},
+                {"mm/s/N", "m/s/N", 1e-3},
+                {"ms", "s", 1e-3},
+                {"g", "kg", 1e-3},
+                {"%", "", 0.01}};
   if (length == 0 || (length == strlen(unit) && !strncmp(written, unit, length))) return 1;
   for (size_t i = 0; i < sizeof others / sizeof others[0]; i++) {
     if (length == strlen(others[i].name) && !strncmp(written, others[i].name, length) &&
@@ -152,14 +164,44 @@ bool line_numbers(Line* line, const char* key, double* values, int count, const 
   return true;
 }
 
+bool line_vector(Line* line, const char* key, double* values, int count, const char* unit,
+                 double low, double high) {
+  double read[MAX_NUMBERS] = {0};
+  if (!line_numbers(line, key, read, count, unit)) return false;
+  for (int i = 0; i < count; i++) {
+    if (read[i] >= low && read[i] <= high) continue;
+    line_refuse(line, "%s is out of range; give %g to %g %s", key, low, high, unit);
+    return false;
+  }
+  memcpy(values, read, (size_t)count * sizeof *values);
+  return true;
+}
+
 double line_number(Line* line, const char* key, const char* unit, double fallback, double low,
                    double high) {
-  double value = fallback;
-  if (line_numbers(line, key, &value, 1, unit) && (value < low || value > high)) {
-    line_refuse(line, "%s is out of range; give %g to %g %s", key, low, high, unit);
-    return fallback;
+  line_vector(line, key, &fallback, 1, unit, low, high);
+  return fallback;
+}
+
+bool line_axes(Line* line, const char* key, double values[3], const char* unit, double low,
+               double high) {
+  const int i = find_key(line, key);
+  const int count = i >= 0 && strchr(line->values[i], ',') ? 3 : 1;
+  if (!line_vector(line, key, values, count, unit, low, high)) return false;
+  if (count == 1) values[1] = values[2] = values[0];
+  return true;
+}
+
+int line_choice(Line* line, const char* key, const char* choices, int fallback) {
+  const char* text = line_text(line, key);
+  const char* word = choices;
+  for (int i = 0; text && *word; i++) {
+    const size_t length = strcspn(word, " ");
+    if (length == strlen(text) && !strncmp(word, text, length)) return i;
+    word += length + (word[length] == ' ');
   }
-  return value;
+  if (text) line_refuse(line, "%s takes one of: %s", key, choices);
+  return fallback;
 }
 
 bool line_ok(Line* line) {

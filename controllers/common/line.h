@@ -46,6 +46,17 @@ bool line_numbers(Line* line, const char* key, double* values, int count, const 
 double line_number(Line* line, const char* key, const char* unit, double fallback, double low,
                    double high);
 
+// As line_numbers, and refuses any outside the range.
+bool line_vector(Line* line, const char* key, double* values, int count, const char* unit,
+                 double low, double high);
+
+// The same for three numbers, for which one may stand.
+bool line_axes(Line* line, const char* key, double values[3], const char* unit, double low,
+               double high);
+
+// The place of the key's value among the words of `choices`, or `fallback` if the key is not there.
+int line_choice(Line* line, const char* key, const char* choices, int fallback);
+
 // Refuses a key that nobody asked for. True if the line has no problem.
 bool line_ok(Line* line);
 

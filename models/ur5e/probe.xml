@@ -7,6 +7,7 @@
     <geom type="cylinder" fromto="0 0 0.05 0 0 0.09" size="0.006" mass="0" contype="0"
           conaffinity="0" rgba="0.84 0.85 0.87 1"/>
     <geom name="tip" pos="0 0 0.09" size="0.01" mass="0" conaffinity="0" rgba="0.80 0.15 0.15 1"/>
-    <site name="tip" pos="0 0 0.1" size="0.002" group="3"/>
+    <!-- A body, so that a scenario can push the tip itself. -->
+    <body name="tip" pos="0 0 0.1"/>
   </worldbody>
 </mujoco>

@@ -27,6 +27,6 @@
   </worldbody>
 
   <custom>
-    <text name="arm" data="payload mass=0.5 centre=0,0,0.025"/>
+    <text name="arm" data="tool tip=0,0,0.1; payload mass=0.5 centre=0,0,0.025"/>
   </custom>
 </mujoco>

@@ -1,0 +1,91 @@
+// The console's commands that choose a control law or change its gains. They act at once.
+#include "controllers/arm/controller.h"
+
+// A torque law acts through the bus's delay and the gears' springs, and is unstable beyond these,
+// in rad/s. An admittance only needs its joints to follow it.
+static const double FASTEST_IMPEDANCE = 40;
+static const double FASTEST_ADMITTANCE = 150;
+
+static const double DAMPING_RATIO = 0.7;
+
+// Guiding and hybrid control end whatever was planned around them.
+static void choose(Law law) {
+  if (law == LAW_GUIDE || control.law == LAW_HYBRID) program_clear(&program);
+  state.orders.switches = true;
+  state.orders.law = law;
+  if (law == LAW_GUIDE) state.orders.follow = false;
+}
+
+void on_position(Line* line) {
+  const int kind =
+      line_choice(line, "law", "pid pd computed_torque lqr mpc servo", TRACKER_MPC + 1);
+  TrackerConfig config = {.kind = (TrackerKind)kind,
+                          .bandwidth = line_number(line, "bandwidth", "rad/s", 0, 1, 200)};
+  for (int i = 0; i < ARM_JOINTS; i++) config.torque_limit.at[i] = ur5e_drives[i].torque_limit;
+  const bool limited = line_vector(line, "limit", config.torque_limit.at, ARM_JOINTS, "Nm", 0, 150);
+  if (kind > TRACKER_MPC && (limited || config.bandwidth > 0)) {
+    line_refuse(line, "name another law; the servos' own gains and limits change with set");
+  }
+  if (!line_ok(line)) return;
+  if (kind <= TRACKER_MPC) gains.tracker = config;
+  choose(kind <= TRACKER_MPC ? LAW_TRACKER : LAW_POSITION);
+}
+
+static double critical_damping(const Spring* spring, int axis) {
+  return 2 * sqrt(spring->stiffness.at[axis] * spring->mass.at[axis]);
+}
+
+// Sets `damped` for each half, linear and angular, whose damping is given.
+static void read_mass_and_damping(Spring* spring, bool damped[2], Line* line) {
+  damped[0] = line_axes(line, "damping", spring->damping.at, "Ns/m", 0, 1e5);
+  line_axes(line, "mass", spring->mass.at, "kg", 1, 1000);
+  damped[1] = line_axes(line, "turn_damping", spring->damping.at + 3, "Nms/rad", 0, 1e4);
+  line_axes(line, "inertia", spring->mass.at + 3, "kgm2", 0.02, 100);
+}
+
+// An axis whose damping is not given keeps its damping ratio.
+static void on_spring(Line* line, Spring* current, Law law, double fastest) {
+  Spring spring = *current;
+  bool damped[2];
+  line_axes(line, "stiffness", spring.stiffness.at, "N/m", 0, 1e6);
+  line_axes(line, "turn_stiffness", spring.stiffness.at + 3, "Nm/rad", 0, 1e5);
+  read_mass_and_damping(&spring, damped, line);
+  for (int i = 0; i < 6; i++) {
+    const double before = critical_damping(current, i);
+    const double ratio = before > 0 ? current->damping.at[i] / before : DAMPING_RATIO;
+    const double critical = critical_damping(&spring, i);
+    if (!damped[i / 3] && critical > 0 && critical != before)
+      spring.damping.at[i] = ratio * critical;
+
+    const double least =
+        fmax(spring.stiffness.at[i] / (fastest * fastest), spring.damping.at[i] / (2 * fastest));
+    if (spring.mass.at[i] < least) {
+      line_refuse(line,
+                  "that would be unstable; give %s=%.3g or more, or less stiffness or damping",
+                  i < 3 ? "mass" : "inertia", 1.01 * least);
+    }
+  }
+  if (!line_ok(line)) return;
+  *current = spring;
+  choose(law);
+}
+
+void on_impedance(Line* line) {
+  on_spring(line, &gains.impedance, LAW_IMPEDANCE, FASTEST_IMPEDANCE);
+}
+
+void on_admittance(Line* line) {
+  on_spring(line, &gains.admittance, LAW_ADMITTANCE, FASTEST_ADMITTANCE);
+}
+
+void on_guide(Line* line) {
+  Gains changed = gains;
+  bool damped[2];
+  read_mass_and_damping(&changed.guide, damped, line);
+  changed.guide_force = line_number(line, "force", "N", gains.guide_force, 0, WRIST_FORCE_RANGE);
+  changed.guide_torque =
+      line_number(line, "torque", "Nm", gains.guide_torque, 0, WRIST_TORQUE_RANGE);
+  if (!line_ok(line)) return;
+  gains = changed;
+  choose(LAW_GUIDE);
+}

@@ -1,0 +1,166 @@
+#include "controllers/arm/control.h"
+
+#include <stddef.h>
+
+// The feedforward of Coulomb friction fades in up to this speed, in rad/s.
+static const double FRICTION_SPEED = 0.0003;
+
+static const double TORQUE_FADE_TIME = 0.06;  // s
+static const double GUIDE_FILTER = 0.02;      // s
+
+#define AXES(linear, angular)                           \
+  {                                                     \
+    {                                                   \
+      linear, linear, linear, angular, angular, angular \
+    }                                                   \
+  }
+
+const Gains default_gains = {
+    .impedance = {AXES(1000, 50), AXES(125, 7.7), AXES(8, 0.6)},
+    .admittance = {AXES(1000, 50), AXES(170, 5.4), AXES(15, 0.3)},
+    .guide = {AXES(0, 0), AXES(60, 2), AXES(6, 0.2)},
+    .guide_force = 2,
+    .guide_torque = 0.3,
+};
+
+// An admittance and a hybrid law carry their own command forward.
+void control_advance(Control* control, const Motion* motion, const Senses* senses) {
+  Course* command = &control->command;
+  if (control->law == LAW_POSITION) {
+    *command = motion->now;
+  } else if (law_commands_torque(control->law)) {
+    command->position = senses->feedback;
+    command->speed = senses->speed;
+  } else {
+    const Vec6 mean_speed = vec6_step(command->speed, command->acceleration, ARM_PERIOD / 2);
+    command->position = vec6_step(command->position, mean_speed, ARM_PERIOD);
+    command->speed = vec6_step(command->speed, command->acceleration, ARM_PERIOD);
+  }
+
+  control->given = law_commands_torque(control->law) ? control->torque : senses->torque;
+  for (int i = 0; i < ARM_JOINTS && !law_commands_torque(control->law); i++) {
+    control->given.at[i] += ur5e_drives[i].rotor_inertia * command->acceleration.at[i];
+  }
+}
+
+static bool is_spring(Law law) {
+  return law == LAW_IMPEDANCE || law == LAW_ADMITTANCE;
+}
+
+static void enter(Control* control, Law law) {
+  control->law = law;
+  control->entering = true;
+}
+
+// A torque law's acceleration is mostly noise, and no start for a curve.
+static Course handover(const Control* control) {
+  Course from = control->command;
+  if (law_commands_torque(control->law)) from.acceleration = (Vec6){{0}};
+  return from;
+}
+
+void control_halt(Control* control, Motion* motion) {
+  control->command = handover(control);
+  motion_halt(motion, &control->command);
+  enter(control, LAW_POSITION);
+}
+
+void control_switch(Control* control, Law law, Motion* motion) {
+  const Law old = control->law;
+  const bool planless = old == LAW_GUIDE || old == LAW_HYBRID || law == LAW_GUIDE;
+  const bool stiffens = is_spring(old) && !is_spring(law);
+  if (planless || (stiffens && motion_is_idle(motion))) {
+    control_halt(control, motion);
+  } else if (stiffens || (old == LAW_TRACKER && law == LAW_POSITION)) {
+    control->command = handover(control);
+    motion_rejoin(motion, &control->command);
+  }
+  enter(control, law);
+}
+
+static Vec6 feedforward(const Course* course, const Tool* tool) {
+  Vec6 torque = course_torque(course, tool);
+  for (int i = 0; i < ARM_JOINTS; i++) {
+    const ArmDrive* drive = &ur5e_drives[i];
+    const double speed = course->speed.at[i];
+    torque.at[i] += drive->viscous_friction * speed +
+                    drive->coulomb_friction * limit(speed / FRICTION_SPEED, -1, 1);
+  }
+  return torque;
+}
+
+static void follow_spring(Control* control, const Spring* spring, const Strain* strain) {
+  control->command.acceleration = spring_acceleration(
+      &control->surplus, spring, control->entering ? NULL : &control->spring, strain);
+  control->spring = *spring;
+}
+
+// The joints' inertia is replaced by the spring's mass, so the wrench must be cancelled as well.
+static Vec6 impedance(Control* control, const Spring* spring, const Course* plan,
+                      const Senses* senses) {
+  const Posture* posture = &senses->posture;
+  follow_spring(control, spring,
+                &(Strain){posture, senses->speed, plan, &senses->tool, senses->wrench});
+  return vec6_sub(
+      posture_torque(posture, &senses->tool, senses->speed, control->command.acceleration),
+      mat6_apply_transposed(&posture->jacobian, senses->wrench));
+}
+
+static Vec6 admittance(Control* control, const Spring* spring, Vec6 wrench, const Course* plan,
+                       const Tool* tool) {
+  Posture posture;
+  posture_at(&posture, control->command.position, tool);
+  follow_spring(control, spring, &(Strain){&posture, control->command.speed, plan, tool, wrench});
+  return feedforward(&control->command, tool);
+}
+
+// An admittance without a spring, whose plan stays wherever the arm is.
+static Vec6 guide(Control* control, const Gains* gains, Motion* motion, const Tool* tool) {
+  const Vec6 wrench = beyond_dead_band(control->wrench, gains->guide_force, gains->guide_torque);
+  motion_halt(motion, &(Course){.position = control->command.position});
+  return admittance(control, &gains->guide, wrench, &motion->now, tool);
+}
+
+// Only the plan is fed forward. Friction that followed the force loop's small speeds would be a
+// high gain within that loop.
+static Vec6 hybrid(Control* control, const Course* plan, const Senses* senses) {
+  Course* command = &control->command;
+  command->speed = hybrid_speed(&control->hybrid, command->position, plan, senses);
+  command->acceleration = plan->acceleration;
+  return feedforward(&(Course){command->position, plan->speed, plan->acceleration}, &senses->tool);
+}
+
+static Vec6 law_torque(Control* control, const Gains* gains, Motion* motion, const Senses* senses) {
+  const Course* plan = &motion->now;
+  switch (control->law) {
+    case LAW_TRACKER:
+      if (control->entering)
+        tracker_begin(&control->tracker, &gains->tracker, senses, control->given);
+      control->command.acceleration = plan->acceleration;
+      return tracker_torque(&control->tracker, motion, senses);
+    case LAW_IMPEDANCE:
+      return impedance(control, &gains->impedance, plan, senses);
+    case LAW_ADMITTANCE:
+      return admittance(control, &gains->admittance, senses->wrench, plan, &senses->tool);
+    case LAW_GUIDE:
+      return guide(control, gains, motion, &senses->tool);
+    case LAW_HYBRID:
+      return hybrid(control, plan, senses);
+    default:
+      control->command = *plan;
+      return feedforward(plan, &senses->tool);
+  }
+}
+
+// A torque law starts from the torque that there was. The other way, the servos see to that.
+void control_update(Control* control, const Gains* gains, Motion* motion, const Senses* senses) {
+  control->wrench = vec6_towards(control->wrench, senses->wrench, ARM_PERIOD / GUIDE_FILTER);
+  const Vec6 torque = law_torque(control, gains, motion, senses);
+  if (control->entering) {
+    control->torque_surplus =
+        law_commands_torque(control->law) ? vec6_sub(torque, control->given) : (Vec6){{0}};
+  }
+  control->torque = vec6_sub(torque, control->torque_surplus);
+  control->torque_surplus = vec6_scale(control->torque_surplus, 1 - ARM_PERIOD / TORQUE_FADE_TIME);
+  control->entering = false;
+}

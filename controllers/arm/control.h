@@ -1,0 +1,61 @@
+// The law that turns the plan and the senses into the servos' set-points, and the passage from one
+// law to another, which keeps position, speed and torque continuous.
+#ifndef JCBSIM_CONTROLLERS_ARM_CONTROL_H_
+#define JCBSIM_CONTROLLERS_ARM_CONTROL_H_
+
+#include "controllers/arm/hybrid.h"
+#include "controllers/arm/spring.h"
+#include "controllers/arm/tracker.h"
+
+typedef enum {
+  LAW_POSITION,  // the servos' own cascade
+  LAW_TRACKER,
+  LAW_IMPEDANCE,
+  LAW_ADMITTANCE,
+  LAW_GUIDE,
+  LAW_HYBRID,
+} Law;
+
+typedef struct {
+  Spring impedance, admittance, guide;
+  double guide_force, guide_torque;  // the dead band
+  TrackerConfig tracker;
+} Gains;
+
+typedef struct {
+  Law law;
+  bool entering;   // the law has not run yet
+  Course command;  // under a law that commands torque, the position and speed are the measured ones
+  Vec6 torque;     // the whole of it under such a law, and else the feedforward
+  Vec6 given;      // what the joints gave in the last cycle, friction aside
+
+  Spring spring;  // of the last cycle
+  Vec6 surplus, torque_surplus;
+  Vec6 wrench;  // filtered
+  Hybrid hybrid;
+  Tracker tracker;
+} Control;
+
+extern const Gains default_gains;
+
+static inline bool law_commands_torque(Law law) {
+  return law == LAW_TRACKER || law == LAW_IMPEDANCE;
+}
+
+// Whether the arm moves off its plan under a force.
+static inline bool law_yields(Law law) {
+  return law != LAW_POSITION && law != LAW_TRACKER;
+}
+
+// A cycle is control_advance, then any switches, then control_update.
+void control_advance(Control* control, const Motion* motion, const Senses* senses);
+
+// Leaves the plan as the new law needs it: see docs/force.md.
+void control_switch(Control* control, Law law, Motion* motion);
+
+// Back to position control, coming to rest as soon as it may.
+void control_halt(Control* control, Motion* motion);
+
+void control_update(Control* control, const Gains* gains, Motion* motion, const Senses* senses);
+
+#endif  // JCBSIM_CONTROLLERS_ARM_CONTROL_H_

@@ -1,0 +1,73 @@
+// The arm controller's state, which its cycle and its console share.
+#ifndef JCBSIM_CONTROLLERS_ARM_CONTROLLER_H_
+#define JCBSIM_CONTROLLERS_ARM_CONTROLLER_H_
+
+#include "controllers/arm/program.h"
+#include "controllers/arm/protection.h"
+#include "controllers/common/line.h"
+
+// Shown as the board's mode, so the numbers stay.
+typedef enum {
+  MODE_STARTING = 0,
+  MODE_HOLDING = 1,
+  MODE_FOLLOWING = 2,
+  MODE_OFF = 3,
+  MODE_MOVING = 4,
+  MODE_IMPEDANCE = 5,
+  MODE_ADMITTANCE = 6,
+  MODE_GUIDING = 7,
+  MODE_HYBRID = 8,
+  MODE_STOPPED = 9,
+} Mode;
+
+// What the console has asked for and the next cycle carries out.
+typedef struct {
+  bool stop, follow, switches;
+  Law law;
+  double override;  // negative for no change
+} Orders;
+
+typedef struct {
+  Mode mode;
+  Fault fault;
+  double time;  // of this event
+  Vec6 ctrl;
+  Orders orders;
+  Shaper shaper;  // for the moves that come
+} State;
+
+extern State state;
+extern Link servos[ARM_JOINTS];
+extern Senses senses;
+extern Motion motion;
+extern Program program;
+extern Gains gains;
+extern Control control;
+extern Protection protection;
+
+// The boards go idle, which cuts the current and closes the brakes.
+void controller_shut_down(Fault fault);
+
+// Drops the queue, and pursues ctrl.
+void controller_follow(void);
+
+// Console commands: those that queue a step, and those that choose or tune a law.
+void on_move(Line* line);
+void on_via(Line* line);
+void on_line(Line* line);
+void on_arc(Line* line);
+void on_wait(Line* line);
+void on_tare(Line* line);
+void on_hybrid(Line* line);
+void on_retreat(Line* line);
+void on_wipe(Line* line);
+
+void on_position(Line* line);
+void on_impedance(Line* line);
+void on_admittance(Line* line);
+void on_guide(Line* line);
+
+// Handles HAL_EVENT_CONSOLE.
+void console_dispatch(Terminal* console);
+
+#endif  // JCBSIM_CONTROLLERS_ARM_CONTROLLER_H_

@@ -1,0 +1,103 @@
+#include "controllers/arm/move.h"
+
+#include <stddef.h>
+
+#include "controllers/arm/timing.h"
+
+static const double JOINT_JERK = 400;  // rad/s³
+static const Limits TIP_LIMITS = {0.25, 1, 20};
+static const double EFFORT = 0.8;  // leaves torque for feedback
+static const double SHORTEST_MOVE = 0.02;
+
+static double or_else(double given, double fallback) {
+  return given > 0 ? given : fallback;
+}
+
+static const char* plan_path(Path* path, const Move* move, Vec6* knots, int count,
+                             const Tool* tool) {
+  if (move->kind == MOVE_JOINTS) {
+    knots[count] = move->goal;
+    return path_through(path, tool, knots, count + 1);
+  }
+  if (count > 1) return "only a joint move has waypoints";
+
+  Posture start;
+  posture_at(&start, knots[0], tool);
+  const Vec3 origin = move->relative ? start.tip.position : (Vec3){0};
+  const Mat3 turn = rotation_from_angles(vec6_angular(move->goal));
+  const Pose goal = {vec_add(origin, vec6_linear(move->goal)),
+                     move->oriented ? turn : mat_multiply(&turn, &start.tip.rotation)};
+  return move->kind == MOVE_LINE
+             ? path_line(path, tool, knots[0], &goal)
+             : path_arc(path, tool, knots[0], vec_add(origin, move->via), &goal);
+}
+
+static double tip_distance(const Path* path) {
+  return path->cartesian ? vec_length(path->sweep.tangent) : 0;
+}
+
+// A joint's acceleration is slope·acceleration + bend·speed², and each term may take half its
+// limit.
+static Limits joint_limits(const Path* path, const Move* move) {
+  const bool paced = move->duration > 0 || move->limits.speed > 0;
+  const double share = paced ? 1 : BRISK;
+  const Limits asked = path->cartesian ? (Limits){0} : move->limits;
+  const double most = or_else(asked.acceleration, share * ACCELERATION_LIMIT);
+  Limits limits = {1e6, 1e12, 1e18};
+  for (int i = 0; i < ARM_JOINTS; i++) {
+    const double fastest = or_else(asked.speed, share * ur5e_drives[i].speed_limit);
+    limits.speed = fmin(limits.speed, fastest / path->steepest.at[i]);
+    limits.speed = fmin(limits.speed, sqrt(most / 2 / path->sharpest.at[i]));
+    limits.jerk = fmin(limits.jerk, or_else(asked.jerk, share * JOINT_JERK) / path->steepest.at[i]);
+  }
+  for (int i = 0; i < ARM_JOINTS; i++) {
+    const double left = most - path->sharpest.at[i] * limits.speed * limits.speed;
+    limits.acceleration = fmin(limits.acceleration, left / path->steepest.at[i]);
+  }
+  return limits;
+}
+
+// A move that is given its time keeps only to the joints' limits, and to those that it names.
+static Limits tip_limits(const Path* path, const Move* move) {
+  const Limits usual = move->duration > 0 || move->profile == PROFILE_OPTIMAL
+                           ? (Limits){INFINITY, INFINITY, INFINITY}
+                           : TIP_LIMITS;
+  const double distance = tip_distance(path);
+  return (Limits){or_else(move->limits.speed, usual.speed) / distance,
+                  or_else(move->limits.acceleration, usual.acceleration) / distance,
+                  or_else(move->limits.jerk, usual.jerk) / distance};
+}
+
+static const char* plan_optimal(Profile* profile, const Path* path, const Move* move) {
+  Capacity capacity = {.path_speed = tip_limits(path, move).speed};
+  for (int i = 0; i < ARM_JOINTS; i++) {
+    capacity.torque.at[i] = or_else(move->effort, EFFORT) * ur5e_drives[i].torque_limit;
+    capacity.speed.at[i] =
+        or_else(path->cartesian ? 0 : move->limits.speed, ur5e_drives[i].speed_limit);
+  }
+  return timing_optimal(profile, path, &capacity) ? NULL
+                                                  : "that effort cannot carry the arm all the way";
+}
+
+const char* move_plan(Trajectory* trajectory, const Move* move, Vec6* knots, int count,
+                      const Tool* tool) {
+  const Path* path = &trajectory->path;
+  Profile* profile = &trajectory->profile;
+  const char* problem = plan_path(&trajectory->path, move, knots, count, tool);
+  if (problem) return problem;
+
+  const bool optimal = move->profile == PROFILE_OPTIMAL;
+  if (optimal && vec6_peak(path->steepest) > 1e-3) {
+    problem = plan_optimal(profile, path, move);
+  } else {
+    const Limits joints = joint_limits(path, move);
+    const Limits tip = tip_limits(path, move);
+    const Limits limits = {fmin(joints.speed, tip.speed),
+                           fmin(joints.acceleration, tip.acceleration),
+                           fmin(joints.jerk, tip.jerk)};
+    profile_plan(profile, optimal ? PROFILE_QUINTIC : move->profile, limits,
+                 fmax(move->duration, SHORTEST_MOVE));
+  }
+  profile->shaper = move->shaper;
+  return problem;
+}

@@ -1,0 +1,83 @@
+#include "controllers/arm/protection.h"
+
+static const double WRENCH_FILTER = 0.004;  // s
+static const double RESIDUAL_FILTER = 0.02;
+static const double SATURATED = 0.99;      // of the wrist sensor's range
+static const double RANGE_MARGIN = 0.02;   // rad
+static const double YIELDING_SPEED = 0.8;  // of a joint's limit
+
+const Thresholds default_thresholds = {
+    .force = 45, .torque = 9, .collision = 0.2, .error = 0.1, .speed = 1};
+
+static bool exceeds(double value, double most) {
+  return most > 0 && fabs(value) > most;
+}
+
+// A payload uses up some of the sensor's range, so it may saturate below the limit.
+static bool overloaded(const Protection* protection, const Senses* senses) {
+  const Thresholds* limits = &protection->limits;
+  for (int i = 0; i < 3; i++) {
+    if (limits->force > 0 && exceeds(senses->reading.at[i], SATURATED * WRIST_FORCE_RANGE))
+      return true;
+  }
+  return exceeds(vec_length(vec6_linear(protection->wrench)), limits->force) ||
+         exceeds(vec_length(vec6_angular(protection->wrench)), limits->torque);
+}
+
+// What the gears give beyond what the links' motion and the wrench on the tool account for.
+static Vec6 unexplained_torque(const Senses* senses) {
+  Vec6 links;
+  arm_inverse_dynamics(links.at, ur5e_links, &senses->tool.payload, senses->posture.frames,
+                       &(ArmMotion){senses->speed.at, senses->acceleration.at, GRAVITY});
+  return vec6_add(vec6_sub(senses->torque, links),
+                  mat6_apply_transposed(&senses->posture.jacobian, senses->wrench));
+}
+
+// A yielding arm has no plan to keep it from a joint's end, so it stops while it still can.
+static Fault check_yielding(const Protection* protection, const Senses* senses) {
+  const Vec6 twist = mat6_apply(&senses->posture.jacobian, senses->speed);
+  if (exceeds(vec_length(vec6_linear(twist)), protection->limits.speed)) return FAULT_SPEED;
+  for (int i = 0; i < ARM_JOINTS; i++) {
+    const double speed = senses->speed.at[i];
+    const double stop = senses->position.at[i] + 0.75 * speed * fabs(speed) / ACCELERATION_LIMIT;
+    if (exceeds(speed, YIELDING_SPEED * ur5e_drives[i].speed_limit)) return FAULT_SPEED;
+    if (stop * speed > 0 && fabs(speed) > 0.02 &&
+        exceeds(stop, ur5e_drives[i].range - RANGE_MARGIN)) {
+      return FAULT_RANGE;
+    }
+  }
+  return FAULT_NONE;
+}
+
+Fault protection_check(Protection* protection, const Control* control, const Motion* motion,
+                       const Senses* senses) {
+  const Thresholds* limits = &protection->limits;
+  protection->wrench = vec6_towards(protection->wrench, senses->wrench, ARM_PERIOD / WRENCH_FILTER);
+  protection->residual =
+      vec6_towards(protection->residual, unexplained_torque(senses), ARM_PERIOD / RESIDUAL_FILTER);
+  if (overloaded(protection, senses)) return FAULT_FORCE;
+
+  const Vec6 aim = control->law == LAW_TRACKER ? motion->now.position : control->command.position;
+  for (int i = 0; i < ARM_JOINTS; i++) {
+    if (exceeds(protection->residual.at[i], limits->collision * ur5e_drives[i].torque_limit)) {
+      return FAULT_COLLISION;
+    }
+    if (exceeds(senses->position.at[i] - aim.at[i], limits->error)) return FAULT_TRACKING;
+  }
+  return law_yields(control->law) ? check_yielding(protection, senses) : FAULT_NONE;
+}
+
+const char* protection_reason(Fault fault) {
+  switch (fault) {
+    case FAULT_FORCE:
+      return "too much force on the tool";
+    case FAULT_COLLISION:
+      return "collision";
+    case FAULT_TRACKING:
+      return "a joint does not follow";
+    case FAULT_SPEED:
+      return "too fast";
+    default:
+      return "a joint nears the end of its range";
+  }
+}

@@ -1,0 +1,42 @@
+// The reasons for a protective stop.
+#ifndef JCBSIM_CONTROLLERS_ARM_PROTECTION_H_
+#define JCBSIM_CONTROLLERS_ARM_PROTECTION_H_
+
+#include "controllers/arm/control.h"
+
+// Shown as the board's fault, so the numbers stay. The first two switch the arm off.
+typedef enum {
+  FAULT_NONE = 0,
+  FAULT_JOINT = 1,
+  FAULT_SAFETY = 2,
+  FAULT_FORCE = 3,
+  FAULT_COLLISION = 4,
+  FAULT_TRACKING = 5,
+  FAULT_SPEED = 6,
+  FAULT_RANGE = 7,
+  FAULT_PROGRAM = 8,
+} Fault;
+
+// A limit of 0 is off.
+typedef struct {
+  double force, torque;  // on the tool
+  double collision;      // torque that nothing explains, as a share of each joint's limit
+  double error;          // rad between a joint and its command
+  double speed;          // of the tip, while it yields
+} Thresholds;
+
+typedef struct {
+  Thresholds limits;
+  Vec6 wrench, residual;  // filtered
+} Protection;
+
+extern const Thresholds default_thresholds;
+
+// Call it every cycle.
+Fault protection_check(Protection* protection, const Control* control, const Motion* motion,
+                       const Senses* senses);
+
+// In words, for the faults that protection_check gives.
+const char* protection_reason(Fault fault);
+
+#endif  // JCBSIM_CONTROLLERS_ARM_PROTECTION_H_

@@ -1,0 +1,17 @@
+// The fastest timing of a path under the joints' torque and speed limits.
+#ifndef JCBSIM_CONTROLLERS_ARM_TIMING_H_
+#define JCBSIM_CONTROLLERS_ARM_TIMING_H_
+
+#include "controllers/arm/path.h"
+#include "controllers/arm/profile.h"
+
+typedef struct {
+  Vec6 torque;        // of the motors, friction included
+  Vec6 speed;         // of the joints
+  double path_speed;  // of the parameter
+} Capacity;
+
+// False if the torque does not suffice to move along the path at all.
+bool timing_optimal(Profile* profile, const Path* path, const Capacity* capacity);
+
+#endif  // JCBSIM_CONTROLLERS_ARM_TIMING_H_
