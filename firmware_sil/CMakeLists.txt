@@ -1,6 +1,6 @@
 # The portable sources of a variant: position, torque, dual or servo.
 function(jcb_sources out variant)
-  set(files jcb.c protocol.c parameters.c fixed.c encoder.c compliance.c)
+  set(files jcb.c protocol.c parameters.c fixed.c encoder.c compliance.c monitor.c)
   if(variant STREQUAL servo)
     list(APPEND files notch.c loop_servo.c)
   elseif(variant STREQUAL dual)

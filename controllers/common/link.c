@@ -232,6 +232,10 @@ const char* link_fault_text(const Link* link) {
       return "does not know the mode";
     case JCB_FAULT_LIMIT:
       return "passed a limit";
+    case JCB_FAULT_SENSOR:
+      return "has sensors that disagree";
+    case JCB_FAULT_STALL:
+      return "has stalled";
     case LINK_FAULT_SILENT:
       return "does not answer";
     case LINK_FAULT_ECHO:

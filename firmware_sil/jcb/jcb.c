@@ -18,6 +18,7 @@ static State state;
 static JcbConfig config[JCB_AXES];
 static Command command[JCB_AXES];
 static Measured measured[JCB_AXES];
+static Monitor monitor[JCB_AXES];
 
 // The last good frame, with its mode changed to JCB_MODE_STATUS if it was refused.
 static JcbFrame last_frame;
@@ -54,9 +55,16 @@ static bool active(void) {
 
 static void control(void) {
   if (!state.calibrated) loop_calibrate(measured, config);
-  if (!state.running) loop_start(measured);
+  if (!state.running) {
+    loop_start(measured);
+    memset(monitor, 0, sizeof monitor);
+  }
   state.calibrated = state.running = true;
-  const uint8_t fault = loop_run(state.mode, command, measured, config);
+  uint8_t fault = loop_run(state.mode, command, measured, config);
+  for (uint8_t axis = 0; axis < JCB_AXES && fault == JCB_FAULT_NONE; axis++) {
+    const Health health = loop_health(axis, measured, config);
+    fault = monitor_check(&monitor[axis], &health, &config[axis]);
+  }
   if (fault != JCB_FAULT_NONE) trip(fault);
 }
 

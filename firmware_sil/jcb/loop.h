@@ -4,6 +4,7 @@
 
 #include "jcb/fixed.h"
 #include "jcb/jcb.h"
+#include "jcb/monitor.h"
 #include "jcb/parameters.h"
 
 // What the supervisor asks of one joint.
@@ -48,5 +49,8 @@ uint8_t loop_run(uint8_t mode, const Command* command, const Measured* measured,
 
 // The safe state: PWM 0 with the motor shorted, or no current and the brake on.
 void loop_stop(void);
+
+// One motor, as loop_run has left it.
+Health loop_health(uint8_t axis, const Measured* measured, const JcbConfig* config);
 
 #endif  // JCBSIM_JCB_LOOP_H_

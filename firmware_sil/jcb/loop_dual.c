@@ -90,3 +90,13 @@ void loop_stop(void) {
     channel_brake(i);
   }
 }
+
+// The first axis works out both screws' lengths from the potentiometers, which is costly.
+Health loop_health(uint8_t axis, const Measured* measured, const JcbConfig* config) {
+  static Q24 travel[2];
+  if (axis == 0 && (config[0].sensor_limit || config[1].sensor_limit)) {
+    ankle_travel(travel, measured[0].position, measured[1].position, config);
+  }
+  return (Health){channel[axis].encoder.position, travel[axis], config->screw_back,
+                  fixed_abs(pid[axis].duty) >= config[axis].duty_limit * 2};
+}

@@ -186,3 +186,9 @@ void loop_stop(void) {
   cascade.torque = 0;
   port_amplifier(false, 0);
 }
+
+Health loop_health(uint8_t axis, const Measured* measured, const JcbConfig* config) {
+  (void)axis;
+  return (Health){measured->encoder, measured->position, Q16_ONE,
+                  fixed_abs(cascade.torque) >= config->torque_limit};
+}

@@ -61,3 +61,9 @@ void loop_stop(void) {
   pid.duty = 0;
   channel_brake(0);
 }
+
+Health loop_health(uint8_t axis, const Measured* measured, const JcbConfig* config) {
+  (void)axis;
+  return (Health){measured->encoder, measured->position, Q16_ONE,
+                  fixed_abs(pid.duty) >= config->duty_limit * 2};
+}

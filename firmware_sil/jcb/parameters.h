@@ -50,6 +50,8 @@
   X(39, bkpp,            JCB_DUAL,         1024,          0,      65535,      0) \
   X(40, stiffness_unit,  JCB_COMPLIANT,     256,          1,    8000000,     64) \
   X(41, damping_unit,    JCB_COMPLIANT,    1024,          1,    8000000,     32) \
+  X(42, sensor_limit,    JCB_ALL,          8192,          0,      65535,      0) \
+  X(43, stall_time,      JCB_ALL,          1000,          0,      30000,      0) \
   X(50, position_gain,   JCB_SERVO,       65536,          0, 1000000000,      0) \
   X(51, speed_gain,      JCB_SERVO,       65536,          0, 1000000000,      0) \
   X(52, speed_integral,  JCB_SERVO,       65536,          0,  100000000,      0) \

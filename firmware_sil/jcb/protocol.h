@@ -35,6 +35,8 @@ enum {
   JCB_FAULT_TIMEOUT = 2,       // no command for too long
   JCB_FAULT_MODE = 3,          // an active mode that this variant lacks
   JCB_FAULT_LIMIT = 4,         // past a position or speed limit in torque mode
+  JCB_FAULT_SENSOR = 5,        // the motor's encoder and the joint's sensor disagree
+  JCB_FAULT_STALL = 6,         // full output, and no motion
 };
 
 // Fraction bits of the 16- and 8-bit words. A servo's words are the firmware's own Q24 and Q16.

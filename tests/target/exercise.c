@@ -105,7 +105,9 @@ int main(void) {
   for (uint8_t round = 0; round < 40; round++) {
     jcb_init();
     for (uint8_t i = 0; i < (uint8_t)JCB_PARAMETER_COUNT; i++) {
-      if (jcb_parameters[i].mode != 20) exchange(jcb_parameters[i].mode, bits, round % 4 != 0);
+      const uint8_t mode = jcb_parameters[i].mode;
+      const bool trips = (mode == 42 || mode == 43) && round % 8 != 1;  // the monitor's limits
+      if (mode != 20 && !trips) exchange(mode, bits, round % 4 != 0);
     }
     for (uint8_t tick = 0; tick < 60; tick++) {
       if (tick % 4 == 2) exchange((uint8_t)(63U + next() % (bits == 28 ? 5U : 4U)), bits, false);
