@@ -26,7 +26,7 @@ static Tally exchange(const char* bus, const char* name, JcbsimFault fault, int 
   const size_t header = i2c ? 0 : HAL_RECORD_DATA;
   Probe* probes[] = {probe_of(sim, "m"), probe_of(sim, "s")};
   __typeof__(probes[0]->io.i2c)* master = i2c ? &probes[0]->io.i2c : &probes[0]->io.fieldbus;
-  __typeof__(master) slave = i2c ? &probes[1]->io.i2c : &probes[1]->io.fieldbus;
+  __typeof__(probes[1]->io.i2c)* slave = i2c ? &probes[1]->io.i2c : &probes[1]->io.fieldbus;
   sim_run(sim, 0.001);
   sim_inject(sim, name, "bus", fault);
   Tally tally = {0};
@@ -198,7 +198,36 @@ TEST(a_fault_that_is_unknown_or_never_fires_is_an_error) {
   }
 }
 
+// Each of these scenarios passes by the board's monitor, and not by luck.
+TEST(without_its_monitor_a_jcb_fails_the_scenarios_that_need_it) {
+  static const char* const cases[][2] = {{"frozen_encoder", "it does not run away"},
+                                         {"frozen_joint_encoder", "it stops short"},
+                                         {"slipping_encoder", "roll stays near"},
+                                         {"open_potentiometer", "it stays put"},
+                                         {"jam", "the current ends"}};
+  for (int i = 0; i < COUNT_OF(cases); i++) {
+    const Output* output = shell(
+        "sed -E 's/(sensor_limit|stall_time)=[0-9.]+/\\1=0/; s|[./]*models|models|' "
+        "scenes/bench/faults/%s.yaml > off.yaml; jcbsim test off.yaml",
+        cases[i][0]);
+    assert_int_equal(output->status, 1);
+    assert_contains(output->out, cases[i][1]);
+  }
+}
+
+TEST(every_fault_is_in_the_manual) {
+  char* page = read_file(SOURCE_DIR "/docs/faults.md");
+  for (int i = 0; jcbsim_fault_type(i); i++) {
+    char row[32];
+    snprintf(row, sizeof row, "\n| `%s` |", jcbsim_fault_type(i)->name);
+    assert_contains(page, row);
+  }
+  free(page);
+}
+
 RUN_TESTS(CASE(faults_on_frames), CASE(faults_on_sensors), CASE(a_run_can_start_just_before_a_wrap),
           CASE(a_hung_board_keeps_driving_until_its_watchdog_bites_and_a_dead_one_lets_go),
           CASE(a_jam_stops_either_kind_of_gear_and_a_brownout_sags_the_supply),
-          CASE(a_fault_that_is_unknown_or_never_fires_is_an_error))
+          CASE(a_fault_that_is_unknown_or_never_fires_is_an_error),
+          CASE(without_its_monitor_a_jcb_fails_the_scenarios_that_need_it),
+          CASE(every_fault_is_in_the_manual))
