@@ -83,7 +83,8 @@ bool jcbsim_board(JcbsimBoard* board, const mjModel* m, mjData* d, int device) {
                          .ram_address = image->layout.ram_address,
                          .pin_count = image->pin_count,
                          .has_console = found->console_pin != NONE,
-                         .prints = board_prints(found)};
+                         .prints = board_prints(found),
+                         .up = ((const BoardState*)(d->plugin_state + found->device.state))->up};
   return true;
 }
 

@@ -122,6 +122,7 @@ typedef struct {
   int pin_count;
   bool has_console;  // it takes lines
   bool prints;       // through its console, or with printf
+  bool up;           // it has booted, and is neither off nor held in reset
 } JcbsimBoard;
 
 // False if the device is no board.

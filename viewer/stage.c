@@ -1,11 +1,13 @@
 #include "viewer/stage.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum { SPARE_GEOMS = 5000 };
 
-static const float GHOST_RGBA[4] = {1.0F, 0.45F, 0.1F, 0.3F};
+static const float GHOST_RGBA[4] = {1.0F, 0.35F, 0.75F, 0.3F};
+static const float BACKDROP_RGBA[4] = {0.5F, 0.54F, 0.6F, 1};
 
 // The heaviest body that has a free joint and carries an actuated joint; or 0.
 static int roaming_robot(const mjModel* m) {
@@ -116,11 +118,52 @@ static void carry_lights(Stage* stage) {
   }
 }
 
+static bool has_sky(const mjModel* m) {
+  for (int i = 0; i < m->ntex; i++) {
+    if (m->tex_type[i] == mjTEXTURE_SKYBOX) return true;
+  }
+  return false;
+}
+
+// A robot's own file seldom has a sky, and dark parts are lost against black. So a wall that faces
+// the camera stands just short of where the view ends.
+static void add_backdrop(mjvScene* scene) {
+  if (scene->ngeom == scene->maxgeom) return;
+  const mjvGLCamera camera = mjv_averageCamera(scene->camera, scene->camera + 1);
+  const mjtNum far = 0.95 * camera.frustum_far;
+  mjtNum position[3];
+  mjtNum back[3];
+  mjtNum turn[4];
+  mjtNum frame[9];
+  for (int i = 0; i < 3; i++) {
+    position[i] = camera.pos[i] + far * camera.forward[i];
+    back[i] = -camera.forward[i];
+  }
+  mju_quatZ2Vec(turn, back);
+  mju_quat2Mat(frame, turn);
+  mjvGeom* geom = &scene->geoms[scene->ngeom++];
+  mjv_initGeom(geom, mjGEOM_BOX, (mjtNum[]){20 * far, 20 * far, far / 100}, position, frame,
+               BACKDROP_RGBA);
+  geom->category = mjCAT_DECOR;
+  geom->emission = 0.5F;
+  geom->specular = 0;
+}
+
+// The headlight alone is dim.
+static void brighten(mjvScene* scene) {
+  for (int i = 0; i < 3 && scene->nlight; i++) {
+    scene->lights->ambient[i] = fmaxf(scene->lights->ambient[i], 0.4F);
+    scene->lights->diffuse[i] = fmaxf(scene->lights->diffuse[i], 0.55F);
+  }
+}
+
 void stage_render(Stage* stage, Session* session, int width, int height) {
   const Model* model = &session_run(session)->model;
   mjrContext* context = &stage->context;
   mjv_updateScene(model->m, model->d, &stage->option, &stage->perturb, &stage->camera, mjCAT_ALL,
                   &stage->scene);
+  if (!has_sky(model->m)) add_backdrop(&stage->scene);
+  if (!model->m->nlight) brighten(&stage->scene);
   if (stage->camera.type == mjCAMERA_TRACKING) carry_lights(stage);
   if (session->build_count > 1 && !stage->hides_ghost) {
     add_ghost(stage, &session->takes[BUILD_B].run.model);

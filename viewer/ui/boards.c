@@ -95,7 +95,9 @@ static Box begin_row(Canvas* canvas, Box row, int index, const char* name, Colou
 static void draw_board(Canvas* canvas, Box row, const Model* model, int index, double duty_width) {
   const JcbsimDevice board = jcbsim_device(model->m, model->d, index);
   const double fault = channel(&board, "fault");
-  const Colour lamp = channel(&board, "resets") > 0 ? AMBER : GREEN;
+  JcbsimBoard details;
+  Colour lamp = channel(&board, "resets") > 0 ? AMBER : GREEN;
+  if (!jcbsim_board(&details, model->m, model->d, index) || !details.up) lamp = DIM;
   row = begin_row(canvas, row, index, board.name, fault != 0 ? RED : lamp,
                   MODE_WIDTH + FAULT_WIDTH + CURRENT_WIDTH + duty_width);
   canvas_text(canvas, cut_left(&row, MODE_WIDTH), TEXT | RIGHT, INK, "%g", channel(&board, "mode"));

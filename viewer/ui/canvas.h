@@ -24,7 +24,7 @@ typedef uint32_t Colour;  // 0xRRGGBBAA
 #define GREEN 0x46c46bffU
 #define AMBER 0xe8b339ffU
 #define RED 0xff6259ffU
-#define ORANGE 0xff8a3dffU
+#define PINK 0xff6ac1ffU
 
 static inline Colour faded(Colour colour, uint32_t alpha) {
   return (colour & ~0xffU) | alpha;

@@ -72,12 +72,24 @@ static void gather(Log* log, const Session* session) {
   }
 }
 
-static void draw_line(Canvas* canvas, Box row, const Line* line) {
+static double indent_of(Canvas* canvas, const Line* line) {
+  return 67 + canvas_measure(canvas, MONO, line->board) + canvas_measure(canvas, MONO, ">");
+}
+
+// A long line wraps, since its end may say why the robot stopped.
+static double height_of(Canvas* canvas, double width, const Line* line) {
+  const Box text = {0, 0, fmax(width - indent_of(canvas, line), 100), LINE};
+  return fmax(canvas_paragraph(canvas, text, MONO, 0, line->text), LINE);
+}
+
+static void draw_line(Canvas* canvas, Box box, const Line* line) {
+  const double indent = indent_of(canvas, line);
+  Box row = {box.x, box.y, box.width, LINE};
   canvas_text(canvas, cut_left(&row, 50), MONO | RIGHT, DIM, "%.3f", (double)line->time_ns / 1e9);
   cut_left(&row, 10);
-  cut_left(&row, 7 + canvas_text(canvas, row, MONO, DIM, "%s%s", line->board,
-                                 line->colour == INK ? ":" : ">"));
-  canvas_text(canvas, row, MONO, line->colour, "%s", line->text);
+  canvas_text(canvas, row, MONO, DIM, "%s%s", line->board, line->colour == INK ? ":" : ">");
+  canvas_paragraph(canvas, (Box){box.x + indent, box.y, fmax(box.width - indent, 100), LINE}, MONO,
+                   line->colour, line->text);
 }
 
 static void draw_input(App* app, Box row) {
@@ -109,12 +121,15 @@ void ui_console(App* app, Box view) {
   }
   width = fmin(fmin(width, open || *refusal ? 640 : 470), view.width - 20);
   const double refused = canvas_paragraph(canvas, (Box){0, 0, width - 80, LINE}, MONO, 0, refusal);
-  const double height = LINE * (log.count + typable) + refused + 12;
+  double height = LINE * typable + refused + 12;
+  for (int i = 0; i < log.count; i++) height += height_of(canvas, width - 20, &log.lines[i]);
   Box box = {view.x + 10, view.y + view.height - height - 10, width, height};
   canvas_fill(canvas, box, 6, GLASS);
   canvas_hit(canvas, box, HIT_KEY, GLFW_KEY_ENTER);
   box = box_inset(box, 10, 6);
-  for (int i = 0; i < log.count; i++) draw_line(canvas, cut_top(&box, LINE), &log.lines[i]);
+  for (const Line* line = log.lines; line < log.lines + log.count; line++) {
+    draw_line(canvas, cut_top(&box, height_of(canvas, width - 20, line)), line);
+  }
   canvas_paragraph(canvas, (Box){box.x + 60, box.y, width - 80, LINE}, MONO, RED, refusal);
   if (typable) draw_input(app, cut_bottom(&box, LINE));
 }

@@ -74,7 +74,7 @@ void ui_header(App* app, Box box) {
     const size_t length = strlen(app->request->ghost);
     snprintf(label, sizeof label, "ghost B: %s%s", length > 28 ? "…" : "",
              app->request->ghost + (length > 28 ? length - 28 : 0));
-    draw_badge(canvas, &box, label, ORANGE);
+    draw_badge(canvas, &box, label, PINK);
   }
 
   const Run* run = &session->takes[BUILD_A].run;

@@ -50,7 +50,7 @@ void ui_messages(App* app, Box view) {
     draw_message(canvas, &view,
                  build == BUILD_A ? "The run has stopped; rewind, reset or rebuild"
                                   : "The ghost has stopped",
-                 session->takes[build].problem.text, build == BUILD_A ? RED : ORANGE);
+                 session->takes[build].problem.text, build == BUILD_A ? RED : PINK);
   }
   if (app->clock < app->notice_until) draw_message(canvas, &view, NULL, app->notice.text, INK);
 }
