@@ -96,6 +96,26 @@ TEST(a_wide_slider_is_logarithmic_and_gives_round_values) {
   assert_near(slider_share(&slider, 500), 0.5, 1e-12);
 }
 
+// Holds the arm's tip with 20 N, as the mouse would.
+static double deflection_under_a_pull(void) {
+  const int tip = mj_name2id(session_run(app.session)->model.m, mjOBJ_BODY, "tool_tip");
+  for (int i = 0; i < 75; i++) {
+    session_act(app.session, (Action){.target = tip, .slider = -1, .values = {20}});
+    run_for(PUSH_NS);
+  }
+  return value_of("deflection");
+}
+
+TEST(a_slider_makes_the_arm_ten_times_as_stiff_under_a_pull) {
+  open_app("scenes/ur5e/pull.yaml");
+  run_for(5 * SECOND / 2);
+  assert_near(deflection_under_a_pull(), 20.0 / 500, 0.002);
+  click(HIT_SLIDER, 0, 0.845);
+  assert_near(deflection_under_a_pull(), 20.0 / 5000, 0.0002);
+  assert_near(slider_shows(0), 5000, 0);
+  app_close(&app);
+}
+
 TEST(the_console_edits_sends_and_recalls_lines) {
   open_app("cart.yaml");
   press(GLFW_KEY_ENTER);
@@ -235,6 +255,7 @@ TEST(a_lamp_at_each_end_of_the_joint_shows_the_boards_state) {
 
 RUN_TESTS(CASE(sliders_reach_the_firmware_and_ctrl_and_follow_a_rewind),
           CASE(a_wide_slider_is_logarithmic_and_gives_round_values),
+          CASE(a_slider_makes_the_arm_ten_times_as_stiff_under_a_pull),
           CASE(the_console_edits_sends_and_recalls_lines),
           CASE(any_signal_can_be_plotted_with_its_past), CASE(a_check_is_marked_once_it_is_decided),
           CASE(odd_text_and_odd_values_are_drawn_at_any_size), CASE(every_scenario_opens_and_draws),

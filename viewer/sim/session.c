@@ -59,6 +59,8 @@ static bool take_back_refused_line(Session* session) {
   if (!refused) return false;
   const int64_t time_ns = refused->time_ns;
   error_set(&session->refusal, "refused %s", reason);
+  session->refused_ns = time_ns;
+  session->refuser = refused->target;
   hand_remove(&session->hand, refused);
   rewind_builds(session, time_ns);
   for (int build = 0; build < session->build_count; build++) take_cut(&session->takes[build]);
@@ -106,6 +108,7 @@ void session_cut(Session* session) {
   hand_cut(&session->hand, now_ns);
   for (int build = 0; build < session->build_count; build++) take_cut(&session->takes[build]);
   session->reached_ns = now_ns;
+  if (session->refused_ns > now_ns) session->refusal.text[0] = '\0';
   if (session->end_step > step) session->end_step = step;
 }
 

@@ -22,6 +22,8 @@ typedef struct {
   int64_t first_step, end_step;  // the plots hold the samples from the one up to the other
 
   Error refusal;  // why a board refused the last line typed; empty if it did not
+  int64_t refused_ns;
+  int refuser;
   const char** ghost_dirs;
 } Session;
 

@@ -98,14 +98,28 @@ double slider_share(const Slider* slider, double value) {
                                 : (value - slider->min) / (slider->max - slider->min);
 }
 
-// Values are round in the unit shown, about a pixel apart.
+// Some 5% of a value, and such that 1, 2 and 5 times a power of ten are among its multiples.
+static double coarse_grain(double value) {
+  const double decade = pow(10, floor(log10(value)));
+  if (value < 2 * decade) return decade / 10;
+  return value < 4 * decade ? decade / 5 : decade / 2;
+}
+
+// From a hundredth to a fortieth of a span.
+static double fine_grain(double span) {
+  const double decade = pow(10, ceil(log10(span / 100) - 1e-9));
+  if (decade / 5 >= span / 100) return decade / 5;
+  return decade / 2 >= span / 100 ? decade / 2 : decade;
+}
+
+// Values are round in the unit shown, and a pixel or more apart, so that none is skipped.
 static double value_at(const Slider* slider, double share) {
   const double scale = slider->shown.known ? slider->shown.scale : 1;
   const double span = slider->max - slider->min;
   const bool wide = is_logarithmic(slider);
   const double value =
       wide ? slider->min * pow(slider->max / slider->min, share) : slider->min + share * span;
-  const double grain = scale * pow(10, floor(log10((wide ? value / 10 : span / 100) / scale)));
+  const double grain = scale * (wide ? coarse_grain(value / scale) : fine_grain(span / scale));
   return clamp(hand_round(round(value / grain) * grain), slider->min, slider->max);
 }
 

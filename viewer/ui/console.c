@@ -70,6 +70,10 @@ static void gather(Log* log, const Session* session) {
     const Utterance* line = &run->transcript.lines[i];
     offer(log, (Line){line->time_ns, line->board, line->text, INK});
   }
+  if (*session->refusal.text && session->refused_ns <= run->time_ns) {
+    const char* board = jcbsim_device(model->m, model->d, session->refuser).name;
+    offer(log, (Line){session->refused_ns, board, session->refusal.text, RED});
+  }
 }
 
 static double indent_of(Canvas* canvas, const Line* line) {
@@ -87,7 +91,8 @@ static void draw_line(Canvas* canvas, Box box, const Line* line) {
   Box row = {box.x, box.y, box.width, LINE};
   canvas_text(canvas, cut_left(&row, 50), MONO | RIGHT, DIM, "%.3f", (double)line->time_ns / 1e9);
   cut_left(&row, 10);
-  canvas_text(canvas, row, MONO, DIM, "%s%s", line->board, line->colour == INK ? ":" : ">");
+  const bool heard = line->colour == INK || line->colour == RED;
+  canvas_text(canvas, row, MONO, DIM, "%s%s", line->board, heard ? ":" : ">");
   canvas_paragraph(canvas, (Box){box.x + indent, box.y, fmax(box.width - indent, 100), LINE}, MONO,
                    line->colour, line->text);
 }
@@ -108,20 +113,18 @@ void ui_console(App* app, Box view) {
   Canvas* canvas = &app->canvas;
   const bool open = app->prompt.kind == PROMPT_CONSOLE;
   const bool typable = !app->request->offscreen && app->prompt.board >= 0;
-  const char* refusal = app->session->refusal.text;
   Log log = {.most = open ? mjMIN(OPEN_LINES, (int)view.height / LINE / 2 + 1) : QUIET_LINES};
   gather(&log, app->session);
   if (!log.count && !typable) return;
 
   // It is as wide as its lines need, up to a limit.
-  double width = open || *refusal ? 640 : (typable ? 250 : 0);
+  double width = open ? 640 : (typable ? 250 : 0);
   for (const Line* line = log.lines; line < log.lines + log.count; line++) {
     width = fmax(width, 100 + canvas_measure(canvas, MONO, line->board) +
                             canvas_measure(canvas, MONO, line->text));
   }
-  width = fmin(fmin(width, open || *refusal ? 640 : 470), view.width - 20);
-  const double refused = canvas_paragraph(canvas, (Box){0, 0, width - 80, LINE}, MONO, 0, refusal);
-  double height = LINE * typable + refused + 12;
+  width = fmin(fmin(width, open ? 640 : 520), view.width - 20);
+  double height = LINE * typable + 12;
   for (int i = 0; i < log.count; i++) height += height_of(canvas, width - 20, &log.lines[i]);
   Box box = {view.x + 10, view.y + view.height - height - 10, width, height};
   canvas_fill(canvas, box, 6, GLASS);
@@ -130,7 +133,6 @@ void ui_console(App* app, Box view) {
   for (const Line* line = log.lines; line < log.lines + log.count; line++) {
     draw_line(canvas, cut_top(&box, height_of(canvas, width - 20, line)), line);
   }
-  canvas_paragraph(canvas, (Box){box.x + 60, box.y, width - 80, LINE}, MONO, RED, refusal);
   if (typable) draw_input(app, cut_bottom(&box, LINE));
 }
 

@@ -153,7 +153,8 @@ static void draw_plot(App* app, Box box, int index, int legend_rows) {
     steps_of(range, &axes, session, build);
     for (int i = MOST_CURVES - 1; i >= 0; i--) {
       const float* samples = i < plot->count ? plot->curves[i].samples[build] : NULL;
-      if (samples) draw_curve(canvas, &axes, samples, range, build ? faded(PINK, 0xb0) : colours[i]);
+      if (samples)
+        draw_curve(canvas, &axes, samples, range, build ? faded(PINK, 0xb0) : colours[i]);
     }
   }
   int64_t step = range[1] - 1;
