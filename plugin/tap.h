@@ -32,6 +32,7 @@ typedef struct {
   bool answered;
   const uint8_t* data;
   int length;
+  uint8_t can_flags, can_length;  // as in a HalCanFrame; 0 on other buses
 } JcbsimFrame;
 
 // Any function may be NULL. What it is given lasts only until it returns.

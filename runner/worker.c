@@ -35,7 +35,10 @@ static void after_call(void* work, const JcbsimCall* call) {
 
 static void on_frame(void* context, const JcbsimFrame* frame) {
   Work* work = context;
-  const int64_t head[] = {frame->device, frame->end_ns, frame->address, frame->answered};
+  const int64_t words[] = {frame->device, frame->end_ns, frame->address, frame->answered,
+                           frame->can_flags << 8 | frame->can_length};
+  uint8_t head[sizeof words];
+  memcpy(head, words, sizeof head);
   work->bus_hash =
       hash_bytes(hash_bytes(work->bus_hash, head, sizeof head), frame->data, (size_t)frame->length);
   if (work->bus_log.stream || work->vcd.stream) traffic_add(&work->traffic, frame);

@@ -146,7 +146,7 @@ static void finish(const Bus* bus, const Step* step, CanState* state, int64_t ti
   const bool sent = gets_through(bus, step, state, time_ns);
   tap_frame(&(JcbsimFrame){bus->device.index, bus->bitrate, state->started_ns, time_ns,
                            JCBSIM_WRITE, identifier(&state->frame), sent, state->frame.data,
-                           data_length(&state->frame)});
+                           data_length(&state->frame), state->frame.flags, state->frame.length});
   state->due_ns = time_ns + bus_bit_time(bus, GAP_BITS + (sent ? 0 : ERROR_BITS));
   state->transfers++;
   state->errors += !sent;

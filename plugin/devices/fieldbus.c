@@ -22,7 +22,7 @@ static void show_frame(const Bus* bus, const BusState* state, JcbsimDirection di
                        int64_t end_ns) {
   const int64_t took = bus_bit_time(bus, 8 * (bus->overhead + state->length));
   tap_frame(&(JcbsimFrame){bus->device.index, bus->bitrate, end_ns - took, end_ns, direction, -1,
-                           state->status == HAL_OK, state->frame, state->length});
+                           state->status == HAL_OK, state->frame, state->length, 0, 0});
 }
 
 void fieldbus_begin(const Bus* bus, const Step* step) {

@@ -79,7 +79,7 @@ static void show_frame(const Bus* bus, const BusState* state, int64_t time_ns) {
   const int64_t took = bus_bit_time(bus, ADDRESS_BITS + BYTE_BITS * length + STOP_BITS);
   tap_frame(&(JcbsimFrame){bus->device.index, bus->bitrate, time_ns - took, time_ns,
                            read ? JCBSIM_READ : JCBSIM_WRITE, state->address, answered,
-                           state->frame, length});
+                           state->frame, length, 0, 0});
 }
 
 static void run(const Device* device, const Step* step, int64_t time_ns) {

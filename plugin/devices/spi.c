@@ -21,7 +21,7 @@ static void show_frame(const Bus* bus, const BusState* state, JcbsimDirection di
                        int64_t time_ns) {
   tap_frame(&(JcbsimFrame){bus->device.index, bus->bitrate,
                            time_ns - bus_bit_time(bus, 8 * state->length), time_ns, direction,
-                           state->address, true, state->frame, state->length});
+                           state->address, true, state->frame, state->length, 0, 0});
 }
 
 // SPI has no acknowledgement: without a chip, the master reads its pull-up.

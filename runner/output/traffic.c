@@ -91,6 +91,8 @@ static void print_frame(const Log* log, const JcbsimFrame* frame) {
   write_word(log->out, slave);
   fputs(frame->answered ? " ack" : " nack", log->out);
   for (int i = 0; i < frame->length; i++) fprintf(log->out, " %02X", frame->data[i]);
+  if (frame->can_flags & HAL_CAN_EXTENDED) fputs(" extended", log->out);
+  if (frame->can_flags & HAL_CAN_REMOTE) fputs(" remote", log->out);
   fputc('\n', log->out);
 }
 

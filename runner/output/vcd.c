@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "hal/abi.h"
 #include "plugin/base/memory.h"
 #include "runner/output/text.h"
 #include "runner/output/traffic.h"
@@ -82,6 +83,63 @@ static void draw_i2c(Pen* pen) {
   set(pen, SDA, -0.25, 1);
 }
 
+enum { SCK, MOSI, MISO, CS };
+
+// Mode 0. A transfer is a write and a read at the same time, and the write brings the clock.
+static void draw_spi(Pen* pen) {
+  const JcbsimFrame* frame = pen->frame;
+  const bool read = frame->direction == JCBSIM_READ;
+  if (!frame->length) return;
+  if (!read) set(pen, CS, 0.125, 0);
+  for (int i = 0; i < 8 * frame->length; i++, pen->bit++) {
+    set(pen, read ? MISO : MOSI, 0.125, frame->data[i / 8] >> (7 - i % 8) & 1);
+    if (read) continue;
+    set(pen, SCK, 0.375, 1);
+    set(pen, SCK, 0.875, 0);
+  }
+  if (!read) set(pen, CS, 0, 1);
+}
+
+typedef struct {
+  Pen* pen;
+  int level, run;  // the last bit, and how many in a row have had its value
+  uint32_t crc;
+} CanLine;
+
+static void draw_can_bit(CanLine* line, int level) {
+  line->run = level == line->level ? line->run + 1 : 1;
+  line->level = level;
+  set(line->pen, 0, 0, level);
+  line->pen->bit++;
+}
+
+// With its stuff bits.
+static void draw_can_field(CanLine* line, uint32_t field, int width) {
+  while (width--) {
+    const uint32_t bit = field >> width & 1;
+    line->crc = (line->crc << 1 ^ (line->crc >> 14 == bit ? 0 : 0x4599)) & 0x7FFF;
+    draw_can_bit(line, (int)bit);
+    if (line->run == 5) draw_can_bit(line, !bit);
+  }
+}
+
+// A frame that did not get through is drawn whole, without its acknowledgement.
+static void draw_can(Pen* pen) {
+  const JcbsimFrame* frame = pen->frame;
+  const uint32_t id = (uint32_t)frame->address;
+  const bool extended = frame->can_flags & HAL_CAN_EXTENDED;
+  CanLine line = {.pen = pen, .level = 1};
+  draw_can_field(&line, extended ? id >> 18 : id, 12);  // after the start bit
+  if (extended) draw_can_field(&line, 3U << 18 | (id & 0x3FFFF), 20);
+  draw_can_field(&line, (frame->can_flags & HAL_CAN_REMOTE) != 0, 1);
+  draw_can_field(&line, frame->can_length & 15U, 6);  // after two zeros
+  for (int i = 0; i < frame->length; i++) draw_can_field(&line, frame->data[i], 8);
+  draw_can_field(&line, line.crc, 15);
+  draw_can_bit(&line, 1);
+  draw_can_bit(&line, !frame->answered);
+  draw_can_bit(&line, 1);
+}
+
 // The fieldbus has no line code here: its bytes end the frame, after the overhead.
 static void draw_fieldbus(Pen* pen) {
   const JcbsimFrame* frame = pen->frame;
@@ -93,6 +151,8 @@ static void draw_fieldbus(Pen* pen) {
 
 static const Style styles[] = {
     {"i2c", {"scl", "sda"}, {1, 1}, 1, 0.25, draw_i2c},
+    {"spi", {"sck", "mosi", "miso", "cs"}, {0, 1, 1, 1}, 1, 0.125, draw_spi},
+    {"can", {"rx"}, {1}, 1, 0.125, draw_can},
     {"fieldbus", {"out", "back"}, {FLOATING, FLOATING}, 8, 8, draw_fieldbus},
 };
 
@@ -178,16 +238,18 @@ void traffic_print_vcd(FILE* out, const Traffic* traffic, const Model* model) {
   fputs("$upscope $end\n$enddefinitions $end\n#0\n", out);
   print_wires(&dump, model, true);
 
+  int64_t last_end = 0;
   for (int i = 0; i < traffic->count; i++) {
     const JcbsimFrame* frame = &traffic->frames[i].frame;
     const Style* style = style_of(model, frame->device);
+    if (frame->end_ns / dump.unit_ns > last_end) last_end = frame->end_ns / dump.unit_ns;
     flush(&dump, frame->start_ns / dump.unit_ns);
     if (style) style->draw(&(Pen){&dump, frame, style->width, 0});
   }
   flush(&dump, INT64_MAX);
 
   // A reader sees the last edge only if time goes on after it.
-  fprintf(out, "#%" PRId64 "\n", dump.now + 10);
+  fprintf(out, "#%" PRId64 "\n", (last_end > dump.now ? last_end : dump.now) + 10);
   free(dump.edges);
   free(dump.levels);
 }

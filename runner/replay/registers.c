@@ -54,6 +54,10 @@ static const Register port[] = {
     REGISTER(HalPort, status, RECEIVED),  REGISTER(HalPort, rx_length, RECEIVED),
     REGISTER(HalPort, command, OUTPUT),   REGISTER(HalPort, address, SENT),
     REGISTER(HalPort, read_length, SENT), {0}};
+static const Register can[] = {REGISTER(HalCan, filter_id, OUTPUT),
+                               REGISTER(HalCan, filter_mask, OUTPUT),
+                               REGISTER(HalCan, errors, INPUT),
+                               {0}};
 
 // When a port's tx buffer leaves the board, if not upon one event.
 enum { WHEN_STARTED = -1, ALWAYS = -2 };
@@ -79,6 +83,7 @@ static const Kind kinds[] = {
     [HAL_I2C_SLAVE] = {port, HAL_EVENT_I2C_RECEIVED, HAL_EVENT_I2C_REQUEST},
     [HAL_FIELDBUS_MASTER] = {port, HAL_EVENT_FIELDBUS_DONE, WHEN_STARTED},
     [HAL_FIELDBUS_SLAVE] = {port, HAL_EVENT_FIELDBUS_RECEIVED, ALWAYS},
+    [HAL_CAN] = {can, 0, 0},
     [HAL_INPUT] = {input, 0, 0},
     [HAL_OUTPUT] = {pin, 0, 0},
     [HAL_SPI_MASTER] = {port, HAL_EVENT_SPI_DONE, WHEN_STARTED},
@@ -115,6 +120,7 @@ static size_t smaller(size_t a, size_t b) {
 
 bool registers_fit(const JcbsimPeripheral* peripheral) {
   const Kind kind = kind_of(peripheral);
+  if (peripheral->kind == HAL_CAN) return peripheral->size >= sizeof(HalCan);
   for (const Register* at = kind.registers; at && at->name; at++) {
     if (at->offset + at->size > peripheral->size) return false;
   }
@@ -202,6 +208,30 @@ static json_t* compare_bytes(const char* name, const char* part, Bytes a, Bytes 
                     bytes_value(b, is_text));
 }
 
+// A mailbox that is not pending may hold anything.
+static json_t* compare_can(const char* name, const uint8_t* a, const uint8_t* b) {
+  static const Register head[] = {
+      REGISTER(HalCanFrame, pending, OUTPUT), REGISTER(HalCanFrame, id, SENT),
+      REGISTER(HalCanFrame, flags, SENT), REGISTER(HalCanFrame, length, SENT)};
+  json_t* found = NULL;
+  for (size_t i = 0; !found && i < HAL_CAN_MAILBOXES; i++) {
+    const uint8_t* x = a + offsetof(HalCan, tx) + i * sizeof(HalCanFrame);
+    const uint8_t* y = b + offsetof(HalCan, tx) + i * sizeof(HalCanFrame);
+    const bool pending = x[offsetof(HalCanFrame, pending)];
+    for (const Register* at = head; at < head + (pending ? COUNT_OF(head) : 1); at++) {
+      if (!memcmp(x + at->offset, y + at->offset, at->size)) continue;
+      return difference(format_text("%s.tx[%zu].%s", name, i, at->name), register_value(x, at),
+                        register_value(y, at));
+    }
+    const size_t length = pending ? smaller(x[offsetof(HalCanFrame, length)], 8) : 0;
+    char part[32];
+    snprintf(part, sizeof part, "tx[%zu].data", i);
+    found = compare_bytes(name, part, (Bytes){x + offsetof(HalCanFrame, data), length},
+                          (Bytes){y + offsetof(HalCanFrame, data), length}, false);
+  }
+  return found;
+}
+
 json_t* registers_compare(const uint8_t* io, const JcbsimPeripheral* own, const RecordedCall* call,
                           const JcbsimPeripheral* recorded) {
   const Kind kind = kind_of(own);
@@ -219,6 +249,7 @@ json_t* registers_compare(const uint8_t* io, const JcbsimPeripheral* own, const 
     return difference(format_text("%s.%s", own->name, at->name), register_value(a, at),
                       register_value(b, at));
   }
+  if (own->kind == HAL_CAN) return compare_can(own->name, a, b);
   if (!sends) return NULL;
   return compare_bytes(own->name, "tx", sent_bytes(a, recorded->parameter),
                        sent_bytes(b, own->parameter), own->kind == HAL_CONSOLE);
