@@ -9,7 +9,7 @@ PREFIX ?= $(HOME)/.local
 IN_ENV = sh cmake/with-env.sh "$(ENV_DIR)"
 MAKEFLAGS += --no-print-directory
 
-.PHONY: all demo test install package clean
+.PHONY: all demo test compare install package clean
 
 all: $(BUILD)/Makefile
 	@$(MAKE) -C "$(BUILD)" -j$(JOBS) -s
@@ -25,6 +25,16 @@ demo: all
 
 test: all
 	@$(MAKE) -C "$(BUILD)" -s test ARGS="--output-on-failure -j$(JOBS)"
+
+# Compares two revisions of the firmware in this repository; "." is the working tree.
+A ?= main
+B ?= .
+SCENES ?= scenes/biped/walk.yaml scenes/ur5e/benchmark.yaml
+compare: all
+	@$(IN_ENV) "$(BUILD)/bin/jcbsim-compare-revisions" --images build/lib/jcbsim/firmware \
+	  --build 'cmake -S . -B build -G "Unix Makefiles" -DJCBSIM_TESTS=OFF; \
+	    make -j$(JOBS) -C build/firmware_sil; make -j$(JOBS) -C build/controllers' \
+	  "$(A)" "$(B)" $(SCENES) --out out/compare
 
 install: all
 	@$(IN_ENV) cmake --install "$(BUILD)" --prefix "$(abspath $(PREFIX))" >/dev/null

@@ -37,12 +37,12 @@ typedef struct {
 
 typedef struct {
   const char** operands;
-  int operand_count;
   const char** firmware_dirs;
   RunOptions run;
   const char* out;
   const char *junit, *markdown, *html;
   const char* signals;
+  int operand_count;
   int jobs;
   int64_t first_seed;
   int seed_count;  // 0 without --seeds
@@ -63,7 +63,7 @@ typedef struct {
   const Option* own;  // options that no other verb has, up to a zero entry; may be NULL
 } Verb;
 
-extern const Verb run_verb, test_verb, replay_verb, info_verb;
+extern const Verb run_verb, test_verb, compare_verb, replay_verb, info_verb;
 extern const Verb debug_verb, view_verb;
 
 // Reads what follows the verb. Call arguments_free even on failure.
@@ -72,6 +72,9 @@ void arguments_free(Arguments* arguments);
 
 // The last value given for one of the verb's own options: empty for a flag, NULL if it is left out.
 const char* arguments_value(const Arguments* arguments, const char* name);
+
+// Adds an override, from the KEY=VALUE of an option such as --set.
+bool arguments_set(Arguments* arguments, const char* option, const char* value, Error* error);
 
 // The last value that --set or --seed gave to a key, or NULL.
 const char* arguments_override(const Arguments* arguments, const char* key);

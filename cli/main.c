@@ -6,7 +6,7 @@
 #include "plugin/base/suggest.h"
 #include "runner/output/text.h"
 
-static const Verb* const verbs[] = {&run_verb,    &test_verb, &view_verb,
+static const Verb* const verbs[] = {&run_verb,    &test_verb, &view_verb, &compare_verb,
                                     &replay_verb, &info_verb, &debug_verb};
 
 Outcome complain(const char* text) {

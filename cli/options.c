@@ -62,13 +62,13 @@ static void add_override(Arguments* arguments, const char* key, const char* valu
       (SourcePair){{.text = key, .file = where}, {.text = value, .file = where}};
 }
 
-static bool take_set(Arguments* arguments, const char* value, Error* error) {
+bool arguments_set(Arguments* arguments, const char* option, const char* value, Error* error) {
   const char* equals = strchr(value, '=');
   if (!equals || equals == value) {
-    return FAIL(error, "--set %s: write KEY=VALUE, as in --set duration=2s", value);
+    return FAIL(error, "%s %s: write KEY=VALUE, as in %s duration=2s", option, value, option);
   }
   const char* key = keep(arguments, format_text("%.*s", (int)(equals - value), value));
-  add_override(arguments, key, equals + 1, format_text("--set %s", value));
+  add_override(arguments, key, equals + 1, format_text("%s %s", option, value));
   return true;
 }
 
@@ -113,7 +113,7 @@ static bool take(Arguments* arguments, const Option* option, const char* value, 
     arguments->given[arguments->given_count++] = (Given){option, value};
   }
   if (bit == OPTION_FIRMWARE) return take_firmware(arguments, value, error);
-  if (bit == OPTION_SET) return take_set(arguments, value, error);
+  if (bit == OPTION_SET) return arguments_set(arguments, option->name, value, error);
   if (bit == OPTION_JOBS) return take_jobs(arguments, value, error);
   if (bit == OPTION_SEEDS) return take_seeds(arguments, value, error);
   if (bit == OPTION_SEED) add_override(arguments, "seed", value, format_text("--seed"));

@@ -1,39 +1,17 @@
 // jcbsim replay
 #include <stdlib.h>
-#include <string.h>
 
 #include "cli/cli.h"
-#include "plugin/base/memory.h"
 #include "runner/builds.h"
 #include "runner/output/result.h"
 #include "runner/output/text.h"
 #include "runner/replay/replay.h"
-#include "runner/signals/lines.h"
 
-enum { VARIABLES_SHOWN = 12, BYTES_SHOWN = 24 };
+enum { VARIABLES_SHOWN = 12 };
 
-// Numbers and text as JSON writes them. Of a long frame, the part around the difference.
-static void print_value(const char* label, const json_t* difference, const char* key) {
-  const json_t* value = json_object_get(difference, key);
-  const char* output = text_of(difference, "output");
-  const char* text = text_of(difference, key);
-  const char* index = strrchr(output, '[');
-  const bool bytes = index && *text && !text[strspn(text, "0123456789ABCDEF ")];
-  printf("  %s  ", label);
-  if (bytes) {
-    const size_t first = strtoul(index + 1, NULL, 10) / 8 * 8;
-    const size_t skipped = first > 8 && 3 * first < strlen(text) ? first - 8 : 0;
-    if (skipped) printf("from byte %zu: ", skipped);
-    text += 3 * skipped;
-    printf("%.*s%s", 3 * BYTES_SHOWN, text, strlen(text) > (size_t)3 * BYTES_SHOWN ? "..." : "");
-  } else if (!index && *text) {
-    write_terminal(stdout, text);
-  } else {
-    char* dumped = json_dumps(value, JSON_ENCODE_ANY);
-    write_terminal(stdout, dumped);
-    free(dumped);
-  }
-  putchar('\n');
+static void print_owned(const char* before, char* text) {
+  print_line(stdout, before, text);
+  free(text);
 }
 
 static void print_variables(const json_t* variables) {
@@ -56,17 +34,6 @@ static void print_variables(const json_t* variables) {
   if (count > VARIABLES_SHOWN) printf("  and %zu more with --json\n", count - VARIABLES_SHOWN);
 }
 
-static void print_place(const char* before, const json_t* difference) {
-  const char* event = text_of(difference, "event");
-  const bool on_tick = !strcmp(event, "timer");
-  char* text = format_text("board %s (%s), %s%stick %.0f, %.9g s: %s", text_of(difference, "board"),
-                           text_of(difference, "firmware"), on_tick ? "" : event,
-                           on_tick ? "" : " after ", number_of(difference, "tick"),
-                           number_of(difference, "time"), text_of(difference, "output"));
-  print_line(stdout, before, text);
-  free(text);
-}
-
 static void print_replay(const json_t* replay) {
   const char* name = NULL;
   const json_t* image = NULL;
@@ -77,13 +44,14 @@ static void print_replay(const json_t* replay) {
   const json_t* differences = json_object_get(replay, "differences");
   const json_t* first = json_array_get(differences, 0);
   if (first) {
-    print_place("\nFirst difference: ", first);
-    print_value("recorded", first, "recorded");
-    print_value("replayed", first, "replayed");
+    print_owned("\nFirst difference: ", replay_place(first));
+    print_owned("  recorded  ", replay_value(first, "recorded"));
+    print_owned("  replayed  ", replay_value(first, "replayed"));
     print_variables(json_object_get(first, "variables"));
   }
   for (size_t i = 1; i < json_array_size(differences); i++) {
-    print_place(i == 1 ? "\nOther boards:\n  " : "  ", json_array_get(differences, i));
+    print_owned(i == 1 ? "\nOther boards:\n  " : "  ",
+                replay_place(json_array_get(differences, i)));
   }
   printf("\n%s  %zu of %.0f boards differ in %.0f calls over %.4g s\n",
          first ? "DIFFERENT" : "IDENTICAL", json_array_size(differences),
@@ -96,9 +64,9 @@ static Outcome execute(const Arguments* arguments) {
   const JcbsimOptions replayed = {.firmware_dirs = arguments->run.firmware_dirs,
                                   .firmware_dir_count = arguments->run.firmware_dir_count};
   Error error;
-  lines_explain_crashes();
   if (folder && !build_check(folder, &error)) return complain(error.text);
-  json_t* replay = replay_run(arguments->operands[0], &replayed, &recorded, &error);
+  json_t* replay =
+      replay_run(&(ReplayRequest){arguments->operands[0], replayed, recorded, false}, &error);
   if (!replay) return complain(error.text);
   if (arguments->json) {
     result_print(stdout, replay);

@@ -4,7 +4,9 @@ add_library(jcbsim_runner STATIC
   input/document.c input/scenario.c input/units.c
   output/container.c output/file.c output/inventory.c output/machine.c output/result.c
   output/summary.c output/text.c output/trace.c output/traffic.c output/vcd.c
-  replay/recorder.c replay/recording.c replay/registers.c replay/replay.c replay/variables.c)
+  replay/recorder.c replay/recording.c replay/registers.c replay/replay.c replay/variables.c
+  replay/words.c)
+add_subdirectory(compare)
 add_subdirectory(report)
 add_subdirectory(signals)
 jcbsim_host_flags(jcbsim_runner)

@@ -86,8 +86,8 @@ static _Noreturn void work(const Pool* pool, int index) {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   dup2(STDERR_FILENO, STDOUT_FILENO);  // what firmware prints must not get into a report
   Progress unseen = {0};
-  json_t* result =
-      worker_run(&own, options_of(pool, job), process->saving ? &unseen : &pool->progress[index]);
+  Progress* progress = process->saving ? &unseen : &pool->progress[index];
+  json_t* result = job->task ? job->task(job) : worker_run(&own, options_of(pool, job), progress);
   FILE* out = fdopen(process->file, "w");
   const bool failed = !out || json_dumpf(result, out, JSON_COMPACT) || fclose(out);
   json_decref(result);

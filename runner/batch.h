@@ -9,7 +9,7 @@
 typedef enum { FIGURES_NEVER, FIGURES_IF_FAILED, FIGURES_ALWAYS } KeptFigures;
 
 // Only the scenario is needed. Paths may be NULL.
-typedef struct {
+typedef struct Job {
   char* scenario;
   const RunOptions* options;  // in place of the batch's
   bool has_seed;              // in place of the scenario's
@@ -23,6 +23,10 @@ typedef struct {
   const char* save;        // a snapshot of where it ends
   const char *record, *bus_log, *vcd;
   KeptFigures keeps_figures;
+
+  // Gives the result, in place of a run of the scenario. May be NULL.
+  json_t* (*task)(const struct Job* job);
+  const void* context;
 
   // Once it is done.
   json_t* result;

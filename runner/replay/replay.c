@@ -10,6 +10,7 @@
 #include "runner/output/text.h"
 #include "runner/replay/registers.h"
 #include "runner/replay/variables.h"
+#include "runner/signals/lines.h"
 
 // One build of one board.
 typedef struct {
@@ -204,9 +205,12 @@ static bool play_call(Replay* replay, const RecordedCall* call, Error* error) {
   return true;
 }
 
-static bool play_all(Replay* replay, const char* path, const JcbsimOptions* replayed,
-                     const JcbsimOptions* recorded, Error* error) {
+static bool play_all(Replay* replay, const ReplayRequest* request, Error* error) {
+  const char* path = request->path;
+  const JcbsimOptions* replayed = &request->replayed;
+  const JcbsimOptions* recorded = &request->recorded;
   Recording* recording = &replay->recording;
+  lines_explain_crashes();
   if (!recording_open(recording, path, error)) return false;
   if (!recording->board_count) return FAIL(error, "%s: it has no boards; record it again", path);
   replay->lanes = allocate((size_t)recording->board_count, sizeof(Lane));
@@ -219,24 +223,25 @@ static bool play_all(Replay* replay, const char* path, const JcbsimOptions* repl
   RecordedCall call;
   while (recording_next(recording, &call)) {
     if (!play_call(replay, &call, error)) return false;
+    if (request->first_only && json_array_size(replay->differences)) break;
   }
   return (replay->calls && !recording->broken) ||
          FAIL(error, "%s: its calls are missing or make no sense; record it again", path);
 }
 
-json_t* replay_run(const char* path, const JcbsimOptions* replayed, const JcbsimOptions* recorded,
-                   Error* error) {
+json_t* replay_run(const ReplayRequest* request, Error* error) {
   Replay replay = {.images = json_object(), .differences = json_array()};
   const Recording* recording = &replay.recording;
   json_t* result = NULL;
-  if (play_all(&replay, path, replayed, recorded, error)) {
+  if (play_all(&replay, request, error)) {
     const json_t* header = recording->file.header;
-    result = json_pack(
-        "{si so so sO? sb si sI sf sO sO}", "format", REPLAY_FORMAT, "recording", json_text(path),
-        "scenario", json_text(text_of(header, "scenario")), "seed", json_object_get(header, "seed"),
-        "identical", !json_array_size(replay.differences), "boards", recording->board_count,
-        "calls", (json_int_t)replay.calls, "duration", (double)recording->time_ns / 1e9, "images",
-        replay.images, "differences", replay.differences);
+    result =
+        json_pack("{si so so sO? sb si sI sf sO sO}", "format", REPLAY_FORMAT, "recording",
+                  json_text(request->path), "scenario", json_text(text_of(header, "scenario")),
+                  "seed", json_object_get(header, "seed"), "identical",
+                  !json_array_size(replay.differences), "boards", recording->board_count, "calls",
+                  (json_int_t)replay.calls, "duration", (double)recording->time_ns / 1e9, "images",
+                  replay.images, "differences", replay.differences);
   }
   for (int i = 0; replay.lanes && i < recording->board_count; i++) {
     close_player(&replay.lanes[i].replayed);

@@ -9,10 +9,22 @@
 
 enum { REPLAY_FORMAT = 1 };
 
-// `replayed` is where to look for the build under test. `recorded` is where to look for the one
-// that made the recording; with no folders it is used only if the usual places have that very
-// image. Returns the JSON that docs/replay.md describes, or NULL with an error.
-json_t* replay_run(const char* path, const JcbsimOptions* replayed, const JcbsimOptions* recorded,
-                   Error* error);
+typedef struct {
+  const char* path;
+  JcbsimOptions replayed;  // where to look for the build under test
+
+  // Where to look for the build that made the recording. With no folders it is used only if the
+  // usual places have that very image.
+  JcbsimOptions recorded;
+  bool first_only;  // to stop at the first difference on any board
+} ReplayRequest;
+
+// The JSON that docs/replay.md describes, or NULL with an error.
+json_t* replay_run(const ReplayRequest* request, Error* error);
+
+// One of its differences in words: where it is, and its "recorded" or "replayed" value. The caller
+// frees these.
+char* replay_place(const json_t* difference);
+char* replay_value(const json_t* difference, const char* key);
 
 #endif  // JCBSIM_RUNNER_REPLAY_REPLAY_H_

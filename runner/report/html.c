@@ -147,6 +147,9 @@ static void print_section(FILE* out, const json_t* section, bool open) {
     print_element(out, "pre", text_of(section, "console"));
     fputs("</details>\n", out);
   }
+  if (json_array_size(json_object_get(section, "figures"))) {
+    print_element(out, "p class=\"quiet\"", text_of(section, "caption"));
+  }
   print_figures(out, json_object_get(section, "figures"));
   if (json_object_get(section, "cut")) {
     print_element(out, "p class=\"quiet\"",

@@ -1,0 +1,113 @@
+// jcbsim compare
+#include "runner/compare/compare.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "cli/reports.h"
+#include "plugin/base/memory.h"
+#include "runner/compare/compare_report.h"
+#include "runner/compare/judge.h"
+#include "runner/output/result.h"
+
+// make_side finds each pair by its place.
+static const Option own[] = {
+    {0, "--set-a", "KEY=VALUE", "like --set, for side A alone; may be repeated"},
+    {0, "--set-b", "KEY=VALUE", "the same for side B"},
+    {0, "--tree-a", "DIR", "side A reads its scenarios, and so its models, under DIR"},
+    {0, "--tree-b", "DIR", "the same for side B"},
+    {0, "--name-a", "TEXT", "what the reports call side A"},
+    {0, "--name-b", "TEXT", "the same for side B"},
+    {0, "--strict", NULL, "exit with 1 on inconclusive too"},
+    {0}};
+
+// `holder` keeps what the side points to. Call arguments_free on it even on failure.
+static bool make_side(Side* side, Arguments* holder, const Arguments* arguments, int index,
+                      Error* error) {
+  const RunOptions* shared = &arguments->run;
+  holder->firmware_dirs =
+      (const char**)allocate((size_t)shared->firmware_dir_count + 1, sizeof(char*));
+  holder->firmware_dirs[0] = arguments->operands[index];
+  for (int i = 0; i < shared->firmware_dir_count; i++)
+    holder->firmware_dirs[i + 1] = shared->firmware_dirs[i];
+  SourceMap* map = &holder->run.overrides;
+  for (; map->count < shared->overrides.count; map->count++) {
+    map->items = grow(map->items, map->count, sizeof(SourcePair));
+    map->items[map->count] = shared->overrides.items[map->count];
+  }
+  for (const Given* given = arguments->given;
+       given && given < arguments->given + arguments->given_count; given++) {
+    if (given->option != &own[index]) continue;
+    if (!strncmp(given->value, "seed=", 5)) {
+      return FAIL(error, "%s %s: both sides must meet the same noise; use --seed", own[index].name,
+                  given->value);
+    }
+    if (!arguments_set(holder, own[index].name, given->value, error)) return false;
+  }
+  *side = (Side){{*map, holder->firmware_dirs, shared->firmware_dir_count + 1},
+                 arguments_value(arguments, own[SIDES + index].name),
+                 arguments_value(arguments, own[2 * SIDES + index].name)};
+  return !side->tree || access(side->tree, X_OK) == 0 ||
+         FAIL(error, "%s %s: no such folder; give the root of that side's files",
+              own[SIDES + index].name, side->tree);
+}
+
+static bool read_first_seed(int64_t* first, const Arguments* arguments, Error* error) {
+  const char* text = arguments_override(arguments, "seed");
+  char* end = NULL;
+  *first = arguments->seed_count ? arguments->first_seed : 1;
+  if (text) *first = strtoll(text, &end, 10);
+  return !text ||
+         (isdigit((unsigned char)*text) && !*end &&
+          *first < (INT64_C(1) << 53) - MOST_ADDED_SEEDS) ||
+         FAIL(error, "--seed: bad seed '%s'; give a whole number from 0 to 9e15", text);
+}
+
+static Outcome conclude(json_t* comparison, const Arguments* arguments) {
+  const Change most = arguments_value(arguments, "--strict") ? CHANGE_BETTER : CHANGE_INCONCLUSIVE;
+  json_t* report = report_of_comparison(comparison);
+  if (arguments->json) {
+    result_print(stdout, comparison);
+  } else {
+    comparison_print(stdout, report);
+  }
+  const Outcome outcome =
+      reports_save(arguments, report, "comparison.json", comparison,
+                   change_of(comparison) > most ? OUTCOME_FAILED : OUTCOME_PASSED);
+  json_decref(report);
+  return outcome;
+}
+
+static Outcome execute(const Arguments* arguments) {
+  CompareRequest request = {.paths = arguments->operands + SIDES,
+                            .path_count = arguments->operand_count - SIDES,
+                            .seed_count = arguments->seed_count,
+                            .workers = arguments->jobs,
+                            .shows_bar = isatty(STDERR_FILENO),
+                            .draws = arguments->out || arguments->html};
+  Arguments holders[SIDES] = {0};
+  Error error;
+  const bool ready = make_side(&request.sides[0], &holders[0], arguments, 0, &error) &&
+                     make_side(&request.sides[1], &holders[1], arguments, 1, &error) &&
+                     read_first_seed(&request.first_seed, arguments, &error) &&
+                     reports_check(arguments, &error);
+  json_t* comparison = ready ? compare_run(&request, &error) : NULL;
+  const Outcome outcome = comparison ? conclude(comparison, arguments) : complain(error.text);
+  json_decref(comparison);
+  for (int i = 0; i < SIDES; i++) arguments_free(&holders[i]);
+  return outcome;
+}
+
+const Verb compare_verb = {
+    "compare",
+    "BUILD_A BUILD_B PATH...",
+    "tell whether a firmware build does better or worse than another",
+    "Runs every scenario under the paths with each folder of images, on the same seeds, and\n"
+    "calls B identical, equivalent, better, worse or inconclusive. Exits with 1 if any is worse.\n"
+    "It runs 4 seeds from --seed (default 1), then 8 and 16 where it cannot tell; --seeds fixes\n"
+    "them. --firmware names images that both sides share. See docs/comparing.md.",
+    OPTION_FIRMWARE | OPTION_SEED | OPTION_SEEDS | OPTION_SET | OPTION_JOBS | OPTION_REPORTS,
+    execute,
+    own};

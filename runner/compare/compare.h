@@ -1,0 +1,31 @@
+// Runs two builds closed-loop on the same seeds, and adds seeds where it cannot tell yet.
+#ifndef JCBSIM_RUNNER_COMPARE_COMPARE_H_
+#define JCBSIM_RUNNER_COMPARE_COMPARE_H_
+
+#include "runner/batch.h"
+#include "runner/discover.h"
+
+enum { COMPARISON_FORMAT = 1, SIDES = 2, MOST_ADDED_SEEDS = 16 };
+
+typedef struct {
+  RunOptions options;  // its first folder is the build; any others are shared
+  const char* tree;    // where its scenarios are; NULL for the working directory
+  const char* name;    // for the reports; may be NULL
+} Side;
+
+typedef struct {
+  Side sides[SIDES];
+  const char* const* paths;  // scenarios, or folders of them, within each tree
+  int path_count;
+  int64_t first_seed;
+  int seed_count;  // 0 for as many as it takes, up to MOST_ADDED_SEEDS
+  int workers;
+  bool shows_bar;  // on standard error, where each round is announced in any case
+  bool draws;
+} CompareRequest;
+
+// The JSON that docs/comparing.md describes; NULL with an error. If the request draws, each
+// scenario has "figures" in it too, with A over B on the first seed.
+json_t* compare_run(const CompareRequest* request, Error* error);
+
+#endif  // JCBSIM_RUNNER_COMPARE_COMPARE_H_
