@@ -1,0 +1,27 @@
+#!/bin/sh
+# build.sh OUT [PATCH...]
+# Builds the images as they are into OUT/base, and with each NAME.patch into OUT/NAME. The checkout
+# is left alone. CC and CFLAGS choose the compiler and its flags.
+set -eu
+here=$(cd "$(dirname "$0")" && pwd)
+root=$here/../../..
+out=$1
+shift
+[ ! -x "${ENV_DIR:-$root/.env}/bin/cmake" ] || PATH=$PATH:${ENV_DIR:-$root/.env}/bin
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+cp -R "$root/cmake" "$root/firmware_sil" "$root/controllers" "$here/CMakeLists.txt" "$work"
+cmake -S "$work" -B "$work/build" -DCMAKE_C_FLAGS="${CFLAGS:--O2} -w" >/dev/null
+
+build() {
+  cmake --build "$work/build" -j "$(nproc)" >/dev/null
+  mkdir -p "$out/$1"
+  cp "$work"/build/images/*.so "$out/$1"
+}
+
+build base
+for patch in "$@"; do
+  patch -s -f -p1 -d "$work" <"$patch" || { echo "$patch no longer applies" >&2; exit 1; }
+  build "$(basename "$patch" .patch)"
+  patch -s -f -p1 -d "$work" -R <"$patch"
+done

@@ -1,0 +1,143 @@
+// jcbsim compare, on builds of a PD controller whose effect on the joint is known.
+#include "tests/compare/rigs.h"
+
+static const json_t* first_of(const json_t* parent, const char* list) {
+  return json_array_get(json_object_get(parent, list), 0);
+}
+
+TEST(each_verdict_and_its_exit_status) {
+  write_rigs();
+  expect(jcbsim("compare base moved pd.yaml"), 0, "identical    pd.yaml  bit for bit");
+  expect(jcbsim("compare base biased pd.yaml"), 0, "equivalent   pd.yaml");
+  expect(jcbsim("compare base soft pd.yaml"), 1, "worse        pd.yaml  worse in 1 of 1");
+  expect(jcbsim("compare soft base pd.yaml"), 0, "better       pd.yaml");
+  expect(jcbsim("compare base soft pd.yaml --seeds 1..3"), 0, "inconclusive pd.yaml");
+  expect(jcbsim("compare base soft pd.yaml --seeds 1..3 --strict"), 1, "not equivalent");
+  expect(jcbsim("compare base crashes pd.yaml --seeds 5..5"), 1, "B stops on seed 5: board 'b'");
+  expect(jcbsim("compare crashes base pd.yaml"), 0, "better       pd.yaml");
+  expect(jcbsim("compare crashes crashes pd.yaml"), 0, "bit for bit, and both fail");
+  expect(jcbsim("compare base biased chatter.yaml"), 0, "the runs differ, and no check");
+}
+
+TEST(the_json_has_both_values_their_difference_and_where_the_builds_part) {
+  write_rigs();
+  json_t* comparison = parse_json(jcbsim("compare base soft pd.yaml --seed 7 --json")->out);
+  const json_t* scenario = first_of(comparison, "scenarios");
+  const json_t* metric = first_of(scenario, "metrics");
+  const json_t* interval = json_object_get(metric, "interval");
+  const double sag = 8 / (0.1 * 4096);
+  assert_near(number_of(comparison, "format"), 1, 0);
+  assert_near(number_of(metric, "a"), sag, 0.01 * sag);
+  assert_near(number_of(metric, "b"), sag / 0.8, 0.01 * sag);
+  assert_between(number_of(metric, "difference"), json_number_value(json_array_get(interval, 0)),
+                 json_number_value(json_array_get(interval, 1)));
+  assert_string_equal(text_of(json_object_get(scenario, "first_difference"), "output"),
+                      "amplifier.current_ua");
+
+  // Its command repeats B's run on the first seed.
+  json_t* result =
+      parse_json(shell("%s --json", text_of(json_object_get(scenario, "commands"), "b"))->out);
+  assert_near(number_of(result, "seed"), 7, 0);
+  assert_near(number_of(first_of(result, "checks"), "value"),
+              json_number_value(first_of(json_object_get(metric, "values"), "b")), 0);
+  json_decref(result);
+  json_decref(comparison);
+}
+
+TEST(the_scenario_sets_tolerances_and_seeds_are_added_while_it_cannot_tell) {
+  write_rigs();
+  write_pd_scenario("wide.yaml", SAG("below: 30 mrad, tolerance: 30%"));
+  expect(jcbsim("compare base soft wide.yaml"), 0, "equivalent   wide.yaml");
+  write_pd_scenario("narrow.yaml", SAG("below: 30 mrad, tolerance: 4 mrad"));
+  expect(jcbsim("compare base soft narrow.yaml"), 1, "worse        narrow.yaml");
+  write_pd_scenario("failing.yaml", SAG("below: 22 mrad, tolerance: none"));
+  expect(jcbsim("compare base soft failing.yaml"), 1, "B fails on 4 of 4 seeds, A on 0");
+
+  write_pd_scenario(
+      "noise.yaml",
+      "{signal: pot/reading - joint/angle, metric: final, below: 1, tolerance: 1e-9}");
+  const Output* output = jcbsim("compare base soft noise.yaml wide.yaml");
+  expect(output, 0, "1 of 1 metrics are undecided (seeds 1..16)");
+  assert_string_equal(output->err,
+                      "Seeds 1..4 of 2 scenarios, on both sides\nSeeds 5..8 of 1 scenario, on both "
+                      "sides\nSeeds 9..16 of 1 scenario, on both sides\n");
+  expect(shell("script -qec 'jcbsim compare base soft wide.yaml' /dev/null </dev/null"), 0,
+         " of 8 runs\r");
+}
+
+TEST(it_says_when_the_seed_changes_nothing) {
+  write_rigs();
+  expect(jcbsim("compare base soft pd.yaml --set pot.noise=0"), 1, "Every seed gives the same");
+  assert_null(strstr(jcbsim("compare base soft pd.yaml")->out, "Every seed"));
+}
+
+TEST(each_side_may_bring_its_own_parameters_and_files) {
+  write_rigs();
+  expect(jcbsim("compare base base pd.yaml --set-b pot.gain_error=-20%%"), 1, "worse        pd");
+  expect(jcbsim("compare base base pd.yaml --set-a pot.gain_error=-20%%"), 0, "better       pd");
+  shell(
+      "mkdir -p old/s new/s; cp pd.* old/s; cp pd.yaml new/s; cp pd.yaml new/s/added.yaml;"
+      "sed \"s/'-0.5'/'-0.7'/; s/'0.5'/'0.7'/\" pd.xml >new/s/pd.xml");
+  const Output* output =
+      jcbsim("compare base base s --tree-a old --tree-b new --name-b tip --out o");
+  expect(output, 1, "worse        s/pd.yaml");
+  expect(output, 1, "inconclusive s/added.yaml  only B has this scenario");
+  expect(shell("cat o/report.html o/comparison.json"), 0, "tip: base, in new");
+
+  // A check that measures something else is not compared.
+  shell("sed -i s/mean/min/ new/s/pd.yaml");
+  expect(jcbsim("compare base base s/pd.yaml --tree-a old --tree-b new --seeds 1..4"), 0,
+         "the two sides define it differently");
+}
+
+TEST(comparing_nothing_and_images_from_elsewhere_are_errors) {
+  write_rigs();
+  shell(
+      "mkdir -p empty part x y; cp %s/../lib/jcbsim/firmware/jcb_position.so part;"
+      "cp pd.yaml x/a.yaml; cp pd.yaml y/b.yaml",
+      JCBSIM_BIN_DIR);
+  static const char* const cases[][2] = {
+      {"base soft", "an argument is missing"},
+      {"base soft empty", "empty"},
+      {"base empty pd.yaml", "empty: it holds no NAME.so image"},
+      {"none soft pd.yaml", "none: No such file"},
+      {"base part pd.yaml", "side B: "},
+      {"part part scenes/bench/step.yaml", "it needs bench.so, which build A (part) lacks"},
+      {"base soft scenes/bench/resonance.yaml", "nothing to compare: no scenario runs an image"},
+      {"part part pd.yaml --firmware base", "nothing to compare: no scenario runs an image"},
+      {"base soft . --tree-a x --tree-b y", "nothing to compare: no scenario is in both trees"},
+      {"base soft pd.yaml --tree-a none", "--tree-a none: no such folder"},
+      {"base soft pd.yaml --set-b seed=2", "both sides must meet the same noise"},
+      {"base soft pd.yaml --set-b pot.nois=1", "did you mean"},
+      {"base soft pd.yaml --seed x", "bad seed"},
+      {"base soft pd.yaml --html pd.xml/a", "cannot write"},
+  };
+  for (int i = 0; i < COUNT_OF(cases); i++) {
+    expect(jcbsim("compare %s", cases[i][0]), 2, cases[i][1]);
+  }
+  expect(shell("JCBSIM_FIRMWARE_PATH=base jcbsim compare base part pd.yaml"), 2,
+         "it needs pd.so, which build B (part) lacks");
+  expect(jcbsim("compare part part scenes/bench/step.yaml --seeds 1..1 --firmware "
+                "%s/../lib/jcbsim/firmware",
+                JCBSIM_BIN_DIR),
+         0, "identical");
+}
+
+TEST(every_report_carries_the_verdict) {
+  write_rigs();
+  expect(jcbsim("compare base soft pd.yaml --junit j.xml --markdown m.md --html h.html"), 1,
+         "worse");
+  expect(shell("cat j.xml"), 0, "tests=\"2\" failures=\"1\"");
+  expect(shell("head -1 m.md"), 0, "jcbsim compare: worse");
+  expect(shell("cat h.html"), 0, "<title>worse: jcbsim compare");
+  jcbsim("compare base soft pd.yaml --seeds 1..2 --junit j.xml");
+  expect(shell("cat j.xml"), 0, "failures=\"0\" errors=\"0\" skipped=\"1\"");
+}
+
+RUN_TESTS(CASE(each_verdict_and_its_exit_status),
+          CASE(the_json_has_both_values_their_difference_and_where_the_builds_part),
+          CASE(the_scenario_sets_tolerances_and_seeds_are_added_while_it_cannot_tell),
+          CASE(it_says_when_the_seed_changes_nothing),
+          CASE(each_side_may_bring_its_own_parameters_and_files),
+          CASE(comparing_nothing_and_images_from_elsewhere_are_errors),
+          CASE(every_report_carries_the_verdict))

@@ -1,0 +1,87 @@
+// jcbsim-compare-revisions, on a repository whose "build" copies the ready-made images it names.
+#include "tests/compare/rigs.h"
+
+#define REVISIONS "jcbsim-compare-revisions --build 'sh build.sh' --images out "
+
+// Its commits are tagged: base, noted, soft, scaled, broken.
+static void make_repository(void) {
+  write_rigs();
+  setenv("GIT_CONFIG_GLOBAL", "/dev/null", 1);
+  unsetenv("GIT_DIR");
+  unsetenv("GIT_INDEX_FILE");
+  write_file("make.sh",
+             "set -e; rm -rf repo; git init -q repo; cd repo; mkdir tests; cp ../pd.* tests\n"
+             "git config user.name test; git config user.email test@invalid\n"
+             "save() { git add -A; git commit -qm $1; git tag $1; }\n"
+             "echo 'cp -R %s/builds/$(cat choice) out' >build.sh; echo base >choice; save base\n"
+             "echo text >notes; save noted\n"
+             "echo soft >choice; save soft\n"
+             "sed -i \"s/'-0.5'/'-0.58'/; s/'0.5'/'0.58'/\" tests/pd.xml; save scaled\n"
+             "echo none >choice; save broken\n",
+             TEST_IMAGE_DIR);
+  expect(shell("sh make.sh"), 0, "");
+}
+
+TEST(each_revision_brings_its_firmware_and_its_model) {
+  make_repository();
+  expect(shell("cd repo; " REVISIONS "base noted tests"), 0, "identical    tests/pd.yaml");
+  const Output* output =
+      shell("cd repo/tests; " REVISIONS "base soft pd.yaml --markdown ../../m.md");
+  expect(output, 1, "worse        pd.yaml");
+  assert_null(strstr(output->err, "Building A"));
+  expect(shell("cat m.md"), 0, "**B:** soft (");
+  expect(shell("cd repo; " REVISIONS "soft scaled tests"), 1, "worse");
+  expect(shell("cd repo; " REVISIONS "--same-scenarios soft scaled tests"), 0, "identical");
+  assert_string_equal(shell("cd repo; git status --short; git describe --tags")->out, "broken\n");
+}
+
+TEST(a_dot_is_the_working_tree_and_it_is_left_alone) {
+  make_repository();
+  shell(
+      "cd repo; git checkout -q base; echo soft >new; echo 'cp new choice' >first;"
+      "cat first build.sh >b; mv b build.sh; git add first; git status --short >../before");
+  expect(shell("cd repo; " REVISIONS "HEAD . tests"), 1, "Building B: the working tree");
+  expect(shell("cd repo; git status --short | cmp - ../before && cat choice"), 0, "base");
+}
+
+TEST(submodules_and_shallow_clones_are_built_too) {
+  make_repository();
+  expect(shell("rm -rf outer; git init -q outer; cd outer; git clone -q ../repo lib;"
+               "echo 'cd lib; sh build.sh; mv out ..' >build.sh;"
+               "for tag in base soft; do git -C lib checkout -q $tag; git add -A;"
+               "git -c user.name=t -c user.email=t@invalid commit -qm $tag; done;" REVISIONS
+               "HEAD^ HEAD lib/tests"),
+         1, "worse        lib/tests/pd.yaml");
+  expect(shell("git clone -q --depth 2 -b soft \"file://$PWD/repo\" shallow; cd shallow;" REVISIONS
+               "HEAD^ . tests"),
+         1, "worse");
+}
+
+TEST(git_bisect_finds_the_commit) {
+  make_repository();
+  expect(shell("cd repo; git bisect start broken base; git bisect run " REVISIONS
+               "base HEAD tests >/dev/null; echo bad: $(git describe --tags refs/bisect/bad)"),
+         0, "bad: soft");
+}
+
+TEST(mistakes_are_explained) {
+  make_repository();
+  static const char* const cases[][2] = {
+      {"base soft", "give two revisions and a scenario"},
+      {"base sofa tests", "'sofa' is no revision"},
+      {"--seed 1 base soft tests", "go after the paths"},
+      {"--images there base soft tests", "made no there"},
+      {"broken base tests", "does not build"},
+      {"base soft nothing", "nothing"},
+  };
+  for (int i = 0; i < COUNT_OF(cases); i++) {
+    expect(shell("cd repo; " REVISIONS "%s", cases[i][0]), 2, cases[i][1]);
+  }
+  expect(shell("cd repo; " REVISIONS "base broken tests"), 125, "does not build");
+  expect(shell(REVISIONS "base soft tests"), 2, "inside a git checkout");
+}
+
+RUN_TESTS(CASE(each_revision_brings_its_firmware_and_its_model),
+          CASE(a_dot_is_the_working_tree_and_it_is_left_alone),
+          CASE(submodules_and_shallow_clones_are_built_too), CASE(git_bisect_finds_the_commit),
+          CASE(mistakes_are_explained))
