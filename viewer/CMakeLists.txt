@@ -19,7 +19,4 @@ target_link_options(jcbsim_viewer PRIVATE LINKER:-z,defs,--exclude-libs,ALL)
 set_target_properties(jcbsim_viewer PROPERTIES
   PREFIX ""
   OUTPUT_NAME viewer
-  LIBRARY_OUTPUT_DIRECTORY "${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/jcbsim"
-  INSTALL_RPATH "$ORIGIN/.."
-  INSTALL_RPATH_USE_LINK_PATH ON)
-install(TARGETS jcbsim_viewer LIBRARY DESTINATION lib/jcbsim)
+  LIBRARY_OUTPUT_DIRECTORY "${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/jcbsim")

@@ -128,7 +128,7 @@ static void follow_inputs(const Running* r, int64_t time_ns, bool raises) {
     if (pin->kind != HAL_INPUT || !(pin->flags & HAL_INTERRUPT) || !device) continue;
     HalInput input;
     device->type->read(&input, device, r->step, time_ns);
-    if ((r->state->levels[i / 8] >> i % 8 & 1U) != input.level) {
+    if (((uint32_t)r->state->levels[i / 8] >> i % 8 & 1U) != input.level) {
       r->state->levels[i / 8] ^= (uint8_t)(1 << i % 8);
       if (raises) call(r, HAL_EVENT_INPUT, pin->channel, time_ns, clock_time(r, time_ns));
     }
@@ -167,6 +167,7 @@ static void receive(const Running* r, const Pin* pin, const Delivery* delivery, 
 
 static void type_lines(const Running* r, int64_t time_ns) {
   static const char TOO_LONG[] = "the line is longer than the board's buffer; shorten it";
+  if (r->board->console_pin == NONE) return;
   Console* console = board_console(r->board, r->state);
   for (; console && console->queued && !r->state->hung; console_drop_line(console)) {
     const Pin* pin = &r->image->pins[r->board->console_pin];
@@ -203,15 +204,15 @@ static void take_faults(const Running* r, int64_t time_ns) {
     fault->hits++;
     restart(r, HAL_RESET_BROWNOUT, time_ns, fault->end_ns);
   }
-  if (r->state->up && (fault = fault_pending(device, r->step, FAULT_HANG))) {
+  fault = fault_pending(device, r->step, FAULT_HANG);
+  if (fault && r->state->up) {
     fault->hits++;
     r->state->hung = true;
     r->state->wake_ns = NEVER;
     for (int i = 0; i < MAX_TIMERS; i++) r->state->timer_ns[i] = NEVER;
   }
-  if (r->state->clock_ns >= WRAP_NS && (fault = fault_pending(device, r->step, FAULT_WRAP))) {
-    fault->hits++;
-  }
+  fault = fault_pending(device, r->step, FAULT_WRAP);
+  if (fault && r->state->clock_ns >= WRAP_NS) fault->hits++;
 }
 
 static void run_events(const Running* r, int64_t time_ns) {

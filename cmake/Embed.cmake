@@ -1,0 +1,17 @@
+# jcbsim_embed_folder(TARGET NAME FOLDER FILE...) gives TARGET the array NAME of paths and texts in
+# turn, which ends with NULL.
+function(jcbsim_embed_folder target name folder)
+  set(texts "")
+  set(rows "")
+  foreach(file ${ARGN})
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${folder}/${file}")
+    file(READ "${folder}/${file}" hex HEX)
+    string(REGEX REPLACE "(..)" "0x\\1," bytes "${hex}")
+    string(MAKE_C_IDENTIFIER "text_${file}" text)
+    string(APPEND texts "static const unsigned char ${text}[] = {${bytes}0};\n")
+    string(APPEND rows "\"${file}\", (const char*)${text}, ")
+  endforeach()
+  set(source "${CMAKE_CURRENT_BINARY_DIR}/${name}.c")
+  file(CONFIGURE OUTPUT "${source}" CONTENT "${texts}const char* const ${name}[] = {${rows}0};\n")
+  target_sources(${target} PRIVATE "${source}")
+endfunction()

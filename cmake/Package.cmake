@@ -1,0 +1,63 @@
+# `cmake --install`, the CPack archive, and find_package(jcbsim). An installation can be moved.
+include(CMakePackageConfigHelpers)
+
+#---------------------------------- find_package ---------------------------------------------------
+
+function(write_package_config folder hal_dir plugin_dir data_dir cmake_dir)
+  configure_file(cmake/jcbsimConfig.cmake.in "${folder}/jcbsimConfig.cmake" @ONLY)
+  write_basic_package_version_file("${folder}/jcbsimConfigVersion.cmake"
+    COMPATIBILITY SameMajorVersion)
+endfunction()
+
+# The build folder is a package too.
+write_package_config("${PROJECT_BINARY_DIR}/lib/cmake/jcbsim" "${PROJECT_SOURCE_DIR}/firmware_sil"
+  "${PROJECT_SOURCE_DIR}/plugin" "${PROJECT_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}/cmake")
+write_package_config("${PROJECT_BINARY_DIR}/package" "\${JCBSIM_PREFIX}/include/jcbsim"
+  "\${JCBSIM_PREFIX}/include/jcbsim" "\${JCBSIM_PREFIX}/share/jcbsim" "\${CMAKE_CURRENT_LIST_DIR}")
+install(DIRECTORY "${PROJECT_BINARY_DIR}/package/" DESTINATION lib/cmake/jcbsim)
+install(FILES cmake/Firmware.cmake DESTINATION lib/cmake/jcbsim)
+
+#---------------------------------- Programs and images --------------------------------------------
+
+set_target_properties(jcbsim PROPERTIES INSTALL_RPATH "$ORIGIN/../lib;$ORIGIN/../lib/jcbsim/deps")
+set_target_properties(jcbsim_plugin PROPERTIES INSTALL_RPATH "$ORIGIN/jcbsim/deps")
+install(TARGETS jcbsim jcbsim_plugin RUNTIME DESTINATION bin LIBRARY DESTINATION lib)
+if(JCBSIM_VIEWER)
+  set_target_properties(jcbsim_viewer PROPERTIES INSTALL_RPATH "$ORIGIN/..;$ORIGIN/deps")
+  install(TARGETS jcbsim_viewer LIBRARY DESTINATION lib/jcbsim)
+endif()
+install(DIRECTORY "${JCBSIM_FIRMWARE_DIR}/" DESTINATION lib/jcbsim/firmware
+  FILES_MATCHING PATTERN "*.so")
+
+# Every library that is not the system's comes along. Those for fonts and X11 stay behind, since
+# they look for their settings where they were first installed.
+install(CODE [[
+  if(POLICY CMP0207)
+    cmake_policy(SET CMP0207 NEW)
+  endif()
+  file(GET_RUNTIME_DEPENDENCIES
+    EXECUTABLES "$<TARGET_FILE:jcbsim>"
+    MODULES $<$<TARGET_EXISTS:jcbsim_viewer>:$<TARGET_FILE_DIR:jcbsim_plugin>/jcbsim/viewer.so>
+    RESOLVED_DEPENDENCIES_VAR libraries
+    CONFLICTING_DEPENDENCIES_PREFIX conflicting
+    PRE_EXCLUDE_REGEXES "^lib(jcbsim|fontconfig|X|xcb|GL|EGL|OpenGL)"
+    POST_EXCLUDE_REGEXES "^(/usr)?/lib(64)?/")
+  foreach(name ${conflicting_FILENAMES})
+    list(GET conflicting_${name} 0 first)
+    list(APPEND libraries "${first}")
+  endforeach()
+  file(INSTALL ${libraries} DESTINATION "${CMAKE_INSTALL_PREFIX}/lib/jcbsim/deps"
+    TYPE SHARED_LIBRARY FOLLOW_SYMLINK_CHAIN)]])
+
+#---------------------------------- Sources and data -----------------------------------------------
+
+install(DIRECTORY firmware_sil/hal DESTINATION include/jcbsim)
+install(FILES plugin/jcbsim.h plugin/tap.h DESTINATION include/jcbsim)
+install(DIRECTORY docs examples models scenes DESTINATION share/jcbsim USE_SOURCE_PERMISSIONS
+  REGEX "/(build|out|\\.jcbsim|__pycache__)$" EXCLUDE)
+install(FILES README.md DESTINATION share/jcbsim)
+
+set(CPACK_GENERATOR TGZ)
+set(CPACK_SOURCE_GENERATOR "")
+set(CPACK_PACKAGE_FILE_NAME "jcbsim-${PROJECT_VERSION}-linux-${CMAKE_SYSTEM_PROCESSOR}")
+include(CPack)

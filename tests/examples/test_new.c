@@ -1,0 +1,55 @@
+// jcbsim new, the package in the build folder, and the guide. .ci/slow/package tests installing.
+#include <stdio.h>
+
+#include "tests/support/command.h"
+
+#define BUILD CMAKE " -B build >/dev/null && " CMAKE " --build build >/dev/null"
+
+TEST(a_new_project_passes_and_fails_once_its_firmware_is_broken) {
+  const Output* output = jcbsim("new 'my robot'");
+  assert_int_equal(output->status, 0);
+  assert_contains(output->out, "cd 'my robot'\n");
+  assert_null(strstr(output->out, "export PATH"));
+  assert_int_equal(shell("diff -r -x build -x out 'my robot' " SOURCE_DIR "/examples/starter && "
+                         "test -x 'my robot/ci.sh'")
+                       ->status,
+                   0);
+
+  output = shell("cd 'my robot' && " BUILD " && jcbsim test scenarios --firmware build/firmware");
+  assert_contains(output->out, "2 passed, 0 failed");
+
+  output = shell(
+      "cd 'my robot' && sed -i 's/(int16_t)(count - last_count)/count - last_count/' "
+      "firmware/control.c && " BUILD " && jcbsim test scenarios --firmware build/firmware");
+  assert_contains(output->out, "FAIL  scenarios/wrap.yaml");
+}
+
+TEST(new_replaces_nothing) {
+  const Output* output = shell("mkdir old && echo mine > old/robot.xml && jcbsim new old");
+  assert_int_equal(output->status, 2);
+  assert_contains(output->err, "old/robot.xml is there already");
+  assert_string_equal(shell("ls -A old; cat old/*")->out, "robot.xml\nmine\n");
+  assert_contains(jcbsim("new old/robot.xml")->err, "cannot write");
+  assert_int_equal(jcbsim("new ''")->status, 2);
+  assert_contains(shell("PATH=/nowhere " JCBSIM_BIN_DIR "/jcbsim new other")->out, "export PATH=");
+}
+
+TEST(the_guide_shows_the_real_glue_and_every_flag) {
+  char* guide = read_file(SOURCE_DIR "/docs/firmware.md");
+  char* glue = read_file(SOURCE_DIR "/examples/starter/sil/glue.c");
+  assert_contains(guide, glue);
+  char* flags =
+      shell("sed -n '/^function(jcbsim_add_firmware/,/if(JCBSIM_FIRMWARE_COVERAGE/p' " SOURCE_DIR
+            "/cmake/Firmware.cmake | grep -oE -- '-[fU][A-Za-z_=-]+|-z,[a-z]+'")
+          ->out;
+  int count = 0;
+  for (const char* flag = strsep(&flags, "\n"); *flag; flag = strsep(&flags, "\n"), count++) {
+    assert_contains(guide, flag);
+  }
+  assert_true(count > 10);
+  free(glue);
+  free(guide);
+}
+
+RUN_TESTS(CASE(a_new_project_passes_and_fails_once_its_firmware_is_broken),
+          CASE(new_replaces_nothing), CASE(the_guide_shows_the_real_glue_and_every_flag))
