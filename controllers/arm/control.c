@@ -121,13 +121,14 @@ static Vec6 guide(Control* control, const Gains* gains, Motion* motion, const To
   return admittance(control, &gains->guide, wrench, &motion->now, tool);
 }
 
-// Only the plan is fed forward. Friction that followed the force loop's small speeds would be a
-// high gain within that loop.
+// Only the steady motion is fed forward. Friction that followed the force loop's small speeds would
+// be a high gain within that loop.
 static Vec6 hybrid(Control* control, const Course* plan, const Senses* senses) {
   Course* command = &control->command;
   command->speed = hybrid_speed(&control->hybrid, command->position, plan, senses);
   command->acceleration = plan->acceleration;
-  return feedforward(&(Course){command->position, plan->speed, plan->acceleration}, &senses->tool);
+  return feedforward(&(Course){command->position, control->hybrid.steady, plan->acceleration},
+                     &senses->tool);
 }
 
 static Vec6 law_torque(Control* control, const Gains* gains, Motion* motion, const Senses* senses) {

@@ -19,6 +19,14 @@ Vec3 hybrid_direction(const Hybrid* hybrid) {
   return vec_scale(force, size > 0 ? 1 / size : 0);
 }
 
+static bool selects(const Hybrid* hybrid, int axis) {
+  return hybrid->task.selected >> axis & 1;
+}
+
+static double gain_of(const Hybrid* hybrid, int axis) {
+  return axis < 3 ? hybrid->task.gain : hybrid->task.turn_gain;
+}
+
 static Vec6 into_task(const Hybrid* hybrid, Vec6 v) {
   return vec6_of(mat_apply_transposed(&hybrid->frame, vec6_linear(v)),
                  mat_apply_transposed(&hybrid->frame, vec6_angular(v)));
@@ -45,12 +53,20 @@ static double press(Hybrid* hybrid, int axis) {
   const Task* task = &hybrid->task;
   const double fastest = FASTEST[axis / 3];
   const double error = hybrid->error.at[axis];
-  const double speed =
-      (axis < 3 ? task->gain : task->turn_gain) * (error + hybrid->integral.at[axis]);
+  const double speed = gain_of(hybrid, axis) * (error + hybrid->integral.at[axis]);
   if (fabs(speed) < fastest || speed * error < 0) {
     hybrid->integral.at[axis] += task->integral * error * ARM_PERIOD;
   }
   return limit(speed, -fastest, fastest);
+}
+
+static Vec6 steady_speed(const Hybrid* hybrid, const Posture* here, Vec6 twist,
+                         const Course* plan) {
+  if (vec6_peak(plan->speed) == 0) return plan->speed;
+  for (int axis = 0; axis < 6; axis++) {
+    if (selects(hybrid, axis)) twist.at[axis] = gain_of(hybrid, axis) * hybrid->integral.at[axis];
+  }
+  return posture_solve(here, out_of_task(hybrid, twist), plan->speed);
 }
 
 Vec6 hybrid_speed(Hybrid* hybrid, Vec6 position, const Course* plan, const Senses* senses) {
@@ -58,14 +74,16 @@ Vec6 hybrid_speed(Hybrid* hybrid, Vec6 position, const Course* plan, const Sense
   Posture planned;
   posture_at(&here, position, &senses->tool);
   posture_at(&planned, plan->position, &senses->tool);
-  Vec6 twist = into_task(hybrid, vec6_step(mat6_apply(&planned.jacobian, plan->speed),
-                                           pose_offset(&planned.tip, &here.tip), PATH_GAIN));
+  const Vec6 planned_twist = into_task(hybrid, mat6_apply(&planned.jacobian, plan->speed));
+  Vec6 twist =
+      vec6_step(planned_twist, into_task(hybrid, pose_offset(&planned.tip, &here.tip)), PATH_GAIN);
 
   const Vec6 closing = hybrid->phase == HYBRID_APPROACHING ? approach(hybrid, senses) : (Vec6){{0}};
   hybrid->error = vec6_add(hybrid->task.wrench, into_task(hybrid, senses->wrench));
   for (int axis = 0; axis < 6; axis++) {
-    if (!(hybrid->task.selected >> axis & 1)) continue;
+    if (!selects(hybrid, axis)) continue;
     twist.at[axis] = hybrid->phase == HYBRID_PRESSING ? press(hybrid, axis) : closing.at[axis];
   }
+  hybrid->steady = steady_speed(hybrid, &here, planned_twist, plan);
   return posture_solve(&here, out_of_task(hybrid, twist), plan->speed);
 }

@@ -26,6 +26,7 @@ typedef struct {
   HybridPhase phase;
   double approach_speed, travelled;
   Vec6 error, integral;  // in the task frame
+  Vec6 steady;  // the joints' speeds for the plan and the learnt slope, without the loop's ripple
 } Hybrid;
 
 void hybrid_begin(Hybrid* hybrid, const Task* task);

@@ -1,0 +1,8 @@
+<!-- The UR5e with models/ur5e/peg.xml, above the hole. -->
+<mujoco model="UR5e at a hole">
+  <asset>
+    <model name="tool" file="../../models/ur5e/peg.xml"/>
+  </asset>
+  <include file="../../models/ur5e/arm.xml"/>
+  <include file="hole.xml"/>
+</mujoco>
