@@ -2,6 +2,7 @@
 
 static const double PURSUIT_GAIN = 12;     // 1/s
 static const double SHORTEST_HALT = 0.02;  // s
+static const double HALT_JERK = 100;       // rad/s³
 static const double SHORTEST_REJOIN = 0.3;
 static const double OVERRIDE_TIME = 0.6;
 
@@ -69,11 +70,13 @@ static void drop_moves(Motion* motion, Course base) {
   motion->bridge = (Bridge){0};
 }
 
-// A quintic that covers half of speed · time decelerates by at most 1.5 · speed / time.
+// A quintic that covers half of speed · time decelerates by at most 1.5 · speed / time, with a jerk
+// of 6 · speed / time².
 void motion_halt(Motion* motion, const Course* from) {
   const Course start = *from;
   const double fastest = vec6_peak(start.speed);
-  const double duration = fmax(SHORTEST_HALT, 1.5 * fastest / ACCELERATION_LIMIT);
+  const double duration =
+      fmax(fmax(SHORTEST_HALT, sqrt(6 * fastest / HALT_JERK)), 1.5 * fastest / ACCELERATION_LIMIT);
   const Vec6 way = vec6_scale(start.speed, duration / 2);
   drop_moves(motion, (Course){.position = vec6_add(start.position, way)});
   motion->now = start;

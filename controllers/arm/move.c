@@ -6,8 +6,11 @@
 
 static const double JOINT_JERK = 400;  // rad/s³
 static const Limits TIP_LIMITS = {0.25, 1, 20};
-static const double EFFORT = 0.8;  // leaves torque for feedback
 static const double SHORTEST_MOVE = 0.02;
+
+// The shares of the ratings that a time-optimal move plans with; the rest is for feedback.
+static const double EFFORT = 0.96;
+static const double PACE = 0.99;
 
 static double or_else(double given, double fallback) {
   return given > 0 ? given : fallback;
@@ -73,7 +76,7 @@ static const char* plan_optimal(Profile* profile, const Path* path, const Move* 
   for (int i = 0; i < ARM_JOINTS; i++) {
     capacity.torque.at[i] = or_else(move->effort, EFFORT) * ur5e_drives[i].torque_limit;
     capacity.speed.at[i] =
-        or_else(path->cartesian ? 0 : move->limits.speed, ur5e_drives[i].speed_limit);
+        or_else(path->cartesian ? 0 : move->limits.speed, PACE * ur5e_drives[i].speed_limit);
   }
   return timing_optimal(profile, path, &capacity) ? NULL
                                                   : "that effort cannot carry the arm all the way";

@@ -3,7 +3,7 @@
 static const double TWIST_CORNER = 10;  // rad/s, as in the servos
 
 void senses_restart(Senses* senses) {
-  *senses = (Senses){.tool = senses->tool, .bias = senses->bias};
+  *senses = (Senses){.tool = senses->tool, .bias = senses->bias, .speed_age = ARM_PERIOD};
 }
 
 // A joint whose reply was lost is taken to have kept its speed.

@@ -17,6 +17,7 @@ typedef struct {
   Vec6 speed;         // of the motors, at the joints
   Vec6 acceleration;  // by the joints' encoders, and noisy
   Vec6 torque;        // through the gears
+  double speed_age;   // s
   Vec6 slow_twist;
   Vec6 reported, moved;  // the last position, and its last change
   Posture posture;       // at `feedback`

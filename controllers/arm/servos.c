@@ -11,7 +11,7 @@ void servos_init(Link links[ARM_JOINTS]) {
                                 {"position_min", -drive->range},
                                 {"position_max", drive->range},
                                 {"torque_limit", drive->torque_limit},
-                                {"speed_limit", 1.1 * drive->speed_limit},
+                                {"speed_limit", drive->speed_limit},
                                 {"timeout", 0.02},
                                 {"speed_filter", 0.0005},
                                 {"torque_filter", 0},

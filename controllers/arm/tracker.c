@@ -66,7 +66,7 @@ static Vec6 unlimited(Tracker* tracker, const Motion* motion, const Senses* sens
   const Course* plan = &motion->now;
   const Vec6 error = vec6_sub(senses->feedback, plan->position);
   const Vec6 rate =
-      vec6_sub(senses->speed, vec6_step(plan->speed, plan->acceleration, -ARM_PERIOD));
+      vec6_sub(senses->speed, vec6_step(plan->speed, plan->acceleration, -senses->speed_age));
   switch (tracker->config.kind) {
     case TRACKER_PID:
       return pid(tracker, error, rate);

@@ -4,3 +4,8 @@ provokes_load_errors(surface safety)
 
 add_sim_test(stability)
 target_link_libraries(test_stability PRIVATE deps::lapacke)
+
+add_sim_test(laws)
+add_sim_test(moves)
+add_unit_test(profiles test_profiles.c)
+target_link_libraries(test_profiles PRIVATE arm_library)
