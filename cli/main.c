@@ -1,4 +1,5 @@
 // Finds the verb and runs it.
+#include <signal.h>
 #include <string.h>
 
 #include "cli/cli.h"
@@ -73,6 +74,7 @@ static Outcome dispatch(int argc, char** argv) {
 }
 
 int main(int argc, char** argv) {
+  signal(SIGXFSZ, SIG_IGN);  // a limit on file size is then a write error like any other
   const Outcome outcome = dispatch(argc, argv);
   if (fflush(stdout) || ferror(stdout)) return (int)complain("cannot write to standard output");
   return (int)outcome;

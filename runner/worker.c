@@ -51,7 +51,7 @@ static bool open_folder(Run* run, const Job* job, Error* error) {
   static const char* const stale[] = {"result.json", "report.html", "failure.snapshot"};
   char* trace = format_text("%s/trace.csv", job->out);
   const bool ok = trace_open(&run->trace, trace, error);
-  if (ok && run->trace.file.partial) remove(trace);
+  if (ok && run->trace.file.partial) remove(run->trace.file.path);
   free(trace);
 
   // The snapshot may be the one that this run resumes from.
@@ -73,8 +73,16 @@ static bool prepare(void* argument, Error* error) {
          (!job->out || open_folder(&work->run, job, error));
 }
 
-// Each is tried, whatever became of the others.
+// One of the files that grow with each step, if a write to it has failed; or NULL.
+static OutputFile* failed_file(Work* work) {
+  if (output_failed(&work->run.trace.file)) return &work->run.trace.file;
+  return output_failed(&work->recorder.writer.file) ? &work->recorder.writer.file : NULL;
+}
+
+// Each is tried, whatever became of the others. But if a failed write cut the run short, none
+// stays.
 static bool commit_files(Work* work, Error* error) {
+  if (failed_file(work)) return output_commit(failed_file(work), error);
   OutputFile* const files[] = {&work->run.trace.file, &work->bus_log, &work->vcd};
   traffic_sort(&work->traffic);
   if (work->bus_log.stream)
@@ -100,7 +108,7 @@ static bool run_to_end(void* argument, Error* error) {
   Run* run = &work->run;
   const int64_t end_ns = end_of(work);
   while (!run->complete && run->time_ns < end_ns + run->step_ns) {
-    if (!run_step(run, error)) return false;
+    if (!run_step(run, error) || failed_file(work)) return false;
     atomic_store_explicit(&work->progress->time_ns, run->time_ns, memory_order_relaxed);
   }
   run->stopped_as = OUTCOME_ERROR;

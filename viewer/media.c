@@ -6,6 +6,7 @@
 #include <spawn.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -33,13 +34,12 @@ static const char MP4[] =
 static const char GIF[] =
     "-vf split[a][b];[a]palettegen[p];[b][p]paletteuse=dither=none:diff_mode=rectangle -f gif";
 
-// No shell reads the command, and the file's name is one word whatever it holds.
+// No shell reads the command.
 static int start_ffmpeg(Video* video, int input, char* command) {
   char* words[48] = {0};
   int count = 0;
   for (char* rest = command; rest;) words[count++] = strsep(&rest, " ");
-  words[count] =
-      format_text("file:%s", video->file.partial ? video->file.partial : video->file.path);
+  words[count] = format_text("/proc/%d/fd/%d", (int)getpid(), fileno(video->encoded));
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
   posix_spawn_file_actions_adddup2(&actions, input, STDIN_FILENO);
@@ -53,7 +53,9 @@ bool video_open(Video* video, const char* path, int width, int height, int fps, 
   int ends[2];
   *video = (Video){0};
   if (!output_open(&video->file, path, error)) return false;
-  if (pipe2(ends, O_CLOEXEC)) return FAIL(error, "%s: %s", path, strerror(errno));
+  video->encoded = fdopen(memfd_create("video", MFD_CLOEXEC), "r");
+  if (!video->encoded || pipe2(ends, O_CLOEXEC))
+    return FAIL(error, "%s: %s", path, strerror(errno));
   char* command = format_text(
       "ffmpeg -loglevel error -y -f rawvideo -pixel_format bgr0 -video_size %dx%d -framerate %d "
       "-i - %s",
@@ -77,6 +79,15 @@ bool video_add(Video* video, cairo_surface_t* picture) {
                 (size_t)cairo_image_surface_get_stride(picture), rows, video->frames) == rows;
 }
 
+static bool keep_encoded(Video* video, Error* error) {
+  char block[1 << 16];
+  for (size_t size = sizeof block; size == sizeof block;) {
+    size = fread(block, 1, sizeof block, video->encoded);
+    fwrite(block, 1, size, video->file.stream);
+  }
+  return output_commit(&video->file, error);
+}
+
 bool video_close(Video* video, Error* error) {
   bool ok = false;
   if (video->frames) {
@@ -84,9 +95,10 @@ bool video_close(Video* video, Error* error) {
     const bool sent = !fclose(video->frames);
     video->frames = NULL;
     ok = waitpid(video->ffmpeg, &status, 0) > 0 && !status && sent
-             ? output_commit(&video->file, error)
+             ? keep_encoded(video, error)
              : FAIL(error, "%s: ffmpeg failed; see its message, or write a .png", video->file.path);
   }
+  if (video->encoded) fclose(video->encoded);
   output_abandon(&video->file);
   return ok;
 }

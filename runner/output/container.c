@@ -76,7 +76,8 @@ bool container_open(Container* container, const ContainerType* type, const char*
   if (!map_file(container, path, error)) return false;
   const Preamble* preamble = container->mapped;
   if (!preamble || memcmp(preamble->magic, type->magic, sizeof preamble->magic) != 0) {
-    return FAIL(error, "%s: this is not %s; make one with '%s'", path, type->name, type->origin);
+    return FAIL(error, "%s: this is not %s%s; make one with '%s'", path, type->name,
+                preamble ? "" : ", or it is cut short", type->origin);
   }
   if (le32toh(preamble->version) != type->version) {
     return FAIL(error, "%s: its format is %u and this jcbsim reads %u; use the jcbsim that made it",

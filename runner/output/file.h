@@ -10,7 +10,8 @@
 typedef struct {
   FILE* stream;  // NULL while closed
   char* path;
-  char* partial;  // where it is written; NULL for a pipe or a device
+  char* partial;  // where it can be opened meanwhile; NULL for a pipe or a device
+  bool unnamed;   // that is in /proc
 } OutputFile;
 
 // Makes the folders above `path` as needed.
@@ -18,6 +19,11 @@ bool output_open(OutputFile* file, const char* path, Error* error);
 
 // Fails as output_open would, and leaves what is at `path` alone.
 bool output_check(const char* path, Error* error);
+
+// Whether it is open and a write to it has failed, so that there is no point in going on.
+static inline bool output_failed(const OutputFile* file) {
+  return file->stream && ferror_unlocked(file->stream);
+}
 
 // Gives the file its name, or removes it and fails if any write did.
 bool output_commit(OutputFile* file, Error* error);

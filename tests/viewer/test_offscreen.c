@@ -79,6 +79,18 @@ TEST(without_ffmpeg_a_video_is_refused_and_the_old_one_kept) {
   assert_string_equal(shell("cat old.mp4*")->out, "old");
 }
 
+TEST(a_full_disk_is_an_error_for_a_picture_and_a_video) {
+  need_opengl();
+  need_program("ffmpeg");
+  shell("ln -s /dev/full full.png; ln -s /dev/full full.mp4");
+  for (int video = 0; video < 2; video++) {
+    const Output* output =
+        view("cart.yaml --firmware a " SMALL "--to 0.1 --offscreen full.%s", video ? "mp4" : "png");
+    assert_contains(output->err, "cannot write it");
+    assert_int_equal(output->status, 2);
+  }
+}
+
 TEST(bad_input_is_refused_before_any_window) {
   static const char* const cases[][2] = {
       {"cart.yaml --offscreen a.jpg", "end the name with .png"},
@@ -113,4 +125,5 @@ RUN_TESTS(CASE(without_a_display_view_names_the_way_out_and_run_needs_none),
           CASE(a_picture_shows_the_cart_where_the_firmware_holds_it),
           CASE(a_video_has_every_frame_and_leaves_the_run_as_it_is),
           CASE(without_ffmpeg_a_video_is_refused_and_the_old_one_kept),
+          CASE(a_full_disk_is_an_error_for_a_picture_and_a_video),
           CASE(bad_input_is_refused_before_any_window))
