@@ -168,6 +168,7 @@ static bool parse(Loading* loading, Error* error) {
   if (!path) {
     error_set(error, "cannot open the model %s: %s; give the path of an MJCF file%s", request->path,
               strerror(errno), request->named_at.line ? ", from the scenario's folder" : "");
+    if (strchr(request->path, '\\')) error_append(error, ", with / between folders and no \\");
     return request->named_at.file ? LOCATE(error, &request->named_at) : false;
   }
   char message[1024] = "";

@@ -1,15 +1,14 @@
 #include "runner/input/document.h"
 
-#include <errno.h>
-#include <stdio.h>
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
-#include <yaml.h>
 
 #include "plugin/base/memory.h"
 #include "plugin/base/suggest.h"
+#include "runner/input/yaml_file.h"
 
-enum { MAX_BYTES = 1 << 20, MAX_DEPTH = 16, MAX_ITEMS = 10000 };
+enum { MAX_ITEMS = 10000, MAX_PAIRS = 1000, MAX_EXPANDED = 2 << 20, MAX_MERGES = 8 };
 
 struct Document {
   char* path;
@@ -17,83 +16,16 @@ struct Document {
   bool loaded;
   void** blocks;
   int block_count;
+  size_t expanded;  // bytes read so far, where an alias counts as what it stands for
 };
-
-static Source at_mark(const Document* document, yaml_mark_t mark) {
-  return (Source){NULL, document->path, (int)mark.line + 1, (int)mark.column + 1};
-}
-
-static bool syntax_error(const Document* document, const yaml_parser_t* parser, Error* error) {
-  const Source where = at_mark(document, parser->problem_mark);
-  if (parser->error == YAML_READER_ERROR) {
-    return FAIL(error, "%s: %s at byte %zu; save the file as UTF-8 text", document->path,
-                parser->problem, parser->problem_offset);
-  }
-  return FAIL_AT(error, &where,
-                 "this is not YAML: %s; indent with spaces, and put quotes round a value that has "
-                 "any of : , [ ] { } # *",
-                 parser->problem ? parser->problem : "out of memory");
-}
-
-// A first pass, because libyaml's loader has no limit on depth and stops at the first document.
-static bool check_outline(const Document* document, yaml_parser_t* parser, Error* error) {
-  int depth = 0;
-  int documents = 0;
-  for (yaml_event_type_t type = YAML_NO_EVENT; type != YAML_STREAM_END_EVENT;) {
-    yaml_event_t event;
-    if (!yaml_parser_parse(parser, &event)) return syntax_error(document, parser, error);
-    const Source where = at_mark(document, event.start_mark);
-    type = event.type;
-    yaml_event_delete(&event);
-    depth += (type == YAML_SEQUENCE_START_EVENT || type == YAML_MAPPING_START_EVENT) -
-             (type == YAML_SEQUENCE_END_EVENT || type == YAML_MAPPING_END_EVENT);
-    documents += type == YAML_DOCUMENT_START_EVENT;
-    if (depth > MAX_DEPTH) return FAIL_AT(error, &where, "nested too deep; keep to %d", MAX_DEPTH);
-    if (documents > 1) return FAIL_AT(error, &where, "a second document; give it its own file");
-  }
-  return documents > 0 ||
-         FAIL(error, "%s: the file is empty; give at least model and duration", document->path);
-}
-
-static bool parse(Document* document, const unsigned char* text, size_t size, Error* error) {
-  bool ok = true;
-  for (int pass = 0; ok && pass < 2; pass++) {
-    yaml_parser_t parser;
-    yaml_parser_initialize(&parser);
-    yaml_parser_set_input_string(&parser, text, size);
-    if (pass == 0) {
-      ok = check_outline(document, &parser, error);
-    } else {
-      document->loaded = yaml_parser_load(&parser, &document->yaml);
-      ok = document->loaded || syntax_error(document, &parser, error);
-    }
-    yaml_parser_delete(&parser);
-  }
-  return ok;
-}
-
-static bool read_text(unsigned char* text, size_t* size, const char* path, Error* error) {
-  FILE* file = fopen(path, "rb");
-  *size = file ? fread(text, 1, MAX_BYTES + 1, file) : 0;
-  const bool ok = (file && !ferror(file)) ||
-                  FAIL(error, "%s: cannot read it: %s; give the path of a scenario file", path,
-                       strerror(errno));
-  if (file) fclose(file);
-  return ok && (*size <= MAX_BYTES ||
-                FAIL(error, "%s: it is larger than 1 MiB; split the scenario", path));
-}
 
 Document* document_open(const char* path, Error* error) {
   Document* document = allocate(1, sizeof *document);
-  unsigned char* text = allocate(MAX_BYTES + 1, 1);
-  size_t size = 0;
   document->path = format_text("%s", path);
-  if (!read_text(text, &size, path, error) || !parse(document, text, size, error)) {
-    document_close(document);
-    document = NULL;
-  }
-  free(text);
-  return document;
+  document->loaded = yaml_file_load(&document->yaml, path, error);
+  if (document->loaded) return document;
+  document_close(document);
+  return NULL;
 }
 
 void document_close(Document* document) {
@@ -110,6 +42,7 @@ void document_close(Document* document) {
 typedef struct {
   Document* document;
   Error* error;
+  int merges;  // that lead to the present node
 } Reader;
 
 static const yaml_node_t* node_at(const Reader* reader, int index) {
@@ -117,7 +50,7 @@ static const yaml_node_t* node_at(const Reader* reader, int index) {
 }
 
 static Source source_of(const Reader* reader, const yaml_node_t* node) {
-  Source source = at_mark(reader->document, node->start_mark);
+  Source source = source_at_mark(reader->document->path, node->start_mark);
   if (node->type == YAML_SCALAR_NODE) source.text = (const char*)node->data.scalar.value;
   return source;
 }
@@ -132,6 +65,14 @@ static bool wrong_shape(const Reader* reader, const yaml_node_t* node, const cha
   return FAIL_AT(reader->error, &where, "%s takes %s", key, shape);
 }
 
+// Aliases could make a small file take minutes and gigabytes to read.
+static bool spend(const Reader* reader, const yaml_node_t* node, size_t bytes) {
+  const Source where = source_of(reader, node);
+  reader->document->expanded += bytes;
+  return reader->document->expanded <= MAX_EXPANDED ||
+         FAIL_AT(reader->error, &where, "aliases make the file larger than 2 MiB; use fewer");
+}
+
 // A zeroed array for a node's items, which the document owns. NULL with an error if it has too
 // many.
 static void* items_for(int* count, const Reader* reader, const yaml_node_t* node, size_t size) {
@@ -141,10 +82,14 @@ static void* items_for(int* count, const Reader* reader, const yaml_node_t* node
     items = node->data.sequence.items.top - node->data.sequence.items.start;
   if (node->type == YAML_MAPPING_NODE)
     items = node->data.mapping.pairs.top - node->data.mapping.pairs.start;
-  if (items > MAX_ITEMS) {
-    (void)wrong_shape(reader, node, "a list", "10,000 items at most; split the scenario");
+  const bool named = node->type == YAML_MAPPING_NODE;
+  if (items > (named ? MAX_PAIRS : MAX_ITEMS)) {
+    (void)wrong_shape(reader, node, named ? "a mapping" : "a list",
+                      named ? "1,000 keys at most; split the scenario"
+                            : "10,000 items at most; split the scenario");
     return NULL;
   }
+  if (!spend(reader, node, (size_t)items + 1)) return NULL;
   *count = (int)items;
   document->blocks = (void**)grow((void*)document->blocks, document->block_count, sizeof(void*));
   return document->blocks[document->block_count++] = allocate((size_t)items, size);
@@ -156,13 +101,39 @@ static bool read_value(Source* out, const Reader* reader, const yaml_node_t* nod
   if (!out->text || is_blank(node) || strlen(out->text) != node->data.scalar.length) {
     return wrong_shape(reader, node, key, "one value here; write it after the colon");
   }
-  return true;
+  return spend(reader, node, node->data.scalar.length);
+}
+
+// Whether two values were written as one number with a comma in it, as 0,5 is.
+static bool parted_by_decimal_comma(const yaml_node_t* before, const yaml_node_t* after) {
+  return before->type == YAML_SCALAR_NODE && after->type == YAML_SCALAR_NODE && !is_blank(before) &&
+         after->start_mark.index == before->end_mark.index + 1 &&
+         isdigit(before->data.scalar.value[before->data.scalar.length - 1]) &&
+         isdigit(after->data.scalar.value[0]);
+}
+
+// [0,5, 2] could be two numbers or three. [0,5,2] and [0, 5, 2] are three.
+static bool check_commas(const Reader* reader, const yaml_node_t* list, int count) {
+  const yaml_node_t* suspect = NULL;
+  bool spaced = false;
+  for (int i = 1; i < count; i++) {
+    const yaml_node_t* before = node_at(reader, list->data.sequence.items.start[i - 1]);
+    const yaml_node_t* after = node_at(reader, list->data.sequence.items.start[i]);
+    spaced |= after->start_mark.index > before->end_mark.index + 1;
+    if (!suspect && parted_by_decimal_comma(before, after)) suspect = before;
+  }
+  if (!suspect || !spaced) return true;
+  const Source where = source_of(reader, suspect);
+  return FAIL_AT(reader->error, &where,
+                 "this may be a decimal comma; write a decimal point, or a space after each comma");
 }
 
 static bool read_list(SourceList* out, const Reader* reader, const yaml_node_t* node,
                       const char* key) {
   if (node->type == YAML_MAPPING_NODE)
     return wrong_shape(reader, node, key, "a list, as in [a, b]");
+  *out = (SourceList){0};
+  if (is_blank(node)) return true;
   out->items = items_for(&out->count, reader, node, sizeof(Source));
   out->bracketed = node->type == YAML_SEQUENCE_NODE;
   if (!out->items) return false;
@@ -171,13 +142,32 @@ static bool read_list(SourceList* out, const Reader* reader, const yaml_node_t* 
         out->bracketed ? node_at(reader, node->data.sequence.items.start[i]) : node;
     if (!read_value(&out->items[i], reader, item, key)) return false;
   }
-  return true;
+  return check_commas(reader, node, out->count);
+}
+
+// Within { }, YAML takes any text between commas for a key, even if it has no value.
+static bool check_stray(const Source* key, const Reader* reader, const yaml_node_t* node,
+                        int pair) {
+  const yaml_node_pair_t* pairs = node->data.mapping.pairs.start;
+  if (node->data.mapping.style != YAML_FLOW_MAPPING_STYLE ||
+      !is_blank(node_at(reader, pairs[pair].value))) {
+    return true;
+  }
+  const char* cure = "write 'key: value', and put quotes round a value that has a comma";
+  if (strchr(key->text, ':')) cure = "put a space after the colon";
+  if (pair && parted_by_decimal_comma(node_at(reader, pairs[pair - 1].value),
+                                      node_at(reader, pairs[pair].key))) {
+    cure = "write a decimal point for a decimal comma, or put quotes round the value";
+  }
+  return FAIL_AT(reader->error, key, "'%.60s' has no value; %s", key->text, cure);
 }
 
 // The key of a mapping's pair, which must not have come before.
 static bool read_key(Source* key, const Reader* reader, const yaml_node_t* node, int pair) {
   const yaml_node_pair_t* pairs = node->data.mapping.pairs.start;
-  if (!read_value(key, reader, node_at(reader, pairs[pair].key), "a key")) return false;
+  if (!read_value(key, reader, node_at(reader, pairs[pair].key), "a key") ||
+      !check_stray(key, reader, node, pair))
+    return false;
   for (int i = 0; i < pair; i++) {
     const Source earlier = source_of(reader, node_at(reader, pairs[i].key));
     if (earlier.text && !strcmp(earlier.text, key->text)) {
@@ -190,6 +180,8 @@ static bool read_key(Source* key, const Reader* reader, const yaml_node_t* node,
 
 static bool read_map(SourceMap* out, const Reader* reader, const yaml_node_t* node,
                      const char* key) {
+  *out = (SourceMap){0};
+  if (is_blank(node)) return true;
   if (node->type != YAML_MAPPING_NODE) {
     return wrong_shape(reader, node, key, "names with values, as in {name: value}");
   }
@@ -221,9 +213,10 @@ static const Field* find_field(const Schema* schema, const Source* key, Error* e
 static bool read_record(void* out, const Schema* schema, const Reader* reader,
                         const yaml_node_t* node);
 
-// The schemas bound this recursion, not the file.
+// The schemas and MAX_MERGES bound this recursion, not the file.
 static bool read_records(Records* out, const Field* field, const Reader* reader,
                          const yaml_node_t* node) {
+  *out = (Records){0};
   if (is_blank(node)) return true;
   if (node->type != YAML_SEQUENCE_NODE) {
     return wrong_shape(reader, node, field->key, "a list; start each item with '- '");
@@ -255,16 +248,38 @@ static bool read_field(void* out, const Field* field, const Reader* reader,
   return read_records(out, field, reader, node);
 }
 
+static bool is_merge(const Reader* reader, const yaml_node_pair_t* pair) {
+  const char* key = source_of(reader, node_at(reader, pair->key)).text;
+  return key && !strcmp(key, "<<");
+}
+
+// What `<<: *anchor` brings is read first, so that the record's own keys replace it.
+static bool read_merged(void* out, const Schema* schema, const Reader* reader,
+                        const yaml_node_t* node) {
+  const yaml_node_pair_t* pair = node->data.mapping.pairs.start;
+  while (pair < node->data.mapping.pairs.top && !is_merge(reader, pair)) pair++;
+  if (pair == node->data.mapping.pairs.top) return true;
+  const yaml_node_t* merged = node_at(reader, pair->value);
+  const Reader deeper = {reader->document, reader->error, reader->merges + 1};
+  if (merged->type != YAML_MAPPING_NODE || deeper.merges > MAX_MERGES) {
+    return wrong_shape(reader, node_at(reader, pair->key), "<<",
+                       "the *alias of one other mapping, through 8 merges at most");
+  }
+  return read_record(out, schema, &deeper, merged);
+}
+
 static bool read_record(void* out, const Schema* schema, const Reader* reader,
                         const yaml_node_t* node) {
   if (node->type != YAML_MAPPING_NODE) {
     return wrong_shape(reader, node, schema->name, "keys with values, as in 'key: value'");
   }
+  if (!read_merged(out, schema, reader, node)) return false;
   *(Source*)out = source_of(reader, node);
   const yaml_node_pair_t* pairs = node->data.mapping.pairs.start;
   for (int i = 0; pairs + i < node->data.mapping.pairs.top; i++) {
     Source key;
     if (!read_key(&key, reader, node, i)) return false;
+    if (is_merge(reader, &pairs[i])) continue;
     const Field* field = find_field(schema, &key, reader->error);
     if (!field ||
         !read_field((char*)out + field->offset, field, reader, node_at(reader, pairs[i].value))) {
@@ -275,6 +290,6 @@ static bool read_record(void* out, const Schema* schema, const Reader* reader,
 }
 
 bool document_read(void* record, const Schema* schema, Document* document, Error* error) {
-  const Reader reader = {document, error};
+  const Reader reader = {document, error, 0};
   return read_record(record, schema, &reader, yaml_document_get_root_node(&document->yaml));
 }

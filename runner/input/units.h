@@ -19,6 +19,9 @@ typedef struct {
 // Reads the first `length` bytes: symbols with optional powers, joined by ·, a dot, a space or /.
 bool unit_parse(Unit* unit, const char* text, size_t length);
 
+// For a suggestion: a unit that differs from the text only in letter case.
+bool unit_in_other_case(Unit* unit, const char* text, size_t length);
+
 // For the program's own texts. NULL gives the unknown unit.
 Unit unit_named(const char* text);
 

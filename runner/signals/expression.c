@@ -83,6 +83,7 @@ typedef struct {
   const char* at;
   int depth;
   bool filtered;
+  int calls;  // of functions and filters, around the present place
 } Parser;
 
 static bool parse_level(Unit* unit, Parser* parser, int level);
@@ -130,25 +131,39 @@ static size_t word_length(const char* text, const char* also) {
   return length;
 }
 
+static bool unknown_unit(const Parser* parser, size_t length) {
+  Unit near;
+  error_set(parser->error, "unknown unit '%.*s'; ", (int)length, parser->at);
+  if (unit_in_other_case(&near, parser->at, length)) {
+    error_append(parser->error, "letter case matters: did you mean '%s'?", near.text);
+  } else {
+    error_append(parser->error, "write one like s, ms, mm, deg, rad/s, N, N·m, Nm, Hz or %%");
+  }
+  return false;
+}
+
+// What follows the digits in 0,5 or 1 000 or 1'000 or 1_000. In a call, a comma parts arguments.
+static bool has_separator(const Parser* parser, const char* end) {
+  return *end && strchr(parser->calls ? " '_" : " '_,", *end) && isdigit((unsigned char)end[1]);
+}
+
 static bool parse_number(Unit* unit, Parser* parser) {
   char* end = NULL;
   double number = strtod(parser->at, &end);
   if (end == parser->at) return unexpected(parser, "a number");
-  if (*end == ',' && isdigit((unsigned char)end[1]) && parser->depth == 1) {
-    return FAIL(parser->error, "a comma in a number; write a decimal point, and no separators");
+  if (has_separator(parser, end)) {
+    return FAIL(parser->error, "%s in a number; write a decimal point, and no separators",
+                *end == ',' ? "a comma" : "a separator");
   }
-  parser->at = end + strspn(end, " ");
+  if (!isfinite(number)) return FAIL(parser->error, "the number is not finite; give a smaller one");
+  parser->at = end + strspn(end, " \t");
   *unit = (Unit){0};
   if (starts_word(*parser->at) || *parser->at == '%') {
     size_t length = word_length(parser->at, "%./^");
     while (parser->at[length] == ' ' && starts_word(parser->at[length + 1])) {
       length += 1 + word_length(parser->at + length + 1, "./^");
     }
-    if (!unit_parse(unit, parser->at, length)) {
-      return FAIL(parser->error,
-                  "unknown unit '%.*s'; write one like s, ms, mm, deg, rad/s, N, N·m, Nm, Hz or %%",
-                  (int)length, parser->at);
-    }
+    if (!unit_parse(unit, parser->at, length)) return unknown_unit(parser, length);
     parser->at += length;
     number *= unit->scale;
   }
@@ -188,7 +203,7 @@ static bool parse_filter(Unit* unit, Parser* parser, const Filter* filter) {
 
   Signals* signals = parser->signals;
   const double size = signals->memory_size + filter_size(filter, seconds, signals->m->opt.timestep);
-  if (size > MAX_MEMORY) {
+  if (size > (double)MAX_MEMORY) {
     return FAIL(parser->error, "the windows hold over a million samples; use lowpass instead");
   }
   emit(parser, (Operation){.filter = filter, .memory = signals->memory_size});
@@ -223,10 +238,15 @@ static bool parse_call(Unit* unit, Parser* parser, const char* name) {
 }
 
 static bool use_signal(Unit* unit, const Parser* parser, const char* name) {
-  if (!parser->signals) {
-    return FAIL(parser->error, "'%s' is no number; write one like 0.5 or 20 ms", name);
+  const Signal* signal = NULL;
+  if (parser->signals) {
+    signal = signals_require(parser->signals, name, parser->error);
+  } else {
+    error_set(parser->error, "'%s' is no number; write one like 0.5 or 20 ms", name);
   }
-  const Signal* signal = signals_require(parser->signals, name, parser->error);
+  if (!signal && unit_named(name).known) {
+    error_append(parser->error, " (if it is part of a unit, join it with a dot, as in N.m)");
+  }
   if (!signal) return false;
   *unit = unit_named(signal->unit);
   emit(parser, (Operation){.signal = signal});
@@ -242,7 +262,9 @@ static bool parse_name(Unit* unit, Parser* parser, bool quoted) {
   if (quoted) {
     ok = take(parser, "'") ? use_signal(unit, parser, name) : unexpected(parser, "a closing quote");
   } else if (take(parser, "(")) {
+    parser->calls++;
     ok = parse_call(unit, parser, name);
+    parser->calls--;
   } else if (!strcmp(name, "pi")) {
     *unit = (Unit){0};
     emit(parser, (Operation){.number = M_PI});
@@ -257,7 +279,7 @@ static bool parse_operand(Unit* unit, Parser* parser) {
   bool ok = false;
   if (++parser->depth > MAX_DEPTH) {
     error_set(parser->error, "nested too deep; name a part of it under signals");
-  } else if (take(parser, "-") || take(parser, "−")) {
+  } else if (take(parser, "-") || take(parser, "−") || take(parser, "\u2013")) {
     ok = parse_operand(unit, parser) && apply(unit, &(Unit){0}, &negation, parser);
   } else if (take(parser, "(")) {
     ok = parse_level(unit, parser, 0) && (take(parser, ")") || unexpected(parser, "')'"));
@@ -275,10 +297,13 @@ static bool parse_operand(Unit* unit, Parser* parser) {
 static bool parse_level(Unit* unit, Parser* parser, int level) {
   if (level == COUNT_OF(operators)) return parse_operand(unit, parser);
   if (!parse_level(unit, parser, level + 1)) return false;
-  for (;;) {
+  for (bool again = false;; again = true) {
     const Function* function = operators[level];
     while (function->name && !take(parser, function->name)) function++;
     if (!function->name) return true;
+    if (again && function->rule == UNIT_COMPARED) {
+      return FAIL(parser->error, "comparisons do not chain; write (a < x) * (x < b) for both");
+    }
     Unit right = {0};
     if (!parse_level(&right, parser, level + 1) || !apply(unit, &right, function, parser))
       return false;
@@ -287,7 +312,7 @@ static bool parse_level(Unit* unit, Parser* parser, int level) {
 
 static bool compile(Expression* expression, const Source* source, Signals* signals, bool filtered,
                     Error* error) {
-  Parser parser = {expression, signals, error, source->text, 0, filtered};
+  Parser parser = {expression, signals, error, source->text, 0, filtered, 0};
   *expression = (Expression){.signals = signals};
 
   // A signal alone needs no quotes, whatever its name.

@@ -53,7 +53,7 @@ TEST(bad_expressions_are_refused_with_their_place) {
       {"1 rad/s > 1 Hz", "joins rad/s and Hz"},
       {"1 +", "ends where a number should be"},
       {"(1", "')'"},
-      {"1 2", "an operator"},
+      {"1 (2)", "an operator"},
       {"nan", "is no number"},
       {"sqr(2)", "did you mean 'sqrt'?"},
       {"min(1)", "second argument"},
