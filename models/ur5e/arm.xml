@@ -107,6 +107,9 @@
         <config key="viscous_friction" value="4.75"/>
         <config key="brake_torque" value="200"/>
         <config key="brake_time" value="0.005"/>
+        <config key="rated_torque" value="80"/>
+        <config key="rated_peak_torque" value="150"/>
+        <config key="rated_speed" value="3.141592653589793"/>
       </instance>
       <instance name="shoulder_lift_drive">
         <config key="gear_ratio" value="100"/>
@@ -121,6 +124,9 @@
         <config key="viscous_friction" value="10.73"/>
         <config key="brake_torque" value="200"/>
         <config key="brake_time" value="0.005"/>
+        <config key="rated_torque" value="80"/>
+        <config key="rated_peak_torque" value="150"/>
+        <config key="rated_speed" value="3.141592653589793"/>
       </instance>
       <instance name="elbow_drive">
         <config key="gear_ratio" value="100"/>
@@ -135,6 +141,9 @@
         <config key="viscous_friction" value="3.82"/>
         <config key="brake_torque" value="200"/>
         <config key="brake_time" value="0.005"/>
+        <config key="rated_torque" value="80"/>
+        <config key="rated_peak_torque" value="150"/>
+        <config key="rated_speed" value="3.141592653589793"/>
       </instance>
       <instance name="wrist_1_drive">
         <config key="gear_ratio" value="100"/>
@@ -149,6 +158,9 @@
         <config key="viscous_friction" value="2.95"/>
         <config key="brake_torque" value="40"/>
         <config key="brake_time" value="0.005"/>
+        <config key="rated_torque" value="15"/>
+        <config key="rated_peak_torque" value="28"/>
+        <config key="rated_speed" value="3.141592653589793"/>
       </instance>
       <instance name="wrist_2_drive">
         <config key="gear_ratio" value="100"/>
@@ -163,6 +175,9 @@
         <config key="viscous_friction" value="1.14"/>
         <config key="brake_torque" value="40"/>
         <config key="brake_time" value="0.005"/>
+        <config key="rated_torque" value="15"/>
+        <config key="rated_peak_torque" value="28"/>
+        <config key="rated_speed" value="3.141592653589793"/>
       </instance>
       <instance name="wrist_3_drive">
         <config key="gear_ratio" value="100"/>
@@ -177,6 +192,9 @@
         <config key="viscous_friction" value="1.88"/>
         <config key="brake_torque" value="40"/>
         <config key="brake_time" value="0.005"/>
+        <config key="rated_torque" value="15"/>
+        <config key="rated_peak_torque" value="28"/>
+        <config key="rated_speed" value="3.141592653589793"/>
       </instance>
     </plugin>
     <plugin plugin="jcbsim.encoder">
@@ -327,11 +345,20 @@
       <element objtype="sensor" objname="wrist"/>
       <element objtype="sensor" objname="fieldbus"/>
     </tuple>
+    <!-- The speeds and the move of the published study: see docs/analysis.md. -->
+    <text name="jcbsim_characterize" data="speed=20deg/s,-30deg/s,40deg/s,-20deg/s,30deg/s,10deg/s;
+      to=20deg,-60deg,60deg,-70deg,-70deg,20deg; time=4"/>
   </custom>
 
   <keyframe>
     <key name="nominal"
          qpos="0 -1.5707963267948966 1.5707963267948966 -1.5707963267948966 -1.5707963267948966 0"
          ctrl="0 -1.5707963267948966 1.5707963267948966 -1.5707963267948966 -1.5707963267948966 0"/>
+    <key name="test"
+         qpos="0.17453292519943295 -0.6981317007977318 1.0471975511965976
+               -0.5235987755982988 0.7853981633974483 0.3490658503988659"
+         ctrl="0.17453292519943295 -0.6981317007977318 1.0471975511965976
+               -0.5235987755982988 0.7853981633974483 0.3490658503988659"/>
+    <key name="zero"/>
   </keyframe>
 </mujoco>
