@@ -1,30 +1,7 @@
 // jcbsim info
-#include <string.h>
-
-#include "cli/cli.h"
+#include "cli/analysis.h"
 #include "runner/output/inventory.h"
 #include "runner/output/result.h"
-
-static bool make_request(ModelRequest* request, const Arguments* arguments, Error* error) {
-  const RunOptions* options = &arguments->run;
-  *request = (ModelRequest){.path = arguments->operands[0],
-                            .sets = {options->overrides},
-                            .firmware_dirs = options->firmware_dirs,
-                            .firmware_dir_count = options->firmware_dir_count};
-  for (int i = 0; i < options->overrides.count; i++) {
-    const SourcePair* pair = &options->overrides.items[i];
-    if (!strcmp(pair->key.text, "timestep")) {
-      request->timestep = pair->value;
-    } else if (!strchr(pair->key.text, '.')) {
-      return FAIL_AT(error, &pair->key, "a model has only timestep and INSTANCE.ATTRIBUTE to set");
-    }
-  }
-  const char* suffix = strrchr(request->path, '.');
-  if (suffix && (!strcmp(suffix, ".yaml") || !strcmp(suffix, ".yml"))) {
-    return FAIL(error, "%s: this is a scenario; give the MJCF file that it names", request->path);
-  }
-  return true;
-}
 
 static Outcome describe(const Model* model, const Arguments* arguments) {
   Signals signals;
@@ -52,7 +29,7 @@ static Outcome execute(const Arguments* arguments) {
   Model model = {0};
   Error error;
   const bool loaded =
-      make_request(&request, arguments, &error) && model_open(&model, &request, &error);
+      arguments_model(&request, arguments, &error) && model_open(&model, &request, &error);
   const Outcome outcome = loaded ? describe(&model, arguments) : complain(error.text);
   model_close(&model);
   return outcome;

@@ -6,6 +6,8 @@ add_library(jcbsim_runner STATIC
   output/summary.c output/text.c output/trace.c output/traffic.c output/vcd.c
   replay/recorder.c replay/recording.c replay/registers.c replay/replay.c replay/variables.c
   replay/words.c)
+add_subdirectory(analysis)
+add_subdirectory(log)
 add_subdirectory(compare)
 add_subdirectory(report)
 add_subdirectory(signals)

@@ -55,6 +55,7 @@ static bool compute(Run* run, Error* error) {
   mj_checkPos(m, d);
   mj_checkVel(m, d);
   if (!check_physics(run, error)) return false;
+  log_apply(&run->log);
   if (run->events.controlling && feeds_back(run)) {
     mj_forward(m, d);
     update_derived(run);
@@ -108,6 +109,8 @@ bool run_step(Run* run, Error* error) {
   if (!events_fire(&run->events, run->time_ns, true, error)) return bad_input(run);
 
   for (int i = 0; i < run->scenario.checks.count; i++) check_sample(&run->checks[i], run->time_ns);
+  log_sample(&run->log);
+  sizing_sample(&run->sizing);
   trace_sample(&run->trace, run->time_ns);
   if (run->observe) run->observe(run->observer);
   hash_sample(run);

@@ -2,6 +2,8 @@
 #ifndef JCBSIM_RUNNER_RUN_H_
 #define JCBSIM_RUNNER_RUN_H_
 
+#include "runner/analysis/sizing.h"
+#include "runner/log/log.h"
 #include "runner/model.h"
 #include "runner/output/trace.h"
 #include "runner/transcript.h"
@@ -30,6 +32,8 @@ typedef struct {
   Derived* derived;
   Events events;
   Check* checks;
+  RobotLog log;
+  Sizing sizing;
   Trace trace;
   Transcript transcript;
   uint64_t seed;

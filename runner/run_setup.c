@@ -106,7 +106,8 @@ bool run_open(Run* run, const char* path, const RunOptions* options, Error* erro
   *run = (Run){0};
   const Scenario* scenario = &run->scenario;
   if (!scenario_open(&run->scenario, path, &options->overrides, error) ||
-      !read_time(&run->duration_ns, &scenario->duration, error)) {
+      !read_time(&run->duration_ns, &scenario->duration, error) ||
+      !log_open(&run->log, &run->duration_ns, scenario, error)) {
     return false;
   }
   if (run->duration_ns == 0)
@@ -114,8 +115,10 @@ bool run_open(Run* run, const char* path, const RunOptions* options, Error* erro
   if (!open_model(run, options, error) || !model_guard(set_start, run, error)) return false;
   signals_open(&run->signals, run->model.m, run->model.d);
   transcript_open(&run->transcript, run->model.m, run->model.d);
-  return derive_signals(run, error) && events_bind(&run->events, scenario, &run->signals, error) &&
-         bind_checks(run, error) &&
+  sizing_open(&run->sizing, run->model.m, run->model.d);
+  return log_add_signals(&run->log, &run->signals, error) && derive_signals(run, error) &&
+         log_bind_matches(&run->log, scenario, &run->signals, error) &&
+         events_bind(&run->events, scenario, &run->signals, error) && bind_checks(run, error) &&
          trace_bind(&run->trace, scenario, &run->signals, run->checks, error);
 }
 
@@ -127,6 +130,8 @@ void run_close(Run* run) {
   free(run->checks);
   free(run->derived);
   free(run->model_path);
+  log_close(&run->log);
+  sizing_close(&run->sizing);
   trace_free(&run->trace);
   transcript_close(&run->transcript);
   events_free(&run->events);

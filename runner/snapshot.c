@@ -152,6 +152,18 @@ static void transfer_transcript(Archive* archive, Transcript* transcript) {
   }
 }
 
+static void transfer_log(Archive* archive, RobotLog* log) {
+  expect(archive, log->count);
+  for (int i = 0; i < log->count; i++) {
+    LogColumn* column = &log->columns[i];
+    const int count = column->simulated ? column->samples.count : 0;
+    expect(archive, count);
+    transfer(archive, column->simulated, (size_t)count * sizeof(double));
+    TRANSFER(archive, column->last_time);
+    TRANSFER(archive, column->last_value);
+  }
+}
+
 static void transfer_run(Archive* archive, Run* run) {
   expect(archive, run->step_ns);
   transfer_physics(archive, &run->model);
@@ -163,6 +175,9 @@ static void transfer_run(Archive* archive, Run* run) {
   expect(archive, run->signals.memory_size);
   transfer(archive, run->signals.memory, (size_t)run->signals.memory_size * sizeof(double));
   transfer_transcript(archive, &run->transcript);
+  expect(archive, run->sizing.count);
+  transfer(archive, run->sizing.duties, (size_t)run->sizing.count * sizeof(Duty));
+  transfer_log(archive, &run->log);
   TRANSFER(archive, run->trace.next_ns);
   TRANSFER(archive, run->time_ns);
   TRANSFER(archive, run->sampled_ns);

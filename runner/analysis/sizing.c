@@ -6,8 +6,18 @@
 
 #include "plugin/base/memory.h"
 #include "runner/output/text.h"
+#include "runner/report/report.h"
 
-const SizingFigure sizing_figures[] = {
+// One column of the table of drives. The list ends with a zero entry.
+typedef struct {
+  const char *key, *heading;
+  int load;
+  bool rms;
+  const char* rating;  // the drive's attribute, or NULL
+  const char *unit, *linear_unit;
+} SizingFigure;
+
+static const SizingFigure sizing_figures[] = {
     {"peak_torque", "peak torque", LOAD_TORQUE, false, "rated_peak_torque", "N·m", "N"},
     {"rms_torque", "RMS torque", LOAD_TORQUE, true, "rated_torque", "N·m", "N"},
     {"peak_speed", "peak speed", LOAD_SPEED, false, "rated_speed", "rad/s", "m/s"},
@@ -80,7 +90,7 @@ static json_t* describe_figure(const Sizing* sizing, int index, const SizingFigu
 }
 
 static const char* unit_of(const json_t* drive, const SizingFigure* figure) {
-  return json_is_true(json_object_get(drive, "linear")) ? figure->linear_unit : figure->unit;
+  return flag_of(drive, "linear") ? figure->linear_unit : figure->unit;
 }
 
 // A drive cannot pass its current limit, which is no rating to warn of.
@@ -108,13 +118,28 @@ json_t* sizing_result(json_t* warnings, const Sizing* sizing) {
   return drives;
 }
 
-char* sizing_cell(const json_t* drive, const SizingFigure* figure) {
+// As in "41 N·m (27%)". The caller frees it.
+static char* sizing_cell(const json_t* drive, const SizingFigure* figure) {
   const json_t* own = json_object_get(drive, figure->key);
   const double value = number_of(own, "value");
   const double use = number_of(own, "use");
   if (isnan(value)) return format_text("-");
   if (isnan(use)) return format_text("%.4g %s", value, unit_of(drive, figure));
   return format_text("%.4g %s (%.0f%%)", value, unit_of(drive, figure), 100 * use);
+}
+
+void sizing_report(json_t* section, const json_t* drives) {
+  if (!json_array_size(drives)) return;
+  const char* headings[COUNT_OF(sizing_figures)] = {"Drive (use of its rating)"};
+  for (int i = 1; i < COUNT_OF(headings); i++) headings[i] = sizing_figures[i - 1].heading;
+  json_t* table = report_add_table(section, headings, COUNT_OF(headings));
+  for (size_t i = 0; i < json_array_size(drives); i++) {
+    const json_t* drive = json_array_get(drives, i);
+    json_t* row = report_add_row(table, text_of(drive, "name"));
+    for (const SizingFigure* figure = sizing_figures; figure->key; figure++) {
+      report_add_cell(row, sizing_cell(drive, figure));
+    }
+  }
 }
 
 void sizing_print(FILE* out, const json_t* drives) {

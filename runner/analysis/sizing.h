@@ -37,19 +37,8 @@ void sizing_sample(Sizing* sizing);
 // The "drives" of result.json. Adds to `warnings` each rating that was exceeded.
 json_t* sizing_result(json_t* warnings, const Sizing* sizing);
 
-// One column of the table of drives, for reports. The list ends with a zero entry.
-typedef struct {
-  const char *key, *heading;
-  int load;
-  bool rms;
-  const char* rating;  // the drive's attribute, or NULL
-  const char *unit, *linear_unit;
-} SizingFigure;
-
-extern const SizingFigure sizing_figures[];
-
-// A drive's figure as in "41 N·m (27%)", which the caller frees.
-char* sizing_cell(const json_t* drive, const SizingFigure* figure);
+// Adds the table of drives to a report's section.
+void sizing_report(json_t* section, const json_t* drives);
 
 // One line on the drive that came nearest to a rating; nothing if none has any.
 void sizing_print(FILE* out, const json_t* drives);

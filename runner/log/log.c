@@ -19,7 +19,7 @@ static bool read_optional(double* value, const Source* source, const char* unit_
 }
 
 // The column's number, or -1 with an error.
-static int find_column(const Table* table, const ColumnSpec* spec, Error* error) {
+static int find_column(const CsvTable* table, const ColumnSpec* spec, Error* error) {
   const Source* name = spec->column.text ? &spec->column : &spec->name;
   const int column = table_find(table, name->text, error);
   if (column < 0) error_locate(error, name);
@@ -27,7 +27,8 @@ static int find_column(const Table* table, const ColumnSpec* spec, Error* error)
 }
 
 // The scenario and the file must not contradict each other.
-static bool choose_unit(Unit* unit, const ColumnSpec* spec, const Heading* heading, Error* error) {
+static bool choose_unit(Unit* unit, const ColumnSpec* spec, const CsvHeading* heading,
+                        Error* error) {
   *unit = heading->unit;
   if (!spec->unit.text) {
     return unit->known || !*heading->spelled || spec->scale.text ||
@@ -51,7 +52,7 @@ static bool choose_unit(Unit* unit, const ColumnSpec* spec, const Heading* headi
 }
 
 // What a cell of 1 stands for, in `unit->scale` times `*scale`.
-static bool read_scale(double* scale, Unit* unit, const ColumnSpec* spec, const Heading* heading,
+static bool read_scale(double* scale, Unit* unit, const ColumnSpec* spec, const CsvHeading* heading,
                        Error* error) {
   *scale = 1;
   if (!choose_unit(unit, spec, heading, error) || !read_optional(scale, &spec->scale, "1", error)) {
@@ -62,8 +63,8 @@ static bool read_scale(double* scale, Unit* unit, const ColumnSpec* spec, const 
          FAIL_AT(error, &spec->scale, "the scale is 0; give what one count is worth");
 }
 
-static bool read_timeline(Timeline* timeline, Log* log, const Table* table, const ColumnSpec* spec,
-                          Error* error) {
+static bool read_timeline(Timeline* timeline, RobotLog* log, const CsvTable* table,
+                          const ColumnSpec* spec, Error* error) {
   if (spec->zero.text || spec->delay.text || spec->between.text || spec->ctrl.text ||
       spec->matches.text || spec->from.text) {
     return FAIL_AT(error, &spec->where,
@@ -83,7 +84,7 @@ static bool read_timeline(Timeline* timeline, Log* log, const Table* table, cons
   return timeline_read(timeline, log->notes, table, column, &unit, error);
 }
 
-static bool read_between(Column* column, Error* error) {
+static bool read_between(LogColumn* column, Error* error) {
   const Source* between = &column->spec->between;
   column->holds = between->text ? !strcasecmp(between->text, "hold") : !!column->spec->ctrl.text;
   return !between->text || column->holds || !strcasecmp(between->text, "linear") ||
@@ -91,8 +92,8 @@ static bool read_between(Column* column, Error* error) {
                  between->text);
 }
 
-static bool read_column(Column* column, Log* log, const Table* table, const Timeline* timeline,
-                        Error* error) {
+static bool read_column(LogColumn* column, RobotLog* log, const CsvTable* table,
+                        const Timeline* timeline, Error* error) {
   const ColumnSpec* spec = column->spec;
   const int index = find_column(table, spec, error);
   double scale = 1;
@@ -111,15 +112,17 @@ static bool read_column(Column* column, Log* log, const Table* table, const Time
   return true;
 }
 
-static bool place_start(Log* log, const Timeline* timeline, const Source* start, Error* error) {
+static bool place_start(RobotLog* log, const Timeline* timeline, const Source* start,
+                        Error* error) {
   log->start = timeline->origin;
   if (!read_optional(&log->start, start, "s", error)) return false;
   log->end = timeline->origin - log->start + timeline->length;
   log->interval = timeline->interval;
-  if (log->start != 0) add_note(log->notes, "the run's time 0 is the log's %.13g s", log->start);
+  if (log->start != 0) notes_add(log->notes, "the run's time 0 is the log's %.13g s", log->start);
   if (log->start < timeline->origin) {
-    add_note(log->notes, "the run starts %.6g s before the first row, and has its values till then",
-             timeline->origin - log->start);
+    notes_add(log->notes,
+              "the run starts %.6g s before the first row, and has its values till then",
+              timeline->origin - log->start);
   }
   return log->end > 0 ||
          FAIL_AT(error, start, "the log goes from %.13g to %.13g s; give a time before its end",
@@ -140,20 +143,21 @@ static bool check_names(const ColumnSpec** time, const Records* records, Error* 
   return true;
 }
 
-static bool read_columns(Log* log, const Table* table, const Scenario* scenario, Error* error) {
+static bool read_columns(RobotLog* log, const CsvTable* table, const Scenario* scenario,
+                         Error* error) {
   const ColumnSpec* specs = scenario->columns.items;
   const ColumnSpec unnamed = {.where = scenario->log};
   const ColumnSpec* time = &unnamed;
   Timeline timeline = {0};
   log->rows = table->count;
-  log->columns = allocate((size_t)scenario->columns.count, sizeof(Column));
+  log->columns = allocate((size_t)scenario->columns.count, sizeof(LogColumn));
   bool ok = check_names(&time, &scenario->columns, error) &&
             read_timeline(&timeline, log, table, time, error) &&
             place_start(log, &timeline, &scenario->log_start, error);
   for (int i = 0; ok && i < scenario->columns.count; i++) {
     if (&specs[i] == time) continue;
-    Column* column = &log->columns[log->count++];
-    *column = (Column){.spec = &specs[i], .ctrl = -1, .last_time = -INFINITY};
+    LogColumn* column = &log->columns[log->count++];
+    *column = (LogColumn){.spec = &specs[i], .ctrl = -1, .last_time = -INFINITY};
     ok = read_column(column, log, table, &timeline, error);
   }
   timeline_free(&timeline);
@@ -161,15 +165,15 @@ static bool read_columns(Log* log, const Table* table, const Scenario* scenario,
                                       "no column of the log is used; list some under 'columns'"));
 }
 
-bool log_open(Log* log, int64_t* duration_ns, const Scenario* scenario, Error* error) {
-  *log = (Log){0};
+bool log_open(RobotLog* log, int64_t* duration_ns, const Scenario* scenario, Error* error) {
+  *log = (RobotLog){0};
   if (!scenario->log.text) {
     return (!scenario->columns.count && !scenario->log_start.text) ||
            FAIL_AT(error, &scenario->where, "no log; add a line like 'log: robot.csv'");
   }
   log->path = scenario_path(&scenario->log);
   log->notes = json_array();
-  Table table;
+  CsvTable table;
   const bool ok =
       table_open(&table, log->path, error) && read_columns(log, &table, scenario, error);
   table_free(&table);
@@ -185,12 +189,12 @@ bool log_open(Log* log, int64_t* duration_ns, const Scenario* scenario, Error* e
   }
   const double beyond = (double)*duration_ns / 1e9 - log->end;
   if (beyond > log->interval) {
-    add_note(log->notes, "the run goes on for %.6g s after the last row, with its values", beyond);
+    notes_add(log->notes, "the run goes on for %.6g s after the last row, with its values", beyond);
   }
   return true;
 }
 
-void log_close(Log* log) {
+void log_close(RobotLog* log) {
   for (int i = 0; i < log->count; i++) {
     samples_free(&log->columns[i].samples);
     expression_free(&log->columns[i].matches);
@@ -199,13 +203,13 @@ void log_close(Log* log) {
   free(log->columns);
   free(log->path);
   json_decref(log->notes);
-  *log = (Log){0};
+  *log = (RobotLog){0};
 }
 
 //---------------------------------- Running -------------------------------------------------------
 
 // A held value starts at the nearest step, so that rounding in a time cannot make it a step late.
-static double value_now(const Column* column) {
+static double value_now(const LogColumn* column) {
   const double time = column->signals->time - column->delay;
   if (!column->holds) return samples_at(&column->samples, time);
   const int i = samples_before(&column->samples, time + 0.499 * column->signals->m->opt.timestep);
@@ -216,9 +220,9 @@ static double read_signal(const Signal* signal) {
   return value_now(signal->source);
 }
 
-bool log_add_signals(Log* log, Signals* signals, Error* error) {
+bool log_add_signals(RobotLog* log, Signals* signals, Error* error) {
   for (int i = 0; i < log->count; i++) {
-    Column* column = &log->columns[i];
+    LogColumn* column = &log->columns[i];
     const ColumnSpec* spec = column->spec;
     char* name = format_text("log/%s", spec->name.text);
     const bool taken = signals_find(signals, name);
@@ -242,10 +246,26 @@ bool log_add_signals(Log* log, Signals* signals, Error* error) {
   return true;
 }
 
-bool log_bind_matches(Log* log, Signals* signals, Error* error) {
+// The event would win without a word.
+static bool check_events(const LogColumn* column, const Scenario* scenario, Error* error) {
+  const EventSpec* events = scenario->events.items;
+  for (int i = 0; column->ctrl >= 0 && i < scenario->events.count; i++) {
+    for (int j = 0; j < events[i].ctrl.count; j++) {
+      const Source* actuator = &events[i].ctrl.items[j].key;
+      if (strcmp(actuator->text, column->spec->ctrl.text) != 0) continue;
+      return FAIL_AT(error, actuator,
+                     "a column sets this ctrl too; drop its ctrl, and use log/%s here",
+                     column->spec->name.text);
+    }
+  }
+  return true;
+}
+
+bool log_bind_matches(RobotLog* log, const Scenario* scenario, Signals* signals, Error* error) {
   for (int i = 0; i < log->count; i++) {
-    Column* column = &log->columns[i];
+    LogColumn* column = &log->columns[i];
     const Source* matches = &column->spec->matches;
+    if (!check_events(column, scenario, error)) return false;
     if (!matches->text) continue;
     if (!expression_compile(&column->matches, matches, signals, error)) return false;
     if (!units_agree(&column->matches.unit, &column->unit)) {
@@ -258,15 +278,15 @@ bool log_bind_matches(Log* log, Signals* signals, Error* error) {
   return true;
 }
 
-void log_apply(const Log* log) {
+void log_apply(const RobotLog* log) {
   for (int i = 0; i < log->count; i++) {
-    const Column* column = &log->columns[i];
+    const LogColumn* column = &log->columns[i];
     if (column->ctrl >= 0) column->signals->d->ctrl[column->ctrl] = value_now(column);
   }
 }
 
 // The simulation is brought to the log's times, and not the reverse, so that no sample is made up.
-static void sample_column(Column* column) {
+static void sample_column(LogColumn* column) {
   const Samples* samples = &column->samples;
   const double step = column->signals->m->opt.timestep;
   const double slack = 0.002 * step;
@@ -283,7 +303,7 @@ static void sample_column(Column* column) {
   column->last_value = value;
 }
 
-void log_sample(Log* log) {
+void log_sample(RobotLog* log) {
   for (int i = 0; i < log->count; i++) {
     if (log->columns[i].simulated) sample_column(&log->columns[i]);
   }

@@ -1,10 +1,34 @@
-// How a run compares with its log, for result.json and the terminal.
+// How a run compares with its log, for result.json, the terminal and reports.
 #include <math.h>
+#include <stdlib.h>
 
+#include "plugin/base/memory.h"
 #include "runner/log/log.h"
 #include "runner/output/text.h"
+#include "runner/report/figure.h"
+#include "runner/report/report.h"
 
-static json_t* describe_match(const Column* column) {
+Unit column_unit(const LogColumn* column) {
+  const Unit own = column->unit.known ? column->unit : column->matches.unit;
+  return own.known ? own : (Unit){.scale = 1};
+}
+
+void log_add_figures(json_t* figures, const RobotLog* log) {
+  for (int i = 0; i < log->count; i++) {
+    const LogColumn* column = &log->columns[i];
+    if (!column->simulated) continue;
+    const Unit unit = column_unit(column);
+    const Samples* samples = &column->samples;
+    json_t* figure = figure_new(column->spec->name.text, unit.text, "time", "s");
+    json_object_set_new(figure, "subtitle", json_text(column->spec->matches.text));
+    samples_draw(figure, "log", samples, column->delay, unit.scale);
+    samples_draw(figure, "run", &(Samples){samples->times, column->simulated, samples->count},
+                 column->delay, unit.scale);
+    json_array_append_new(figures, figure);
+  }
+}
+
+static json_t* describe_match(const LogColumn* column) {
   double sum = 0;
   double peak = 0;
   int count = 0;
@@ -15,15 +39,15 @@ static json_t* describe_match(const Column* column) {
     peak = fmax(peak, fabs(miss));
     count++;
   }
-  const Unit* shown = column->unit.known ? &column->unit : &column->matches.unit;
+  const Unit shown = column_unit(column);
   return json_pack("{so so si so so s{ss sf}}", "name", json_text(column->spec->name.text),
                    "matches", json_text(column->spec->matches.text), "samples", count, "rms",
                    json_finite(count ? sqrt(sum / count) : NAN), "peak",
-                   json_finite(count ? peak : NAN), "display", "unit", shown->text, "scale",
-                   shown->known ? shown->scale : 1.0);
+                   json_finite(count ? peak : NAN), "display", "unit", shown.text, "scale",
+                   shown.scale);
 }
 
-json_t* log_result(const Log* log) {
+json_t* log_result(const RobotLog* log) {
   if (!log->path) return json_null();
   json_t* matches = json_array();
   for (int i = 0; i < log->count; i++) {
@@ -33,30 +57,63 @@ json_t* log_result(const Log* log) {
                    1 / log->interval, "start", log->start, "notes", log->notes, "columns", matches);
 }
 
+static char* describe_file(const json_t* result) {
+  return format_text("%s: %.0f rows at %.4g Hz", text_of(result, "file"), number_of(result, "rows"),
+                     number_of(result, "rate"));
+}
+
+static char* describe_error(const json_t* column, const char* key) {
+  const json_t* display = json_object_get(column, "display");
+  const char* unit = text_of(display, "unit");
+  if (number_of(column, "samples") == 0) return format_text("no row");
+  return format_text("%.3g%s%s", number_of(column, key) / number_of(display, "scale"),
+                     *unit ? " " : "", unit);
+}
+
 void log_print(FILE* out, const json_t* result) {
   if (!json_is_object(result)) return;
-  fputs("  log ", out);
-  write_terminal(out, text_of(result, "file"));
-  fprintf(out, ": %.0f rows at %.4g Hz\n", number_of(result, "rows"), number_of(result, "rate"));
+  char* file = describe_file(result);
+  print_line(out, "  log ", file);
+  free(file);
   size_t i = 0;
   const json_t* item = NULL;
   json_array_foreach(json_object_get(result, "notes"), i, item) {
-    fputs("    ", out);
-    write_terminal(out, json_string_value(item));
-    fputc('\n', out);
+    print_line(out, "    ", json_string_value(item));
   }
   json_array_foreach(json_object_get(result, "columns"), i, item) {
-    const json_t* display = json_object_get(item, "display");
-    const double scale = number_of(display, "scale");
-    const char* unit = text_of(display, "unit");
+    char* rms = describe_error(item, "rms");
+    char* peak = describe_error(item, "peak");
     fputs("    ", out);
     write_terminal(out, text_of(item, "name"));
     if (number_of(item, "samples") == 0) {
       fputs(": no row falls within the run\n", out);
-      continue;
+    } else {
+      fprintf(out, ": the run is off by %s RMS, and %s at most\n", rms, peak);
     }
-    fprintf(out, ": the run is off by %.3g%s%s RMS, and %.3g at most\n",
-            number_of(item, "rms") / scale, *unit ? " " : "", unit,
-            number_of(item, "peak") / scale);
+    free(peak);
+    free(rms);
   }
+}
+
+void log_report(json_t* section, const json_t* result) {
+  static const char* const headings[] = {"Logged", "RMS error", "Peak error", "Against"};
+  if (!json_is_object(result)) return;
+  const json_t* columns = json_object_get(result, "columns");
+  json_t* table = json_array_size(columns) ? report_add_table(section, headings, 4) : NULL;
+  size_t i = 0;
+  const json_t* item = NULL;
+  json_array_foreach(columns, i, item) {
+    json_t* row = report_add_row(table, text_of(item, "name"));
+    report_add_cell(row, describe_error(item, "rms"));
+    report_add_cell(row, describe_error(item, "peak"));
+    report_add_cell(row, format_text("%s", text_of(item, "matches")));
+  }
+  char* file = describe_file(result);
+  Error note;
+  error_set(&note, "The log is %s", file);
+  json_array_foreach(json_object_get(result, "notes"), i, item) {
+    error_append(&note, "; %s", json_string_value(item));
+  }
+  report_add_note(section, format_text("%s.", note.text));
+  free(file);
 }

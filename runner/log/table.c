@@ -30,11 +30,18 @@ static int width_of(const Csv* csv, const CsvRow* row) {
   return width;
 }
 
+// Even one that is commented out, or starts with a spreadsheet's error, is no row of headings.
+static bool looks_like_data(const Csv* csv, const CsvRow* row) {
+  int numbers = 0;
+  for (int i = 0; i < row->count; i++) numbers += is_number(csv_cell(csv, row, i));
+  return is_number(csv_cell(csv, row, 0)) || 2 * numbers > width_of(csv, row);
+}
+
 // A title may have numbers in it, but then headings follow it and not more numbers.
 static int first_data_row(const Csv* csv) {
   for (int i = 0; i + 1 < csv->row_count; i++) {
     if (!has_numbers(csv, &csv->rows[i], 2) || !has_numbers(csv, &csv->rows[i + 1], 1)) continue;
-    while (i > 0 && is_number(csv_cell(csv, &csv->rows[i - 1], 0))) i--;
+    while (i > 0 && looks_like_data(csv, &csv->rows[i - 1])) i--;
     return i;
   }
   return -1;
@@ -49,12 +56,13 @@ static bool is_unit_row(const Csv* csv, const CsvRow* row, const CsvRow* above) 
   return balance >= 0 && width_of(csv, above) >= width_of(csv, row) && width_of(csv, above) > 1;
 }
 
-static void read_heading(Heading* heading, const char* text, const char* below) {
+static void read_heading(CsvHeading* heading, const char* text, const char* below) {
   text += strspn(text, "#' ");
   const size_t length = cell_name_length(text);
   heading->text = text;
   heading->name = format_text("%.*s", (int)length, text);
   heading->spelled = text[length] ? text + length + strspn(text + length, " ") : below;
+  if (!strcmp(heading->spelled, "-")) heading->spelled = "";
   if (*heading->spelled) {
     cell_unit(&heading->unit, heading->spelled);
   } else {
@@ -63,7 +71,7 @@ static void read_heading(Heading* heading, const char* text, const char* below) 
 }
 
 // They stand right above the numbers, or above a row of units.
-static bool read_headings(Table* table, int first, Error* error) {
+static bool read_headings(CsvTable* table, int first, Error* error) {
   static const CsvRow none;
   const Csv* csv = &table->csv;
   const CsvRow* data = &csv->rows[first];
@@ -80,7 +88,7 @@ static bool read_headings(Table* table, int first, Error* error) {
     return FAIL(error, "%s: it has over 10,000 columns; give each sample a row", table->path);
   }
   table->width = width;
-  table->headings = allocate((size_t)width, sizeof(Heading));
+  table->headings = allocate((size_t)width, sizeof(CsvHeading));
   for (int i = 0; i < width; i++) {
     read_heading(&table->headings[i], csv_cell(csv, names, i + shift), csv_cell(csv, units, i));
   }
@@ -88,7 +96,7 @@ static bool read_headings(Table* table, int first, Error* error) {
 }
 
 // A row of another width may have its cells under the wrong headings.
-static bool collect_rows(Table* table, int first, Error* error) {
+static bool collect_rows(CsvTable* table, int first, Error* error) {
   const Csv* csv = &table->csv;
   table->rows = (const CsvRow**)allocate((size_t)csv->row_count, sizeof(CsvRow*));
   for (int i = first; i < csv->row_count; i++) {
@@ -112,7 +120,7 @@ static bool collect_rows(Table* table, int first, Error* error) {
 
 // The first cell that can be read with only one of the marks decides. "1,234" can be read with
 // both.
-static bool choose_decimal(Table* table, Error* error) {
+static bool choose_decimal(CsvTable* table, Error* error) {
   const Csv* csv = &table->csv;
   const char* doubtful = NULL;
   int line = 0;
@@ -138,8 +146,8 @@ static bool choose_decimal(Table* table, Error* error) {
               table->path, line, doubtful);
 }
 
-bool table_open(Table* table, const char* path, Error* error) {
-  *table = (Table){.path = format_text("%s", path)};
+bool table_open(CsvTable* table, const char* path, Error* error) {
+  *table = (CsvTable){.path = format_text("%s", path)};
   if (!csv_read(&table->csv, path, error)) return false;
   const int first = first_data_row(&table->csv);
   if (first < 0) {
@@ -152,21 +160,21 @@ bool table_open(Table* table, const char* path, Error* error) {
          choose_decimal(table, error);
 }
 
-void table_free(Table* table) {
+void table_free(CsvTable* table) {
   for (int i = 0; i < table->width; i++) free(table->headings[i].name);
   free(table->headings);
   free((void*)table->rows);
   free(table->path);
   csv_free(&table->csv);
-  *table = (Table){0};
+  *table = (CsvTable){0};
 }
 
-int table_search(int* column, const Table* table, const char* name) {
+int table_search(int* column, const CsvTable* table, const char* name) {
   int (*const comparisons[])(const char*, const char*) = {strcmp, strcasecmp};
   int found = 0;
   for (int pass = 0; !found && pass < COUNT_OF(comparisons); pass++) {
     for (int i = 0; i < table->width; i++) {
-      const Heading* heading = &table->headings[i];
+      const CsvHeading* heading = &table->headings[i];
       if (comparisons[pass](heading->text, name) && comparisons[pass](heading->name, name))
         continue;
       *column = i;
@@ -176,7 +184,7 @@ int table_search(int* column, const Table* table, const char* name) {
   return found;
 }
 
-int table_find(const Table* table, const char* name, Error* error) {
+int table_find(const CsvTable* table, const char* name, Error* error) {
   int column = -1;
   const int found = table_search(&column, table, name);
   if (found == 1) return column;
@@ -198,7 +206,7 @@ int table_find(const Table* table, const char* name, Error* error) {
   return -1;
 }
 
-double* table_numbers(const Table* table, int column, bool* clock, Error* error) {
+double* table_numbers(const CsvTable* table, int column, bool* clock, Error* error) {
   double* values = allocate((size_t)table->count, sizeof(double));
   if (clock) *clock = cell_clock(values, csv_cell(&table->csv, table->rows[0], column));
   for (int i = 0; i < table->count; i++) {

@@ -7,8 +7,11 @@
 
 #include "plugin/base/memory.h"
 #include "runner/output/text.h"
+#include "runner/report/figure.h"
 
-void add_note(json_t* notes, const char* format, ...) {
+enum { MOST_DRAWN = 20000 };
+
+void notes_add(json_t* notes, const char* format, ...) {
   char text[1024];
   va_list arguments;
   va_start(arguments, format);
@@ -17,7 +20,7 @@ void add_note(json_t* notes, const char* format, ...) {
   json_array_append_new(notes, json_text(text));
 }
 
-int timeline_column(const Table* table, Error* error) {
+int timeline_column(const CsvTable* table, Error* error) {
   static const char* const names[] = {"time",    "t",       "timestamp", "time_s", "time_ms",
                                       "time_us", "time_ns", "t_s",       "t_ms",   "t_us"};
   for (int i = 0; i < COUNT_OF(names); i++) {
@@ -68,28 +71,28 @@ static void note_spacing(json_t* notes, const Timeline* timeline, int count) {
     most = fmax(most, interval);
   }
   if (most - least > 0.01 * timeline->interval) {
-    add_note(notes, "its rows are %.3g to %.3g ms apart; each counts at its own time", 1e3 * least,
-             1e3 * most);
+    notes_add(notes, "its rows are %.3g to %.3g ms apart; each counts at its own time", 1e3 * least,
+              1e3 * most);
   }
   if (gaps) {
-    add_note(notes, "it has %d gap%s, of up to %.3g s, %.6g s after its first row", gaps,
-             gaps > 1 ? "s" : "", times[longest] - times[longest - 1], times[longest - 1]);
+    notes_add(notes, "it has %d gap%s, of up to %.3g s, %.6g s after its first row", gaps,
+              gaps > 1 ? "s" : "", times[longest] - times[longest - 1], times[longest - 1]);
   }
   if (repeats) {
-    add_note(notes, "%d row%s the time of the row before; the later one counts", repeats,
-             repeats > 1 ? "s repeat" : " repeats");
+    notes_add(notes, "%d row%s the time of the row before; the later one counts", repeats,
+              repeats > 1 ? "s repeat" : " repeats");
   }
 }
 
-static void note_text(json_t* notes, const Table* table) {
+static void note_text(json_t* notes, const CsvTable* table) {
   if (table->skipped) {
-    add_note(notes, "%d row%s of text, from line %d, left out", table->skipped,
-             table->skipped > 1 ? "s" : "", table->first_skipped_line);
+    notes_add(notes, "%d row%s of text, from line %d, left out", table->skipped,
+              table->skipped > 1 ? "s" : "", table->first_skipped_line);
   }
-  if (table->cut_line) add_note(notes, "line %d ends half-way, and is left out", table->cut_line);
+  if (table->cut_line) notes_add(notes, "line %d ends half-way, and is left out", table->cut_line);
 }
 
-bool timeline_read(Timeline* timeline, json_t* notes, const Table* table, int column,
+bool timeline_read(Timeline* timeline, json_t* notes, const CsvTable* table, int column,
                    const Unit* unit, Error* error) {
   bool clock = false;
   *timeline = (Timeline){.times = table_numbers(table, column, &clock, error)};
@@ -132,7 +135,7 @@ void timeline_free(Timeline* timeline) {
   *timeline = (Timeline){0};
 }
 
-bool samples_read(Samples* samples, json_t* notes, const Table* table, int column,
+bool samples_read(Samples* samples, json_t* notes, const CsvTable* table, int column,
                   const Timeline* timeline, Error* error) {
   *samples = (Samples){allocate((size_t)table->count, sizeof(double)),
                        table_numbers(table, column, NULL, error), 0};
@@ -148,8 +151,8 @@ bool samples_read(Samples* samples, json_t* notes, const Table* table, int colum
   }
   const char* name = table->headings[column].name;
   if (empty) {
-    add_note(notes, "column %d, '%s', is empty in %d row%s", column + 1, name, empty,
-             empty > 1 ? "s" : "");
+    notes_add(notes, "column %d, '%s', is empty in %d row%s", column + 1, name, empty,
+              empty > 1 ? "s" : "");
   }
   return samples->count >= 2 || FAIL(error, "%s: column %d, '%s', has no numbers; name another",
                                      table->path, column + 1, name);
@@ -175,4 +178,45 @@ double samples_at(const Samples* samples, double time) {
   if (i < 0 || i + 1 == samples->count) return samples->values[i < 0 ? 0 : i];
   const double share = (time - samples->times[i]) / (samples->times[i + 1] - samples->times[i]);
   return samples->values[i] + share * (samples->values[i + 1] - samples->values[i]);
+}
+
+// Of many samples, the lowest and highest in each step, so that no peak is lost.
+static void draw_ranges(json_t* figure, const char* name, const Samples* samples, double delay,
+                        double scale) {
+  const double first = samples->times[0];
+  const double step = (samples->times[samples->count - 1] - first) / (MOST_DRAWN - 1);
+  float* ranges = allocate(MOST_DRAWN, 2 * sizeof(float));
+  for (int i = 0; i < 2 * MOST_DRAWN; i++) ranges[i] = NAN;
+  for (int i = 0; i < samples->count; i++) {
+    const double value = samples->values[i] / scale;
+    float* range = ranges + 2 * lround((samples->times[i] - first) / step);
+    if (!(fabs(value) < 1e38)) continue;
+    range[0] = fminf(range[0], (float)value);
+    range[1] = fmaxf(range[1], (float)value);
+  }
+  figure_add_ranges(figure, name, first + delay, step, ranges, MOST_DRAWN);
+  free(ranges);
+}
+
+void samples_draw(json_t* figure, const char* name, const Samples* samples, double delay,
+                  double scale) {
+  if (samples->count > 2 * MOST_DRAWN) {
+    draw_ranges(figure, name, samples, delay, scale);
+    return;
+  }
+  const double gap = GAP_INTERVALS * median_interval(samples->times, samples->count);
+  double* x = allocate((size_t)samples->count, 2 * sizeof(double));
+  double* y = allocate((size_t)samples->count, 2 * sizeof(double));
+  size_t count = 0;
+  for (int i = 0; i < samples->count; i++) {
+    if (i && samples->times[i] - samples->times[i - 1] > gap) {
+      x[count] = x[count - 1];
+      y[count++] = NAN;
+    }
+    x[count] = samples->times[i] + delay;
+    y[count++] = samples->values[i] / scale;
+  }
+  figure_add_points(figure, name, x, y, count);
+  free(y);
+  free(x);
 }

@@ -176,6 +176,8 @@ json_t* result_of_run(const Run* run, const char* problem) {
   json_object_set_new(result, "events", describe_events(warnings, run));
   json_object_set_new(result, "console", describe_console(warnings, &run->transcript));
   json_object_set_new(result, "images", describe_images(warnings, &run->model));
+  json_object_set_new(result, "drives", sizing_result(warnings, &run->sizing));
+  json_object_set_new(result, "log", log_result(&run->log));
   json_object_set_new(result, "state_hash", json_hash(state_hash(&run->model)));
   json_object_set_new(result, "trajectory_hash", json_hash(run->trajectory_hash));
   json_object_set_new(result, "warnings", warnings);

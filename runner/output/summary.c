@@ -140,6 +140,8 @@ void summary_print_commands(FILE* out, const json_t* result) {
 void summary_print_run(FILE* out, const json_t* result, double wall_seconds) {
   print_line(out, "", text_of(result, "description"));
   print_console(out, json_object_get(result, "console"));
+  log_print(out, json_object_get(result, "log"));
+  sizing_print(out, json_object_get(result, "drives"));
   print_warnings(out, result);
   print_checks(out, json_object_get(result, "checks"), true);
   print_mark(out, result_outcome(result));

@@ -57,6 +57,10 @@ const char* text_of(const json_t* object, const char* key) {
   return text ? text : "";
 }
 
+bool flag_of(const json_t* object, const char* key) {
+  return json_is_true(json_object_get(object, key));
+}
+
 double number_of(const json_t* object, const char* key) {
   const json_t* number = json_object_get(object, key);
   return json_is_number(number) ? json_number_value(number) : NAN;

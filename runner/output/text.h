@@ -3,6 +3,7 @@
 #define JCBSIM_RUNNER_OUTPUT_TEXT_H_
 
 #include <jansson.h>
+#include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>
 
@@ -23,6 +24,9 @@ const char* text_of(const json_t* object, const char* key);
 
 // A number member, or NAN.
 double number_of(const json_t* object, const char* key);
+
+// Whether a member is true.
+bool flag_of(const json_t* object, const char* key);
 
 // Each replaces the control characters that its medium would obey or reject.
 void write_terminal(FILE* out, const char* text);

@@ -131,5 +131,6 @@ json_t* plots_figures(const Plots* plots, const json_t* checks) {
                       (size_t)((plots->samples + plots->stride - 1) / plots->stride));
     json_array_append_new(figures, figure);
   }
+  log_add_figures(figures, &run->log);
   return figures;
 }

@@ -5,7 +5,7 @@ const MARGIN = { left: 62, right: 10, top: 6, bottom: 34 };
 const HELP = "Drag across a plot to zoom, Shift-drag to pan, double-click to see it all.";
 
 const colour = (name) => getComputedStyle(document.documentElement).getPropertyValue(`--${name}`);
-const curveColour = (index) => colour(`curve-${index % 5}`);
+const curveColour = (index) => colour(`curve-${index % 6}`);
 const short = (value, digits) => String(Number(value.toPrecision(digits)));
 const withUnit = (text, unit) => (unit ? `${text} ${unit}` : text);
 

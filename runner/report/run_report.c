@@ -64,6 +64,8 @@ static void add_job(json_t* report, const Job* job) {
   const char* problem = text_of(result, "problem");
   if (*problem) report_set_problem(section, tones[outcome], problem);
   add_checks(section, json_object_get(result, "checks"));
+  log_report(section, json_object_get(result, "log"));
+  sizing_report(section, json_object_get(result, "drives"));
   add_console(section, json_object_get(result, "console"));
 
   size_t i = 0;

@@ -1,0 +1,3 @@
+add_sim_test(characterize)
+add_sim_test(identify)
+add_sim_test(sizing)

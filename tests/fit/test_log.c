@@ -1,0 +1,136 @@
+// Logs in scenarios: what they command, how they are compared, and the forms in which people save
+// them.
+#include "tests/support/json.h"
+
+// A free wheel of 0.5 kg·m², whose motor gives 1 N·m an amp.
+static void write_scenario(const char* more) {
+  char* xml = rig_xml((Rig){.drive = "gear_ratio=10 torque_constant=0.1"});
+  write_file("wheel.xml", "%s", xml);
+  free(xml);
+  write_file("play.yaml",
+             "model: wheel.xml\nlog: \"la roue é.csv\"\ncolumns:\n  - {name: amps, ctrl: joint}\n"
+             "  - {name: speed, matches: joint/speed}\n%s",
+             more);
+}
+
+static const Output* play(const char* log) {
+  write_file("la roue é.csv", "%s", log);
+  return jcbsim("run play.yaml --json");
+}
+
+// The wheel's true speed, but for 1 rad/s too much in the last row.
+static const char CLEAN[] =
+    "time,amps,speed\n0,1,0\n0.25,1,0.5\n0.5,-0.5,1\n0.75,0,0.75\n1,0,1.75\n";
+
+static void expect_clean_result(const Output* output, const char* what) {
+  require(output->status == 0, output->err);
+  json_t* result = parse_json(output->out);
+  require(fabs(json_figure(result, "log.columns.0.rms") - sqrt(0.2)) < 1e-6 &&
+              json_figure(result, "simulated") == 1 &&
+              json_figure(result, "log.columns.0.samples") == 5,
+          what);
+  json_decref(result);
+}
+
+TEST(a_log_commands_the_run_and_is_compared_with_it) {
+  write_scenario(
+      "checks: [{signal: joint/speed, target: log/speed, metric: peak, to: 0.75, below: 1e-9}]\n");
+  expect_clean_result(play(CLEAN), "clean");
+  assert_contains(jcbsim("run play.yaml --out o")->out,
+                  "speed: the run is off by 0.447 rad/s RMS, and 1 rad/s");
+  assert_contains(shell("cat o/report.html")->out, "\"name\":\"log\"");
+  assert_contains(shell("cat o/report.html")->out, "0.447 rad/s");
+  assert_int_equal(shell("sed 's/^0.5,-0.5/0.5,-0.6/' la*.csv >other.csv; jcbsim run play.yaml "
+                         "--set log=other.csv")
+                       ->status,
+                   1);
+
+  assert_int_equal(jcbsim("run play.yaml --until 0.6 --save half")->status, 0);
+  expect_clean_result(jcbsim("run play.yaml --resume half --json"), "resumed");
+}
+
+TEST(every_usual_way_of_saving_it_gives_the_same_result) {
+  static const char* const forms[] = {
+      "\xEF\xBB\xBFtime,amps,speed\r\n0,1,0\r\n0.25,1,0.5\r\n0.5,-0.5,1\r\n0.75,0,0.75\r\n1,0,1.75",
+      "Time;AMPS;Speed\r0;1;0\r0,25;1;0,5\r0,5;-0,5;1\r0,75;0;0,75\r1;0;1,75\r",
+      "Bench 2, run 7\n\n\"time\",\"amps\",\"speed\",\n,,,\n0,1,0,\n25e-2,+1,5E-1,\n\n.5,−0.5,1,\n"
+      "time,amps,speed,\n0.75,0,0.75,\n1,0,1.75,\nEnd of log\n",
+      "# t amps speed\n0   1 0\n0.25 1  0.5\n0.5 -0.5 1\n# a remark\n0.75 0 0.75\n1 0 1.75\n1.25 0",
+      "time (ms)\tamps "
+      "[mA]\tspeed\n0\t1,000.0\t0\n250\t1,000\t0.5\n500\t-500\t1\n750\t0\t0.75\n1,000\t0\t1.75\n",
+      "time;speed;amps;temp\ns;rad/s;A;\xB0"
+      "C\n7;0;1;20\n7.25;0.5;1;20\n7.5;1;-0.5;N/A\n7.75;0.75;0;21\n8;1.75;0;21\n",
+      "time,amps,speed\n-,-,-\n#REF!,1,0\n0,1,0\n0.25,1,0.5\n0.5,-0.5,1\n0.75,0,0.75\n1,0,1.75\n",
+      "timestamp,amps,speed\n2025-01-31T23:59:59.5,1,0\n2025-01-31T23:59:59.75,1,0.5\n2025-02-"
+      "01T00:00:00,-0.5,1\n"
+      "2025-02-01T00:00:00.25,0,0.75\n2025-02-01T00:00:00.5,0,1.75\n"};
+  write_scenario("");
+  for (int i = 0; i < COUNT_OF(forms); i++) expect_clean_result(play(forms[i]), forms[i]);
+  write_file("clean.csv", "%s", CLEAN);
+  expect_clean_result(
+      shell("iconv -t UTF-16 clean.csv >wide.csv; jcbsim run play.yaml --json --set log=wide.csv"),
+      "UTF-16");
+}
+
+TEST(what_could_be_misread_is_refused_with_its_cause) {
+  static const char* const cases[][2] = {
+      {"", "no table of numbers"},
+      {"time,amps,sped\n0,1,0\n0.5,1,0\n", "did you mean 'sped'"},
+      {"time,amps,speed,speed\n0,1,0,0\n0.5,1,0,0\n", "2 columns 'speed'"},
+      {"time,amps,speed\n0,1,0\n0.5,1,0\n0.25,1,0\n", "csv:4: the time goes back"},
+      {"time,amps,speed\n0,1,0\n0,5,1,0\n1,1,0\n", "csv:3: the row has 4 cells"},
+      {"time;amps;speed\n0;1;0\n1,250;1;1,234\n", "or a thousands separator"},
+      {"time;amps;speed\n0;1;0\n0,25;1;0.5\n", "csv:3: '0.5' in column 3 is no number"},
+      {"time,amps,speed\n0,1,0\n0.5,1,2 rpm\n", "keep units in the heading"},
+      {"time,amps,speed\n0,1,0\n0.5,1,1e999\n", "is no number"},
+      {"time,amps,speed\n0,1,0\n12,1,0\n25,1,0\n", "can hardly be seconds"},
+      {"time,amps,speed [deg]\n0,1,0\n0.5,1,0\n", "is in rad/s, and the column in deg"},
+      {"time,amps,speed [ticks]\n0,1,0\n0.5,1,0\n", "no known unit"},
+      {"time,amps,speed\n0,1,\n0.5,1,\n", "has no numbers"},
+      {"time,amps,speed\n0,1,0\n0.5,\"1,0\n", "csv:3: a quote opens"},
+      {"time [h],amps,speed\n0,1,0\n500,1,0\n", "check the unit of its time"}};
+  write_scenario("");
+  for (int i = 0; i < COUNT_OF(cases); i++) expect_refusal(play(cases[i][0]), cases[i][1]);
+  expect_refusal(jcbsim("run play.yaml --set log=missing.csv"), "missing.csv: cannot read it");
+  expect_refusal(shell("head -c 99 /dev/zero >z.csv; jcbsim run play.yaml --set log=z.csv"),
+                 "not text");
+  expect_refusal(shell("truncate -s 300M z.csv; jcbsim run play.yaml --set log=z.csv"), "256 MiB");
+  write_scenario("events: [{at: 0, ctrl: {joint: 1}}]\n");
+  expect_refusal(play(CLEAN), "a column sets this ctrl too");
+  write_scenario("  - {name: again, column: speed, unit: deg/s}\n");
+  expect_refusal(play("time,amps,speed [rpm]\n0,1,0\n0.5,1,0\n"), "correct one of them");
+}
+
+// The speed is 2·t, so every row matches only if it is compared at its own time.
+TEST(uneven_rows_gaps_and_an_offset_are_handled_and_said) {
+  write_scenario("log_start: 100 s\n");
+  json_t* result =
+      json_of(play("time,amps,speed\n100.0101,1,0.0202\n100.0213,1,0.0426\n100.03,1,\n100.04,1,9\n"
+                   "100.04,1,0.08\n100.0507,1,0.1014\n100.5,1,1\n"));
+  assert_near(json_figure(result, "log.columns.0.samples"), 5, 0);
+  assert_near(json_figure(result, "log.columns.0.peak"), 0, 1e-9);
+  json_decref(result);
+  static const char* const notes[] = {"ms apart",        "1 gap, of up to 0.449 s",
+                                      "1 row repeats",   "empty in 1 row",
+                                      "the log's 100 s", "before the first row"};
+  const char* text = jcbsim("run play.yaml")->out;
+  for (int i = 0; i < COUNT_OF(notes); i++) assert_contains(text, notes[i]);
+}
+
+TEST(a_column_can_be_in_counts_and_late) {
+  write_scenario(
+      "  - {name: time, column: 1, scale: 12.5, unit: ms}\n"
+      "  - {name: tacho, column: 4, zero: 512, scale: -0.25, unit: rad/s, delay: -0.25 s, matches: "
+      "joint/speed}\n");
+  json_t* result =
+      json_of(play("tick,amps,speed,adc\n0,1,0,0\n20,1,0.5,512\n40,1,1,510\n60,1,1.5,508\n"));
+  assert_near(json_figure(result, "log.columns.1.samples"), 3, 0);
+  assert_near(json_figure(result, "log.columns.1.peak"), 0, 1e-9);
+  json_decref(result);
+}
+
+RUN_TESTS(CASE(a_log_commands_the_run_and_is_compared_with_it),
+          CASE(every_usual_way_of_saving_it_gives_the_same_result),
+          CASE(what_could_be_misread_is_refused_with_its_cause),
+          CASE(uneven_rows_gaps_and_an_offset_are_handled_and_said),
+          CASE(a_column_can_be_in_counts_and_late))
