@@ -8,7 +8,7 @@ configure_file(compare-revisions.sh "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/jcbsim-co
 install(PROGRAMS compare-revisions.sh TYPE BIN RENAME jcbsim-compare-revisions)
 
 include("${PROJECT_SOURCE_DIR}/cmake/Embed.cmake")
-target_sources(jcbsim PRIVATE new.c)
+target_sources(jcbsim PRIVATE avr.c new.c)
 jcbsim_embed_folder(jcbsim starter_files "${PROJECT_SOURCE_DIR}/examples/starter"
   CMakeLists.txt README.md firmware/board.h firmware/control.c sil/glue.c robot.xml
   scenarios/step.yaml scenarios/wrap.yaml ci.sh .github/workflows/firmware.yml .gitignore)

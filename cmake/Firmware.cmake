@@ -1,7 +1,8 @@
 # jcbsim_add_firmware(NAME [PREEMPT] SOURCE...)
 #
 # Builds the image NAME.so, as the target NAME, in JCBSIM_FIRMWARE_DIR, with every flag that the
-# loader needs. docs/firmware.md gives the reason for each.
+# loader needs. docs/firmware.md gives the reason for each. The targets NAME_avr and NAME_cortex_m3
+# build the same sources for those chips: see docs/target.md.
 include_guard(GLOBAL)
 include(CheckCCompilerFlag)
 check_c_compiler_flag(-ftrivial-auto-var-init=zero JCBSIM_HAS_ZERO_INIT)
@@ -10,6 +11,8 @@ check_c_compiler_flag(-fkeep-persistent-storage-variables JCBSIM_HAS_CLANG_KEEP)
 
 option(JCBSIM_FIRMWARE_COVERAGE "Build firmware images that count lines for gcov" OFF)
 set(JCBSIM_FIRMWARE_SANITIZE "" CACHE STRING "Sanitizers for firmware images: address,undefined")
+set(JCBSIM_AVR_FLAGS "" CACHE STRING "More flags for avr-gcc")
+set(JCBSIM_CORTEX_M3_FLAGS "" CACHE STRING "More flags for arm-none-eabi-gcc")
 
 # The folder that holds hal/. The installed package sets it before it includes this file.
 if(NOT JCBSIM_INCLUDE_DIR)
@@ -31,12 +34,36 @@ set_target_properties(jcbsim_runtime PROPERTIES
 target_compile_options(jcbsim_runtime PRIVATE
   -O2 -g0 -fno-builtin -fno-lto -fno-sanitize=all -fno-stack-protector -U_FORTIFY_SOURCE)
 
+# The tools are looked for only when one of these targets is built.
+function(jcbsim_add_cross_targets name preempt)
+  set(settings "${CMAKE_CURRENT_BINARY_DIR}/cross/${name}$<CONFIG>")
+  file(GENERATE OUTPUT "${settings}-$<COMPILE_LANGUAGE>.cmake" CONTENT "
+    set(name ${name})
+    set(preempt ${preempt})
+    set(folder [==[$<TARGET_FILE_DIR:${name}>]==])
+    set(source_dir [==[${CMAKE_CURRENT_SOURCE_DIR}]==])
+    set(sources [==[$<TARGET_PROPERTY:${name},SOURCES>]==])
+    set(includes [==[$<TARGET_PROPERTY:${name},INCLUDE_DIRECTORIES>]==])
+    set(macros [==[$<TARGET_PROPERTY:${name},COMPILE_DEFINITIONS>]==])
+    set(options [==[$<TARGET_PROPERTY:${name},COMPILE_OPTIONS>]==])
+    set(hal [==[$<TARGET_PROPERTY:jcbsim_hal,INTERFACE_INCLUDE_DIRECTORIES>]==])
+    set(host_compiler [==[${CMAKE_C_COMPILER}]==])
+    set(avr_flags [==[${JCBSIM_AVR_FLAGS}]==])
+    set(cortex_m3_flags [==[${JCBSIM_CORTEX_M3_FLAGS}]==])\n")
+  foreach(chip avr cortex_m3)
+    add_custom_target(${name}_${chip} VERBATIM COMMAND "${CMAKE_COMMAND}" -Dchip=${chip}
+      "-Dsettings=${settings}" -P "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/Cross.cmake")
+    add_dependencies(${name}_${chip} ${name})
+  endforeach()
+endfunction()
+
 function(jcbsim_add_firmware name)
   cmake_parse_arguments(PARSE_ARGV 1 arg PREEMPT "" "")
   if(NOT JCBSIM_FIRMWARE_DIR)
     set(JCBSIM_FIRMWARE_DIR "${CMAKE_BINARY_DIR}/firmware")
   endif()
   add_library(${name} MODULE ${arg_UNPARSED_ARGUMENTS})
+  jcbsim_add_cross_targets(${name} ${arg_PREEMPT})
   target_link_libraries(${name} PRIVATE jcbsim::hal jcbsim_runtime m)
   set_target_properties(${name} PROPERTIES
     PREFIX ""
@@ -61,7 +88,8 @@ function(jcbsim_add_firmware name)
 
   if(JCBSIM_FIRMWARE_COVERAGE)
     target_compile_options(${name} PRIVATE -O0 --coverage)
-    target_link_options(${name} PRIVATE --coverage)
+    # libgcov prints, and is linked after the runtime.
+    target_link_options(${name} PRIVATE --coverage LINKER:-u,__wrap_fwrite)
   endif()
   if(JCBSIM_FIRMWARE_SANITIZE)
     target_compile_options(${name} PRIVATE

@@ -15,7 +15,7 @@ write_package_config("${PROJECT_BINARY_DIR}/lib/cmake/jcbsim" "${PROJECT_SOURCE_
 write_package_config("${PROJECT_BINARY_DIR}/package" "\${JCBSIM_PREFIX}/include/jcbsim"
   "\${JCBSIM_PREFIX}/include/jcbsim" "\${JCBSIM_PREFIX}/share/jcbsim" "\${CMAKE_CURRENT_LIST_DIR}")
 install(DIRECTORY "${PROJECT_BINARY_DIR}/package/" DESTINATION lib/cmake/jcbsim)
-install(FILES cmake/Firmware.cmake DESTINATION lib/cmake/jcbsim)
+install(FILES cmake/Cross.cmake cmake/Firmware.cmake DESTINATION lib/cmake/jcbsim)
 
 #---------------------------------- Programs and images --------------------------------------------
 

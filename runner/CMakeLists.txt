@@ -11,6 +11,7 @@ add_subdirectory(log)
 add_subdirectory(compare)
 add_subdirectory(report)
 add_subdirectory(signals)
+add_subdirectory(target)
 jcbsim_host_flags(jcbsim_runner)
 target_compile_definitions(jcbsim_runner PUBLIC JCBSIM_VERSION="${PROJECT_VERSION}")
 target_link_libraries(jcbsim_runner

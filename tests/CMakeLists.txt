@@ -31,7 +31,7 @@ foreach(variant position torque dual servo)
   jcbsim_host_flags(exercise_${variant})
   target_link_libraries(exercise_${variant} PRIVATE desk_${variant})
   if(JCBSIM_AVR_TESTS OR (AVR_GCC AND SIMAVR))
-    add_test(NAME ${variant}_on_avr
+    add_test(NAME ${variant}_on_avr CONFIGURATIONS Slow
       COMMAND sh "${CMAKE_CURRENT_SOURCE_DIR}/target/same_on_avr.sh" $<TARGET_FILE:exercise_${variant}>
         -DJCB_VARIANT=${macro} "-I${PROJECT_SOURCE_DIR}/firmware_sil" ${sources}
         "${CMAKE_CURRENT_SOURCE_DIR}/target/exercise.c")

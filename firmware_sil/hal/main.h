@@ -19,6 +19,8 @@ extern "C" {
 // Stack frames on a small chip are a fraction of the host's.
 #ifdef __AVR__
 #define HAL_STACK(bytes) uint8_t hal_stack[(bytes) / 8]
+#elif !defined(__linux__)
+#define HAL_STACK(bytes) uint8_t hal_stack[(bytes) / 16 * 8] __attribute__((aligned(8)))
 #else
 #define HAL_STACK(bytes)                                                          \
   uint8_t hal_stack[HAL_STACK_GUARD + ((bytes) + HAL_STACK_EXTRA + 15) / 16 * 16] \

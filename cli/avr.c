@@ -1,0 +1,174 @@
+// jcbsim avr
+#include "runner/target/avr.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "cli/cli.h"
+#include "plugin/base/memory.h"
+#include "plugin/base/suggest.h"
+#include "runner/discover.h"
+#include "runner/output/result.h"
+#include "runner/output/text.h"
+#include "runner/replay/recording.h"
+#include "runner/replay/replay.h"
+
+typedef struct {
+  const Arguments* arguments;
+  const char* only;  // a board, or NULL
+  char* recording;
+  json_t* boards;   // that were replayed
+  json_t* skipped;  // firmware without an AVR build, as keys
+  bool identical;
+} Survey;
+
+static void print_difference(const json_t* difference) {
+  char* texts[] = {replay_place(difference), replay_value(difference, "recorded"),
+                   replay_value(difference, "replayed")};
+  print_line(stdout, "  ", texts[0]);
+  print_line(stdout, "  host  ", texts[1]);
+  print_line(stdout, "  AVR   ", texts[2]);
+  for (int i = 0; i < COUNT_OF(texts); i++) free(texts[i]);
+}
+
+static void print_board(const json_t* entry) {
+  const json_t* difference = json_object_get(entry, "difference");
+  const json_t* avr = json_object_get(entry, "avr");
+  char* line = format_text("%s  %s, %.0f calls", text_of(entry, "scenario"),
+                           text_of(entry, "board"), number_of(entry, "calls"));
+  print_line(stdout, json_is_null(difference) ? "IDENTICAL  " : "DIFFERENT  ", line);
+  free(line);
+  if (json_is_null(difference)) {
+    printf("  on the AVR: %.0f B flash, %.0f B RAM + %.0f B stack; at most ",
+           number_of(avr, "flash"), number_of(avr, "ram"), number_of(avr, "stack"));
+    if (number_of(avr, "tick_cycles") > 0) {
+      printf("%.0f cycles a tick, ", number_of(avr, "tick_cycles"));
+    }
+    printf("%.0f cycles %s event\n", number_of(avr, "event_cycles"),
+           number_of(avr, "tick_cycles") > 0 ? "another" : "an");
+  } else {
+    print_difference(difference);
+  }
+  fflush(stdout);
+}
+
+// Its checks are for jcbsim test to judge, but a run that breaks off would prove little.
+static bool record(const Survey* survey, char* scenario, Error* error) {
+  Job job = {.scenario = scenario, .record = survey->recording};
+  batch_run(&(Batch){survey->arguments->run, 1, false, NULL}, &job, 1);
+  const char* problem = text_of(job.result, "problem");
+  const bool whole = !*problem || FAIL(error, "%s", problem);
+  job_free(&job);
+  return whole;
+}
+
+static bool check_board(Survey* survey, const char* scenario, const RecordedBoard* board, int index,
+                        Error* error) {
+  const RunOptions* run = &survey->arguments->run;
+  JcbsimFirmware firmware;
+  jcbsim_set_options(&(JcbsimOptions){.firmware_dirs = run->firmware_dirs,
+                                      .firmware_dir_count = run->firmware_dir_count});
+  const bool found =
+      jcbsim_firmware_open(&firmware, board->firmware, error->text, sizeof error->text);
+  jcbsim_set_options(NULL);
+  if (!found) return false;
+  char* elf = avr_elf_path(firmware.path);
+  const bool built = access(elf, F_OK) == 0;
+  free(elf);
+  if (!built) return !json_object_set_new(survey->skipped, board->firmware, json_true());
+
+  json_t* entry = avr_replay(survey->recording, index, firmware.path, error);
+  if (!entry) return false;
+  json_object_set_new(entry, "scenario", json_text(scenario));
+  json_array_append_new(survey->boards, entry);
+  survey->identical &= json_is_true(json_object_get(entry, "identical"));
+  if (!survey->arguments->json) print_board(entry);
+  return true;
+}
+
+static bool check_scenario(Survey* survey, char* scenario, Error* error) {
+  Recording recording = {0};
+  Suggestion suggestion = {.typed = survey->only ? survey->only : ""};
+  bool ok = record(survey, scenario, error) && recording_open(&recording, survey->recording, error);
+  bool met = false;
+  for (int i = 0; ok && i < recording.board_count; i++) {
+    const RecordedBoard* board = &recording.boards[i];
+    suggestion_offer(&suggestion, board->name);
+    if (survey->only && strcmp(survey->only, board->name) != 0) continue;
+    met = true;
+    ok = check_board(survey, scenario, board, i, error);
+  }
+  if (ok && !met) {
+    error_set(error, "%s: its model has no board '%s'", scenario, suggestion.typed);
+    suggestion_append(error, &suggestion, "'jcbsim info MODEL' lists the boards");
+  }
+  recording_close(&recording);
+  return ok && met;
+}
+
+static Outcome conclude(const Survey* survey) {
+  json_t* skipped = json_array();
+  for (void* at = json_object_iter(survey->skipped); at;
+       at = json_object_iter_next(survey->skipped, at)) {
+    json_array_append_new(skipped, json_string(json_object_iter_key(at)));
+  }
+  json_t* all =
+      json_pack("{si ss sb sO so}", "format", AVR_FORMAT, "chip", "atmega1284p", "identical",
+                survey->identical, "boards", survey->boards, "skipped", skipped);
+  if (survey->arguments->json) result_print(stdout, all);
+  for (size_t i = 0; !survey->arguments->json && i < json_array_size(skipped); i++) {
+    print_line(stdout, "Not checked, for lack of an AVR build: ",
+               json_string_value(json_array_get(skipped, i)));
+  }
+  json_decref(all);
+  return survey->identical ? OUTCOME_PASSED : OUTCOME_FAILED;
+}
+
+static bool check_all(Survey* survey, Error* error) {
+  const Arguments* arguments = survey->arguments;
+  PathList list = {0};
+  bool ok = true;
+  for (int i = 0; ok && i < arguments->operand_count; i++) {
+    ok = discover_scenarios(&list, arguments->operands[i], error);
+  }
+  for (int i = 0; ok && i < list.count; i++) ok = check_scenario(survey, list.paths[i], error);
+  path_list_free(&list);
+  if (!ok || json_array_size(survey->boards)) return ok;
+  return FAIL(error, "no board has an AVR build; make one: cmake --build build --target %s_avr",
+              json_object_iter_key(json_object_iter(survey->skipped)));
+}
+
+static Outcome execute(const Arguments* arguments) {
+  const char* temporary = getenv("TMPDIR");
+  Survey survey = {arguments,
+                   arguments_value(arguments, "--board"),
+                   format_text("%s/jcbsim-XXXXXX", temporary && *temporary ? temporary : "/tmp"),
+                   json_array(),
+                   json_object(),
+                   true};
+  Error error;
+  const int file = mkstemp(survey.recording);
+  if (file < 0) error_set(&error, "%s: %s; set TMPDIR", survey.recording, strerror(errno));
+  const Outcome outcome =
+      file >= 0 && check_all(&survey, &error) ? conclude(&survey) : complain(error.text);
+  if (file >= 0) close(file), remove(survey.recording);
+  free(survey.recording);
+  json_decref(survey.boards);
+  json_decref(survey.skipped);
+  return outcome;
+}
+
+static const Option own[] = {{0, "--board", "NAME", "replay this board alone"}, {0}};
+
+const Verb avr_verb = {
+    "avr",
+    "PATH...",
+    "replay scenarios on a simulated AVR, and compare the outputs",
+    "Runs each scenario, and feeds every board's inputs to its firmware's AVR build, whose int "
+    "has\n"
+    "16 bits. Exits with 1 if an output differs from the host's. See docs/target.md.",
+    OPTION_FIRMWARE | OPTION_SEED | OPTION_SET | OPTION_JSON,
+    execute,
+    own};

@@ -1,0 +1,1 @@
+target_sources(jcbsim_runner PRIVATE avr.c)
