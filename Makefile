@@ -29,7 +29,7 @@ test: all
 # Compares two revisions of the firmware in this repository; "." is the working tree.
 A ?= main
 B ?= .
-SCENES ?= scenes/biped/walk.yaml scenes/ur5e/benchmark.yaml
+SCENES ?= scenes/biped/walk.yaml scenes/ur5e/wipe.yaml
 compare: all
 	@$(IN_ENV) "$(BUILD)/bin/jcbsim-compare-revisions" --images build/lib/jcbsim/firmware \
 	  --build 'cmake -S . -B build -G "Unix Makefiles" -DJCBSIM_TESTS=OFF; \

@@ -155,6 +155,7 @@ typedef struct {
 
 static char* undecided_reason(const Pairs* pairs, bool no_worse) {
   if (pairs->failures.b > pairs->failures.a) return failure_reason(&pairs->failures);
+  if (pairs->failures.seeds < FEWEST_SEEDS) return format_text("too few seeds");
   if (pairs->loss.count < FEWEST_SEEDS) {
     return format_text("it has a value on only %d seeds", pairs->loss.count);
   }

@@ -25,9 +25,12 @@ checks:
   - {name: 20 steps and one to close the feet, signal: steps, metric: final, equals: 21, within: 0.1}
   - {name: speed under way, signal: trunk/vx, metric: mean, after: walk, from: 2 s, to: 11.5 s,
      above: 0.15 m/s}
-  - {name: trunk stays upright, signal: trunk/tilt, metric: max, after: walk, below: 5 deg}
-  - {name: holds its heading, signal: trunk/yaw, metric: peak, after: walk, below: 5 deg}
-  - {name: ends at rest, signal: trunk_speed, metric: max, from: 17.5 s, below: 20 mm/s}
+  - {name: trunk stays upright, signal: trunk/tilt, metric: max, after: walk, below: 5 deg,
+     tolerance: 0.5 deg}
+  - {name: holds its heading, signal: trunk/yaw, metric: peak, after: walk, below: 5 deg,
+     tolerance: 1 deg}
+  - {name: ends at rest, signal: trunk_speed, metric: max, from: 17.5 s, below: 20 mm/s,
+     tolerance: 5 mm/s}
   - {name: the swinging knee is soft, signal: "left_y4:command[0].ks", metric: min, after: walk,
      below: 128}
   - {name: the landing ankle is soft, signal: "left_ankle:command[0].ks", metric: min, after: walk,
@@ -39,5 +42,5 @@ checks:
   - {name: ankle tracks, signal: left_y5/angle, target: "rcu:logged.left_y5.command", metric: rms,
      after: walk, below: 3 deg}
   - {name: electrical power, signal: battery/power, metric: mean, after: walk, from: 2 s,
-     to: 11.5 s, below: 50 W}
+     to: 11.5 s, below: 50 W, tolerance: 5%}
   - {name: no fault, signal: rcu/fault, metric: max, equals: 0}

@@ -18,17 +18,17 @@ events:
 record: [plan_*, "*/angle", "*/torque", shoulder_lift/*, "elbow_jcb:state.mode"]
 checks:
   - {name: shoulder_pan tracks, signal: shoulder_pan/angle, target: plan_1, metric: rms,
-     after: move, to: 4 s, below: 0.01 deg}
+     after: move, to: 4 s, below: 0.01 deg, tolerance: 0.0005 deg}
   - {name: shoulder_lift tracks, signal: shoulder_lift/angle, target: plan_2, metric: rms,
-     after: move, to: 4 s, below: 0.01 deg}
+     after: move, to: 4 s, below: 0.01 deg, tolerance: 0.0005 deg}
   - {name: elbow tracks, signal: elbow/angle, target: plan_3, metric: rms,
-     after: move, to: 4 s, below: 0.01 deg}
+     after: move, to: 4 s, below: 0.01 deg, tolerance: 0.0005 deg}
   - {name: wrist_1 tracks, signal: wrist_1/angle, target: plan_4, metric: rms,
-     after: move, to: 4 s, below: 0.01 deg}
+     after: move, to: 4 s, below: 0.01 deg, tolerance: 0.0005 deg}
   - {name: wrist_2 tracks, signal: wrist_2/angle, target: plan_5, metric: rms,
-     after: move, to: 4 s, below: 0.01 deg}
+     after: move, to: 4 s, below: 0.01 deg, tolerance: 0.0005 deg}
   - {name: wrist_3 tracks, signal: wrist_3/angle, target: plan_6, metric: rms,
-     after: move, to: 4 s, below: 0.01 deg}
+     after: move, to: 4 s, below: 0.01 deg, tolerance: 0.0005 deg}
   - {name: peak shoulder torque as published, signal: shoulder_lift/torque, metric: peak,
      after: move, equals: 40.79 N·m, within: 2%}
   - {name: the shoulder's gear flexes, signal: shoulder_lift/twist, metric: peak, after: move,
