@@ -6,6 +6,9 @@
 // After the loops close, the brakes open and the measurements settle under position control.
 enum { SETTLING_CYCLES = 25 };
 
+// A contact has begun about this long before it trips a stop, in s.
+static const double NOTICE_TIME = 0.02;
+
 typedef struct {
   HalCore core;
   HalTimer cycle;
@@ -71,7 +74,11 @@ static void stop_protectively(Fault fault, const char* reason) {
   line_print(&io.console, "protective stop: %s; send resume to go on", reason);
   state.mode = MODE_STOPPED;
   state.fault = fault;
-  control_halt(&control, &motion);
+  if (fault == FAULT_FORCE || fault == FAULT_COLLISION) {
+    control_back_off(&control, &motion, vec6_step(senses.position, senses.speed, -NOTICE_TIME));
+  } else {
+    control_halt(&control, &motion);
+  }
 }
 
 // Guiding and hybrid control have a motion of their own, which ends with the plan's.
@@ -135,18 +142,29 @@ static void read_operator(void) {
 }
 
 static void cycle(void) {
+  if (state.sent) servos_miss(servos);
   check_health();
   read_operator();
   if (state.mode == MODE_STARTING ? engage() : state.mode != MODE_OFF) run();
   servos_send(servos, &io.bus);
+  state.sent = true;
 }
 
+static void receive(void) {
+  if (state.sent) servos_receive(servos, &io.bus);
+  state.sent = false;
+}
+
+// A reset has lost the program and the payload, so nothing moves until the operator says so.
 static void boot(void) {
   servos_init(servos);
   gains = default_gains;
   protection.limits = default_thresholds;
   state.orders.override = -1;
   read_operator();
+  if (io.core.reset_cause == HAL_RESET_POWER) return;
+  line_print(&io.console, "fault: the controller was reset; brakes on, until restart");
+  controller_shut_down(FAULT_RESET);
 }
 
 static void on_event(uint32_t kind, uint32_t channel, uint64_t time_ns) {
@@ -154,7 +172,7 @@ static void on_event(uint32_t kind, uint32_t channel, uint64_t time_ns) {
   state.time = (double)time_ns * 1e-9;
   if (kind == HAL_EVENT_BOOT) boot();
   if (kind == HAL_EVENT_TIMER) cycle();
-  if (kind == HAL_EVENT_FIELDBUS_DONE) servos_receive(servos, &io.bus);
+  if (kind == HAL_EVENT_FIELDBUS_DONE) receive();
   if (kind == HAL_EVENT_CONSOLE) console_dispatch(&io.console);
   io.core.mode = state.mode;
   io.core.fault = state.fault;

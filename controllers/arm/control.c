@@ -6,6 +6,8 @@
 static const double FRICTION_SPEED = 0.0003;
 
 static const double TORQUE_FADE_TIME = 0.06;  // s
+static const double RETURN_TIME = 0.3;        // s, slow enough not to lift off again
+static const double LONGEST_RETURN = 0.02;    // rad
 static const double GUIDE_FILTER = 0.02;      // s
 
 #define AXES(linear, angular)                           \
@@ -63,6 +65,18 @@ void control_halt(Control* control, Motion* motion) {
   control->command = handover(control);
   motion_halt(motion, &control->command);
   enter(control, LAW_POSITION);
+}
+
+void control_back_off(Control* control, Motion* motion, Vec6 position) {
+  control_halt(control, motion);
+  Trajectory back;
+  Vec6 knots[PATH_KNOTS] = {motion_destination(motion)};
+  if (vec6_peak(vec6_sub(knots[0], position)) > LONGEST_RETURN ||
+      move_plan(&back, &(Move){.goal = position, .duration = RETURN_TIME}, knots, 1, &(Tool){0})) {
+    return;
+  }
+  motion_pause(motion, motion->bridge.duration, 0);
+  motion_begin(motion, &back, 0, 0);
 }
 
 void control_switch(Control* control, Law law, Motion* motion) {

@@ -56,6 +56,10 @@ void control_switch(Control* control, Law law, Motion* motion);
 // Back to position control, coming to rest as soon as it may.
 void control_halt(Control* control, Motion* motion);
 
+// Halts, and then returns to `position` if that is near. The plan runs on past a contact, and the
+// servos would press all of that way into it.
+void control_back_off(Control* control, Motion* motion, Vec6 position);
+
 void control_update(Control* control, const Gains* gains, Motion* motion, const Senses* senses);
 
 #endif  // JCBSIM_CONTROLLERS_ARM_CONTROL_H_

@@ -31,6 +31,7 @@ typedef struct {
   Mode mode;
   Fault fault;
   double time;  // of this event
+  bool sent;    // a frame is under way
   Vec6 ctrl;
   Orders orders;
   Shaper shaper;  // for the moves that come

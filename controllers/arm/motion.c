@@ -3,6 +3,7 @@
 static const double PURSUIT_GAIN = 12;     // 1/s
 static const double SHORTEST_HALT = 0.02;  // s
 static const double HALT_JERK = 100;       // rad/s³
+static const double AT_REST = 1e-3;        // rad/s
 static const double SHORTEST_REJOIN = 0.3;
 static const double OVERRIDE_TIME = 0.6;
 
@@ -80,7 +81,7 @@ void motion_halt(Motion* motion, const Course* from) {
   const Vec6 way = vec6_scale(start.speed, duration / 2);
   drop_moves(motion, (Course){.position = vec6_add(start.position, way)});
   motion->now = start;
-  if (fastest == 0) return;
+  if (fastest < AT_REST) return;
   motion->bridge =
       (Bridge){{vec6_scale(way, -1), start.speed, start.acceleration}, 0, duration, true};
 }

@@ -1,5 +1,7 @@
 #include "controllers/arm/protection.h"
 
+enum { LIVELY_CYCLES = 50, FROZEN_CYCLES = 5 };
+
 static const double WRENCH_FILTER = 0.004;  // s
 static const double RESIDUAL_FILTER = 0.02;
 static const double SATURATED = 0.99;      // of the wrist sensor's range
@@ -22,6 +24,18 @@ static bool overloaded(const Protection* protection, const Senses* senses) {
   }
   return exceeds(vec_length(vec6_linear(protection->wrench)), limits->force) ||
          exceeds(vec_length(vec6_angular(protection->wrench)), limits->torque);
+}
+
+// Noise changes every reading. One without noise comes to rest by fits and starts, and not at once.
+static bool wrist_is_frozen(Protection* protection, const Senses* senses) {
+  if (vec6_peak(vec6_sub(senses->reading, protection->reading)) > 0) {
+    if (protection->frozen) protection->lively = protection->frozen = 0;
+    if (protection->lively < LIVELY_CYCLES) protection->lively++;
+  } else if (protection->frozen < FROZEN_CYCLES) {
+    protection->frozen++;
+  }
+  protection->reading = senses->reading;
+  return protection->lively == LIVELY_CYCLES && protection->frozen == FROZEN_CYCLES;
 }
 
 // What the gears give beyond what the links' motion and the wrench on the tool account for.
@@ -55,6 +69,7 @@ Fault protection_check(Protection* protection, const Control* control, const Mot
   protection->wrench = vec6_towards(protection->wrench, senses->wrench, ARM_PERIOD / WRENCH_FILTER);
   protection->residual =
       vec6_towards(protection->residual, unexplained_torque(senses), ARM_PERIOD / RESIDUAL_FILTER);
+  if (wrist_is_frozen(protection, senses)) return FAULT_WRIST;
   if (overloaded(protection, senses)) return FAULT_FORCE;
 
   const Vec6 aim = control->law == LAW_TRACKER ? motion->now.position : control->command.position;
@@ -75,6 +90,8 @@ const char* protection_reason(Fault fault) {
       return "collision";
     case FAULT_TRACKING:
       return "a joint does not follow";
+    case FAULT_WRIST:
+      return "the wrist sensor is frozen";
     case FAULT_SPEED:
       return "too fast";
     default:

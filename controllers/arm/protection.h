@@ -4,17 +4,19 @@
 
 #include "controllers/arm/control.h"
 
-// Shown as the board's fault, so the numbers stay. The first two switch the arm off.
+// Shown as the board's fault, so the numbers stay. Those marked switch the arm off.
 typedef enum {
   FAULT_NONE = 0,
-  FAULT_JOINT = 1,
-  FAULT_SAFETY = 2,
+  FAULT_JOINT = 1,   // off
+  FAULT_SAFETY = 2,  // off
   FAULT_FORCE = 3,
   FAULT_COLLISION = 4,
   FAULT_TRACKING = 5,
   FAULT_SPEED = 6,
   FAULT_RANGE = 7,
   FAULT_PROGRAM = 8,
+  FAULT_WRIST = 9,
+  FAULT_RESET = 10,  // off
 } Fault;
 
 // A limit of 0 is off.
@@ -28,6 +30,8 @@ typedef struct {
 typedef struct {
   Thresholds limits;
   Vec6 wrench, residual;  // filtered
+  Vec6 reading;
+  int lively, frozen;  // cycles in a row in which that has changed, and since then has not
 } Protection;
 
 extern const Thresholds default_thresholds;

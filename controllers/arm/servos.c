@@ -13,6 +13,8 @@ void servos_init(Link links[ARM_JOINTS]) {
                                 {"torque_limit", drive->torque_limit},
                                 {"speed_limit", drive->speed_limit},
                                 {"timeout", 0.02},
+                                {"sensor_limit", 0.01},
+                                {"stall_time", 0.3},
                                 {"speed_filter", 0.0005},
                                 {"torque_filter", 0},
                                 {"stiffness_unit", drive->stiffness / 1000},
@@ -43,6 +45,10 @@ void servos_send(Link links[ARM_JOINTS], ServoPort* port) {
     record += hal_fieldbus_record(record, links[i].address, JCB_FRAME_SIZE(JCB_SERVO));
   }
   hal_fieldbus_start(&port->port, SERVO_FRAME);
+}
+
+void servos_miss(Link links[ARM_JOINTS]) {
+  for (int i = 0; i < ARM_JOINTS; i++) link_reply(&links[i], NULL);
 }
 
 void servos_receive(Link links[ARM_JOINTS], const ServoPort* port) {

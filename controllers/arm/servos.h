@@ -19,7 +19,8 @@ void servos_command(Link links[ARM_JOINTS], const Course* course, Vec6 torque, b
 
 void servos_send(Link links[ARM_JOINTS], ServoPort* port);
 
-// Handles HAL_EVENT_FIELDBUS_DONE.
+// Each frame ends in one of these: HAL_EVENT_FIELDBUS_DONE has come, or the next cycle came first.
 void servos_receive(Link links[ARM_JOINTS], const ServoPort* port);
+void servos_miss(Link links[ARM_JOINTS]);
 
 #endif  // JCBSIM_CONTROLLERS_ARM_SERVOS_H_

@@ -15,12 +15,13 @@ events:
 
 checks:
   - {name: 100 N for each 0.1 mm, signal: tool/force_z / penetration * 0.1 mm, metric: mean,
-     after: contact, from: 0.5 s, equals: 100, within: 2%}
+     after: contact, from: 50 ms, to: 0.2 s, equals: 100, within: 2%}
   - {name: the force is beyond the sensor's range, signal: tool/force_z, metric: max, above: 60 N}
   - {name: the sensor saturates, signal: wrist/force_z, metric: peak, equals: 50 N, within: 0.01 N}
   - {name: no stop before contact, signal: arm/fault * (highest_force == 0), metric: max, equals: 0}
   - {name: the protective stop trips, signal: arm/fault, metric: min, after: contact, from: 30 ms,
      equals: 3}
+  - {name: it backs off, signal: tool/force_z, metric: final, equals: 0}
 
 record: [tool/force_z, wrist/force_z, penetration, arm/fault]
 plots: ["tool/force_z; -wrist/force_z", penetration]

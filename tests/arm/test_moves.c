@@ -3,8 +3,7 @@
 
 #include "tests/arm/arm_rig.h"
 
-enum { MODE_HOLDING = 1 };
-
+static const double MODE_HOLDING = 1;
 static const double DEGREE = mjPI / 180;
 
 static const double* tip(const Sim* sim) {

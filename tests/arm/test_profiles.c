@@ -2,7 +2,8 @@
 #include "controllers/arm/profile.h"
 #include "tests/support/test.h"
 
-enum { TRIALS = 200, SAMPLES = 1000 };
+#define TRIALS 200
+#define SAMPLES 1000
 
 static double random_size(uint32_t* seed, double low, double high) {
   return exp(random_between(seed, log(low), log(high)));

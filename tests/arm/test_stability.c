@@ -36,7 +36,7 @@ static Arm nominal_arm(void) {
   mj_forward(sim->m, sim->d);
   mj_fullM(sim->m, sim->d, arm.inertia);
   mj_jacBody(sim->m, sim->d, jacobian, jacobian + 18, mj_name2id(sim->m, mjOBJ_BODY, "tool_tip"));
-  arm.contact_mass = 1 / sim->m->body_invweight0[2 * mj_name2id(sim->m, mjOBJ_BODY, "tool")];
+  arm.contact_mass = 1 / sim->m->body_invweight0[2L * mj_name2id(sim->m, mjOBJ_BODY, "tool")];
   memcpy(arm.normal, jacobian + 12, sizeof arm.normal);
   assert_int_equal(LAPACKE_dgesv(LAPACK_ROW_MAJOR, 6, 1, jacobian, 6, pivots, arm.lift, 1), 0);
   sim_free(sim);

@@ -1,0 +1,14 @@
+description: The fieldbus sticks in mid-move. Each servo times out and closes its brake.
+model: ../table.xml
+keyframe: nominal
+duration: 3.5 s
+seed: 1
+
+events:
+  - {at: 0.5 s, board: arm, send: "move to=40deg,-100deg,70deg,-70deg,-90deg,0 time=2"}
+  - {name: fault, at: 1.5 s, fault: stuck, device: fieldbus}
+
+checks:
+  - {name: noticed, signal: arm/fault, metric: min, after: fault, from: 50 ms, equals: 1}
+  - {name: no leap or fall, signal: tool_tip/z, metric: peak_to_peak, after: fault, below: 20 mm}
+  - {name: it holds, signal: tool_tip/z, metric: peak_to_peak, from: 3 s, below: 0.3 mm}
