@@ -19,3 +19,11 @@ target_compile_options(jcbsim_plugin PRIVATE -fno-strict-aliasing)
 target_link_options(jcbsim_plugin PRIVATE LINKER:-z,nodelete)
 set_source_files_properties(loader/swap.c PROPERTIES
   COMPILE_OPTIONS $<$<NOT:$<CONFIG:Debug>>:-O3>)
+
+# A step is many small calls between files.
+include(CheckIPOSupported)
+check_ipo_supported(RESULT has_ipo LANGUAGES C)
+if(has_ipo AND NOT JCBSIM_SANITIZE)
+  set_target_properties(jcbsim_plugin PROPERTIES
+    INTERPROCEDURAL_OPTIMIZATION_RELEASE ON INTERPROCEDURAL_OPTIMIZATION_RELWITHDEBINFO ON)
+endif()

@@ -1,7 +1,9 @@
 #include <stdio.h>
 
 #include "plugin/devices/board.h"
+#include "plugin/loader/copy.h"
 #include "plugin/loader/crash.h"
+#include "plugin/loader/swap.h"
 #include "plugin/step.h"
 #include "plugin/tap_hooks.h"
 
@@ -65,11 +67,37 @@ JcbsimPeripheral jcbsim_firmware_peripheral(const JcbsimFirmware* firmware, int 
                             pin->offset, pin->size, pin->parameter};
 }
 
-void jcbsim_firmware_call(const JcbsimFirmware* firmware, uint8_t* ram, uint32_t event,
-                          uint32_t channel, uint64_t clock_ns) {
+bool jcbsim_chip_open(JcbsimChip* chip, const JcbsimFirmware* firmware, char* error,
+                      size_t error_size) {
+  Error own;
+  Copy* copy = copy_take(firmware->handle, &own);
+  if (!copy) {
+    snprintf(error, error_size, "firmware %s: %s", firmware->path, own.text);
+    return false;
+  }
+  *chip = (JcbsimChip){copy, copy->base + firmware->ram_address};
+  jcbsim_chip_reset(chip);
+  return true;
+}
+
+void jcbsim_chip_reset(const JcbsimChip* chip) {
+  const Copy* copy = chip->handle;
+  swap_in(copy->base, copy->image->initial_ram, copy->image);
+}
+
+void jcbsim_chip_close(JcbsimChip* chip) {
+  if (chip->handle) copy_share(chip->handle);
+  *chip = (JcbsimChip){0};
+}
+
+bool jcbsim_chip_call(const JcbsimChip* chip, uint32_t event, uint32_t channel, uint64_t clock_ns,
+                      char* error, size_t error_size) {
+  const Copy* copy = chip->handle;
   Crash crash;
-  if (image_call(firmware->handle, ram, event, channel, clock_ns, &crash)) return;
-  Error error;
-  crash_describe(&error, &crash, firmware->handle);
-  mju_error("the firmware crashed at %.9g s by its clock: %s", (double)clock_ns / 1e9, error.text);
+  if (copy_call(copy, event, channel, clock_ns, &crash)) return true;
+  Error own;
+  crash_describe(&own, &crash, copy->image);
+  snprintf(error, error_size, "the firmware crashed at %.9g s by its clock: %s",
+           (double)clock_ns / 1e9, own.text);
+  return false;
 }

@@ -81,9 +81,20 @@ JCBSIM_API bool jcbsim_firmware_of(JcbsimFirmware* firmware, const mjModel* m, m
 
 JCBSIM_API JcbsimPeripheral jcbsim_firmware_peripheral(const JcbsimFirmware* firmware, int index);
 
-// Runs the entry point on `ram`, which is aligned to 8 bytes and started as a copy of initial_ram.
-// What goes wrong is raised with mju_error.
-JCBSIM_API void jcbsim_firmware_call(const JcbsimFirmware* firmware, uint8_t* ram, uint32_t event,
-                                     uint32_t channel, uint64_t clock_ns);
+// A copy of an image that keeps its RAM to itself, so a call costs no more than the firmware does.
+typedef struct {
+  void* handle;
+  uint8_t* ram;  // NULL while closed
+} JcbsimChip;
+
+// Opening and resetting give its RAM the initial values.
+JCBSIM_API bool jcbsim_chip_open(JcbsimChip* chip, const JcbsimFirmware* firmware, char* error,
+                                 size_t error_size);
+JCBSIM_API void jcbsim_chip_reset(const JcbsimChip* chip);
+JCBSIM_API void jcbsim_chip_close(JcbsimChip* chip);
+
+// Runs the entry point. False, with the place in `error`, if the firmware crashes or hangs.
+JCBSIM_API bool jcbsim_chip_call(const JcbsimChip* chip, uint32_t event, uint32_t channel,
+                                 uint64_t clock_ns, char* error, size_t error_size);
 
 #endif  // JCBSIM_PLUGIN_TAP_H_

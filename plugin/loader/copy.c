@@ -129,13 +129,15 @@ __attribute__((constructor)) static void watch_threads(void) {
   pthread_key_create(&thread_end, share_own_copies);
 }
 
-static Copy* take_spare(const Image* image) {
+Copy* copy_take(const Image* image, Error* error) {
   pthread_mutex_lock(&spare_lock);
   Copy** link = &spare_copies;
   while (*link && (*link)->image != image) link = &(*link)->next;
   Copy* copy = *link;
   if (copy) *link = copy->next;
   pthread_mutex_unlock(&spare_lock);
+  if (!copy) copy = copy_open(image, error);
+  if (copy) copy_protect_stack(copy);
   return copy;
 }
 
@@ -147,13 +149,11 @@ __attribute__((noinline)) static void jcbsim_debugged(void) {
 // The first call of an image on a thread.
 __attribute__((noinline)) static Copy* adopt_copy(const Image* image) {
   Error error;
-  Copy* copy = take_spare(image);
-  if (!copy) copy = copy_open(image, &error);
+  Copy* copy = copy_take(image, &error);
   if (!copy) {
     mju_error("jcbsim: firmware %s: %s", image->path, error.text);
     return NULL;
   }
-  copy_protect_stack(copy);
   if (image->debugged) jcbsim_debugged();
   copy->next = own_copies;
   own_copies = copy;
@@ -172,22 +172,27 @@ const HalLog* image_log(const Image* image) {
   return copy ? copy_log(copy) : &image->initial_log;
 }
 
-bool image_call(const Image* image, uint8_t* ram, uint32_t kind, uint32_t channel, uint64_t time_ns,
-                Crash* crash) {
-  const Copy* copy = own_copy(image);
-  if (!copy) return true;
-
+bool copy_call(const Copy* copy, uint32_t kind, uint32_t channel, uint64_t time_ns, Crash* crash) {
+  const Image* image = copy->image;
   Guarded code = {copy->base, image->layout.span, NULL};
   const uint8_t* address = copy->base + image->entry_address;
   memcpy((void*)&code.entry, (const void*)&address, sizeof code.entry);
   HalLog* log = copy_log(copy);
   if (log) log->length = 0, *log->last_words = '\0';
 
-  swap_in(copy->base, ram, image);
   const bool returned = guard_call(&code, kind, channel, time_ns, crash);
-  swap_out(ram, copy->base, image);
   if (!returned && log && *log->last_words) {
     snprintf(crash->what, sizeof crash->what, "%.*s", (int)sizeof log->last_words, log->last_words);
   }
+  return returned;
+}
+
+bool image_call(const Image* image, uint8_t* ram, uint32_t kind, uint32_t channel, uint64_t time_ns,
+                Crash* crash) {
+  const Copy* copy = own_copy(image);
+  if (!copy) return true;
+  swap_in(copy->base, ram, image);
+  const bool returned = copy_call(copy, kind, channel, time_ns, crash);
+  swap_out(ram, copy->base, image);
   return returned;
 }

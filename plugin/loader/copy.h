@@ -18,8 +18,13 @@ typedef struct Copy {
 Copy* copy_open(const Image* image, Error* error);
 void copy_close(Copy* copy);
 
-// Gives a copy to the threads that will call its image.
+// The first gives a copy to whoever will call its image. The second takes such a one, or else opens
+// another, and is NULL with an error.
 void copy_share(Copy* copy);
+Copy* copy_take(const Image* image, Error* error);
+
+// Runs the entry point on the RAM that the copy has. False, with `crash` filled in, if it crashes.
+bool copy_call(const Copy* copy, uint32_t kind, uint32_t channel, uint64_t time_ns, Crash* crash);
 
 // These two need the image's descriptor to have been read. The log is NULL if it has none.
 void copy_protect_stack(const Copy* copy);

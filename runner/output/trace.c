@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "plugin/base/memory.h"
+#include "runner/output/decimal.h"
 #include "runner/output/text.h"
 
 static void add_column(Trace* trace, const Signal* signal) {
@@ -69,7 +70,16 @@ void trace_sample(Trace* trace, int64_t time_ns) {
   if (trace->every_ns) trace->next_ns = (time_ns / trace->every_ns + 1) * trace->every_ns;
 
   // Time is whole nanoseconds below 10^6 s, so fifteen digits are all that it has.
-  fprintf(out, "%.15g", (double)time_ns / 1e9);
-  for (int i = 0; i < trace->count; i++) fprintf(out, ",%.17g", signal_value(trace->columns[i]));
-  fputc('\n', out);
+  char row[64 * DECIMAL_SIZE];
+  char* end = decimal_write(row, (double)time_ns / 1e9, 15);
+  for (int i = 0; i < trace->count; i++) {
+    if (end + 2 + DECIMAL_SIZE > row + sizeof row) {
+      fwrite(row, 1, (size_t)(end - row), out);
+      end = row;
+    }
+    *end++ = ',';
+    end = decimal_write(end, signal_value(trace->columns[i]), 17);
+  }
+  *end++ = '\n';
+  fwrite(row, 1, (size_t)(end - row), out);
 }

@@ -77,7 +77,7 @@ void recording_close(Recording* recording) {
 }
 
 // Seven bits a byte, the lowest first.
-static uint64_t read_number(Recording* recording) {
+static inline uint64_t read_number(Recording* recording) {
   uint64_t number = 0;
   for (int shift = 0; shift < 64 && recording->at < recording->file.size; shift += 7) {
     const uint8_t byte = recording->file.body[recording->at++];
@@ -96,9 +96,11 @@ static void read_changes(uint8_t* block, const uint8_t* from, size_t size, Recor
     recording->broken |= gap > size - at || length > size - at - gap ||
                          length > recording->file.size - recording->at;
     if (recording->broken) return;
-    memcpy(block + at + gap, recording->file.body + recording->at, length);
+
+    // Most stretches are a byte or two, for which memcpy is slow.
+    const uint8_t* bytes = recording->file.body + recording->at;
     recording->at += length;
-    at += gap + length;
+    for (at += gap; length; length--) block[at++] = *bytes++;
   }
 }
 
@@ -110,7 +112,10 @@ bool recording_next(Recording* recording, RecordedCall* call) {
     return false;
   }
   RecordedBoard* board = &recording->boards[tag / 2];
-  *call = (RecordedCall){.board = (int)(tag / 2), .left = board->left, .before = board->before};
+  uint8_t* left = board->after;
+  board->after = board->left;
+  board->left = left;
+  *call = (RecordedCall){.board = (int)(tag / 2), .left = left, .before = board->before};
   call->event = (uint32_t)read_number(recording);
   call->channel = (uint32_t)read_number(recording);
   recording->time_ns = (int64_t)((uint64_t)recording->time_ns + read_number(recording));
@@ -119,8 +124,7 @@ bool recording_next(Recording* recording, RecordedCall* call) {
   call->tick = board->ticks;
   call->number = ++board->calls;
 
-  memcpy(board->left, call->event == HAL_EVENT_BOOT ? board->initial : board->after,
-         board->io_size);
+  if (call->event == HAL_EVENT_BOOT) memcpy(left, board->initial, board->io_size);
   read_changes(board->before, board->left, board->io_size, recording);
   call->clock_ns = ((const HalCore*)board->before)->time_ns;
   if (tag % 2 == 0) {

@@ -6,7 +6,6 @@
 #include "hal/abi.h"
 #include "plugin/base/memory.h"
 #include "runner/builds.h"
-#include "runner/model.h"
 #include "runner/output/text.h"
 #include "runner/replay/registers.h"
 #include "runner/replay/variables.h"
@@ -15,9 +14,12 @@
 // One build of one board.
 typedef struct {
   JcbsimFirmware firmware;
-  uint8_t* ram;                   // NULL if the build is not at hand
+  JcbsimChip chip;                // closed if the build is not at hand
   JcbsimPeripheral* peripherals;  // its own for each of the recording's
   json_t* misfit;                 // a difference in the peripherals, or NULL
+
+  // While its I/O block is the recording's byte for byte, no register needs a look of its own.
+  bool same_layout, in_step;
 } Player;
 
 typedef struct {
@@ -65,8 +67,11 @@ static void match_peripherals(Player* player, const RecordedBoard* board) {
     }
     if (!found) note_misfit(player, &(JcbsimPeripheral){0}, &own);
   }
+  player->same_layout = player->firmware.io_size == board->io_size;
   for (int j = 0; j < board->peripheral_count; j++) {
     const JcbsimPeripheral* own = &player->peripherals[j];
+    player->same_layout &=
+        own->offset == board->peripherals[j].offset && own->size == board->peripherals[j].size;
     if (own->name && registers_alike(&board->peripherals[j], own)) continue;
     note_misfit(player, &board->peripherals[j], own);
   }
@@ -78,15 +83,16 @@ static bool open_player(Player* player, const RecordedBoard* board, const Jcbsim
   const bool found =
       jcbsim_firmware_open(&player->firmware, board->firmware, error->text, sizeof error->text);
   jcbsim_set_options(NULL);
-  if (!found) return false;
-  player->ram = allocate(player->firmware.ram_size, 1);
-  memcpy(player->ram, player->firmware.initial_ram, player->firmware.ram_size);
+  if (!found ||
+      !jcbsim_chip_open(&player->chip, &player->firmware, error->text, sizeof error->text)) {
+    return false;
+  }
   match_peripherals(player, board);
   return true;
 }
 
 static void close_player(Player* player) {
-  free(player->ram);
+  jcbsim_chip_close(&player->chip);
   free(player->peripherals);
   json_decref(player->misfit);
   *player = (Player){0};
@@ -132,38 +138,39 @@ static bool check_folders(const Replay* replay, const JcbsimOptions* options, Er
 
 //---------------------------------- Calls ---------------------------------------------------------
 
-typedef struct {
-  Player* player;
-  const RecordedCall* call;
-} Turn;
-
-static bool take_turn(void* argument, Error* error) {
-  (void)error;
-  const Turn* turn = argument;
-  const RecordedCall* call = turn->call;
-  jcbsim_firmware_call(&turn->player->firmware, turn->player->ram, call->event, call->channel,
-                       call->clock_ns);
-  return true;
+static void feed(Player* player, uint8_t* io, const RecordedBoard* board,
+                 const RecordedCall* call) {
+  if (call->event == HAL_EVENT_BOOT) {
+    jcbsim_chip_reset(&player->chip);
+    player->in_step = player->same_layout && !memcmp(io, call->left, board->io_size);
+  }
+  if (player->in_step) {
+    memcpy(io, call->before, board->io_size);
+    return;
+  }
+  registers_feed(io, &core_peripheral, call, &core_peripheral);
+  for (int i = 0; i < board->peripheral_count; i++) {
+    registers_feed(io, &player->peripherals[i], call, &board->peripherals[i]);
+  }
 }
 
 // NULL, or how the call went otherwise than in the recording. A crash always counts.
 static json_t* play(Player* player, const RecordedBoard* board, const RecordedCall* call) {
   if (player->misfit) return json_incref(player->misfit);
-  const JcbsimFirmware* firmware = &player->firmware;
-  uint8_t* io = player->ram + firmware->io_offset;
-  if (call->event == HAL_EVENT_BOOT) memcpy(player->ram, firmware->initial_ram, firmware->ram_size);
-  registers_feed(io, &core_peripheral, call, &core_peripheral);
-  for (int i = 0; i < board->peripheral_count; i++) {
-    registers_feed(io, &player->peripherals[i], call, &board->peripherals[i]);
-  }
+  uint8_t* io = player->chip.ram + player->firmware.io_offset;
+  feed(player, io, board, call);
 
   Error crash;
-  const bool returned = model_guard(take_turn, &(Turn){player, call}, &crash);
+  const bool returned = jcbsim_chip_call(&player->chip, call->event, call->channel, call->clock_ns,
+                                         crash.text, sizeof crash.text);
   if (!returned || !call->after) {
     return json_pack("{ss ss so}", "output", "the call", "recorded",
                      call->after ? "returns" : "crashes", "replayed",
                      json_text(returned ? "returns" : crash.text));
   }
+  player->in_step = player->same_layout && !memcmp(io, call->after, board->io_size);
+  if (player->in_step) return NULL;
+
   json_t* difference = NULL;
   for (int i = 0; !difference && i < board->peripheral_count; i++) {
     difference = registers_compare(io, &player->peripherals[i], call, &board->peripherals[i]);
@@ -177,7 +184,8 @@ static bool play_call(Replay* replay, const RecordedCall* call, Error* error) {
   Lane* lane = &replay->lanes[call->board];
   replay->calls++;
   if (lane->differs) return true;
-  json_t* stray = lane->recorded.ram && call->after ? play(&lane->recorded, board, call) : NULL;
+  json_t* stray =
+      lane->recorded.chip.ram && call->after ? play(&lane->recorded, board, call) : NULL;
   if (stray) {
     json_decref(stray);
     return FAIL(error,
@@ -186,7 +194,7 @@ static bool play_call(Replay* replay, const RecordedCall* call, Error* error) {
                 lane->recorded.firmware.path, board->name, (long long)call->tick);
   }
   json_t* difference = play(&lane->replayed, board, call);
-  variables_update(&lane->variables, lane->recorded.ram, lane->replayed.ram, call->number,
+  variables_update(&lane->variables, lane->recorded.chip.ram, lane->replayed.chip.ram, call->number,
                    call->tick);
   if (!difference) return true;
 
@@ -197,10 +205,10 @@ static bool play_call(Replay* replay, const RecordedCall* call, Error* error) {
                             event_name(call->event));
   json_object_update_new(entry, difference);
   const bool known = lane->variables.count && call->after && !lane->replayed.misfit;
-  json_object_set_new(
-      entry, "variables",
-      known ? variables_differing(&lane->variables, lane->recorded.ram, lane->replayed.ram)
-            : json_null());
+  json_object_set_new(entry, "variables",
+                      known ? variables_differing(&lane->variables, lane->recorded.chip.ram,
+                                                  lane->replayed.chip.ram)
+                            : json_null());
   json_array_append_new(replay->differences, entry);
   return true;
 }

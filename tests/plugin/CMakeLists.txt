@@ -19,3 +19,9 @@ if(CMAKE_C_COMPILER_ID STREQUAL GNU)
     C_COMPILER="${CMAKE_C_COMPILER}" HOST_HAS_ASAN=$<BOOL:${JCBSIM_SANITIZE}>
     COUNTED_DIR="${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/careless_counted.dir/__/images")
 endif()
+
+# It replaces malloc, as ASan does.
+if(NOT JCBSIM_SANITIZE)
+  add_sim_test(quiet)
+  target_compile_options(test_quiet PRIVATE -fno-builtin)
+endif()

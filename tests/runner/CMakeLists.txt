@@ -1,3 +1,4 @@
 add_sim_test(signals)
 add_sim_test(checks)
 add_sim_test(filters)
+add_sim_test(decimal)
