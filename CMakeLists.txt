@@ -30,6 +30,7 @@ add_subdirectory(viewer)
 include(cmake/Package.cmake)
 
 if(JCBSIM_TESTS)
+  add_subdirectory(bench)
   enable_testing()
   add_subdirectory(examples)
   add_subdirectory(tests)

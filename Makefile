@@ -9,7 +9,7 @@ PREFIX ?= $(HOME)/.local
 IN_ENV = sh cmake/with-env.sh "$(ENV_DIR)"
 MAKEFLAGS += --no-print-directory
 
-.PHONY: all demo test compare install package clean
+.PHONY: all demo test bench controllers compare install package clean
 
 all: $(BUILD)/Makefile
 	@$(MAKE) -C "$(BUILD)" -j$(JOBS) -s
@@ -25,6 +25,12 @@ demo: all
 
 test: all
 	@$(MAKE) -C "$(BUILD)" -s test ARGS="--output-on-failure -j$(JOBS)"
+
+bench: all
+	@"$(BUILD)/bin/bench_speed" "$(BUILD)/bench/scratch"
+
+controllers: all
+	@"$(BUILD)/bin/bench_controllers"
 
 # Compares two revisions of the firmware in this repository; "." is the working tree.
 A ?= main

@@ -1,0 +1,130 @@
+// What the jcbsim command costs, as a user runs it.
+#include <fcntl.h>
+#include <spawn.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "bench/clock.h"
+#include "bench/speed.h"
+
+enum { TURNS = 5, MOST_WORDS = 10 };
+
+// Eight single boards, two dual ones and the RCU.
+static const double BIPED_TICKS_A_SECOND = 8 * 2000 + 2 * 1000 + 80;
+
+typedef struct {
+  double wall, cpu, megabytes;
+} Usage;
+
+static double seconds_in(struct timeval time) {
+  return (double)time.tv_sec + 1e-6 * (double)time.tv_usec;
+}
+
+static Usage measure(const char* const given[MOST_WORDS]) {
+  char* words[MOST_WORDS];
+  memcpy((void*)words, (const void*)given, sizeof words);
+  pid_t child = 0;
+  int status = 1;
+  struct rusage usage = {0};
+  posix_spawn_file_actions_t quiet;
+  posix_spawn_file_actions_init(&quiet);
+  posix_spawn_file_actions_addopen(&quiet, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
+
+  const double began = seconds_by(CLOCK_MONOTONIC);
+  if (!posix_spawn(&child, JCBSIM_COMMAND, &quiet, NULL, words, environ)) {
+    wait4(child, &status, 0, &usage);
+  }
+  const double wall = seconds_by(CLOCK_MONOTONIC) - began;
+  posix_spawn_file_actions_destroy(&quiet);
+  if (status) {
+    fprintf(stderr, "jcbsim %s %s failed\n", words[1], words[2]);
+    exit(1);
+  }
+  return (Usage){wall, seconds_in(usage.ru_utime) + seconds_in(usage.ru_stime),
+                 (double)usage.ru_maxrss / 1e3};
+}
+
+#define JCBSIM(...) measure((const char* [MOST_WORDS]){"jcbsim", __VA_ARGS__})
+
+static FILE* begin_scenario(const char* path, const char* model, const char* rest) {
+  FILE* file = fopen(path, "w");
+  if (!file) abort();
+  fprintf(file, "model: '%s/%s'\n%s", SOURCE_DIR, model, rest);
+  return file;
+}
+
+// The biped stands, with 50 signals to record.
+static void write_standing(void) {
+  static const char* const drives[] = {"z1", "x2", "y3", "y4", "screw_a", "screw_b"};
+  static const char* const quantities[] = {"current", "power", "twist", "rotor_position"};
+  FILE* file = begin_scenario("stand.yaml", "scenes/biped/flat.xml",
+                              "duration: 60 s\n"
+                              "checks: [{signal: trunk/tilt, metric: max, below: 3 deg}]\n"
+                              "record: [trunk/z, trunk/tilt");
+  for (int i = 0; i < 48; i++) {
+    fprintf(file, ", %s_%s/%s", i < 24 ? "left" : "right", drives[i / 4 % 6], quantities[i % 4]);
+  }
+  fputs("]\n", file);
+  fclose(file);
+}
+
+void bench_recording(void) {
+  double ratios[TURNS];
+  write_standing();
+  for (int i = 0; i < TURNS; i++) {
+    const double plain = JCBSIM("run", "stand.yaml").cpu;
+    ratios[i] = JCBSIM("run", "stand.yaml", "--out", "out").cpu / plain;
+  }
+  print_row("recording 50 of the biped's signals at 2 kHz", "25% more or less", "%.0f%% more",
+            100 * (quantile(ratios, TURNS, 0.5) - 1));
+}
+
+void bench_replay(void) {
+  double seconds[TURNS];
+  write_standing();
+  JCBSIM("run", "stand.yaml", "--record", "stand.recording");
+  for (int i = 0; i < TURNS; i++) seconds[i] = JCBSIM("replay", "stand.recording").cpu;
+  print_row("replay of the biped, in board ticks a second", "5 million or more", "%.1f million",
+            60 * BIPED_TICKS_A_SECOND / quantile(seconds, TURNS, 0.5) / 1e6);
+}
+
+void bench_start(void) {
+  double seconds[TURNS];
+  write_standing();
+  for (int i = 0; i < TURNS; i++) {
+    seconds[i] = JCBSIM("run", "stand.yaml", "--set", "duration=0.5ms").wall;
+  }
+  print_row("start, the biped's first step, and exit", "under 100 ms", "%.0f ms",
+            1e3 * quantile(seconds, TURNS, 0.5));
+}
+
+void bench_jobs(void) {
+  double ratios[3];
+  write_standing();
+  for (int i = 0; i < 3; i++) {
+    const double one = JCBSIM("test", "stand.yaml", "--seeds", "1..4", "--jobs", "1").wall;
+    ratios[i] = one / JCBSIM("test", "stand.yaml", "--seeds", "1..4", "--jobs", "2").wall;
+  }
+  print_row("throughput of two jobs against one", "1.8× or more", "%.2f×",
+            quantile(ratios, 3, 0.5));
+}
+
+// With checks, a trace and a report.
+void bench_memory(void) {
+  fclose(begin_scenario(
+      "long.yaml", "models/ur5e/ur5e.xml",
+      "keyframe: nominal\nduration: 1 h\nrecord_every: 0.1 s\n"
+      "events: [{at: 1 s, ctrl: {shoulder_pan: 0.3 * sin(time)}}]\n"
+      "checks:\n"
+      "  - {signal: shoulder_pan/angle, metric: peak, equals: 0.3, within: 5%}\n"
+      "  - {signal: elbow/angle, target: 90 deg, metric: settling_time, band: 1 deg, below: 1 "
+      "s}\n"));
+  const double minutes =
+      JCBSIM("run", "long.yaml", "--out", "out", "--set", "duration=10min").megabytes;
+  const double hour = JCBSIM("run", "long.yaml", "--out", "out").megabytes;
+  print_row("memory for an hour of the UR5e", "flat, under 200 MB",
+            "%.0f MB; %.0f MB for 10 minutes", hour, minutes);
+}

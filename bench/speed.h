@@ -1,0 +1,18 @@
+// The parts of the speed benchmark. Each prints its rows of one table.
+#ifndef JCBSIM_BENCH_SPEED_H_
+#define JCBSIM_BENCH_SPEED_H_
+
+void print_row(const char* what, const char* target, const char* format, ...)
+    __attribute__((format(printf, 3, 4)));
+
+void bench_steps(void);
+void bench_scaling(void);
+
+// These run the jcbsim command, and write files in the working folder.
+void bench_recording(void);
+void bench_replay(void);
+void bench_start(void);
+void bench_jobs(void);
+void bench_memory(void);
+
+#endif  // JCBSIM_BENCH_SPEED_H_

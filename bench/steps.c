@@ -1,0 +1,109 @@
+// The cost of a step, beside plain MuJoCo twins in the same pose and contacts.
+#include <stdio.h>
+
+#include "bench/clock.h"
+#include "bench/speed.h"
+#include "bench/twin.h"
+
+enum { TURNS = 41, STEPS_A_TURN = 400, SETTLING_STEPS = 4000 };
+
+static const char BIPED[] = "scenes/biped/flat.xml";
+static const char ARM[] = "models/ur5e/ur5e.xml";
+
+typedef struct {
+  mjModel* m;
+  mjData* d;
+  double seconds[TURNS];  // a step
+} Runner;
+
+static double step(const Runner* runner, int steps) {
+  const double began = seconds_by(CLOCK_THREAD_CPUTIME_ID);
+  for (int i = 0; i < steps; i++) mj_step(runner->m, runner->d);
+  return (seconds_by(CLOCK_THREAD_CPUTIME_ID) - began) / steps;
+}
+
+static Runner settled(mjModel* m) {
+  Runner runner = {.m = m, .d = mj_makeData(m)};
+  if (m->nkey) mj_resetDataKeyframe(m, runner.d, 0);
+  step(&runner, SETTLING_STEPS);
+  return runner;
+}
+
+static Runner settled_twin(const Runner* original, const char* path, TwinKind kind) {
+  Runner twin = {.m = compile(twin_of(path, kind))};
+  twin.d = mj_makeData(twin.m);
+  twin_adopt(twin.m, twin.d, original->m, original->d);
+  step(&twin, SETTLING_STEPS);
+  return twin;
+}
+
+static void take_turns(Runner* runners, int count) {
+  for (int turn = 0; turn < TURNS; turn++) {
+    for (int i = 0; i < count; i++) runners[i].seconds[turn] = step(&runners[i], STEPS_A_TURN);
+  }
+}
+
+static double cost(Runner* runner) {
+  return 1e6 * quantile(runner->seconds, TURNS, 0.5);
+}
+
+static void release(const Runner* runner) {
+  mj_deleteData(runner->d);
+  mj_deleteModel(runner->m);
+}
+
+// A twin that has fallen or lifted a foot would be no measure.
+static void print_ratio(const char* what, const char* target, Runner* ours, Runner* twin) {
+  const double apart = twin_distance(twin->m, twin->d, ours->m, ours->d);
+  if (apart > 0.01 || ours->d->ncon != twin->d->ncon) {
+    fprintf(stderr, "%s: the twin is %g m away, with %d contacts for %d\n", what, apart,
+            twin->d->ncon, ours->d->ncon);
+    exit(1);
+  }
+  print_row(what, target, "%.2f× (%.1f µs for %.1f)", cost(ours) / cost(twin), cost(ours),
+            cost(twin));
+}
+
+void bench_steps(void) {
+  Runner all[5] = {settled(compile(load_spec(BIPED))), settled(compile(load_spec(ARM)))};
+  all[2] = settled_twin(&all[0], BIPED, TWIN_SERVOS);
+  all[3] = settled_twin(&all[0], BIPED, TWIN_ROTORS);
+  all[4] = settled_twin(&all[1], ARM, TWIN_SERVOS);
+  take_turns(all, 5);
+  print_ratio("biped's step, against a rigid twin", "1.2× or less", &all[0], &all[2]);
+  print_ratio("against a twin with rotor joints", "0.8× or less", &all[0], &all[3]);
+  print_ratio("UR5e's step, against a rigid twin", "2.5× or less", &all[1], &all[4]);
+  for (int i = 0; i < 5; i++) release(&all[i]);
+}
+
+//---------------------------------- Many robots ---------------------------------------------------
+
+static mjModel* row_of_arms(int count, bool twins) {
+  mjSpec* scene = mj_makeSpec();
+  mjSpec* arms[10];
+  scene->option.timestep = 0.0005;
+  scene->option.integrator = mjINT_IMPLICITFAST;
+  for (int i = 0; i < count; i++) {
+    char prefix[16];
+    snprintf(prefix, sizeof prefix, "arm%d_", i);
+    arms[i] = twins ? twin_of(ARM, TWIN_SERVOS) : load_spec(ARM);
+    mjsFrame* place = mjs_addFrame(mjs_findBody(scene, "world"), NULL);
+    place->pos[1] = 2.0 * i;
+    mjs_attach(place->element, arms[i]->element, prefix, "");
+  }
+  mjModel* m = compile(scene);
+  for (int i = 0; i < count; i++) mj_deleteSpec(arms[i]);
+  return m;
+}
+
+// The plugin's share is what a step costs beyond the twins'.
+void bench_scaling(void) {
+  Runner all[4];
+  for (int i = 0; i < 4; i++) all[i] = settled(row_of_arms(i < 2 ? 1 : 10, i % 2));
+  take_turns(all, 4);
+  const double one = cost(&all[0]) - cost(&all[1]);
+  const double ten = cost(&all[2]) - cost(&all[3]);
+  print_row("plugin's share, ten UR5e against one", "about 10×", "%.1f× (%.1f µs for %.1f)",
+            ten / one, ten, one);
+  for (int i = 0; i < 4; i++) release(&all[i]);
+}
