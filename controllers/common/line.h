@@ -8,7 +8,7 @@
 
 #include "hal/hal.h"
 
-enum { LINE_SIZE = 200, LINE_ARGUMENTS = 16 };
+enum { LINE_SIZE = 216, LINE_ARGUMENTS = 16 };
 
 typedef HAL_PORT(LINE_SIZE) Terminal;
 

@@ -34,7 +34,7 @@ void console_refuse(Console* console, const char* reason, int length) {
   while (length > 0 && reason[length - 1] == '\n') length--;
   console->refused_line = console->lines_taken + 1;
   snprintf(console->refusal, sizeof console->refusal, "'%.100s': %.*s", console->input,
-           length < 200 ? length : 200, reason);
+           length < 215 ? length : 215, reason);
 }
 
 size_t console_read(char* text, size_t size, uint64_t* cursor, const Console* console) {
