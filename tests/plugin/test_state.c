@@ -21,9 +21,10 @@ typedef struct {
 static const Robot robots[] = {
     {"scenes/biped/flat.xml", "rcu", "squat count=3", "left_bus/transfers", 1.5005},
     {"scenes/ur5e/table.xml", "arm",
-     "move to=0,-88.5deg,102.18deg,-103.68deg,-90deg,0 time=2 until=10; wait time=0.5; move "
-     "to=1,-1,1,-1,-1,1 time=4",
-     "fieldbus/transfers", 2.2},
+     "move to=0,-88.81deg,101deg,-102.19deg,-90deg,0 time=1.5; "
+     "move to=0,-88.5deg,102.18deg,-103.68deg,-90deg,0 time=2 until=10; wait time=1; "
+     "move to=1,-1.6,1,-1,-1,1 time=4",
+     "fieldbus/transfers", 3.2},
 };
 
 static void begin(const Sim* sim, const Robot* robot) {
