@@ -4,6 +4,7 @@
 
   <worldbody>
     <light pos="0.5 -1 1.5" dir="-0.3 0.6 -1"/>
+    <geom type="plane" size="0.5 0.5 0.01" rgba="0.35 0.37 0.4 1"/>
     <geom type="box" pos="0 0.06 0.2" size="0.03 0.03 0.22" contype="0" conaffinity="0"/>
     <body name="arm" pos="0 0 0.4">
       <joint name="shoulder" axis="0 1 0" damping="0.01"/>

@@ -2,7 +2,7 @@
 #include "board.h"
 
 // In 1/256 of a PWM count, for each encoder count and tick.
-enum { KP = 1500, KI = 8, KD = 30000 };
+enum { KP = 1500, KI = 8, KD = 38000 };
 
 static uint16_t last_count;
 static int32_t position, integral;
