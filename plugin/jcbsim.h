@@ -10,7 +10,11 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#ifdef __cplusplus
+#define JCBSIM_API extern "C" __attribute__((visibility("default")))
+#else
 #define JCBSIM_API __attribute__((visibility("default")))
+#endif
 
 //---------------------------------- Device types --------------------------------------------------
 

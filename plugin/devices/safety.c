@@ -91,11 +91,11 @@ static void advance(const Device* device, const Step* step) {
   if (state->pressed && !down && state->open != 0) *state = (SafetyState){0};
   state->pressed = state->pressed || down;
 
-  if (state->cause == CAUSE_NONE && (down || too_fast(safety, step))) {
+  if ((int)state->cause == CAUSE_NONE && (down || too_fast(safety, step))) {
     state->cause = down ? CAUSE_BUTTON : CAUSE_SPEED;
     state->opens_ns = step->end_ns + llround(safety->delay * 1e9);
   }
-  state->open = state->cause != CAUSE_NONE && step->end_ns >= state->opens_ns;
+  state->open = (int)state->cause != CAUSE_NONE && step->end_ns >= state->opens_ns;
 }
 
 static void read_level(void* registers, const Device* device, const Step* step, int64_t time_ns) {

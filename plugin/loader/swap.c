@@ -49,7 +49,7 @@ void swap_plan(Image* image) {
 // Copies words, exchanging addresses in the live image with those in the saved one. Being its own
 // inverse, the exchange also returns data that merely looks like a pointer unchanged. It reads the
 // red zones of an AddressSanitizer image too.
-#ifdef __x86_64__
+#if defined(__x86_64__) && !defined(__clang__)  // clang refuses the two attributes together
 __attribute__((target_clones("avx2", "default")))
 #endif
 __attribute__((no_sanitize("address"))) static void exchange(uint64_t* restrict to,

@@ -28,6 +28,7 @@ static void on_event(uint32_t kind, uint32_t channel, uint64_t time_ns) {
   if (FLAW == CRASHES && time_ns > 250000000) *nowhere = 1;
 #ifdef IMPORTS
   nowhere = malloc(ticks);
+  // NOLINTNEXTLINE(clang-analyzer-unix.Stream): it never loads
   ticks += (uint32_t)rand() + (uint32_t)time(NULL) + (fopen("x", "r") != NULL);
   pthread_detach(ticks);
 #endif

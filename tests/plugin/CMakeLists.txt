@@ -5,9 +5,13 @@ endforeach()
 add_scenario_test(bench_scenarios scenes/bench)
 provokes_load_errors(refusals)
 
+set(JCBSIM_FIRMWARE_DIR "${TEST_IMAGE_DIR}")
+jcbsim_add_firmware(looping_preempted PREEMPT ../images/looping.c)
+jcbsim_image_flags(looping_preempted)
+add_dependencies(test_main_loop looping_preempted)
+
 # gcc's sanitizer runtimes and gcov.
 if(CMAKE_C_COMPILER_ID STREQUAL GNU)
-  set(JCBSIM_FIRMWARE_DIR "${TEST_IMAGE_DIR}")
   jcbsim_add_firmware(careless ../images/careless.c)
   set(JCBSIM_FIRMWARE_SANITIZE address,undefined)
   jcbsim_add_firmware(careless_sanitized ../images/careless.c)

@@ -41,6 +41,20 @@ TEST(a_fast_timer_fires_within_a_step_and_sees_the_encoder_of_its_moment) {
   sim_free(sim);
 }
 
+// The last rate is no whole share of a step.
+TEST(a_timer_keeps_any_rate_from_100_hz_to_40_khz) {
+  static const uint32_t rates[] = {100, 40000, 1337};
+  for (int i = 0; i < COUNT_OF(rates); i++) {
+    Sim* sim = board_rig("firmware=probe");
+    Probe* probe = probe_of(sim, "b");
+    sim_run(sim, 0.0005);
+    probe->io.fast.period_ns = 1000000000 / rates[i];
+    sim_run(sim, 1.0005);
+    assert_int_equal(probe->logged, 1 + rates[i]);
+    sim_free(sim);
+  }
+}
+
 TEST(a_wake_up_comes_once_at_its_time) {
   Sim* sim = board_rig("firmware=probe");
   Probe* probe = probe_of(sim, "b");
@@ -119,6 +133,7 @@ TEST(the_console_types_the_attribute_the_scenes_text_and_the_hosts_lines) {
 
 RUN_TESTS(CASE(a_clock_has_its_own_phase_and_drift),
           CASE(a_fast_timer_fires_within_a_step_and_sees_the_encoder_of_its_moment),
+          CASE(a_timer_keeps_any_rate_from_100_hz_to_40_khz),
           CASE(a_wake_up_comes_once_at_its_time),
           CASE(a_watchdog_that_is_not_kicked_resets_ram_and_outputs),
           CASE(boards_of_one_image_have_their_own_statics),

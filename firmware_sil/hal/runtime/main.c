@@ -57,7 +57,7 @@ static void clear_unused_stack(void) {
 void hal_main_run(void) {
   if (core()->time_ns < hal_loop.not_before_ns) return;
   clear_unused_stack();
-  if (!*stack_pointer()) *stack_pointer() = hal_first_frame(stack_pointer() - 1, start);
+  if (!*stack_pointer()) *stack_pointer() = hal_first_frame((void*)(stack_pointer() - 1), start);
   core()->wake_at_ns = 0;
   hal_loop.blocks = 0;
   for (;;) {
