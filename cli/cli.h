@@ -63,6 +63,7 @@ typedef struct {
   const Option* own;  // options that no other verb has, up to a zero entry; may be NULL
 } Verb;
 
+extern const Verb bode_verb, tune_verb;
 extern const Verb avr_verb, new_verb;
 extern const Verb run_verb, test_verb, compare_verb, replay_verb, info_verb;
 extern const Verb debug_verb, view_verb;

@@ -158,10 +158,11 @@ static bool parse_option(Arguments* arguments, const Verb* verb, char** argv, in
   return take(arguments, option, value, error);
 }
 
-// The usage line has a word for each operand that is needed.
+// The usage line has a word for each operand that is needed, or one in brackets.
 static bool check_operands(const Verb* verb, int count, Error* error) {
   int needed = 1;
   for (const char* at = verb->operand; *at; at++) needed += *at == ' ';
+  if (count == 0 && *verb->operand == '[') return true;
   if (count == needed || (count > needed && strstr(verb->operand, "..."))) return true;
   return FAIL(error, "%s: write jcbsim %s %s, or see jcbsim --help",
               count > needed ? "too many arguments" : "an argument is missing", verb->name,

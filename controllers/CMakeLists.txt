@@ -11,3 +11,6 @@ endfunction()
 add_subdirectory(arm)
 add_subdirectory(biped)
 add_supervisor(bench bench/bench.c)
+
+jcbsim_add_firmware(pid bench/pid.c common/line.c)
+jcbsim_image_flags(pid)

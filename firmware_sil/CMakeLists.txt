@@ -1,8 +1,13 @@
-# The portable sources of a variant: position, torque, dual or servo.
+set(JCB_VARIANTS position torque dual servo foc)
+set(JCB_VARIANTS ${JCB_VARIANTS} PARENT_SCOPE)
+
+# The portable sources of a variant.
 function(jcb_sources out variant)
   set(files jcb.c protocol.c parameters.c fixed.c encoder.c compliance.c monitor.c)
   if(variant STREQUAL servo)
     list(APPEND files notch.c loop_servo.c)
+  elseif(variant STREQUAL foc)
+    list(APPEND files notch.c loop_servo.c amplifier.c alignment.c foc.c)
   elseif(variant STREQUAL dual)
     list(APPEND files channel.c pid.c ankle.c loop_dual.c)
   else()
@@ -12,10 +17,20 @@ function(jcb_sources out variant)
   set(${out} ${files} PARENT_SCOPE)
 endfunction()
 
-foreach(variant position torque dual servo)
-  jcb_sources(sources ${variant})
+# The compiler options that choose it.
+function(jcb_macros out variant)
   string(TOUPPER ${variant} upper)
+  if(variant STREQUAL foc)
+    set(${out} -DJCB_VARIANT=JCB_SERVO -DJCB_BRUSHLESS=1 PARENT_SCOPE)
+  else()
+    set(${out} -DJCB_VARIANT=JCB_${upper} PARENT_SCOPE)
+  endif()
+endfunction()
+
+foreach(variant ${JCB_VARIANTS})
+  jcb_sources(sources ${variant})
+  jcb_macros(macros ${variant})
   jcbsim_add_firmware(jcb_${variant} ${sources} port/jcb_port.c)
   jcbsim_image_flags(jcb_${variant})
-  target_compile_definitions(jcb_${variant} PRIVATE JCB_VARIANT=JCB_${upper})
+  target_compile_options(jcb_${variant} PRIVATE ${macros})
 endforeach()

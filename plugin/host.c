@@ -45,13 +45,14 @@ int jcbsim_device_count(const mjModel* m, mjData* d) {
 JcbsimDevice jcbsim_device(const mjModel* m, mjData* d, int device) {
   const Device* found = device_of(m, d, device, NULL);
   if (!found) return (JcbsimDevice){0};
-  return (JcbsimDevice){found->name,
-                        &found->type->info,
-                        found->element,
-                        found->linear,
-                        found->address,
-                        name_of(m, d, found->bus),
-                        d->plugin_state + found->state};
+  return (JcbsimDevice){
+      found->name,
+      found->type == &drive_type ? drive_info((const Drive*)found) : &found->type->info,
+      found->element,
+      found->linear,
+      found->address,
+      name_of(m, d, found->bus),
+      d->plugin_state + found->state};
 }
 
 double jcbsim_number(const mjModel* m, mjData* d, int device, const char* attribute) {
@@ -66,6 +67,9 @@ bool jcbsim_drive(JcbsimDrive* drive, const mjModel* m, mjData* d, int device) {
   drive_describe(drive, found, m);
   drive->board = name_of(m, d, found->board);
   drive->supply = name_of(m, d, found->supply);
+  DriveState* state = (DriveState*)(d->plugin_state + found->device.state);
+  drive->commanded = &state->commanded;
+  drive->injected = &state->injected;
   return true;
 }
 

@@ -100,7 +100,7 @@ JCBSIM_API double jcbsim_number(const mjModel* m, mjData* d, int device, const c
 
 // Inertias are at the joint, with the model in qpos0.
 typedef struct {
-  bool takes_volts;
+  bool takes_volts, three_phase;
   double gear_ratio;
   double reflected_inertia;
   double link_inertia;      // including the armature
@@ -109,6 +109,11 @@ typedef struct {
   double stability_margin;  // inertia over the least that this timestep needs; above 1 is stable
   const char* board;        // NULL if ctrl drives it
   const char* supply;       // NULL if it has none
+
+  // Where a host can break into any loop: what the board or ctrl asked for in the last step, and
+  // what the drive adds to that from now on. Amps, volts (along q), or a board's signed duty.
+  const double* commanded;
+  double* injected;
 } JcbsimDrive;
 
 // False if the device is no drive.

@@ -105,5 +105,9 @@ void step_advance(const System* system, const mjModel* m, mjData* d) {
     system->devices[i]->type->advance(system->devices[i], &step);
   }
   run_events(&step);
+  for (int i = 0; i < system->first[PHASE_SUPPLY]; i++) {
+    const Drive* drive = (const Drive*)system->devices[i];
+    if (drive->stage == STAGE_THREE_PHASE) inverter_finish(drive, &step);
+  }
   state->time_ns = end_ns;
 }

@@ -9,8 +9,10 @@
 
 static _Thread_local const JcbsimTap* current;
 
-void jcbsim_set_tap(const JcbsimTap* tap) {
+const JcbsimTap* jcbsim_set_tap(const JcbsimTap* tap) {
+  const JcbsimTap* before = current;
   current = tap;
+  return before;
 }
 
 void tap_before_call(const JcbsimCall* call) {

@@ -44,8 +44,8 @@ typedef struct {
 } JcbsimTap;
 
 // Watches every step that this thread takes from now on. The plugin keeps the pointer; NULL clears
-// it. A tap cannot change a run.
-JCBSIM_API void jcbsim_set_tap(const JcbsimTap* tap);
+// it. Returns the tap that there was. A tap cannot change a run.
+JCBSIM_API const JcbsimTap* jcbsim_set_tap(const JcbsimTap* tap);
 
 //---------------------------------- Images without a model ----------------------------------------
 

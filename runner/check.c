@@ -7,6 +7,7 @@
 
 #include "plugin/base/memory.h"
 #include "plugin/base/suggest.h"
+#include "runner/response/response.h"
 
 // Case is free, and a hyphen or a space may stand for an underscore.
 static bool names_metric(const char* typed, const char* name) {
@@ -39,6 +40,7 @@ static bool bind_signals(Check* check, Signals* signals, Error* error) {
     return FAIL_AT(error, &spec->where,
                    "the check has no signal; add one like 'signal: knee/angle'");
   }
+  if (check->metric->quantity) return true;
   if (!expression_compile(&check->signal, &spec->signal, signals, error)) return false;
   if (spec->target.text) {
     return expression_compile(&check->target, &spec->target, signals, error) &&
@@ -155,6 +157,29 @@ bool check_bind(Check* check, const CheckSpec* spec, const Events* events, Error
          bind_limits(check, unit, error);
 }
 
+bool check_bind_response(Check* check, Response* responses, int count, Error* error) {
+  const CheckSpec* spec = check->spec;
+  const char* metric = check->metric->name;
+  if (spec->target.text || spec->after.text || spec->from.text || spec->to.text) {
+    return FAIL_AT(error, &spec->where,
+                   "%s reads a whole response; remove target, after, from and to", metric);
+  }
+  Suggestion suggestion = {.typed = spec->signal.text};
+  for (Response* response = responses; response < responses + count; response++) {
+    const char* name = response->spec->name.text;
+    if (name) suggestion_offer(&suggestion, name);
+    if (!name || strcmp(name, spec->signal.text) != 0) continue;
+    check->response = response;
+    response->checked = true;
+    return response->curve.loop || check->metric->quantity < QUANTITY_CROSSOVER ||
+           FAIL_AT(error, &spec->metric, "only a loop has a %s; remove the output of '%s'", metric,
+                   name);
+  }
+  error_set(error, "%s reads a response, and none is named '%s'", metric, spec->signal.text);
+  suggestion_append(error, &suggestion, "list it under responses");
+  return LOCATE(error, &spec->signal);
+}
+
 void check_free(Check* check) {
   expression_free(&check->signal);
   expression_free(&check->target);
@@ -178,6 +203,7 @@ static bool is_past_limit(const Check* check) {
 
 void check_sample(Check* check, int64_t time_ns) {
   const int64_t elapsed = time_ns - origin_of(check);
+  if (check->response) return;
   if (origin_of(check) == NOT_YET || elapsed < check->from_ns || elapsed > check->to_ns) return;
   const double value = check_value(check);
   if (!isfinite(value) && check->bad_ns == NOT_YET) check->bad_ns = time_ns;
@@ -209,7 +235,11 @@ static int64_t failure_time(const Check* check, int64_t end_ns, bool run_complet
 static bool usable(Verdict* verdict, const Check* check, int64_t end_ns, bool run_complete) {
   char* reason = verdict->reason;
   const size_t size = sizeof verdict->reason;
-  if (origin_of(check) == NOT_YET) {
+  if (check->response && !check->series.count) {
+    const char* why = response_read(check->response, (Quantity)check->metric->quantity).missing;
+    snprintf(reason, size, "%s",
+             run_complete && why ? why : "it is measured once the run is complete");
+  } else if (origin_of(check) == NOT_YET) {
     snprintf(reason, size, "no samples: its event never happened");
   } else if (check->bad_ns != NOT_YET) {
     snprintf(reason, size, "the signal is NaN or infinite at %g s", (double)check->bad_ns / 1e9);

@@ -5,10 +5,13 @@
 #include "runner/events.h"
 #include "runner/metric.h"
 
+typedef struct Response Response;
+
 typedef struct {
   const CheckSpec* spec;
   const Metric* metric;
   Expression signal, target;  // the target may be empty
+  const Response* response;   // in their place, for a metric that reads one
   const Event* after;         // or NULL
   int64_t from_ns, to_ns;     // from the start, or from `after`; INT64_MAX for the run's end
   double below, above, equals, within;  // NAN if not given; `within` is absolute
@@ -26,11 +29,14 @@ typedef struct {
   bool passed;
   int64_t failed_ns;  // when it was sure to fail; NOT_YET if it passed, or if more of the run could
                       // tell
-  char reason[160];   // why there is none
+  char reason[240];   // why there is none
 } Verdict;
 
 // Call check_free even on failure.
 bool check_bind(Check* check, const CheckSpec* spec, const Events* events, Error* error);
+
+// For a check whose metric has a quantity: finds its response, which it marks as checked.
+bool check_bind_response(Check* check, Response* responses, int count, Error* error);
 void check_free(Check* check);
 
 // The signal less its target, now.

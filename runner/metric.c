@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "plugin/base/memory.h"
+#include "runner/response/curve.h"
 #include "runner/spectrum.h"
 
 enum { MOST_KEPT = 1 << 24 };
@@ -70,9 +71,23 @@ const Metric metrics[] = {
     {.name = "peak_to_peak", .value = peak_to_peak},
     {.name = "integral", .value = integral, .unit = ""},
     {"overshoot", overshoot, "%", "the window starts on the target, so there is no step", true,
-     false},
-    {"settling_time", settling_time, "s", "it has not settled when the window ends", true, false},
+     false, 0},
+    {"settling_time", settling_time, "s", "it has not settled when the window ends", true, false,
+     0},
     {"dominant_frequency", dominant_frequency, "Hz",
-     "no oscillation with two cycles in a window of up to 16 million samples", false, true},
+     "no oscillation with two cycles in a window of up to 16 million samples", false, true, 0},
+    {.name = "bandwidth", .value = final, .unit = "Hz", .quantity = QUANTITY_BANDWIDTH},
+    {.name = "peak_gain", .value = final, .unit = "dB", .quantity = QUANTITY_PEAK_GAIN},
+    {.name = "resonance", .value = final, .unit = "Hz", .quantity = QUANTITY_RESONANCE},
+    {.name = "antiresonance", .value = final, .unit = "Hz", .quantity = QUANTITY_ANTIRESONANCE},
+    {.name = "crossover", .value = final, .unit = "Hz", .quantity = QUANTITY_CROSSOVER},
+    {.name = "phase_margin", .value = final, .unit = "deg", .quantity = QUANTITY_PHASE_MARGIN},
+    {.name = "phase_crossover", .value = final, .unit = "Hz", .quantity = QUANTITY_PHASE_CROSSOVER},
+    {.name = "gain_margin", .value = final, .unit = "dB", .quantity = QUANTITY_GAIN_MARGIN},
+    {.name = "low_gain_margin", .value = final, .unit = "dB", .quantity = QUANTITY_LOW_GAIN_MARGIN},
+    {.name = "peak_sensitivity",
+     .value = final,
+     .unit = "dB",
+     .quantity = QUANTITY_PEAK_SENSITIVITY},
     {0},
 };

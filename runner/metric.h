@@ -27,6 +27,7 @@ typedef struct {
   const char* unit;                       // NULL for the signal's own, "" for an unknown one
   const char* undefined;                  // why the value may be NAN
   bool needs_target, needs_samples;
+  int quantity;  // not 0 for one that reads a frequency response, whose only sample that reading is
 } Metric;
 
 // Ends with a zero entry.

@@ -78,20 +78,6 @@ static const char* keep(Model* model, char* text) {
   return model->texts[model->text_count++] = text;
 }
 
-// The plugin of a named instance, or NULL with an error.
-static const char* find_instance(mjSpec* spec, const char* name, Error* error) {
-  Suggestion suggestion = {.typed = name};
-  for (mjsElement* element = mjs_firstElement(spec, mjOBJ_PLUGIN); element;
-       element = mjs_nextElement(spec, element)) {
-    const char* own = mjs_getString(mjs_getName(element));
-    if (!strcmp(own, name)) return mjs_getString(mjs_asPlugin(element)->plugin_name);
-    suggestion_offer(&suggestion, own);
-  }
-  error_set(error, "the model has no plugin instance '%s'", name);
-  suggestion_append(error, &suggestion, "name one of its <instance> elements");
-  return NULL;
-}
-
 // MJCF takes plain SI numbers, so a unit is converted here. It may be any of the attribute's.
 static const char* plain_value(Model* model, const JcbsimAttribute* attribute, const Source* value,
                                Error* error) {
@@ -112,14 +98,9 @@ static const char* plain_value(Model* model, const JcbsimAttribute* attribute, c
   return NULL;
 }
 
-static bool add_override(Model* model, mjSpec* spec, const SourcePair* pair, Error* error) {
+static bool override_instance(Model* model, const char* instance, const char* plugin,
+                              const SourcePair* pair, Error* error) {
   const char* dot = strrchr(pair->key.text, '.');
-  if (!dot) return FAIL_AT(error, &pair->key, "write '%s' as INSTANCE.ATTRIBUTE", pair->key.text);
-  const char* instance =
-      keep(model, format_text("%.*s", (int)(dot - pair->key.text), pair->key.text));
-  const char* plugin = find_instance(spec, instance, error);
-  if (!plugin) return LOCATE(error, &pair->key);
-
   Suggestion suggestion = {.typed = dot + 1};
   const JcbsimAttribute* attribute = find_attribute(&suggestion, plugin);
   if (!attribute) {
@@ -134,6 +115,28 @@ static bool add_override(Model* model, mjSpec* spec, const SourcePair* pair, Err
       (JcbsimOverride){instance, attribute->name, value};
   model->options.overrides = model->overrides;
   return true;
+}
+
+// A * in the instance's name stands for any text.
+static bool add_override(Model* model, mjSpec* spec, const SourcePair* pair, Error* error) {
+  const char* dot = strrchr(pair->key.text, '.');
+  if (!dot) return FAIL_AT(error, &pair->key, "write '%s' as INSTANCE.ATTRIBUTE", pair->key.text);
+  const char* name = keep(model, format_text("%.*s", (int)(dot - pair->key.text), pair->key.text));
+  const int before = model->options.override_count;
+  Suggestion suggestion = {.typed = name};
+  for (mjsElement* element = mjs_firstElement(spec, mjOBJ_PLUGIN); element;
+       element = mjs_nextElement(spec, element)) {
+    const char* own = mjs_getString(mjs_getName(element));
+    suggestion_offer(&suggestion, own);
+    if (!*own || !pattern_matches(name, strlen(name), own)) continue;
+    const char* plugin = mjs_getString(mjs_asPlugin(element)->plugin_name);
+    if (!override_instance(model, keep(model, format_text("%s", own)), plugin, pair, error))
+      return false;
+  }
+  if (model->options.override_count > before) return true;
+  error_set(error, "the model has no plugin instance '%s'", name);
+  suggestion_append(error, &suggestion, "name one of its <instance> elements");
+  return LOCATE(error, &pair->key);
 }
 
 static bool apply_changes(Model* model, mjSpec* spec, const ModelRequest* request, Error* error) {

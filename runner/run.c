@@ -1,7 +1,10 @@
 // The step of a run. It is mj_step taken apart, so that every signal is sampled at one instant.
 #include "runner/run.h"
 
+#include <math.h>
 #include <string.h>
+
+#include "runner/response/sweep.h"
 
 static void update_derived(Run* run) {
   for (int i = 0; i < run->scenario.signals.count; i++) {
@@ -49,7 +52,7 @@ static bool feeds_back(const Run* run) {
 }
 
 // What a ctrl reads must be of this instant, and not left over from the last step.
-static bool compute(Run* run, Error* error) {
+static bool compute(Run* run, const Aside* aside, Error* error) {
   const mjModel* m = run->model.m;
   mjData* d = run->model.d;
   mj_checkPos(m, d);
@@ -61,6 +64,7 @@ static bool compute(Run* run, Error* error) {
     update_derived(run);
   }
   events_apply(&run->events, run->time_ns);
+  if (aside && aside->excite) aside->excite(aside->context);
   mj_forward(m, d);
   mj_checkAcc(m, d);
   update_derived(run);
@@ -101,11 +105,11 @@ static bool bad_input(Run* run) {
   return false;
 }
 
-bool run_step(Run* run, Error* error) {
+static bool step(Run* run, Error* error) {
   run->stopped_as = OUTCOME_FAILED;
   run->signals.time = (double)run->time_ns / 1e9;
   if (!events_fire(&run->events, run->time_ns, false, error)) return bad_input(run);
-  if (!compute(run, error)) return false;
+  if (!compute(run, NULL, error)) return false;
   if (!events_fire(&run->events, run->time_ns, true, error)) return bad_input(run);
 
   for (int i = 0; i < run->scenario.checks.count; i++) check_sample(&run->checks[i], run->time_ns);
@@ -122,4 +126,42 @@ bool run_step(Run* run, Error* error) {
   run->time_ns += run->step_ns;
   return transcript_update(&run->transcript, &run->events, run->model_path, run->time_ns, error) ||
          bad_input(run);
+}
+
+static void check_responses(Run* run) {
+  for (int i = 0; i < run->scenario.responses.count; i++) {
+    if (run->responses[i].checked) response_measure(&run->responses[i], run);
+  }
+  for (Check* check = run->checks; check < run->checks + run->scenario.checks.count; check++) {
+    if (!check->response) continue;
+    const double value = response_read(check->response, (Quantity)check->metric->quantity).value;
+    if (!isnan(value)) series_add(&check->series, value);
+  }
+}
+
+bool run_step(Run* run, Error* error) {
+  if (!step(run, error)) return false;
+  if (run->complete) check_responses(run);
+  return true;
+}
+
+static bool step_to_the_end(void* argument, Error* error) {
+  Run* run = argument;
+  while (!run->complete) {
+    if (!step(run, error)) return false;
+  }
+  return true;
+}
+
+bool run_to_its_end(Run* run, Error* error) {
+  return model_guard(step_to_the_end, run, error);
+}
+
+bool run_step_aside(Run* run, const Aside* aside, Error* error) {
+  run->signals.time = (double)run->time_ns / 1e9;
+  if (!compute(run, aside, error)) return false;
+  if (aside->observe) aside->observe(aside->context);
+  integrate(run->model.m, run->model.d);
+  run->time_ns += run->step_ns;
+  return true;
 }

@@ -31,6 +31,7 @@ typedef struct {
   Signals signals;
   Derived* derived;
   Events events;
+  Response* responses;
   Check* checks;
   RobotLog log;
   Sizing sizing;
@@ -55,8 +56,25 @@ typedef struct {
 bool run_open(Run* run, const char* path, const RunOptions* options, Error* error);
 void run_close(Run* run);
 
+// The same for a scenario or a model, which runs as in a scenario of one second and no more keys.
+bool run_open_either(Run* run, const char* path, const RunOptions* options, Error* error);
+bool path_is_model(const char* path);
+
 // Samples the present and, unless that completes the run, steps once. Fails if the physics diverges
 // or a board refuses a line. Call it within model_guard.
 bool run_step(Run* run, Error* error);
+
+// Steps until the run is complete, but measures no response. It needs no model_guard.
+bool run_to_its_end(Run* run, Error* error);
+
+// What an experiment does in a step. Either function may be NULL.
+typedef struct {
+  void (*excite)(void* context);   // once the events have set ctrl and the pushes
+  void (*observe)(void* context);  // where the checks would take their samples
+  void* context;
+} Aside;
+
+// A step of an experiment: no event fires, nothing is checked or recorded, and there is no end.
+bool run_step_aside(Run* run, const Aside* aside, Error* error);
 
 #endif  // JCBSIM_RUNNER_RUN_H_

@@ -3,8 +3,11 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 #include "plugin/base/memory.h"
+#include "runner/response/response.h"
 #include "runner/run.h"
 #include "runner/scatter.h"
 
@@ -88,6 +91,19 @@ static bool derive_signals(Run* run, Error* error) {
   return true;
 }
 
+static bool bind_responses(Run* run, Error* error) {
+  const ResponseSpec* specs = run->scenario.responses.items;
+  run->responses = allocate((size_t)run->scenario.responses.count, sizeof(Response));
+  for (int i = 0; i < run->scenario.responses.count; i++) {
+    for (int j = 0; j < i && specs[i].name.text; j++) {
+      if (!specs[j].name.text || strcmp(specs[i].name.text, specs[j].name.text) != 0) continue;
+      return FAIL_AT(error, &specs[i].name, "two responses have this name; rename one");
+    }
+    if (!response_bind(&run->responses[i], &specs[i], &run->signals, error)) return false;
+  }
+  return true;
+}
+
 static bool bind_checks(Run* run, Error* error) {
   const CheckSpec* specs = run->scenario.checks.items;
   run->checks = allocate((size_t)run->scenario.checks.count, sizeof(Check));
@@ -98,6 +114,11 @@ static bool bind_checks(Run* run, Error* error) {
                      specs[j].name.line);
     }
     if (!check_bind(&run->checks[i], &specs[i], &run->events, error)) return false;
+    if (run->checks[i].metric->quantity &&
+        !check_bind_response(&run->checks[i], run->responses, run->scenario.responses.count,
+                             error)) {
+      return false;
+    }
   }
   return true;
 }
@@ -118,11 +139,43 @@ bool run_open(Run* run, const char* path, const RunOptions* options, Error* erro
   sizing_open(&run->sizing, run->model.m, run->model.d);
   return log_add_signals(&run->log, &run->signals, error) && derive_signals(run, error) &&
          log_bind_matches(&run->log, scenario, &run->signals, error) &&
-         events_bind(&run->events, scenario, &run->signals, error) && bind_checks(run, error) &&
+         events_bind(&run->events, scenario, &run->signals, error) && bind_responses(run, error) &&
+         bind_checks(run, error) &&
          trace_bind(&run->trace, scenario, &run->signals, run->checks, error);
 }
 
+bool path_is_model(const char* path) {
+  const char* suffix = strrchr(path, '.');
+  return suffix && (!strcasecmp(suffix, ".xml") || !strcasecmp(suffix, ".mjcf"));
+}
+
+// A model's scenario is a file in memory, and the model is given as --set would give it.
+bool run_open_either(Run* run, const char* path, const RunOptions* options, Error* error) {
+  static const char EMPTY[] = "duration: 1 s\n";
+  if (!path_is_model(path)) return run_open(run, path, options, error);
+  const int count = options->overrides.count;
+  RunOptions own = *options;
+  own.overrides = (SourceMap){allocate((size_t)count + 1, sizeof(SourcePair)), count + 1};
+  own.overrides.items[0] = (SourcePair){{.text = "model"}, {.text = path, .file = "jcbsim"}};
+  for (int i = 0; i < count; i++) own.overrides.items[i + 1] = options->overrides.items[i];
+
+  *run = (Run){0};
+  const int file = memfd_create("scenario", MFD_CLOEXEC);
+  char* name = format_text("/proc/self/fd/%d", file);
+  const bool ok = write(file, EMPTY, strlen(EMPTY)) > 0 ? run_open(run, name, &own, error)
+                                                        : FAIL(error, "out of memory or files");
+  run->scenario.where.file = path;
+  close(file);
+  free(name);
+  free(own.overrides.items);
+  return ok;
+}
+
 void run_close(Run* run) {
+  for (int i = 0; run->responses && i < run->scenario.responses.count; i++) {
+    response_free(&run->responses[i]);
+  }
+  free(run->responses);
   for (int i = 0; run->checks && i < run->scenario.checks.count; i++) check_free(&run->checks[i]);
   for (int i = 0; run->derived && i < run->scenario.signals.count; i++) {
     expression_free(&run->derived[i].expression);

@@ -13,12 +13,12 @@ endfunction()
 find_program(AVR_GCC avr-gcc)
 find_program(SIMAVR simavr)
 
-foreach(variant position torque dual servo)
+foreach(variant ${JCB_VARIANTS})
   jcb_sources(sources ${variant})
-  string(TOUPPER JCB_${variant} macro)
+  jcb_macros(macros ${variant})
   add_library(desk_${variant} OBJECT ${sources})
   jcbsim_host_flags(desk_${variant})
-  target_compile_definitions(desk_${variant} PUBLIC JCB_VARIANT=${macro})
+  target_compile_options(desk_${variant} PUBLIC ${macros})
   target_link_libraries(desk_${variant} PUBLIC jcbsim::hal)
 
   string(REGEX REPLACE "position|torque" single rules ${variant})
@@ -33,7 +33,7 @@ foreach(variant position torque dual servo)
   if(JCBSIM_AVR_TESTS OR (AVR_GCC AND SIMAVR))
     add_test(NAME ${variant}_on_avr CONFIGURATIONS Slow
       COMMAND sh "${CMAKE_CURRENT_SOURCE_DIR}/target/same_on_avr.sh" $<TARGET_FILE:exercise_${variant}>
-        -DJCB_VARIANT=${macro} "-I${PROJECT_SOURCE_DIR}/firmware_sil" ${sources}
+        ${macros} "-I${PROJECT_SOURCE_DIR}/firmware_sil" ${sources}
         "${CMAKE_CURRENT_SOURCE_DIR}/target/exercise.c")
   endif()
 endforeach()

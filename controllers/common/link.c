@@ -11,7 +11,7 @@ enum {
 };
 
 static const struct {
-  char name[16];
+  char name[24];
   double scale;
 } parameters[JCB_PARAMETER_COUNT] = {
 #define NAME_AND_SCALE(mode, name, variants, scale, ...) {#name, scale},
@@ -23,15 +23,19 @@ static int axis_count(const Link* link) {
   return JCB_AXIS_COUNT(link->variant);
 }
 
+static void mark_pending(Link* link, uint8_t variants) {
+  for (int i = 0; i < JCB_PARAMETER_COUNT; i++) {
+    if (jcb_parameters[i].variants & variants) link->pending |= UINT64_C(1) << i;
+  }
+}
+
 void link_restart(Link* link) {
   link->state = LINK_CLEARING;
   link->enabled = false;
   link->fault = JCB_FAULT_NONE;
   link->misses = 0;
   link->pending = 0;
-  for (int i = 0; i < JCB_PARAMETER_COUNT; i++) {
-    if (jcb_parameters[i].variants & link->variant) link->pending |= UINT64_C(1) << i;
-  }
+  mark_pending(link, link->variant | (link->brushless ? JCB_FOC : 0));
   for (int i = 0; i < JCB_MAX_AXES; i++) link->axis[i].sent_ks = link->axis[i].sent_damping = -1;
 }
 
@@ -65,7 +69,7 @@ bool link_accepts(const Link* link, int parameter, double value) {
   return parameter >= 0 &&
          jcb_parameter_accepts(&jcb_parameters[parameter],
                                to_word(value, parameters[parameter].scale, INT32_MAX),
-                               link->variant);
+                               link->variant | (link->variant == JCB_SERVO ? JCB_FOC : 0));
 }
 
 void link_set(Link* link, int axis, int parameter, double value) {
@@ -73,6 +77,7 @@ void link_set(Link* link, int axis, int parameter, double value) {
   jcb_config_set(&link->axis[axis].config, (uint8_t)parameter,
                  to_word(value, parameters[parameter].scale, INT32_MAX));
   link->pending |= UINT64_C(1) << parameter;
+  if (jcb_parameters[parameter].variants == JCB_FOC) link->brushless = true;
   if (link->state == LINK_LOCATING || link->state == LINK_READY) link->state = LINK_UPLOADING;
 }
 
@@ -236,6 +241,12 @@ const char* link_fault_text(const Link* link) {
       return "has sensors that disagree";
     case JCB_FAULT_STALL:
       return "has stalled";
+    case JCB_FAULT_OVER_CURRENT:
+      return "tripped on over-current";
+    case JCB_FAULT_OVERLOAD:
+      return "tripped on overload";
+    case JCB_FAULT_ALIGNMENT:
+      return "could not align its encoder";
     case LINK_FAULT_SILENT:
       return "does not answer";
     case LINK_FAULT_ECHO:

@@ -34,6 +34,7 @@ typedef struct {
 
 typedef struct {
   uint8_t variant, address;
+  bool brushless;  // a parameter of jcb_foc has been set, so a restart sends those too
   bool enabled;
   uint8_t servo_mode;  // JCB_MODE_SPEED or JCB_MODE_TORQUE, or 0 for position control
   LinkState state;

@@ -55,6 +55,7 @@ enum {
   HAL_SPI_MASTER = 16,       // HalPort and its buffers; the capacity of each buffer
   HAL_CAN = 17,              // HalCan
   HAL_NVM = 18,              // bytes that outlast a reset; how many
+  HAL_INVERTER = 19,         // HalInverter
 };
 
 // HalPeripheral.flags.
@@ -127,6 +128,19 @@ typedef struct {
   uint8_t release_brake;  // out
   uint8_t reserved[2];
 } HalCurrent;
+
+enum { HAL_ALL_PHASES = 7 };
+
+// Three half-bridges, and the ADC channels that sense their currents at the instant of each event.
+typedef struct {
+  uint32_t current_code[3];  // in: mid-scale is 0 A, and more flows into the motor
+  uint32_t supply_mv;        // in
+  uint16_t duty[3];          // out: the high side is on for duty counts of each period, at once
+  uint16_t period;           // out
+  uint8_t enable;            // out: a bit for each phase; 0 opens both of its switches
+  uint8_t release_brake;     // out
+  uint8_t reserved[2];
+} HalInverter;
 
 // HalPort.status. The last two come from hal_wait, never from the plugin.
 enum { HAL_OK = 0, HAL_NACK = 1, HAL_TOO_LONG = 2, HAL_BUSY = 3, HAL_TIMEOUT = 4 };

@@ -88,7 +88,7 @@ static bool set_parameter(const JcbFrame* frame) {
   int32_t words[JCB_AXES];
   for (uint8_t axis = 0; axis < JCB_AXES; axis++) {
     words[axis] = jcb_parameter_word(parameter, &frame->slot[axis], JCB_VARIANT);
-    if (!jcb_parameter_accepts(parameter, words[axis], JCB_VARIANT)) return false;
+    if (!jcb_parameter_accepts(parameter, words[axis], JCB_BUILD)) return false;
   }
   for (uint8_t axis = 0; axis < JCB_AXES; axis++) jcb_config_set(&config[axis], index, words[axis]);
   if (frame->mode < JCB_FIRST_TUNING) state.calibrated = false;

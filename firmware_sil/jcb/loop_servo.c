@@ -1,6 +1,7 @@
 // The servo variant: position, speed and torque in cascade, on a current amplifier.
 #include <string.h>
 
+#include "jcb/amplifier.h"
 #include "jcb/compliance.h"
 #include "jcb/encoder.h"
 #include "jcb/loop.h"
@@ -26,6 +27,8 @@ typedef struct {
   Q16 speed_request;
   Q16 proportional, integral;
   Q16 torque;
+  Q16 excitation;  // added to the torque on its way out; only a test writes it
+  Q16 output;
   uint8_t mode;  // of the last tick
 } Cascade;
 
@@ -44,6 +47,7 @@ static Notch notch;
 
 void loop_init(void) {
   memset(&sensors, 0, sizeof sensors);
+  amplifier_init();
 }
 
 bool loop_configure(const JcbConfig* config) {
@@ -54,7 +58,8 @@ bool loop_configure(const JcbConfig* config) {
   sensors.twist_filter = fixed_lowpass_share(config->twist_filter, JCB_PERIOD_US);
   friction.filter = fixed_lowpass_share(config->friction_filter, JCB_PERIOD_US);
   notch_configure(&notch, config, JCB_RATE_HZ);
-  return config->encoder_counts && config->joint_counts && config->torque_constant;
+  return amplifier_configure(config) && config->encoder_counts && config->joint_counts &&
+         config->torque_constant;
 }
 
 // The gear is the torque sensor: its twist lies between the two encoders.
@@ -71,6 +76,7 @@ void loop_sense(Measured* measured, const JcbConfig* config) {
   measured->position = fixed_round(count * sensors.joint_scale, 24);
   measured->encoder = sensors.motor.position;
   measured->speed = sensors.motor.speed;
+  amplifier_sense(measured, config);
   if (!sensors.calibrated) return;
   const Q28 twist = fixed_scale(fixed_sub(measured->encoder, measured->position), 4);
   sensors.twist = fixed_lowpass(sensors.twist, twist, sensors.twist_filter);
@@ -155,6 +161,8 @@ static void observe_friction(const Measured* measured, const JcbConfig* config) 
 
 uint8_t loop_run(uint8_t mode, const Command* command, const Measured* measured,
                  const JcbConfig* config) {
+  if (!amplifier_ready(config)) return amplifier_run(0, config);
+
   // The motor's encoder keeps the loop stable, and the joint's makes it accurate.
   cascade.feedback = fixed_sub(measured->encoder, fixed_round(sensors.twist, 4));
 
@@ -178,13 +186,13 @@ uint8_t loop_run(uint8_t mode, const Command* command, const Measured* measured,
   cascade.mode = mode;
   cascade.torque =
       fixed_clamp(notch_update(&notch, torque), -config->torque_limit, config->torque_limit);
-  port_amplifier(true, fixed_narrow(cascade.torque * INT64_C(1000000) / config->torque_constant));
-  return JCB_FAULT_NONE;
+  cascade.output = fixed_add(cascade.torque, cascade.excitation);
+  return amplifier_run(cascade.output, config);
 }
 
 void loop_stop(void) {
-  cascade.torque = 0;
-  port_amplifier(false, 0);
+  cascade.torque = cascade.output = 0;
+  amplifier_stop();
 }
 
 Health loop_health(uint8_t axis, const Measured* measured, const JcbConfig* config) {

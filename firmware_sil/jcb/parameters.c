@@ -26,7 +26,7 @@ void jcb_config_init(JcbConfig* config) {
 }
 
 int32_t jcb_parameter_word(const JcbParameter* parameter, const JcbSlot* slot, uint8_t variant) {
-  if (variant == JCB_SERVO) return slot->word[0];
+  if (variant & JCB_SERVO) return slot->word[0];
   return parameter->lowest < 0 ? jcb_signed(slot->word[0]) : slot->word[0] & INT32_C(0xFFFF);
 }
 

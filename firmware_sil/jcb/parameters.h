@@ -29,6 +29,11 @@
   X(12, motor_bits,      JCB_SERVO,           1,          8,         16,     14) \
   X(13, torque_constant, JCB_SERVO,       65536,          0,  100000000,      0) \
   X(14, gear_stiffness,  JCB_SERVO,           1,          0,  100000000,      0) \
+  X(15, pole_pairs,      JCB_FOC,            1,          0,        100,      0) \
+  X(16, motor_zero,      JCB_FOC,            1,          0,      65535,      0) \
+  X(17, current_span,    JCB_FOC,        65536,          0,  100000000,      0) \
+  X(18, align_current,   JCB_FOC,        65536,          0,  100000000,      0) \
+  X(19, dead_time,       JCB_FOC,   1000000000,          0,       5000,      0) \
   X(20, position_min,    JCB_ALL,          8192,    -800000,     800000, -32767) \
   X(21, position_max,    JCB_ALL,          8192,    -800000,     800000,  32767) \
   X(22, duty_limit,      JCB_I2C,         32768,          0,      32768,  32768) \
@@ -52,6 +57,12 @@
   X(41, damping_unit,    JCB_COMPLIANT,    1024,          1,    8000000,     32) \
   X(42, sensor_limit,    JCB_ALL,          8192,          0,      65535,      0) \
   X(43, stall_time,      JCB_ALL,          1000,          0,      30000,      0) \
+  X(44, resistance,      JCB_FOC,        65536,          0,  100000000,      0) \
+  X(45, inductance,      JCB_FOC,   1000000000,          0, 1000000000,      0) \
+  X(46, current_bandwidth, JCB_FOC,          1,          1,       2500,   1000) \
+  X(47, trip_current,    JCB_FOC,        65536,          0,  100000000,      0) \
+  X(48, rated_current,   JCB_FOC,        65536,          0,  100000000,      0) \
+  X(49, overload,        JCB_FOC,          256,          0, 1000000000,      0) \
   X(50, position_gain,   JCB_SERVO,       65536,          0, 1000000000,      0) \
   X(51, speed_gain,      JCB_SERVO,       65536,          0, 1000000000,      0) \
   X(52, speed_integral,  JCB_SERVO,       65536,          0,  100000000,      0) \

@@ -22,4 +22,10 @@ int32_t port_joint_encoder(void);
 uint32_t port_micros(void);
 void port_amplifier(bool on, int32_t current_ua);
 
+// The brushless servo has these in place of the amplifier. The codes have 12 bits, and rise with
+// the current into the motor. New duties start with the next PWM period, but off is at once.
+void port_phase_currents(uint16_t codes[3]);
+uint32_t port_supply_mv(void);
+void port_inverter(bool on, const uint16_t duty[3]);
+
 #endif  // JCBSIM_JCB_PORT_H_

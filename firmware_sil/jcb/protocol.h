@@ -10,6 +10,7 @@
 #define JCB_TORQUE 2
 #define JCB_DUAL 4
 #define JCB_SERVO 8
+#define JCB_FOC 16  // no variant of its own: a servo that drives the motor's phases itself
 
 #define JCB_FRAME_SIZE(variant) ((variant) == JCB_SERVO ? 15 : (variant) == JCB_DUAL ? 9 : 5)
 #define JCB_AXIS_COUNT(variant) ((variant) == JCB_DUAL ? 2 : 1)
@@ -37,6 +38,9 @@ enum {
   JCB_FAULT_LIMIT = 4,         // past a position or speed limit in torque mode
   JCB_FAULT_SENSOR = 5,        // the motor's encoder and the joint's sensor disagree
   JCB_FAULT_STALL = 6,         // full output, and no motion
+  JCB_FAULT_OVER_CURRENT = 7,
+  JCB_FAULT_OVERLOAD = 8,   // I²t
+  JCB_FAULT_ALIGNMENT = 9,  // the rotor did not follow the field
 };
 
 // Fraction bits of the 16- and 8-bit words. A servo's words are the firmware's own Q24 and Q16.

@@ -12,7 +12,12 @@ typedef struct {
   HalEncoder motor_encoder[JCB_AXES];
 #if JCB_VARIANT == JCB_SERVO
   HalEncoder joint_encoder;
+#if JCB_BRUSHLESS
+  HalTimer pwm;
+  HalInverter inverter;
+#else
   HalCurrent amplifier;
+#endif
 #else
   HalAdc potentiometer[JCB_AXES];
   HalAdc load_cell[JCB_AXES];
@@ -29,7 +34,12 @@ static const HalPeripheral peripherals[] = {
     HAL_PINS(Io, motor_encoder, HAL_ENCODER, JCB_AXES),
 #if JCB_VARIANT == JCB_SERVO
     HAL_PINS(Io, joint_encoder, HAL_ENCODER, 1),
+#if JCB_BRUSHLESS
+    HAL_TIMER_HZ(Io, pwm, JCB_PWM_HZ, HAL_SUBSTEP),
+    HAL_PINS(Io, inverter, HAL_INVERTER, 1),
+#else
     HAL_PINS(Io, amplifier, HAL_CURRENT, 1),
+#endif
     HAL_PORTS(Io, bus, HAL_FIELDBUS_SLAVE, 1, BUS_BUFFER),
 #else
     HAL_PINS(Io, potentiometer, HAL_ADC, JCB_AXES),
@@ -64,11 +74,43 @@ uint32_t port_micros(void) {
   return hal_micros(&io.core);
 }
 
+#if JCB_BRUSHLESS
+
+// A PWM unit's shadow registers, which it loads as each period starts.
+static struct {
+  uint16_t duty[3];
+  bool on;
+} shadow;
+
+void port_phase_currents(uint16_t codes[3]) {
+  for (int i = 0; i < 3; i++) codes[i] = (uint16_t)io.inverter.current_code[i];
+}
+
+uint32_t port_supply_mv(void) {
+  return io.inverter.supply_mv;
+}
+
+void port_inverter(bool on, const uint16_t duty[3]) {
+  for (int i = 0; i < 3; i++) shadow.duty[i] = duty[i];
+  io.inverter.release_brake = shadow.on = on;
+  if (!on) io.inverter.enable = 0;
+}
+
+static void start_period(void) {
+  for (int i = 0; i < 3; i++) io.inverter.duty[i] = shadow.duty[i];
+  io.inverter.period = PORT_PWM_PERIOD;
+  io.inverter.enable = shadow.on ? HAL_ALL_PHASES : 0;
+  jcb_pwm_period();
+}
+
+#else
+
 void port_amplifier(bool on, int32_t current_ua) {
   io.amplifier.current_ua = current_ua;
   io.amplifier.enable = io.amplifier.release_brake = on;
 }
 
+#endif
 #else
 
 uint16_t port_potentiometer(uint8_t axis) {
@@ -88,6 +130,12 @@ void port_bridge(uint8_t axis, bool in_a, bool in_b, uint16_t pwm) {
 static void on_event(uint32_t kind, uint32_t channel, uint64_t time_ns) {
   (void)channel;
   (void)time_ns;
+#if JCB_BRUSHLESS
+  if (kind == HAL_EVENT_TIMER && channel == 1) {
+    start_period();
+    return;
+  }
+#endif
   if (kind == HAL_EVENT_BOOT) jcb_init();
   if (kind == HAL_EVENT_TIMER) jcb_tick();
   if (kind == HAL_EVENT_I2C_RECEIVED || kind == HAL_EVENT_FIELDBUS_RECEIVED) {

@@ -110,11 +110,19 @@ static bool no_pin(const Board* board, const Device* other, Error* error) {
 // A drive goes to a motor output, to a set-point input, or to one of each.
 static bool plug_drive(Board* board, Drive* drive, const System* system, Error* error) {
   const int setpoint = take_pin(board, &drive->device, HAL_SETPOINT, HAL_SETPOINT);
-  const int output = take_pin(board, &drive->device, HAL_BRIDGE, HAL_CURRENT);
+  int output = take_pin(board, &drive->device, HAL_INVERTER, HAL_INVERTER);
+  const bool inverter = output != NONE;
+  if (!inverter) output = take_pin(board, &drive->device, HAL_BRIDGE, HAL_CURRENT);
   if (output == NONE) return setpoint != NONE || no_pin(board, &drive->device, error);
   if (drive->board != NONE) {
     return FAIL(error, "drive '%s' is already driven by board '%s': list it in one tuple only",
                 drive->device.name, system->devices[drive->board]->name);
+  }
+  if (inverter != (drive->stage == STAGE_THREE_PHASE)) {
+    return FAIL(error, "firmware '%s' has %s inverter output for drive '%s': %s", board->firmware,
+                inverter ? "an" : "no", drive->device.name,
+                inverter ? "give the drive stage=\"three_phase\""
+                         : "run firmware that has, as jcb_foc does, or change the drive's stage");
   }
   if (board->image->pins[output].kind == HAL_CURRENT && drive->stage != STAGE_CURRENT) {
     return FAIL(error,

@@ -16,6 +16,8 @@ void board_fill_inputs(const Running* r, int64_t time_ns) {
     if (!device) continue;
     if (pin->kind == HAL_SETPOINT) {
       ((HalSetpoint*)(r->io + pin->offset))->value = drive_ctrl((const Drive*)device, r->step);
+    } else if (pin->kind == HAL_INVERTER) {
+      inverter_read((HalInverter*)(r->io + pin->offset), (const Drive*)device, r->step, time_ns);
     } else if (device->type->peripheral == pin->kind) {
       device->type->read(r->io + pin->offset, device, r->step, time_ns);
     }
@@ -68,6 +70,9 @@ static void take_pin(const Running* r, int index, uint32_t event, int64_t time_n
     case HAL_CURRENT:
       if (drive) drive_set_current(drive, r->step, registers);
       break;
+    case HAL_INVERTER:
+      if (drive) inverter_set(drive, r->step, registers, time_ns);
+      break;
     case HAL_CONSOLE:
       take_console(r, pin, registers, event == HAL_EVENT_CONSOLE);
       break;
@@ -115,6 +120,8 @@ void board_release_outputs(const Running* r, int64_t time_ns) {
     if (!device) continue;
     if (kind == HAL_BRIDGE || kind == HAL_CURRENT) {
       drive_set_current((const Drive*)device, r->step, &(HalCurrent){0});
+    } else if (kind == HAL_INVERTER) {
+      inverter_set((const Drive*)device, r->step, &(HalInverter){0}, time_ns);
     } else if (kind == HAL_OUTPUT) {
       gpio_drive(device, r->step, NONE, time_ns);
     } else if (kind == HAL_I2C_MASTER || kind == HAL_FIELDBUS_MASTER || kind == HAL_SPI_MASTER) {

@@ -16,9 +16,10 @@ typedef struct {
   Source source;
   double supply;    // V
   double demanded;  // A: the mean that a current loop aims at
-  bool regulated;   // a current loop is running
-  double brake;     // the share of the brake's torque that acts
-  double holding;   // N·m: what the brake or a jam can hold
+  bool powered;
+  bool regulated;  // a current loop is running
+  double brake;    // the share of the brake's torque that acts
+  double holding;  // N·m: what the brake or a jam can hold
 } Motor;
 
 double drive_ctrl(const Drive* drive, const Step* step) {
@@ -65,11 +66,19 @@ static double brake_share(const Drive* drive, double before, bool released, doub
   return clamp(released ? before - travel : before + travel, 0, 1);
 }
 
+// What the board or ctrl asks for: amps, volts, or on a bridge's pins a duty with its sign.
+static double commanded_level(const Drive* drive, const Step* step) {
+  const Command* command = &((const DriveState*)device_state(&drive->device, step))->command;
+  if (drive->board == NONE) return drive_ctrl(drive, step);
+  if (drive->stage == STAGE_CURRENT) return command->level;
+  return command->level * ((int)command->in_a - (int)command->in_b);
+}
+
 static void motor_prepare(Motor* motor, const Drive* drive, const Step* step) {
   const DriveState* state = device_state(&drive->device, step);
   const Command* command = &state->command;
   const bool wired = drive->board != NONE;
-  const double level = wired ? command->level : drive_ctrl(drive, step);
+  const double level = commanded_level(drive, step) + state->injected;
 
   motor->supply =
       drive->supply == NONE ? drive->supply_voltage : supply_output(drive->supply, step);
@@ -83,16 +92,23 @@ static void motor_prepare(Motor* motor, const Drive* drive, const Step* step) {
   motor->winding = (Winding){drive->lag, drive->resistance * (1 + warming), state->end_current,
                              drive->current_limit};
   motor->regulated = enabled && drive->stage == STAGE_CURRENT;
+  motor->powered = powered;
   motor->demanded = 0;
-  if (!enabled) {
+  if (drive->stage == STAGE_THREE_PHASE) {
+    motor->demanded = inverter_current(drive, step);
+    motor->source = (Source){0};
+  } else if (!enabled) {
     motor->source = open_source(motor->supply, drive->diode_drop);
   } else if (motor->regulated) {
     const double goal = clamp(level, -drive->current_limit, drive->current_limit);
     motor->demanded = goal + drive->lag.mean * (state->end_current - goal);
     motor->source = (Source){0};
+  } else if (wired && (state->injected == 0 || command->in_a == command->in_b)) {
+    motor->source = bridge_source(command->in_a, command->in_b, command->level, motor->supply,
+                                  drive->diode_drop);
   } else if (wired) {
-    motor->source =
-        bridge_source(command->in_a, command->in_b, level, motor->supply, drive->diode_drop);
+    motor->source = bridge_source(level >= 0, level < 0, fmin(fabs(level), 1), motor->supply,
+                                  drive->diode_drop);
   } else {
     motor->source = linear_source(level, motor->supply);
   }
@@ -100,7 +116,7 @@ static void motor_prepare(Motor* motor, const Drive* drive, const Step* step) {
 
 // The step's mean current if the rotor ends it at `speed + gain * current`.
 static double motor_current(const Motor* motor, const Drive* drive, double speed, double gain) {
-  if (drive->resistance == 0) return motor->demanded;
+  if (drive->resistance == 0 || drive->stage == STAGE_THREE_PHASE) return motor->demanded;
   const double emf = drive->constant * speed;
   const double coupling = drive->constant * gain;
   if (!motor->regulated) {
@@ -113,10 +129,22 @@ static double motor_current(const Motor* motor, const Drive* drive, double speed
                (motor->supply - emf) / impedance);
 }
 
+void drive_heat(const Drive* drive, const Step* step, double watts) {
+  if (drive->thermal_capacitance == 0) return;
+  DriveState* state = device_state(&drive->device, step);
+  const double h = step->system->timestep;
+  const double heat = watts * h / drive->thermal_capacitance;
+  const double rise = state->temperature - drive->ambient_temperature + heat;
+  const double cooling = h / (drive->thermal_resistance * drive->thermal_capacitance);
+  state->temperature = drive->ambient_temperature + rise / (1 + cooling);
+}
+
 // Books the step's current: voltage, power, supply current and heat.
 static void motor_finish(const Motor* motor, const Drive* drive, const Step* step, double current,
                          double speed) {
   DriveState* state = device_state(&drive->device, step);
+  state->brake = motor->brake;
+  if (drive->stage == STAGE_THREE_PHASE) return;  // inverter_finish does it
   const Winding* winding = &motor->winding;
   const Source* source = &motor->source;
   const double h = step->system->timestep;
@@ -125,7 +153,6 @@ static void motor_finish(const Motor* motor, const Drive* drive, const Step* ste
                    drive->inductance * (end - state->end_current) / h;
   state->current = current;
   state->end_current = end;
-  state->brake = motor->brake;
 
   // At its limit a bridge chops, and so draws only the power that the winding takes.
   const double draw = current > 0 ? source->forward_draw : source->reverse_draw;
@@ -137,13 +164,8 @@ static void motor_finish(const Motor* motor, const Drive* drive, const Step* ste
     state->power = motor->supply * state->supply_current;
   }
   state->conductance = drive->resistance > 0 ? draw * draw / winding->resistance : 0;
-
-  if (drive->thermal_capacitance > 0) {
-    const double heat = winding->resistance * current * current * h / drive->thermal_capacitance;
-    const double rise = state->temperature - drive->ambient_temperature + heat;
-    const double cooling = h / (drive->thermal_resistance * drive->thermal_capacitance);
-    state->temperature = drive->ambient_temperature + rise / (1 + cooling);
-  }
+  state->commanded = commanded_level(drive, step);
+  drive_heat(drive, step, winding->resistance * current * current);
 }
 
 // The joint's position and speed after MuJoCo's step. Tendons have not been updated yet, so their
@@ -314,6 +336,9 @@ void drive_advance(const Device* device, const Step* step) {
     advance_rigid(&motor, drive, step, speed);
   }
   state->speed = act[ACT_SPEED];
+  if (drive->stage == STAGE_THREE_PHASE) {
+    inverter_begin(drive, step, motor.supply, motor.powered, motor.winding.resistance);
+  }
 
   // For the next step: MuJoCo has had this one's force already.
   state->jammed = step_has_faults(step) && drive->inertia > 0 && fault_hit(device, step, FAULT_JAM);

@@ -9,13 +9,14 @@
 
 #include "hal/abi.h"
 #include "plugin/device.h"
+#include "plugin/devices/inverter.h"
 #include "plugin/physics/gear.h"
 #include "plugin/physics/winding.h"
 
-enum { STAGE_CURRENT, STAGE_BRIDGE };
+enum { STAGE_CURRENT, STAGE_BRIDGE, STAGE_THREE_PHASE };
 enum { ACT_TWIST, ACT_SPEED, ACT_SIZE };
 
-typedef struct {
+struct Drive {
   Device device;
 
   // Attributes: see docs/mjcf.md.
@@ -29,6 +30,7 @@ typedef struct {
   double transmission_error, transmission_error_cycles;
   double brake_torque, brake_time;
   double rated_torque, rated_peak_torque, rated_speed, rated_temperature;  // only hosts read these
+  Inverter inverter;
 
   // Derived.
   double constant;  // N·m/A and V·s/rad, at the joint
@@ -37,7 +39,7 @@ typedef struct {
   int qpos, dof;    // of its joint, or NONE on a tendon
   int act, output, ctrl;
   int board, supply, safety;  // or NONE
-} Drive;
+};
 
 // What the drive's input asks for.
 typedef struct {
@@ -48,7 +50,9 @@ typedef struct {
 typedef struct {
   // Channels. Electrical values are means over the last step.
   double current, voltage, power, temperature, rotor_position, brake;
+  double current_d, voltage_d, phase_current[PHASES];  // three-phase only
 
+  double injected, commanded;  // see JcbsimDrive
   double end_current;
   double supply_current;
   double conductance;  // an upper bound of how fast supply_current grows with the supply's voltage
@@ -73,7 +77,13 @@ double drive_ctrl(const Drive* drive, const Step* step);
 void drive_set_bridge(const Drive* drive, const Step* step, const HalBridge* pins);
 void drive_set_current(const Drive* drive, const Step* step, const HalCurrent* pins);
 
-// Fills all but the board and the supply.
+// Warms the winding for one step.
+void drive_heat(const Drive* drive, const Step* step, double watts);
+
+// The type as a host sees it, with the channels of its stage.
+const JcbsimType* drive_info(const Drive* drive);
+
+// Fills all but the board, the supply and the pointers.
 void drive_describe(JcbsimDrive* out, const Drive* drive, const mjModel* m);
 
 #endif  // JCBSIM_PLUGIN_DEVICES_DRIVE_H_

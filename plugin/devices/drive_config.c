@@ -8,7 +8,8 @@ static const JcbsimAttribute attributes[] = {
     {"gear_ratio", AT(gear_ratio), "1 or rad/m", -1e9, 1e9, 1},
     {"rotor_inertia", AT(rotor_inertia), "kg·m²", 0, 1e6, 0},
     {"torque_constant", AT(torque_constant), "N·m/A", 1e-9, 1e6, 1},
-    {"stage", JCBSIM_CHOICE, offsetof(Drive, stage), "current or bridge", 0, 0, NONE},
+    {"stage", JCBSIM_CHOICE, offsetof(Drive, stage), "current or bridge or three_phase", 0, 0,
+     NONE},
     {"resistance", AT(resistance), "Ω", 1e-6, 1e6, 0},
     {"inductance", AT(inductance), "H", 0, 1e3, 0},
     {"current_limit", AT(current_limit), "A", 0, 1e6, INFINITY},
@@ -16,6 +17,16 @@ static const JcbsimAttribute attributes[] = {
     {"supply_voltage", AT(supply_voltage), "V", 0, 1e6, INFINITY},
     {"diode_drop", AT(diode_drop), "V", 0, 100, 0},
     {"undervoltage", AT(undervoltage), "V", 0, 1e6, 0},
+    {"pole_pairs", JCBSIM_INTEGER, offsetof(Drive, inverter.pole_pairs), "", 1, 1000, 0},
+    {"q_inductance", AT(inverter.q_inductance), "H", 0, 1e3, 0},
+    {"electrical_offset", AT(inverter.electrical_offset), "rad", -1e3, 1e3, 0},
+    {"dead_time", AT(inverter.dead_time), "s", 0, 1, 0},
+    {"pwm_frequency", AT(inverter.pwm_frequency), "Hz", 1, 1e9, 20000},
+    {"sense_range", AT(inverter.sense_range), "A", 1e-6, 1e6, 0},
+    {"sense_bits", JCBSIM_INTEGER, offsetof(Drive, inverter.sense_bits), "", 1, 31, 12},
+    {"sense_noise", AT(inverter.sense_noise), "A", 0, 1e6, 0},
+    {"sense_offset", JCBSIM_VECTOR, offsetof(Drive, inverter.sense_offset), "A", -1e6, 1e6, 0},
+    {"sense_gain_error", JCBSIM_VECTOR, offsetof(Drive, inverter.sense_gain_error), "1", -1, 1, 0},
     {"thermal_resistance", AT(thermal_resistance), "K/W", 1e-9, 1e9, INFINITY},
     {"thermal_capacitance", AT(thermal_capacitance), "J/K", 1e-9, 1e9, 0},
     {"ambient_temperature", AT(ambient_temperature), "°C", -100, 300, 25},
@@ -40,7 +51,15 @@ static const JcbsimAttribute attributes[] = {
 static const JcbsimChannel channels[] = {
     {"current", "A", NULL},      {"voltage", "V", NULL},         {"power", "W", NULL},
     {"temperature", "°C", NULL}, {"rotor_position", "rad", "m"}, {"brake", NULL, NULL},
+    {"current_d", "A", NULL},    {"voltage_d", "V", NULL},       {"current_a", "A", NULL},
+    {"current_b", "A", NULL},    {"current_c", "A", NULL},
 };
+
+const JcbsimType* drive_info(const Drive* drive) {
+  static const JcbsimType two_wires = {"jcbsim.drive", attributes, COUNT_OF(attributes), channels,
+                                       offsetof(DriveState, current_d) / sizeof(double)};
+  return drive->stage == STAGE_THREE_PHASE ? &drive_type.info : &two_wires;
+}
 
 static bool needs(Error* error, const char* attribute, const char* other) {
   return FAIL(error, "%s needs %s: add that, or leave %s out", attribute, other, attribute);
@@ -53,7 +72,7 @@ static bool check_motor(const Drive* drive, Error* error) {
     if (isfinite(drive->current_bandwidth)) {
       return needs(error, "current_bandwidth", "stage=\"current\"");
     }
-  } else if (drive->inductance > 0) {
+  } else if (drive->stage == STAGE_CURRENT && drive->inductance > 0) {
     return FAIL(error, "a current loop hides the inductance: give current_bandwidth instead");
   }
   if (drive->thermal_capacitance > 0 && drive->resistance == 0) {
@@ -91,13 +110,15 @@ static bool prepare(Device* device, size_t* extra, Error* error) {
   Drive* drive = (Drive*)device;
   Friction* friction = &drive->friction;
   *extra = 0;
+  if (drive->stage == NONE && drive->inverter.pole_pairs) drive->stage = STAGE_THREE_PHASE;
   if (drive->stage == NONE) drive->stage = drive->resistance > 0 ? STAGE_BRIDGE : STAGE_CURRENT;
   if (friction->breakaway == AUTO) friction->breakaway = friction->coulomb;
   if (friction->back_efficiency == AUTO) friction->back_efficiency = 2 - 1 / friction->efficiency;
   drive->constant = drive->gear_ratio * drive->torque_constant;
   drive->inertia = drive->gear_ratio * drive->gear_ratio * drive->rotor_inertia;
   drive->board = drive->supply = drive->safety = NONE;
-  return check_motor(drive, error) && check_gear(drive, error);
+  return check_motor(drive, error) && check_gear(drive, error) &&
+         inverter_prepare(drive, extra, error);
 }
 
 static bool find_transmission(Drive* drive, const mjModel* m, Error* error) {
@@ -184,7 +205,8 @@ void drive_describe(JcbsimDrive* out, const Drive* drive, const mjModel* m) {
   const double swinging =
       swinging_inertia(drive, link, m->actuator_armature[drive->device.element]);
   const double needed = inertia_needed(drive, m->opt.timestep);
-  *out = (JcbsimDrive){.takes_volts = drive->stage == STAGE_BRIDGE,
+  *out = (JcbsimDrive){.takes_volts = drive->stage != STAGE_CURRENT,
+                       .three_phase = drive->stage == STAGE_THREE_PHASE,
                        .gear_ratio = drive->gear_ratio,
                        .reflected_inertia = drive->inertia,
                        .link_inertia = link,
@@ -236,15 +258,29 @@ static bool check_stability(const Drive* drive, const mjModel* m, Error* error) 
   return false;
 }
 
+// The rotor feels a three-phase winding's back-EMF a step late. That holds while the speed that one
+// step's current takes away is less than the speed that caused it.
+static bool check_back_emf(const Drive* drive, const mjModel* m, Error* error) {
+  if (drive->stage != STAGE_THREE_PHASE) return true;
+  const double inertia = drive->gear.stiffness > 0
+                             ? drive->inertia - m->actuator_armature[drive->device.element]
+                             : link_inertia(drive, m);
+  const double time_constant = 1.5 * inertia * drive->resistance / pow(drive->constant, 2);
+  return m->opt.timestep < time_constant ||
+         FAIL(error, "its back-EMF acts too fast for a %g ms step: set a timestep below %.2g",
+              m->opt.timestep * 1e3, time_constant);
+}
+
 static bool configure(Device* device, System* system, const mjModel* m, Error* error) {
   Drive* drive = (Drive*)device;
   const double time_constant = drive->stage == STAGE_BRIDGE
                                    ? drive->inductance / drive->resistance
                                    : 1 / (2 * mjPI * drive->current_bandwidth);
   drive->lag = lag_for(time_constant, system->timestep);
+  inverter_configure(drive, system->timestep);
   return find_transmission(drive, m, error) && check_actuator(drive, m, error) &&
          check_armature(drive, m->actuator_armature[device->element], error) &&
-         check_stability(drive, m, error);
+         check_stability(drive, m, error) && check_back_emf(drive, m, error);
 }
 
 static bool verify(const Device* device, const System* system, Error* error) {
@@ -260,7 +296,7 @@ static bool verify(const Device* device, const System* system, Error* error) {
                 "its bridge has no power: give it a supply_voltage, or list it in the tuple of a "
                 "jcbsim.supply");
   }
-  return true;
+  return inverter_verify(drive, error);
 }
 
 static void reset(const Device* device, void* state) {

@@ -27,6 +27,7 @@ static const PinKind kinds[] = {
     [HAL_SPI_MASTER] = {"SPI master", sizeof(HalPort), true, true, MAX_PINS},
     [HAL_CAN] = {"CAN", sizeof(HalCan), false, true, MAX_PINS},
     [HAL_NVM] = {"storage", 0, false, false, 1},
+    [HAL_INVERTER] = {"inverter", sizeof(HalInverter), false, true, MAX_PINS},
 };
 
 static uint32_t alignment_of(uint16_t kind) {

@@ -5,6 +5,9 @@
 
 #include "plugin/base/memory.h"
 #include "plugin/base/suggest.h"
+#include "runner/input/extend.h"
+
+enum { MOST_FILES = 32 };
 
 #define VALUE(Type, member) {#member, FIELD_VALUE, offsetof(Type, member), NULL}
 #define LIST(Type, member) {#member, FIELD_LIST, offsetof(Type, member), NULL}
@@ -49,6 +52,14 @@ static const Schema column_schema = {"a column", sizeof(ColumnSpec), column_fiel
                                      COUNT_OF(column_fields)};
 static const Schema parameter_schema = {"a parameter", sizeof(ParameterSpec), parameter_fields,
                                         COUNT_OF(parameter_fields)};
+static const Field response_fields[] = {
+    VALUE(ResponseSpec, name),   VALUE(ResponseSpec, inject), VALUE(ResponseSpec, amplitude),
+    VALUE(ResponseSpec, output), VALUE(ResponseSpec, input),  VALUE(ResponseSpec, returned),
+    VALUE(ResponseSpec, from),   VALUE(ResponseSpec, to),     VALUE(ResponseSpec, points),
+};
+
+static const Schema response_schema = {"a response", sizeof(ResponseSpec), response_fields,
+                                       COUNT_OF(response_fields)};
 static const Schema slider_schema = {"a slider", sizeof(SliderSpec), slider_fields,
                                      COUNT_OF(slider_fields)};
 static const Schema event_schema = {"an event", sizeof(EventSpec), event_fields,
@@ -58,6 +69,7 @@ static const Schema check_schema = {"a check", sizeof(CheckSpec), check_fields,
 
 static const Field fields[] = {
     VALUE(Scenario, format),
+    LIST(Scenario, extends),
     VALUE(Scenario, description),
     VALUE(Scenario, model),
     VALUE(Scenario, duration),
@@ -72,6 +84,7 @@ static const Field fields[] = {
     LIST(Scenario, record),
     VALUE(Scenario, record_every),
     {"checks", FIELD_RECORDS, offsetof(Scenario, checks), &check_schema},
+    {"responses", FIELD_RECORDS, offsetof(Scenario, responses), &response_schema},
     VALUE(Scenario, log),
     VALUE(Scenario, log_start),
     {"columns", FIELD_RECORDS, offsetof(Scenario, columns), &column_schema},
@@ -106,11 +119,33 @@ static bool check_format(const Scenario* scenario, Error* error) {
                  format->text, SCENARIO_FORMAT);
 }
 
-bool scenario_open(Scenario* scenario, const char* path, const SourceMap* overrides, Error* error) {
+static bool read_file(Scenario* scenario, const char* path, int* files, Error* error) {
   *scenario = (Scenario){.document = document_open(path, error)};
   if (!scenario->document) return false;
   const bool read = document_read(scenario, &scenario_schema, scenario->document, error);
   if (!check_format(scenario, error) || !read) return false;
+
+  // From the last, since each goes in front of what is there.
+  scenario->bases = allocate((size_t)scenario->extends.count, sizeof(Scenario));
+  for (int i = scenario->extends.count - 1; i >= 0; i--) {
+    const Source* name = &scenario->extends.items[i];
+    if (++*files > MOST_FILES) {
+      return FAIL_AT(error, name,
+                     "scenarios extend each other in a circle, or are over %d; remove this",
+                     MOST_FILES);
+    }
+    Scenario* base = &scenario->bases[scenario->base_count++];
+    if (!read_file(base, scenario_own(scenario, scenario_path(name)), files, error)) {
+      return base->document ? false : LOCATE(error, name);
+    }
+    scenario_extend(scenario, base);
+  }
+  return true;
+}
+
+bool scenario_open(Scenario* scenario, const char* path, const SourceMap* overrides, Error* error) {
+  int files = 1;
+  if (!read_file(scenario, path, &files, error)) return false;
   for (int i = 0; i < overrides->count; i++) {
     const SourcePair* pair = &overrides->items[i];
     if (!strchr(pair->key.text, '.') && !override(scenario, pair, error)) return false;
@@ -125,6 +160,10 @@ bool scenario_open(Scenario* scenario, const char* path, const SourceMap* overri
 }
 
 void scenario_close(Scenario* scenario) {
+  for (int i = 0; i < scenario->base_count; i++) scenario_close(&scenario->bases[i]);
+  for (int i = 0; i < scenario->owned_count; i++) free(scenario->owned[i]);
+  free(scenario->bases);
+  free((void*)scenario->owned);
   document_close(scenario->document);
   *scenario = (Scenario){0};
 }

@@ -41,11 +41,18 @@ typedef struct {
 
 typedef struct {
   Source where;
+  Source name, inject, amplitude, output, input, returned;
+  Source from, to, points;
+} ResponseSpec;
+
+typedef struct Scenario {
+  Source where;
   Source format, description, model, duration, timestep, seed, keyframe, record_every;
   SourceMap initial, set, scatter, signals;
-  SourceList record;
-  Records events;  // of EventSpec
-  Records checks;  // of CheckSpec
+  SourceList extends, record;
+  Records events;     // of EventSpec
+  Records checks;     // of CheckSpec
+  Records responses;  // of ResponseSpec
 
   Source log, log_start;
   Records columns;     // of ColumnSpec
@@ -56,6 +63,10 @@ typedef struct {
   Records sliders;  // of SliderSpec
 
   Document* document;
+  struct Scenario* bases;  // those that it extends
+  int base_count;
+  void** owned;  // their paths, and the arrays that join their items to its own
+  int owned_count;
 } Scenario;
 
 extern const Schema scenario_schema;

@@ -51,6 +51,7 @@ static const Symbol symbols[] = {
     {"℃", 1, PLAIN, {0, 0, 0, 0, 0, 1}},
     {"degC", 1, WORD, {0, 0, 0, 0, 0, 1}},
     {"K", 1, PLAIN, {0, 0, 0, 0, 0, 1}},
+    {"dB", 1, WORD, {0, 0, 0, 0, 0, 0, 1}},
     {"N", 1, UP_TO_MEGA, {1, 1, -2}},
     {"Nm", 1, UP_TO_MEGA, {2, 1, -2}},
     {"J", 1, UP_TO_KILO, {2, 1, -2}},

@@ -5,8 +5,17 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-// Angle counts as a dimension, so that rad/s is not taken for Hz.
-enum { DIM_LENGTH, DIM_MASS, DIM_TIME, DIM_CURRENT, DIM_ANGLE, DIM_TEMPERATURE, DIMENSIONS };
+// Angle counts as a dimension, so that rad/s is not taken for Hz. So does a level in dB.
+enum {
+  DIM_LENGTH,
+  DIM_MASS,
+  DIM_TIME,
+  DIM_CURRENT,
+  DIM_ANGLE,
+  DIM_TEMPERATURE,
+  DIM_LEVEL,
+  DIMENSIONS
+};
 
 // All zero is "unknown", the unit of a bare number, which agrees with every other.
 typedef struct {

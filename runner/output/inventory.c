@@ -8,14 +8,17 @@
 #include "runner/output/text.h"
 
 static json_t* describe_drive(const JcbsimDrive* drive, bool linear) {
-  return json_pack(
-      "{ss sb sf sf so so so so so so}", "stage", drive->takes_volts ? "bridge" : "current",
-      "linear", linear, "gear_ratio", drive->gear_ratio, "reflected_inertia",
-      drive->reflected_inertia, "link_inertia", json_finite(drive->link_inertia), "resonance",
-      json_finite(drive->resonance_hz > 0 ? drive->resonance_hz : NAN), "antiresonance",
-      json_finite(drive->resonance_hz > 0 ? drive->antiresonance_hz : NAN), "stability_margin",
-      json_finite(drive->stability_margin), "board", json_text(drive->board), "supply",
-      json_text(drive->supply));
+  return json_pack("{ss sb sf sf so so so so so so}", "stage",
+                   drive->three_phase   ? "three_phase"
+                   : drive->takes_volts ? "bridge"
+                                        : "current",
+                   "linear", linear, "gear_ratio", drive->gear_ratio, "reflected_inertia",
+                   drive->reflected_inertia, "link_inertia", json_finite(drive->link_inertia),
+                   "resonance", json_finite(drive->resonance_hz > 0 ? drive->resonance_hz : NAN),
+                   "antiresonance",
+                   json_finite(drive->resonance_hz > 0 ? drive->antiresonance_hz : NAN),
+                   "stability_margin", json_finite(drive->stability_margin), "board",
+                   json_text(drive->board), "supply", json_text(drive->supply));
 }
 
 static json_t* describe_board(const JcbsimBoard* board, const Signals* signals, int device) {

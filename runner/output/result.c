@@ -9,6 +9,7 @@
 #include "plugin/base/memory.h"
 #include "runner/output/machine.h"
 #include "runner/output/text.h"
+#include "runner/response/response_output.h"
 
 static const char* const statuses[] = {"passed", "failed", "error"};
 
@@ -165,6 +166,12 @@ json_t* result_of_run(const Run* run, const char* problem) {
   json_t* warnings = json_array();
   if (!scenario->checks.count)
     json_array_append_new(warnings, json_string("the scenario has no checks"));
+  for (int i = 0; i < scenario->responses.count; i++) {
+    char* doubt = response_warning(&run->responses[i]);
+    const char* name = response_name(&run->responses[i]);
+    if (doubt) json_array_append_new(warnings, json_owned(format_text("%s: %s", name, doubt)));
+    free(doubt);
+  }
   json_object_set_new(result, "checks", checks);
   json_object_set_new(result, "description", json_text(scenario->description.text));
   json_object_set_new(result, "model", json_text(run->model_path));

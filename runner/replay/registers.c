@@ -50,6 +50,15 @@ static const Register current[] = {REGISTER(HalCurrent, enable, OUTPUT),
                                    REGISTER(HalCurrent, current_ua, SIGNED),
                                    REGISTER(HalCurrent, release_brake, OUTPUT),
                                    {0}};
+static const Register inverter[] = {REGISTER(HalInverter, current_code, INPUT),
+                                    REGISTER(HalInverter, supply_mv, INPUT),
+                                    REGISTER(HalInverter, enable, OUTPUT),
+                                    REGISTER(HalInverter, duty[0], OUTPUT),
+                                    REGISTER(HalInverter, duty[1], OUTPUT),
+                                    REGISTER(HalInverter, duty[2], OUTPUT),
+                                    REGISTER(HalInverter, period, OUTPUT),
+                                    REGISTER(HalInverter, release_brake, OUTPUT),
+                                    {0}};
 static const Register port[] = {
     REGISTER(HalPort, status, RECEIVED),  REGISTER(HalPort, rx_length, RECEIVED),
     REGISTER(HalPort, command, OUTPUT),   REGISTER(HalPort, address, SENT),
@@ -85,6 +94,7 @@ static const Kind kinds[] = {
     [HAL_FIELDBUS_SLAVE] = {port, HAL_EVENT_FIELDBUS_RECEIVED, ALWAYS},
     [HAL_CAN] = {can, 0, 0},
     [HAL_INPUT] = {input, 0, 0},
+    [HAL_INVERTER] = {inverter, 0, 0},
     [HAL_OUTPUT] = {pin, 0, 0},
     [HAL_SPI_MASTER] = {port, HAL_EVENT_SPI_DONE, WHEN_STARTED},
 };

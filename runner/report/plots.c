@@ -7,6 +7,7 @@
 #include "plugin/base/memory.h"
 #include "runner/output/text.h"
 #include "runner/report/figure.h"
+#include "runner/response/response_output.h"
 
 // All steps together fill 3.8 MB of a page.
 enum { MOST_SIGNALS = 300, ALL_STEPS = 360000 };
@@ -122,7 +123,11 @@ json_t* plots_figures(const Plots* plots, const json_t* checks) {
   const Run* run = plots->run;
   const int check_count = run->scenario.checks.count;
   json_t* figures = json_array();
+  for (int i = 0; i < run->scenario.responses.count; i++) {
+    response_add_figures(figures, &run->responses[i]);
+  }
   for (int i = 0; i < plots->count; i++) {
+    if (i < check_count && run->checks[i].response) continue;
     json_t* figure = i < check_count
                          ? check_figure(&run->checks[i], json_array_get(checks, (size_t)i))
                          : signal_figure(run, run->trace.columns[i - check_count]);

@@ -43,6 +43,10 @@ function axis(low, high, from, to, log) {
     pixel: (value) => from + ((warp(value) - a) / (b - a)) * (to - from),
     value: (pixel) => unwarp(a + ((pixel - from) / (to - from)) * (b - a)),
     ticks(wanted) {
+      if (log && b - a >= 0.8 && b - a < 2) {
+        const round = [0, 1, 2].flatMap((i) => [1, 2, 5].map((m) => m * 10 ** (Math.floor(a) + i)));
+        return round.filter((tick) => warp(tick) >= a && warp(tick) <= b);
+      }
       const decades = log && b - a >= 1.5;
       const [first, last] = decades ? [a, b] : [unwarp(a), unwarp(b)];
       const rough = Math.max((last - first) / wanted, decades ? 1 : 0);

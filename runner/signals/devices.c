@@ -1,4 +1,5 @@
 // The channels of jcbsim's devices, and the variables of their firmware, as signals.
+#include <math.h>
 #include <string.h>
 
 #include "plugin/base/memory.h"
@@ -53,6 +54,30 @@ static double read_floating(const Signal* signal) {
   }
   memcpy(&wide, signal->source, sizeof wide);
   return wide;
+}
+
+bool signal_is_variable(const Signal* signal) {
+  return signal->read == read_unsigned || signal->read == read_signed ||
+         signal->read == read_floating;
+}
+
+void signal_store(const Signals* signals, const Signal* variable, double value) {
+  char* state = (char*)signals->d->plugin_state;
+  char* place = state + ((const char*)variable->source - state);
+  const size_t size = (size_t)(variable->part + variable->id + 7) / 8;
+  if (variable->read == read_floating) {
+    const float narrow = (float)value;
+    memcpy(place, variable->id == 32 ? (const void*)&narrow : &value, size);
+    return;
+  }
+  const bool has_sign = variable->read == read_signed;
+  const double beyond = fmin(ldexp(1, variable->id - has_sign), 0x1p53);
+  const int64_t whole = llround(fmin(fmax(value, has_sign ? -beyond : 0), beyond - 1));
+  const uint64_t mask = UINT64_MAX >> (64 - variable->id) << variable->part;
+  uint64_t bits = 0;
+  memcpy(&bits, place, size);
+  bits = (bits & ~mask) | ((uint64_t)whole << variable->part & mask);
+  memcpy(place, &bits, size);
 }
 
 void signals_add_firmware(Signals* signals, int board) {

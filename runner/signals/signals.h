@@ -52,6 +52,10 @@ const Signal* signals_match(Signals* signals, const char* pattern, int* cursor);
 // Whether `text` matches the first `length` bytes of `pattern`.
 bool pattern_matches(const char* pattern, size_t length, const char* text);
 
+// Only a firmware's variable can be written. An integer takes the nearest value that it can hold.
+bool signal_is_variable(const Signal* signal);
+void signal_store(const Signals* signals, const Signal* variable, double value);
+
 // The three kinds of built-in signal.
 void signals_add_physics(Signals* signals);
 void signals_add_devices(Signals* signals);

@@ -124,9 +124,9 @@ TEST(every_parameter_is_in_the_jcb_page) {
   };
   char* section = section_of("jcb.md", "## Parameters\n");
   for (int i = 0; i < COUNT_OF(rows); i++) {
-    char boards[5] = "";
-    for (int bit = 0, used = 0; bit < 4; bit++) {
-      if (rows[i].variants & 1 << bit) boards[used++] = "ptds"[bit];
+    char boards[6] = "";
+    for (int bit = 0, used = 0; bit < 5; bit++) {
+      if (rows[i].variants & 1 << bit) boards[used++] = "ptdsf"[bit];
     }
     char* cells = format_text(" %d | %s | %d | %d to %d | %d |", rows[i].mode, boards,
                               rows[i].scale, rows[i].lowest, rows[i].highest, rows[i].initial);
@@ -146,6 +146,11 @@ TEST(the_examples_run) {
   char* scenario = part_of("scenarios.md", "```yaml\n", "```");
   write_file("example.yaml", "%s", scenario);
   assert_contains(jcbsim("run example.yaml")->out, "PASS  example.yaml");
+  free(scenario);
+
+  scenario = part_of("servo.md", "```yaml\n", "```");
+  write_file("margins.yaml", "%s", scenario);
+  assert_contains(jcbsim("run margins.yaml")->out, "PASS  margins.yaml");
   free(scenario);
 }
 

@@ -44,8 +44,25 @@ void port_amplifier(bool on, int32_t current_ua) {
   pins.current_ua = current_ua;
 }
 
+void port_phase_currents(uint16_t codes[3]) {
+  memcpy(codes, pins.phase_code, sizeof pins.phase_code);
+}
+
+uint32_t port_supply_mv(void) {
+  return pins.supply_mv;
+}
+
+void port_inverter(bool on, const uint16_t duty[3]) {
+  pins.amplifier_on = on;
+  memcpy(pins.duty, duty, sizeof pins.duty);
+}
+
 void power_up(void) {
-  pins = (Pins){.potentiometer = {2048, 2048}, .load_cell = {2048, 2048}, .pwm = {1, 1}};
+  pins = (Pins){.potentiometer = {2048, 2048},
+                .load_cell = {2048, 2048},
+                .pwm = {1, 1},
+                .phase_code = {2048, 2048, 2048},
+                .supply_mv = 48000};
   jcb_init();
 }
 
@@ -101,6 +118,9 @@ void run_ticks(int count) {
   for (int i = 0; i < count; i++) {
     pins.micros += JCB_PERIOD_US;
     jcb_tick();
+#if JCB_BRUSHLESS
+    jcb_pwm_period();
+#endif
   }
 }
 

@@ -15,6 +15,8 @@ typedef struct {
   uint16_t pwm[2];
   bool amplifier_on;
   int32_t current_ua;
+  uint16_t phase_code[3], duty[3];
+  uint32_t supply_mv;
   int kicks;
   uint8_t mode, fault;
 } Pins;
@@ -39,6 +41,7 @@ void send_frame(int mode, int32_t word, int byte);
 // Sets a parameter on every axis, and checks the echo.
 void set_parameter(int mode, double word);
 
+// A brushless board gets one PWM period after each.
 void run_ticks(int count);
 
 // Signed, from −1 to 1, after checking that the pins are complementary.

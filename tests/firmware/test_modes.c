@@ -7,10 +7,11 @@ enum { TARGET = JCB_VARIANT == JCB_SERVO ? 1 << 20 : 1 << 9 };  // 1/16 rad
 
 // Scales and gains that make the loop push towards TARGET.
 static void configure(void) {
-  static const int32_t words[][2] = {{1, 8192},     {3, 16384},    {5, 320},      {6, 52800},
-                                     {7, 2949},     {8, 1966},     {9, 10486},    {10, 1 << 19},
-                                     {13, 1 << 16}, {23, 1 << 20}, {24, 1 << 18}, {30, 100},
-                                     {34, 16000},   {38, 1600},    {50, 1 << 20}, {51, 1 << 16}};
+  static const int32_t words[][2] = {{1, 8192},     {3, 16384},     {5, 320},      {6, 52800},
+                                     {7, 2949},     {8, 1966},      {9, 10486},    {10, 1 << 19},
+                                     {13, 1 << 16}, {23, 1 << 20},  {24, 1 << 18}, {30, 100},
+                                     {34, 16000},   {38, 1600},     {50, 1 << 20}, {51, 1 << 16},
+                                     {15, 7},       {17, 40 << 16}, {44, 1 << 14}, {45, 300000}};
   power_up();
   for (size_t i = 0; i < sizeof words / sizeof words[0]; i++)
     send_frame(words[i][0], words[i][1], 0);
@@ -52,7 +53,7 @@ TEST(each_parameter_is_echoed_by_its_variants_and_refused_by_the_others) {
   power_up();
   for (int i = 0; i < JCB_PARAMETER_COUNT; i++) {
     const JcbParameter* parameter = &jcb_parameters[i];
-    if (parameter->variants & JCB_VARIANT) {
+    if (parameter->variants & JCB_BUILD) {
       set_parameter(parameter->mode, 14);
     } else {
       send_frame(parameter->mode, 14, 0);
@@ -150,6 +151,7 @@ TEST(random_frames_and_sensors_never_drive_beyond_the_limit) {
     if (bytes[0] == 22 || bytes[0] == 23 || bytes[0] == 13) {
       send_frame(22, 16384, 0), send_frame(23, 1 << 20, 0), send_frame(13, 1 << 16, 0);
     }
+    for (int j = 0; j < 3; j++) pins.phase_code[j] = 2044 + random_bits(&seed) % 8;
     for (int axis = 0; axis < 2; axis++) {
       pins.encoder[axis] = (uint16_t)random_bits(&seed);
       pins.potentiometer[axis] = random_bits(&seed) % 4096;
@@ -160,6 +162,7 @@ TEST(random_frames_and_sensors_never_drive_beyond_the_limit) {
     run_ticks(1);
     driven += !output_is_off();
     assert_between(pins.pwm[0], 0, 2000);
+    assert_between(pins.duty[i % 3], 0, 4000);
     assert_between(pins.current_ua, -16e6, 16e6);
     if (bytes[0] < 63) assert_true(output_is_off());
   }

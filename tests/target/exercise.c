@@ -74,6 +74,19 @@ void port_amplifier(bool on, int32_t current_ua) {
   if (current_ua) driven++;
 }
 
+void port_phase_currents(uint16_t codes[3]) {
+  for (uint8_t i = 0; i < 3; i++) codes[i] = (uint16_t)(2048 + spread(8));
+}
+
+uint32_t port_supply_mv(void) {
+  return next() % UINT32_C(60000);
+}
+
+void port_inverter(bool on, const uint16_t duty[3]) {
+  for (uint8_t i = 0; i < 3; i++) note(duty[i]);
+  if (on) driven++;
+}
+
 static void exchange(uint8_t mode, uint8_t bits, bool positive) {
   JcbFrame frame = {.mode = mode};
   uint8_t bytes[JCB_FRAME];
@@ -100,19 +113,32 @@ static void put(char letter) {
 #endif
 }
 
+static void configure(uint8_t round, uint8_t bits) {
+  for (uint8_t i = 0; i < (uint8_t)JCB_PARAMETER_COUNT; i++) {
+    const uint8_t mode = jcb_parameters[i].mode;
+    const bool trips = (mode == 42 || mode == 43) && round % 8 != 1;  // the monitor's limits
+    if (mode != 20 && !trips) exchange(mode, bits, round % 4 != 0);
+  }
+#if JCB_BRUSHLESS
+  // Pole pairs, inductance, and on some rounds no alignment and no trip level.
+  exchange(15, 7, true);
+  exchange(45, 20, true);
+  for (uint8_t mode = 18; mode <= 47 && round % 3; mode += 29) exchange(mode, 1, false);
+#endif
+}
+
 int main(void) {
   const uint8_t bits = JCB_VARIANT == JCB_SERVO ? 28 : 17;
   for (uint8_t round = 0; round < 40; round++) {
     jcb_init();
-    for (uint8_t i = 0; i < (uint8_t)JCB_PARAMETER_COUNT; i++) {
-      const uint8_t mode = jcb_parameters[i].mode;
-      const bool trips = (mode == 42 || mode == 43) && round % 8 != 1;  // the monitor's limits
-      if (mode != 20 && !trips) exchange(mode, bits, round % 4 != 0);
-    }
+    configure(round, bits);
     for (uint8_t tick = 0; tick < 60; tick++) {
       if (tick % 4 == 2) exchange((uint8_t)(63U + next() % (bits == 28 ? 5U : 4U)), bits, false);
       micros += JCB_PERIOD_US;
       jcb_tick();
+#if JCB_BRUSHLESS
+      for (uint8_t i = 0; i < 3; i++) jcb_pwm_period();
+#endif
     }
   }
 

@@ -2,37 +2,11 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
 #include "plugin/base/memory.h"
 #include "runner/output/result.h"
 
 enum { MARK_EVERY_NS = 250000000, RECENT_MARKS = 160, KEPT_LINES = 400 };
-
-static bool is_model(const char* path) {
-  const char* suffix = strrchr(path, '.');
-  return suffix && (!strcasecmp(suffix, ".xml") || !strcasecmp(suffix, ".mjcf"));
-}
-
-// The scenario is a file in memory, and the model is given as --set would give it.
-static bool open_model(Run* run, const char* path, const RunOptions* options, Error* error) {
-  static const char EMPTY[] = "duration: 1 s\n";
-  const int count = options->overrides.count;
-  RunOptions own = *options;
-  own.overrides = (SourceMap){allocate((size_t)count + 1, sizeof(SourcePair)), count + 1};
-  own.overrides.items[0] = (SourcePair){{.text = "model"}, {.text = path, .file = "jcbsim view"}};
-  for (int i = 0; i < count; i++) own.overrides.items[i + 1] = options->overrides.items[i];
-
-  const int file = memfd_create("scenario", MFD_CLOEXEC);
-  char* name = format_text("/proc/self/fd/%d", file);
-  const bool ok = write(file, EMPTY, strlen(EMPTY)) > 0 ? run_open(run, name, &own, error)
-                                                        : FAIL(error, "out of memory or files");
-  close(file);
-  free(name);
-  free(own.overrides.items);
-  return ok;
-}
 
 // When the marks run out, the older ones thin out evenly. Any instant stays within reach.
 static void thin_marks(Take* take) {
@@ -65,10 +39,8 @@ static void forget_old_lines(Transcript* transcript) {
 bool take_open(Take* take, const char* path, const RunOptions* options, Error* error) {
   *take = (Take){.end_ns = INT64_MAX};
   Run* run = &take->run;
-  if (!(is_model(path) ? open_model : run_open)(run, path, options, error)) return false;
-  if (is_model(path)) {
-    run->scenario.where.file = path;
-  } else {
+  if (!run_open_either(run, path, options, error)) return false;
+  if (!path_is_model(path)) {
     take->end_ns = (run->duration_ns + run->step_ns - 1) / run->step_ns * run->step_ns;
   }
   add_mark(take);

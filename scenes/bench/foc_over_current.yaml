@@ -1,0 +1,18 @@
+description: >-
+  With ten times the true inductance in its parameters the current loop is unstable, and the board
+  trips within a PWM period of passing its limit.
+model: ../../models/bench/foc.xml
+timestep: 50 us
+duration: 0.4 s
+seed: 1
+signals:
+  phase: max(abs(elbow/current_a), max(abs(elbow/current_b), abs(elbow/current_c)))
+events:
+  - {at: 0, board: bench, send: "set trip_current=4"}
+  - {name: mistake, at: 0.3 s, board: bench, send: "set inductance=0.003"}
+  - {name: passed, when: phase > 4.1 A}
+record: [elbow/current_*]
+checks:
+  - {name: runs until then, signal: elbow_jcb/fault, metric: max, to: 0.3 s, equals: 0}
+  - {name: trips, signal: elbow_jcb/fault, metric: max, after: passed, to: 1 ms, equals: 7}
+  - {name: the current ends, signal: phase, metric: max, after: passed, from: 0.15 ms, below: 1 mA}
