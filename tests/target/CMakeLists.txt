@@ -1,4 +1,4 @@
-foreach(variant position torque dual servo)
+foreach(variant ${JCB_VARIANTS})
   add_unit_test(${variant}_random_frames test_random_frames.c ../firmware/board.c)
   target_link_libraries(test_${variant}_random_frames PRIVATE desk_${variant})
 endforeach()

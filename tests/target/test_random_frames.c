@@ -55,6 +55,7 @@ static void stir_sensors(uint32_t* seed) {
     pins.load_cell[axis] = (uint16_t)(2048 + spread(seed, 12));
   }
   pins.joint_encoder = spread(seed, 32);
+  for (int i = 0; i < 3; i++) pins.phase_code[i] = (uint16_t)(2048 + spread(seed, 8));
 }
 
 // What the board has agreed to, by its echoes.
@@ -79,6 +80,7 @@ static void check_limits(const Agreed* agreed) {
   if (agreed->silent_ticks > agreed->word[TIMEOUT][0] * JCB_RATE_HZ / 1000) {
     assert_true(output_is_off());
   }
+  for (int i = 0; i < 3; i++) assert_between(pins.duty[i], 0, 4000);
   if (SERVO && pins.current_ua) {
     assert_near(pins.current_ua, 0,
                 1e6 * agreed->word[TORQUE_LIMIT][0] / agreed->word[TORQUE_CONSTANT][0]);
@@ -97,12 +99,14 @@ static void note(Trace* trace) {
   const uint8_t* reply = read_reply();
   const int32_t values[] = {pins.pwm[0],  pins.pwm[1],  pins.in_a[0],      pins.in_a[1],
                             pins.in_b[0], pins.in_b[1], pins.amplifier_on, pins.current_ua,
-                            pins.mode,    pins.fault};
+                            pins.mode,    pins.fault,   pins.duty[0],      pins.duty[1],
+                            pins.duty[2]};
   for (size_t i = 0; i < sizeof values / sizeof *values + JCB_FRAME; i++) {
     const uint32_t value = i < JCB_FRAME ? reply[i] : (uint32_t)values[i - JCB_FRAME];
     trace->hash = (trace->hash ^ value) * UINT64_C(0x100000001B3);
   }
-  trace->driven += SERVO ? pins.current_ua != 0 : pins.pwm[0] != 0;
+  const bool servo_drives = pins.current_ua || (pins.amplifier_on && pins.duty[0] != pins.duty[1]);
+  trace->driven += SERVO ? servo_drives : pins.pwm[0] != 0;
 }
 
 // The broken frames have a generator of their own, so the rest is the same without them.
@@ -145,19 +149,28 @@ TEST(broken_frames_change_nothing_and_no_frame_breaks_a_limit) {
 // Only a spring, so that the sign of the output is that of the position error.
 static void configure_spring(void) {
   static const int32_t words[][3] = {
-      {JCB_ROTARY, 1, 8960},        {JCB_I2C, 3, 20480},      {JCB_LOAD_CELL, 5, 320},
-      {JCB_DUAL, 6, 52800},         {JCB_DUAL, 7, 2949},      {JCB_DUAL, 8, 1966},
-      {JCB_DUAL, 9, 10486},         {JCB_SERVO, 10, 4096},    {JCB_SERVO, 12, 8},
-      {JCB_SERVO, 13, 65536},       {JCB_SERVO, 23, 6553600}, {JCB_SERVO, 24, 655360},
-      {JCB_SINGLE, 30, 410},        {JCB_I2C, 34, 16000},     {JCB_DUAL, 38, 1600},
-      {JCB_SERVO, 50, 655360},      {JCB_SERVO, 51, 65536},   {JCB_ALL, POSITION_MIN, -1638},
-      {JCB_ALL, POSITION_MAX, 1638}};
+      {JCB_ROTARY, 1, 8960},         {JCB_I2C, 3, 20480},      {JCB_LOAD_CELL, 5, 320},
+      {JCB_DUAL, 6, 52800},          {JCB_DUAL, 7, 2949},      {JCB_DUAL, 8, 1966},
+      {JCB_DUAL, 9, 10486},          {JCB_SERVO, 10, 4096},    {JCB_SERVO, 12, 8},
+      {JCB_SERVO, 13, 65536},        {JCB_SERVO, 23, 6553600}, {JCB_SERVO, 24, 655360},
+      {JCB_SINGLE, 30, 410},         {JCB_I2C, 34, 16000},     {JCB_DUAL, 38, 1600},
+      {JCB_SERVO, 50, 655360},       {JCB_SERVO, 51, 65536},   {JCB_ALL, POSITION_MIN, -1638},
+      {JCB_ALL, POSITION_MAX, 1638}, {JCB_FOC, 15, 1},         {JCB_FOC, 17, 40 << 16},
+      {JCB_FOC, 44, 1 << 16},        {JCB_FOC, 45, 1000000}};
   for (size_t i = 0; i < sizeof words / sizeof *words; i++) {
-    if (words[i][0] & JCB_VARIANT) set_parameter(words[i][1], words[i][2]);
+    if (words[i][0] & JCB_BUILD) set_parameter(words[i][1], words[i][2]);
   }
 }
 
-// The limits are ±0.2 rad, and the joint is held 0.6 rad out. Screws lengthen as the pitch falls.
+// Positive for a positive torque. Screws lengthen as the pitch falls. A brushless motor's encoder
+// stays at 0, where the voltage between its second and third phases turns it.
+static double output_now(void) {
+  if (JCB_BRUSHLESS) return pins.duty[1] - pins.duty[2];
+  if (SERVO) return pins.current_ua;
+  return JCB_AXES == 2 ? -duty_of(0) - duty_of(1) : duty_of(0);
+}
+
+// The limits are ±0.2 rad, and the joint is held 0.6 rad out.
 TEST(no_command_drives_a_joint_further_past_its_limit) {
   for (int side = -1; side <= 1; side += 2) {
     uint32_t seed = 7;
@@ -174,8 +187,7 @@ TEST(no_command_drives_a_joint_further_past_its_limit) {
       send_bytes(bytes);
       pins.load_cell[0] = (uint16_t)(2048 + spread(&seed, 12));
       run_ticks(1);
-      const double output =
-          SERVO ? pins.current_ua : (JCB_AXES == 2 ? -duty_of(0) - duty_of(1) : duty_of(0));
+      const double output = output_now();
       assert_true(side * output <= 0);
       pulls_back += output != 0;
     }
