@@ -17,8 +17,15 @@ static bool is_number(const char* text) {
          cell_clock(&value, text);
 }
 
+// A spreadsheet's #DIV/0!, #NAME? or #N/A is none.
+static bool is_comment(const char* text) {
+  const size_t length = strspn(text, "#ABCDEFGHIJKLMNOPQRSTUVWXYZ/0");
+  const bool is_error = length > 3 && (!strcmp(text + length, "!") || !strcmp(text + length, "?"));
+  return *text == '#' && !is_error && !cell_is_missing(text);
+}
+
 static bool has_numbers(const Csv* csv, const CsvRow* row, int wanted) {
-  if (*csv_cell(csv, row, 0) == '#') return false;
+  if (is_comment(csv_cell(csv, row, 0))) return false;
   for (int i = 0; i < row->count && wanted; i++) wanted -= is_number(csv_cell(csv, row, i));
   return !wanted;
 }
@@ -30,7 +37,7 @@ static int width_of(const Csv* csv, const CsvRow* row) {
   return width;
 }
 
-// Even one that is commented out, or starts with a spreadsheet's error, is no row of headings.
+// Even one that is commented out is no row of headings.
 static bool looks_like_data(const Csv* csv, const CsvRow* row) {
   int numbers = 0;
   for (int i = 0; i < row->count; i++) numbers += is_number(csv_cell(csv, row, i));

@@ -60,7 +60,7 @@ TEST(every_usual_way_of_saving_it_gives_the_same_result) {
       "[mA]\tspeed\n0\t1,000.0\t0\n250\t1,000\t0.5\n500\t-500\t1\n750\t0\t0.75\n1,000\t0\t1.75\n",
       "time;speed;amps;temp\ns;rad/s;A;\xB0"
       "C\n7;0;1;20\n7.25;0.5;1;20\n7.5;1;-0.5;N/A\n7.75;0.75;0;21\n8;1.75;0;21\n",
-      "time,amps,speed\n-,-,-\n#REF!,1,0\n0,1,0\n0.25,1,0.5\n0.5,-0.5,1\n0.75,0,0.75\n1,0,1.75\n",
+      "time,amps,speed\n-,-,-\n#0,1,0\n0,1,0\n0.25,1,0.5\n0.5,-0.5,1\n0.75,0,0.75\n1,0,1.75\n",
       "timestamp,amps,speed\n2025-01-31T23:59:59.5,1,0\n2025-01-31T23:59:59.75,1,0.5\n2025-02-"
       "01T00:00:00,-0.5,1\n"
       "2025-02-01T00:00:00.25,0,0.75\n2025-02-01T00:00:00.5,0,1.75\n"};
@@ -75,6 +75,7 @@ TEST(every_usual_way_of_saving_it_gives_the_same_result) {
 TEST(what_could_be_misread_is_refused_with_its_cause) {
   static const char* const cases[][2] = {
       {"", "no table of numbers"},
+      {"time,amps,speed\n#DIV/0!,1,0\n0.5,1,0\n1,1,0\n", "csv:2: '#DIV/0!' in column 1"},
       {"time,amps,sped\n0,1,0\n0.5,1,0\n", "did you mean 'sped'"},
       {"time,amps,speed,speed\n0,1,0,0\n0.5,1,0,0\n", "2 columns 'speed'"},
       {"time,amps,speed\n0,1,0\n0.5,1,0\n0.25,1,0\n", "csv:4: the time goes back"},
