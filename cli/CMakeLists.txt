@@ -14,3 +14,4 @@ jcbsim_embed_folder(jcbsim starter_files "${PROJECT_SOURCE_DIR}/examples/starter
   CMakeLists.txt README.md firmware/board.h firmware/control.c sil/glue.c robot.xml
   scenarios/step.yaml scenarios/wrap.yaml ci.sh .github/workflows/firmware.yml .gitignore)
 target_sources(jcbsim PRIVATE analysis.c characterize.c identify.c)
+target_sources(jcbsim PRIVATE fit.c)

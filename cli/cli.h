@@ -68,6 +68,7 @@ extern const Verb avr_verb, new_verb;
 extern const Verb run_verb, test_verb, compare_verb, replay_verb, info_verb;
 extern const Verb debug_verb, view_verb;
 extern const Verb characterize_verb, identify_verb;
+extern const Verb fit_verb;
 
 // Reads what follows the verb. Call arguments_free even on failure.
 bool arguments_parse(Arguments* arguments, const Verb* verb, int argc, char** argv, Error* error);

@@ -1,12 +1,13 @@
 add_library(jcbsim_runner STATIC
   batch.c builds.c check.c discover.c events.c faults.c metric.c model.c reproduce.c run.c run_setup.c
-  scatter.c snapshot.c snapshot_file.c spectrum.c transcript.c worker.c
+  property.c scatter.c snapshot.c snapshot_file.c spectrum.c transcript.c worker.c
   input/document.c input/extend.c input/scenario.c input/units.c input/yaml_file.c
   output/container.c output/decimal.c output/file.c output/inventory.c output/machine.c output/result.c
   output/summary.c output/text.c output/trace.c output/traffic.c output/vcd.c
   replay/recorder.c replay/recording.c replay/registers.c replay/replay.c replay/variables.c
   replay/words.c)
 add_subdirectory(analysis)
+add_subdirectory(fit)
 add_subdirectory(log)
 add_subdirectory(compare)
 add_subdirectory(report)

@@ -8,6 +8,7 @@
 
 #include "plugin/base/memory.h"
 #include "plugin/base/suggest.h"
+#include "runner/property.h"
 #include "runner/signals/expression.h"
 
 //---------------------------------- MuJoCo's messages ---------------------------------------------
@@ -144,7 +145,11 @@ static bool apply_changes(Model* model, mjSpec* spec, const ModelRequest* reques
     for (int i = 0; i < request->sets[set].count; i++) {
       const SourcePair* pair = &request->sets[set].items[i];
       const bool scenario_key = !pair->key.line && !strchr(pair->key.text, '.');
-      if (!scenario_key && !add_override(model, spec, pair, error)) return false;
+      if (scenario_key) continue;
+      const bool ok = property_claims(spec, pair->key.text)
+                          ? property_set(spec, pair, error)
+                          : add_override(model, spec, pair, error);
+      if (!ok) return false;
     }
   }
   int64_t timestep_ns = 0;
@@ -179,6 +184,21 @@ static bool parse(Loading* loading, Error* error) {
   return loading->spec || explain(error, request->path, message);
 }
 
+// A body's mass is known only once the model is compiled.
+static bool compile(Loading* loading, Error* error) {
+  Model* model = loading->model;
+  const char* path = loading->request->path;
+  if (!properties_apply(loading->spec, error)) return FAIL_IN(error, "%s", path);
+  for (int pass = 0; pass < 2; pass++) {
+    mj_deleteModel(model->m);
+    model->m = NULL;
+    model->m = mj_compile(loading->spec, NULL);
+    if (!model->m) return explain(error, path, mjs_getError(loading->spec));
+    if (!properties_scale_masses(loading->spec, model->m)) return true;
+  }
+  return FAIL(error, "%s: a mass cannot be set; give its body some, and remove settotalmass", path);
+}
+
 static bool load(void* argument, Error* error) {
   Loading* loading = argument;
   Model* model = loading->model;
@@ -188,8 +208,7 @@ static bool load(void* argument, Error* error) {
 
   // A run that MuJoCo had quietly restarted could pass.
   loading->spec->option.disableflags |= mjDSBL_AUTORESET;
-  model->m = mj_compile(loading->spec, NULL);
-  if (!model->m) return explain(error, loading->request->path, mjs_getError(loading->spec));
+  if (!compile(loading, error)) return false;
   model->d = mj_makeData(model->m);
   return true;
 }

@@ -1,0 +1,58 @@
+#include "runner/fit/checkpoint.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+#include "plugin/base/hash.h"
+#include "plugin/base/memory.h"
+#include "runner/analysis/linear.h"
+#include "runner/output/result.h"
+#include "runner/report/report.h"
+
+enum { CHECKPOINT_FORMAT = 1 };
+
+char* checkpoint_path(const char* folder, const Problem* problem, const Point* origin) {
+  uint64_t hash = hash_bytes(HASH_START, origin->residuals, (size_t)problem->size * sizeof(double));
+  hash = hash_bytes(hash, &problem->fitted_channels, sizeof problem->fitted_channels);
+  for (int i = 0; i < problem->parameters.count; i++) {
+    const Parameter* parameter = &problem->parameters.items[i];
+    const double numbers[] = {parameter->start, parameter->min, parameter->max};
+    hash = hash_bytes(hash_text(hash, parameter->spec->name.text), numbers, sizeof numbers);
+  }
+  return format_text("%s/%016" PRIx64 ".checkpoint", folder, hash);
+}
+
+bool checkpoint_write(const char* path, const Search* search, const Problem* problem,
+                      Error* error) {
+  const int n = problem->parameters.count;
+  json_t* json = json_pack("{si so so si si si sb}", "format", CHECKPOINT_FORMAT, "at",
+                           json_vector(search->best.at, n), "steps", json_vector(search->steps, n),
+                           "stages_left", search->stages_left, "round", search->round, "misses",
+                           search->misses, "settled", search->settled);
+  const bool ok = report_save(path, result_print, json, error);
+  json_decref(json);
+  return ok;
+}
+
+bool checkpoint_read(Search* search, const char* path, const Problem* problem, Error* error) {
+  const int stages = search->stages_left;
+  json_t* json = json_load_file(path, 0, NULL);
+  json_t* at = NULL;
+  json_t* steps = NULL;
+  int format = 0;
+  int settled = 0;
+  bool ok = json &&
+            !json_unpack(json, "{si so so si si si sb}", "format", &format, "at", &at, "steps",
+                         &steps, "stages_left", &search->stages_left, "round", &search->round,
+                         "misses", &search->misses, "settled", &settled) &&
+            format == CHECKPOINT_FORMAT && search->stages_left >= -1 &&
+            search->stages_left <= stages && search->round >= 0 && search->misses >= 0;
+  search->settled = settled;
+  for (int i = 0; ok && i < problem->parameters.count; i++) {
+    search->best.at[i] = number_at(at, (size_t)i);
+    search->steps[i] = number_at(steps, (size_t)i);
+    ok = isfinite(search->best.at[i]) && search->steps[i] > 0;
+  }
+  json_decref(json);
+  return ok || FAIL(error, "%s is damaged, or from another jcbsim; remove it to start anew", path);
+}

@@ -1,0 +1,16 @@
+// A search on disk, so that an interrupted fit goes on where it was.
+#ifndef JCBSIM_RUNNER_FIT_CHECKPOINT_H_
+#define JCBSIM_RUNNER_FIT_CHECKPOINT_H_
+
+#include "runner/fit/search.h"
+
+// The file's name is a hash of the parameters and of the residuals at their start, so it changes
+// with anything that matters in the logs, the models or the firmware. The caller frees it.
+char* checkpoint_path(const char* folder, const Problem* problem, const Point* origin);
+
+bool checkpoint_write(const char* path, const Search* search, const Problem* problem, Error* error);
+
+// Takes the search as it starts. Fails on a file that is damaged or of another format.
+bool checkpoint_read(Search* search, const char* path, const Problem* problem, Error* error);
+
+#endif  // JCBSIM_RUNNER_FIT_CHECKPOINT_H_
