@@ -128,3 +128,19 @@ void bench_memory(void) {
   print_row("memory for an hour of the UR5e", "flat, under 200 MB",
             "%.0f MB; %.0f MB for 10 minutes", hour, minutes);
 }
+
+// Whole runs, with their start and their checks.
+void bench_foc(void) {
+  static const struct {
+    const char *what, *path;
+    double seconds;
+  } runs[] = {
+      {"the UR5e's benchmark on six FOC boards", SOURCE_DIR "/scenes/ur5e/benchmark_foc.yaml", 5.5},
+      {"its wipe on them", SOURCE_DIR "/scenes/ur5e/wipe_foc.yaml", 8}};
+  for (size_t i = 0; i < sizeof runs / sizeof runs[0]; i++) {
+    double seconds[TURNS];
+    for (int turn = 0; turn < TURNS; turn++) seconds[turn] = JCBSIM("run", runs[i].path).cpu;
+    print_row(runs[i].what, "10× real time or more", "%.1f× real time",
+              runs[i].seconds / quantile(seconds, TURNS, 0.5));
+  }
+}

@@ -14,5 +14,6 @@ void bench_replay(void);
 void bench_start(void);
 void bench_jobs(void);
 void bench_memory(void);
+void bench_foc(void);
 
 #endif  // JCBSIM_BENCH_SPEED_H_

@@ -8,7 +8,7 @@
 
 static const Option own[] = {
     {0, "--actuator", "NAME", "whose ctrl is the set-point (default: the only one)"},
-    {0, "--loop", "NAME", "of a JCB servo: speed (the default) or position"},
+    {0, "--loop", "NAME", "of a JCB servo: speed (the default on a bench) or position"},
     {0, "--board", "NAME", "whose console takes the gains (default: the only one)"},
     {0, "--send", "LINE", "what sets them in your firmware, as in 'pid {kp} {ki} {kd / kp}'"},
     {0, "--signal", "SIGNAL", "what follows ctrl, in its unit (default: the joint's angle)"},

@@ -34,3 +34,8 @@ foreach(variant ${JCB_VARIANTS})
   jcbsim_image_flags(jcb_${variant})
   target_compile_options(jcb_${variant} PRIVATE ${macros})
 endforeach()
+
+# It runs ten times in each step, and gains from unrolling its loops over the phases.
+if(NOT JCBSIM_FIRMWARE_COVERAGE)
+  set_source_files_properties(jcb/foc.c PROPERTIES COMPILE_OPTIONS $<$<NOT:$<CONFIG:Debug>>:-O3>)
+endif()

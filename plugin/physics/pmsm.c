@@ -9,7 +9,7 @@
 enum { MOST_SWEEPS = 12 };
 
 static const double HALF_ROOT_3 = 0.8660254037844386;
-static const double SETTLED_VOLTS = 1e-6;
+static const double SETTLED_VOLTS = 1e-4;
 
 // How the current at the end of an interval follows its voltage.
 typedef struct {

@@ -128,7 +128,7 @@ static bool bind_range(Response* response, double rate, Error* error) {
   if (spec->points.text && !read_quantity(&points, NULL, &spec->points, &(Unit){0}, error)) {
     return false;
   }
-  if (points < 2 || points > (int)MOST_FIRST_POINTS || points != floor(points)) {
+  if (points < 2 || points > (double)MOST_FIRST_POINTS || points != floor(points)) {
     return FAIL_AT(error, &spec->points, "give a whole number of points from 2 to %d",
                    MOST_FIRST_POINTS);
   }

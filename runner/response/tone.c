@@ -130,7 +130,7 @@ static double complex solve(Tone* tone, double* noise) {
 static bool measure(void* context, Error* error) {
   Tone* tone = context;
   const double cycle = 2 * M_PI / tone->stride;
-  const int64_t shortest = llround(cycle * fmax(2, ceil((int)SHORTEST_BLOCK / cycle)));
+  const int64_t shortest = llround(cycle * fmax(2, ceil((double)SHORTEST_BLOCK / cycle)));
   double noise = 0;
   tone->fade_steps = shortest / 2;
   if (!run_block(tone, shortest / 2, error) || !run_block(tone, shortest, error)) return false;

@@ -128,18 +128,24 @@ static bool bind_loop(Tuning* tuning, const TuneRequest* request, Error* error) 
   free(current);
   if (!tuning->current)
     return FAIL(error, "'%s' is no jcbsim.drive; name one with --actuator", name);
+
+  // A robot's supervisor wants to know which joint, and offers only its position.
+  JcbsimBoard console;
+  jcbsim_board(&console, model->m, model->d, tuning->board);
+  const bool several =
+      strcmp(console.firmware, "bench") != 0 && strcmp(console.firmware, "pid") != 0;
+  const Source* loop =
+      several && !request->loop.text ? &(Source){.text = "position"} : &request->loop;
   const Preset* preset = &(Preset){.quantity = "angle", .step = 0.05};
   if (!request->send.text || request->loop.text) {
-    preset = find_preset(firmware_of(model, actuator), &request->loop, error);
+    preset = find_preset(firmware_of(model, actuator), loop, error);
     if (!preset) return false;
   }
   tuning->ctrl = model->m->actuator_ctrladr[actuator];
   tuning->prelude = preset->prelude;
   tuning->step = preset->step;
 
-  // A supervisor of several joints wants to know which.
   if (!request->send.text) {
-    const bool several = model->m->nactuator > 1 && !strstr(preset->firmware, " pid ");
     tuning->pattern.text = tuning->texts[0] =
         format_text("set %s%s%s%s", several ? "joint=" : "", several ? name : "",
                     several ? " " : "", preset->gains);

@@ -54,6 +54,35 @@ TEST(current_rises_with_the_phases_time_constant) {
   sim_free(sim);
 }
 
+// 31 kHz does not divide the step.
+TEST(an_interrupt_of_any_rate_sees_the_current_of_its_instant) {
+  static const int rates_khz[] = {10, 31, 40};
+  double worst = 0;
+  for (int i = 0; i < COUNT_OF(rates_khz); i++) {
+    char* config = format_text("firmware=chopper address=%d", rates_khz[i]);
+    char* xml = format_text(
+        "%s<sensor><plugin name='b' instance='b'/></sensor><custom><tuple name='b'>"
+        "<element objtype='actuator' objname='joint'/></tuple></custom>",
+        instance_xml("board", "b", config));
+    Sim* sim = sim_rig((Rig){.drive = MOTOR "sense_range=16 sense_bits=24",
+                             .inertia = 1e9,
+                             .armature = 1.7,
+                             .xml = xml});
+    const int period_ns = 1000000 / rates_khz[i];
+    sim_run(sim, 0.005);
+    for (int j = 0; j < 40; j++) {
+      char* name = format_text("b:codes[%d]", j);
+      const double amps = sim_get(sim, name) * 0x1p-19 - 16;
+      worst = fmax(worst, fabs(amps / 15 + expm1(-(j + 1) * period_ns * 1e-9 * R / LD)));
+      free(name);
+    }
+    sim_free(sim);
+    free(xml);
+    free(config);
+  }
+  report("current at each interrupt, of the final current", worst, 1e-4);
+}
+
 TEST(the_voltage_ends_at_the_supplys_circle_and_the_loss_heats) {
   Sim* sim = dynamometer(MOTOR "thermal_capacitance=1e6", 0, 0);
   sim->d->ctrl[0] = 100;
@@ -180,6 +209,7 @@ TEST(a_motor_that_cannot_work_is_refused) {
 
 RUN_TESTS(CASE(the_steady_state_is_that_of_the_dq_equations),
           CASE(current_rises_with_the_phases_time_constant),
+          CASE(an_interrupt_of_any_rate_sees_the_current_of_its_instant),
           CASE(the_voltage_ends_at_the_supplys_circle_and_the_loss_heats),
           CASE(an_open_inverter_conducts_only_above_the_supply),
           CASE(dead_time_takes_its_voltage_and_the_firmware_gives_it_back),

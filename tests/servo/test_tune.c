@@ -73,6 +73,8 @@ TEST(it_tunes_the_boards_that_come_with_it) {
       {"hip.xml", "set kpp="},
       {"knee.xml", "kpf=0"},
       {"servo.xml --loop position --time 1.5", "set position_gain="},
+      {"servo_pair.xml --actuator b_elbow --board b_bench --ku 2000 --tu 4ms --time 0.3",
+       "set speed_gain=625 "},
       {"foc.xml --time 0.5", "set speed_gain="}};
   const json_t* json = NULL;
   for (int i = 0; i < COUNT_OF(cases); i++) {
