@@ -6,20 +6,19 @@ static const double ACCEL_RANGE = 4 * GRAVITY;
 static const double GYRO_RANGE = 8;    // rad/s
 static const double TRUST_TIME = 3.0;  // s for the accelerometer to overrule the gyroscope
 
-static double read_word(const uint8_t* bytes, double range) {
-  return (int16_t)(bytes[0] | bytes[1] << 8) * range / 32768;
+static Vec3 read_vector(const int16_t* words, double range) {
+  return vec_scale((Vec3){words[0], words[1], words[2]}, range / 32768);
 }
 
-static Vec3 read_vector(const uint8_t* bytes, double range) {
-  return (Vec3){read_word(bytes, range), read_word(bytes + 2, range), read_word(bytes + 4, range)};
+void attitude_forget(Attitude* attitude) {
+  *attitude = (Attitude){.yaw = attitude->yaw};
 }
 
-void attitude_update(Attitude* attitude, const uint8_t registers[IMU_BYTES], Vec3 acceleration,
+void attitude_update(Attitude* attitude, const int16_t words[IMU_WORDS], Vec3 acceleration,
                      double elapsed) {
-  const Vec3 felt =
-      vec_scale(vec_sub(read_vector(registers, ACCEL_RANGE), acceleration), 1 / GRAVITY);
+  const Vec3 felt = vec_scale(vec_sub(read_vector(words, ACCEL_RANGE), acceleration), 1 / GRAVITY);
   Vec3 up = attitude->up;
-  attitude->rate = read_vector(registers + 6, GYRO_RANGE);
+  attitude->rate = read_vector(words + 3, GYRO_RANGE);
 
   // The first sample counts only if it looks like gravity: the robot may still be dropping.
   if (vec_dot(up, up) == 0) {

@@ -7,7 +7,7 @@
 
 #include "controllers/common/maths.h"
 
-enum { IMU_BYTES = 12 };
+enum { IMU_WORDS = 6 };
 
 typedef struct {
   Vec3 up;    // unit vector in the trunk's frame; zero before the first sample
@@ -17,9 +17,12 @@ typedef struct {
   double yaw;  // since power-up; it does not wrap
 } Attitude;
 
-// Takes the IMU's registers, `elapsed` seconds after the last ones. `acceleration` is what the
+// Takes the IMU's words, `elapsed` seconds after the last ones. `acceleration` is what the
 // trunk is meant to be doing, which is then not taken for a tilt.
-void attitude_update(Attitude* attitude, const uint8_t registers[IMU_BYTES], Vec3 acceleration,
+void attitude_update(Attitude* attitude, const int16_t words[IMU_WORDS], Vec3 acceleration,
                      double elapsed);
+
+// Without an IMU: the trunk is taken to be upright and still, and the filter starts afresh.
+void attitude_forget(Attitude* attitude);
 
 #endif  // JCBSIM_CONTROLLERS_BIPED_ATTITUDE_H_

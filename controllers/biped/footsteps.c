@@ -114,14 +114,15 @@ static void swing(Footing* footing, const Footsteps* steps) {
   if (steps->cut_at > 0) {
     share = 1 - pow((1 - progress) / (1 - steps->cut_at), 3);
   } else {
-    const double moving = 1 - 2 * gait->hover;
-    const double angle = PI * limit((progress - gait->hover) / moving, 0, 1);
-    const double rate = angle > 0 && angle < PI ? PI / (moving * steps->duration) : 0;
+    const double moving = 1 - gait->hover;
+    const double angle = PI * fmin(progress / moving, 1);
+    const double rate = angle < PI ? PI / (moving * steps->duration) : 0;
     share = (1 - cos(angle)) / 2;
     footing->swing_acceleration = vec_scale(stride, rate * rate * cos(angle) / 2);
   }
   foot->position = vec_add(foot->position, vec_scale(stride, share));
-  foot->position.z += gait->lift * (1 - cos(2 * PI * progress)) / 2;
+  const double up = fmin(progress / gait->apex, (1 - progress) / (1 - gait->apex));
+  foot->position.z += gait->lift * (1 - cos(PI * up)) / 2;
   foot->yaw += share * (steps->goal.yaw - foot->yaw);
 }
 

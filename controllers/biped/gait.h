@@ -11,7 +11,8 @@
   X(transfer,        "",      0.1,  0.6) \
   X(height,          "m",    0.35, 0.42) \
   X(lift,            "m",       0, 0.06) \
-  X(hover,           "",        0,  0.3) \
+  X(hover,           "",        0,  0.5) \
+  X(apex,            "",      0.2,  0.8) \
   X(reach,           "m",   -0.02, 0.02) \
   X(zmp_ahead,       "m",   -0.05, 0.07) \
   X(zmp_inside,      "m",   -0.04, 0.04) \
@@ -23,14 +24,17 @@
   X(level_gain,      "",        0,   20) \
   X(swing_ks,        "",        1,  255) \
   X(swing_damping,   "",        1,  255) \
+  X(landing_damping, "",        1,  255) \
   X(ankle_ks,        "",        1,  255) \
   X(ankle_damping,   "",        1,  255) \
   X(stance_ks,       "",       64,  255) \
   X(stance_damping,  "",        1,  255) \
-  X(firm,            "",        0,    1) \
+  X(leg_firm,        "",        0,    1) \
+  X(ankle_firm,      "",        0,    1) \
   X(adapt,           "",        0,    1) \
   X(rise_gain,       "",        0,   20) \
-  X(hit_force,       "N",       1, 1000)
+  X(hit_force,       "N",     0.1, 1000) \
+  X(hit_time,        "s",       0,  0.2)
 // clang-format on
 
 typedef struct {

@@ -74,16 +74,7 @@ void leg_torques(double torques[LEG_JOINTS], const LegShape* shape,
   }
 }
 
-// About y, a force at (x, z) from a joint takes the torque x·Fz − z·Fx.
-Vec3 leg_foot_force(const double angles[LEG_JOINTS], double hip_torque, double knee_torque) {
-  const double shank = angles[Y3] + angles[Y4];
-  const double knee_x = -SEGMENT_LENGTH * sin(shank);
-  const double knee_z = -SEGMENT_LENGTH * cos(shank) - ANKLE_HEIGHT;
-  const double hip_x = knee_x - SEGMENT_LENGTH * sin(angles[Y3]);
-  const double hip_z = knee_z - SEGMENT_LENGTH * cos(angles[Y3]);
-
-  // A straight leg cannot feel a force along itself.
-  const double determinant = fmin(hip_x * knee_z - hip_z * knee_x, -0.01);
-  return (Vec3){(knee_x * hip_torque - hip_x * knee_torque) / determinant, 0,
-                (knee_z * hip_torque - hip_z * knee_torque) / determinant};
+double leg_drag(const double angles[LEG_JOINTS], int joint, double torque) {
+  const double thigh = joint == Y3 ? SEGMENT_LENGTH * cos(angles[Y3]) : 0;
+  return -torque / (thigh + SEGMENT_LENGTH * cos(angles[Y3] + angles[Y4]) + ANKLE_HEIGHT);
 }

@@ -46,8 +46,7 @@ LegShape leg_shape(int leg, const Pose* trunk, const double angles[LEG_JOINTS]);
 void leg_torques(double torques[LEG_JOINTS], const LegShape* shape,
                  const Vec3 accelerations[LEG_MASSES], Vec3 force, Vec3 point);
 
-// The force on the sole that explains extra torques at the hip's pitch joint and the knee, as x
-// forward and z up.
-Vec3 leg_foot_force(const double angles[LEG_JOINTS], double hip_torque, double knee_torque);
+// The backward force on the sole that explains an extra torque at Y3 or Y4.
+double leg_drag(const double angles[LEG_JOINTS], int joint, double torque);
 
 #endif  // JCBSIM_CONTROLLERS_BIPED_LEG_H_

@@ -1,15 +1,19 @@
 // The biped's robot control unit: start-up, the 80 Hz cycle, faults and the console.
+#include <limits.h>
 #include <string.h>
 
+#include "controllers/biped/health.h"
 #include "controllers/biped/leg_bus.h"
 #include "controllers/biped/steering.h"
 #include "controllers/common/operator.h"
 #include "controllers/common/tuning.h"
 
-enum { RATE_HZ = 80, CHIP_SILENCE_CYCLES = 8, FLAT_CYCLES = 40 };
+enum { RATE_HZ = 80, WATCHDOG_US = 30000 };
+enum { STUCK_CYCLES = 7, CHIP_SILENCE_CYCLES = 8, BATTERY_CYCLES = 40 };
 enum { POWER_MILLIVOLTS = 0, POWER_SWITCH = 4, POWER_BYTES = 5 };
 
 static const double PERIOD = 1 / (double)RATE_HZ;
+static const double LOW_VOLTS = 10.5;
 static const double FLAT_VOLTS = 9;
 static const double FALLEN_TILT = 45 * PI / 180;
 
@@ -26,12 +30,18 @@ typedef enum {
   FAULT_JOINT = 1,
   FAULT_CHIP = 2,
   FAULT_BATTERY = 3,
-  FAULT_FALLEN = 4
+  FAULT_FALLEN = 4,
+  FAULT_BUS = 5,
+  FAULT_POTENTIOMETER = 6,
+  FAULT_LOAD_CELL = 7,
+  FAULT_ASTRAY = 8,
+  FAULT_RESET = 9
 } Fault;
 
 typedef struct {
   HalCore core;
   HalTimer cycle;
+  HalWatchdog watchdog;
   HalSetpoint ctrl[JOINTS];
   LegPort bus[LEGS];
   Terminal console;
@@ -42,7 +52,10 @@ typedef struct {
   Fault fault;
   double battery;  // V
   bool motor_power;
-  int flat_cycles;
+  bool was_reset;                // and does not know yet whether the motors had power
+  double tolerance;              // rad by which a rigid joint may miss its command
+  int16_t imu_words[IMU_WORDS];  // the last sample
+  int low_cycles, flat_cycles;
   int silent_cycles[LEGS];  // of each bus's chip
   bool cycle_due;           // as soon as the IMU has been read
   double ctrl[JOINTS];
@@ -65,6 +78,7 @@ static State state;
 static LegBus legs[LEGS];
 static Attitude attitude;
 static Posture posture;
+static Health health[JOINTS];
 static Log logged;
 
 static Link* link_of(int joint) {
@@ -75,10 +89,17 @@ static LinkAxis* axis_of(int joint) {
   return &link_of(joint)->axis[robot_axis_of(joint % LEG_JOINTS)];
 }
 
+// Either of an ankle's load cells is in both of its torques.
+static bool torque_believed(int joint) {
+  const int partner = joint % LEG_JOINTS < Y5 ? joint : joint ^ 1;
+  return !health[joint].bad_torque && !health[partner].bad_torque;
+}
+
 // Only changes are passed on, so what the operator sets holds until the schedule next changes it.
 static void pass_on_springs(void) {
   for (int joint = 0; joint < JOINTS; joint++) {
-    const Spring spring = posture.following ? RIGID_SPRING : posture.walker.springs[joint];
+    const bool rigid = posture.following || !torque_believed(joint);
+    const Spring spring = rigid ? RIGID_SPRING : posture.walker.springs[joint];
     if (spring.ks != state.springs[joint].ks) axis_of(joint)->ks = spring.ks;
     if (spring.damping != state.springs[joint].damping) axis_of(joint)->damping = spring.damping;
     state.springs[joint] = spring;
@@ -99,23 +120,54 @@ static void trip(Fault fault, const char* who, const char* what) {
   shut_down(fault);
 }
 
+static bool running(void) {
+  return state.mode != MODE_STARTING && state.mode != MODE_OFF;
+}
+
+// For a fault with which the robot can still stand: it ends its walk, and takes no other.
+static void halt(Fault fault, const char* who, const char* what) {
+  if (state.fault != FAULT_NONE || !running()) return;
+  line_print(&io.console, "fault: %s %s; no more walking", who, what);
+  state.fault = fault;
+  posture_stop(&posture);
+}
+
 //---------------------------------- Cycle ---------------------------------------------------------
 
-static void read_chips(void) {
-  const Chip* imu = &legs[LEFT].chip;
-  const Chip* power = &legs[RIGHT].chip;
-  if (imu->fresh)
-    attitude_update(&attitude, imu->read, posture.walker.acceleration,
-                    (state.silent_cycles[LEFT] + 1) * PERIOD);
-  if (power->fresh) {
-    state.battery = (power->read[POWER_MILLIVOLTS] | power->read[POWER_MILLIVOLTS + 1] << 8) * 1e-3;
-    state.motor_power = power->read[POWER_SWITCH];
-    state.flat_cycles = state.battery < FLAT_VOLTS ? state.flat_cycles + 1 : 0;
+// A sample that repeats to the bit is a frozen IMU if the robot is walking, and else no news.
+static void read_imu(void) {
+  Chip* imu = &legs[LEFT].chip;
+  int* silent = &state.silent_cycles[LEFT];
+  const bool repeated = !memcmp(state.imu_words, imu->words, sizeof state.imu_words);
+  if (imu->fresh && !repeated) {
+    const int cycles = *silent < CHIP_SILENCE_CYCLES ? *silent + 1 : 1;
+    attitude_update(&attitude, imu->words, posture.walker.acceleration, cycles * PERIOD);
+    memcpy(state.imu_words, imu->words, sizeof state.imu_words);
+    *silent = 0;
+  } else if (imu->fresh && state.mode != MODE_WALKING) {
+    *silent = 0;
+  } else if (*silent < CHIP_SILENCE_CYCLES) {
+    ++*silent;
   }
-  for (int leg = 0; leg < LEGS; leg++) {
-    state.silent_cycles[leg] = legs[leg].chip.fresh ? 0 : state.silent_cycles[leg] + 1;
-    legs[leg].chip.fresh = false;
-  }
+  if (*silent == CHIP_SILENCE_CYCLES) attitude_forget(&attitude);
+  imu->fresh = false;
+}
+
+static int count_up(int cycles, bool condition) {
+  return condition ? cycles + (cycles < INT_MAX) : 0;
+}
+
+static void read_power(void) {
+  Chip* power = &legs[RIGHT].chip;
+  state.silent_cycles[RIGHT] = count_up(state.silent_cycles[RIGHT], !power->fresh);
+  if (!power->fresh) return;
+  power->fresh = false;
+  state.battery = (uint16_t)power->words[POWER_MILLIVOLTS / 2] * 1e-3;
+  state.motor_power = power->words[POWER_SWITCH / 2];
+  state.low_cycles = count_up(state.low_cycles, state.battery < LOW_VOLTS);
+  state.flat_cycles = count_up(state.flat_cycles, state.battery < FLAT_VOLTS);
+  if (state.was_reset && !state.motor_power) trip(FAULT_RESET, "the RCU", "was reset while off");
+  state.was_reset = false;
 }
 
 // Writes the switch if it was last read wrong, and otherwise reads. Power comes on before the
@@ -123,33 +175,76 @@ static void read_chips(void) {
 static void plan_power(void) {
   Chip* power = &legs[RIGHT].chip;
   const bool wanted = state.mode != MODE_OFF;
-  const bool switching = wanted != state.motor_power && power->read_length;
+  const bool switching = wanted != state.motor_power && power->read_length && !state.was_reset;
   power->write[0] = switching ? POWER_SWITCH : POWER_MILLIVOLTS;
   power->write[1] = wanted;
   power->write_length = switching ? 2 : 1;
   power->read_length = switching ? 0 : POWER_BYTES;
 }
 
+// A board that was reset gets its parameters again, and then its commands. Its brake holds the
+// joint for that long.
+static void check_board(int joint) {
+  Link* link = link_of(joint);
+  const char* name = robot_joint_names[joint];
+  if (link->state == LINK_READY && running()) link->enabled = true;
+  if (link->state != LINK_FAILED) return;
+  if (link->fault == JCB_FAULT_UNCONFIGURED && running()) {
+    halt(FAULT_RESET, name, "was reset");
+    link_restart(link);
+  } else {
+    trip(FAULT_JOINT, name, link_fault_text(link));
+  }
+}
+
+// A running loop holds on its encoder, but one that is yet to close would take a wrong zero.
+static void check_joint(int joint) {
+  const Link* link = link_of(joint);
+  const char* name = robot_joint_names[joint];
+  const int leg = joint / LEG_JOINTS;
+  const Exchange exchange = {.leg_joint = joint % LEG_JOINTS,
+                             .axis = axis_of(joint),
+                             .in_the_air = walker_in_the_air(&posture.walker, leg),
+                             .obstructed = posture.walker.steps.cut_at > 0,
+                             .tolerance = state.tolerance};
+  if (link->state != LINK_READY) return;
+  if (!link->enabled) {
+    if (health_angle_possible(exchange.leg_joint, exchange.axis->measured.position)) return;
+    trip(FAULT_POTENTIOMETER, name, "reads an angle beyond its stops");
+    return;
+  }
+  if (link->misses || legs[leg].stalls > 1) return;  // the reply is an old one
+  Health* own = &health[joint];
+  health_update(own, &exchange, PERIOD);
+  if (own->bad_angle) halt(FAULT_POTENTIOMETER, name, "reads an angle beyond its stops");
+  if (own->bad_torque) halt(FAULT_LOAD_CELL, name, "reads a torque that is not there");
+  if (own->astray) trip(FAULT_ASTRAY, name, "does not follow its command");
+}
+
 static void check_health(void) {
-  for (int joint = 0; joint < JOINTS; joint++) {
-    const Link* link = link_of(joint);
-    if (link->state == LINK_FAILED)
-      trip(FAULT_JOINT, robot_joint_names[joint], link_fault_text(link));
-  }
   for (int leg = 0; leg < LEGS; leg++) {
-    if (state.silent_cycles[leg] < CHIP_SILENCE_CYCLES) continue;
-    trip(FAULT_CHIP, leg == LEFT ? "the IMU" : "the power board", "does not answer");
+    if (legs[leg].stalls < STUCK_CYCLES) continue;
+    trip(FAULT_BUS, leg == LEFT ? "the left bus" : "the right bus", "is stuck");
   }
-  if (state.flat_cycles >= FLAT_CYCLES) trip(FAULT_BATTERY, "the battery", "is flat");
+  for (int joint = 0; joint < JOINTS; joint++) {
+    check_joint(joint);
+    check_board(joint);
+  }
+  if (state.silent_cycles[LEFT] >= CHIP_SILENCE_CYCLES) {
+    (running() ? halt : trip)(FAULT_CHIP, "the IMU", "does not answer, or is frozen");
+  }
+  if (state.silent_cycles[RIGHT] >= CHIP_SILENCE_CYCLES) {
+    trip(FAULT_CHIP, "the power board", "does not answer");
+  }
+  if (state.flat_cycles >= BATTERY_CYCLES) trip(FAULT_BATTERY, "the battery", "is flat");
+  if (state.low_cycles >= BATTERY_CYCLES) halt(FAULT_BATTERY, "the battery", "is low");
   const bool upright = state.mode == MODE_STANDING || state.mode == MODE_WALKING;
-  if (upright && attitude.tilt > FALLEN_TILT) {
-    trip(FAULT_FALLEN, "the robot", "has fallen");
-  }
+  if (upright && attitude.tilt > FALLEN_TILT) trip(FAULT_FALLEN, "the robot", "has fallen");
 }
 
 // The loops close where the joints are, once every board is ready.
 static bool engage(void) {
-  if (!state.motor_power || state.flat_cycles) return false;
+  if (!state.motor_power || state.flat_cycles || state.silent_cycles[LEFT]) return false;
   for (int joint = 0; joint < JOINTS; joint++) {
     if (link_of(joint)->state != LINK_READY) return false;
   }
@@ -168,8 +263,12 @@ static void move(void) {
   const bool walked = !walker_at_rest(walker);
   Senses senses = {.attitude = &attitude};
   for (int joint = 0; joint < JOINTS; joint++) {
-    senses.angles[joint] = axis_of(joint)->measured.position;
-    senses.torques[joint] = axis_of(joint)->measured.torque;
+    const LinkAxis* axis = axis_of(joint);
+    const bool reports = link_of(joint)->enabled;
+    senses.angles[joint] =
+        reports && !health[joint].bad_angle ? axis->measured.position : axis->command.position;
+    senses.torques[joint] =
+        reports && torque_believed(joint) ? axis->measured.torque : axis->command.torque;
   }
   posture_update(&posture, state.ctrl, &senses, PERIOD);
 
@@ -202,7 +301,9 @@ static void log_exchanges(void) {
 
 static void cycle(void) {
   state.cycle_due = false;
-  read_chips();
+  hal_watchdog_kick(&io.watchdog, WATCHDOG_US);
+  read_imu();
+  read_power();
   check_health();
   if (operator_read(state.ctrl, io.ctrl, JOINTS) && !posture_walking(&posture)) {
     posture_follow(&posture);
@@ -217,22 +318,26 @@ static void cycle(void) {
 static void on_timer(void) {
   if (legs[LEFT].busy) {
     cycle();
-    return;
+  } else {
+    state.cycle_due = true;
   }
-  state.cycle_due = true;
   leg_bus_start(&legs[LEFT], &io.bus[LEFT]);
 }
 
 static void on_transfer(uint32_t leg) {
-  leg_bus_take(&legs[leg], &io.bus[leg]);
-  if (leg == LEFT && state.cycle_due) cycle();
+  const bool chip_read = leg_bus_take(&legs[leg], &io.bus[leg]);
+  if (chip_read && leg == LEFT && state.cycle_due) cycle();
   leg_bus_continue(&legs[leg], &io.bus[leg]);
   if (!legs[leg].busy) log_exchanges();
 }
 
+// After a reset the robot stands again, but only if its motors were on.
 static void boot(void) {
+  state.was_reset = io.core.reset_cause != HAL_RESET_POWER;
+  state.tolerance = USUAL_TOLERANCE;
+  hal_watchdog_kick(&io.watchdog, WATCHDOG_US);
   for (int leg = 0; leg < LEGS; leg++) robot_init_leg(legs[leg].links);
-  legs[LEFT].chip = (Chip){.address = IMU_ADDRESS, .write_length = 1, .read_length = IMU_BYTES};
+  legs[LEFT].chip = (Chip){.address = IMU_ADDRESS, .write_length = 1, .read_length = 2 * IMU_WORDS};
   legs[RIGHT].chip = (Chip){.address = POWER_ADDRESS, .read_length = POWER_BYTES};
   posture_init(&posture);
   posture.gait = gait_default();
@@ -249,9 +354,13 @@ static bool standing_still(Line* line) {
   return line_ok(line);
 }
 
-static bool powered(Line* line) {
-  if (state.mode == MODE_OFF) line_refuse(line, "the motors are off; send restart first");
-  return state.mode != MODE_OFF;
+static bool may_walk(Line* line) {
+  if (state.mode == MODE_OFF) {
+    line_refuse(line, "the motors are off; send restart first");
+  } else if (state.fault != FAULT_NONE) {
+    line_refuse(line, "the robot has fault %d; mend it, and send restart", (int)state.fault);
+  }
+  return state.mode != MODE_OFF && state.fault == FAULT_NONE;
 }
 
 static void on_stand(Line* line) {
@@ -274,11 +383,11 @@ static void on_follow(Line* line) {
 }
 
 static void on_walk(Line* line) {
-  if (powered(line)) steering_walk(&posture, line);
+  if (may_walk(line)) steering_walk(&posture, line);
 }
 
 static void on_turn(Line* line) {
-  if (powered(line)) steering_turn(&posture, line);
+  if (may_walk(line)) steering_turn(&posture, line);
 }
 
 static void on_stop(Line* line) {
@@ -297,6 +406,11 @@ static void on_set(Line* line) {
   tuning_set(line, joints, JOINTS);
 }
 
+static void on_watch(Line* line) {
+  const double tolerance = line_number(line, "tolerance", "rad", USUAL_TOLERANCE, 0.01, 10);
+  if (line_ok(line)) state.tolerance = tolerance;
+}
+
 static void on_off(Line* line) {
   if (line_ok(line)) shut_down(state.fault);
 }
@@ -306,7 +420,8 @@ static void on_restart(Line* line) {
   for (int joint = 0; joint < JOINTS; joint++) link_restart(link_of(joint));
   state.mode = MODE_STARTING;
   state.fault = FAULT_NONE;
-  state.flat_cycles = 0;
+  state.low_cycles = state.flat_cycles = 0;
+  memset(health, 0, sizeof health);
   posture_init(&posture);
 }
 
@@ -314,7 +429,7 @@ static void on_event(uint32_t kind, uint32_t channel, uint64_t time_ns) {
   static const Verb verbs[] = {{"stand", on_stand},     {"squat", on_squat}, {"follow", on_follow},
                                {"walk", on_walk},       {"turn", on_turn},   {"stop", on_stop},
                                {"gait", on_gait},       {"set", on_set},     {"off", on_off},
-                               {"restart", on_restart}, {NULL, NULL}};
+                               {"restart", on_restart}, {"watch", on_watch}, {NULL, NULL}};
   (void)time_ns;
   if (kind == HAL_EVENT_BOOT) boot();
   if (kind == HAL_EVENT_TIMER) on_timer();
@@ -326,6 +441,7 @@ static void on_event(uint32_t kind, uint32_t channel, uint64_t time_ns) {
 
 static const HalPeripheral peripherals[] = {
     HAL_TIMER_HZ(Io, cycle, RATE_HZ, 0),
+    HAL_PINS(Io, watchdog, HAL_WATCHDOG, 1),
     HAL_PINS(Io, ctrl, HAL_SETPOINT, JOINTS),
     HAL_PORTS(Io, bus, HAL_I2C_MASTER, LEGS, LEG_BUS_BUFFER),
     HAL_PORTS(Io, console, HAL_CONSOLE, 1, LINE_SIZE),

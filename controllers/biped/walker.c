@@ -13,13 +13,14 @@ static const Spring RESTING_ANKLE = {150, 160};
 
 static const double SLIP_TIME = 0.3;      // s, over which the heading's error is smoothed
 static const double FEEDBACK_TIME = 0.3;  // s, in which the tilt's feedback comes and goes
+static const double DRAG_TIME = 0.03;     // s, over which the drag on a foot is smoothed
 static const double STEEPEST = 0.2;       // rad, of the ground that a foot may find
 static const double HIGHEST = 0.025;      // m, likewise
-static const double RETREAT = 0.02;       // m, from an obstacle
+static const double RETREAT = 0.025;      // m, from an obstacle
 
 // The part of a swing in which a foot that drags has met an obstacle, and not the floor.
-static const double WATCH_FROM = 0.2;
-static const double WATCH_TO = 0.85;
+static const double WATCH_FROM = 0.25;
+static const double WATCH_TO = 0.8;
 
 static double approach(double period, double time_constant) {
   return 1 - exp(-period / time_constant);
@@ -42,14 +43,20 @@ static Spring spring(double ks, double damping) {
 }
 
 static Spring scheduled_spring(const Walker* walker, int joint) {
-  const Gait* gait = &walker->steps.gait;
+  const Footsteps* steps = &walker->steps;
+  const Gait* gait = &steps->gait;
+  const WalkerLeg* leg = &walker->legs[joint / LEG_JOINTS];
   const int own = joint % LEG_JOINTS;
-  const bool soft = walker->legs[joint / LEG_JOINTS].soft;
-  if (own < Y3) return RIGID_SPRING;
-  if (!soft && !under_way(&walker->steps)) return own == Y5 ? RESTING_ANKLE : RIGID_SPRING;
-  if (own < Y5) return spring(soft ? gait->swing_ks : (double)JCB_RIGID, gait->swing_damping);
-  if (soft) return spring(gait->ankle_ks, gait->ankle_damping);
-  return spring(gait->stance_ks, gait->stance_damping);
+  if (own >= Y5) {
+    if (leg->soft_ankle) return spring(gait->ankle_ks, gait->ankle_damping);
+    if (under_way(steps)) return spring(gait->stance_ks, gait->stance_damping);
+    return own == Y5 ? RESTING_ANKLE : RIGID_SPRING;
+  }
+  if (own < Y3 || !leg->soft_leg) return RIGID_SPRING;
+
+  // Against the floor, a damper as light as the swing's makes the loop chatter.
+  const bool in_the_air = steps->phase == PHASE_SWING && footsteps_progress(steps) < WATCH_TO;
+  return spring(gait->swing_ks, in_the_air ? gait->swing_damping : gait->landing_damping);
 }
 
 static void schedule_springs(Walker* walker) {
@@ -71,6 +78,13 @@ void walker_start(Walker* walker, const Gait* gait, const Attitude* attitude) {
 }
 
 //---------------------------------- Sensing -------------------------------------------------------
+
+bool walker_in_the_air(const Walker* walker, int leg) {
+  const Footsteps* steps = &walker->steps;
+  const double progress = footsteps_progress(steps);
+  return steps->phase == PHASE_SWING && leg != steps->stance && steps->cut_at == 0 &&
+         progress > WATCH_FROM && progress < WATCH_TO;
+}
 
 // The heading is meant in the world, so in the plan it turns against the slip.
 static void hold_heading(Walker* walker, const Attitude* attitude, double period) {
@@ -94,37 +108,48 @@ static Pose locate_foot(const Walker* walker, const Senses* senses, int leg) {
   return foot;
 }
 
-// The floor pushes up by more than it drags; an obstacle does not.
-static void watch_swing(Walker* walker, const Senses* senses) {
+// The knee feels the blow, and the hip the pressing that follows. A toe that scuffs a bump gives
+// the same blow, so only a drag that lasts is a hit.
+static void watch_swing(Walker* walker, const Senses* senses, double period) {
   Footsteps* steps = &walker->steps;
   const int leg = !steps->stance;
   const double progress = footsteps_progress(steps);
-  walker->drag = 0;
-  if (steps->phase != PHASE_SWING || steps->cut_at > 0) return;
-  if (progress < WATCH_FROM || progress > WATCH_TO) return;
+  const bool watching = progress > WATCH_FROM && (progress < WATCH_TO || walker->dragged > 0);
+  if (steps->phase != PHASE_SWING || steps->cut_at > 0 || !watching) {
+    walker->drag = walker->dragged = 0;
+    return;
+  }
 
-  const double* measured = of_leg(senses->torques, leg);
-  const double* expected = of_leg(walker->torques, leg);
-  const Vec3 force = leg_foot_force(of_leg(senses->angles, leg), measured[Y3] - expected[Y3],
-                                    measured[Y4] - expected[Y4]);
   const Vec3 stride = vec_sub(steps->goal.position, steps->feet[leg].position);
   const double forward = vec_dot(stride, turned(steps->goal.yaw, 1, 0)) < 0 ? -1 : 1;
-  walker->drag = -forward * force.x - fmax(0, force.z);
-  if (walker->drag < steps->gait.hit_force) return;
+  double drag = 0;
+  for (int joint = Y3; joint <= Y4; joint++) {
+    const double extra = of_leg(senses->torques, leg)[joint] - of_leg(walker->torques, leg)[joint];
+    drag = fmax(drag, forward * leg_drag(of_leg(senses->angles, leg), joint, extra));
+  }
+  walker->drag += approach(period, DRAG_TIME) * (drag - walker->drag);
+  walker->dragged = walker->drag > steps->gait.hit_force ? walker->dragged + period : 0;
+  if (walker->dragged <= steps->gait.hit_time) return;
   walker->hits++;
   footsteps_cut_short(steps, vec_sub(locate_foot(walker, senses, leg).position,
                                      turned(steps->goal.yaw, forward * RETREAT, 0)));
 }
 
-static void find_ground(Walker* walker, const Senses* senses, int leg) {
+static void find_place(Walker* walker, const Senses* senses, int leg) {
   WalkerLeg* own = &walker->legs[leg];
-  const double adapt = walker->steps.gait.adapt;
+  const Vec3 found = locate_foot(walker, senses, leg).position;
+  const Vec3 miss =
+      vec_scale(vec_sub(found, walker->steps.feet[leg].position), walker->steps.gait.adapt);
+  own->to_shift = (Vec3){miss.x, miss.y, 0};
+  own->to_fit.height = limit(miss.z, -HIGHEST, HIGHEST) - own->ground.height;
+}
+
+static void find_slope(Walker* walker, const Senses* senses, int leg) {
+  WalkerLeg* own = &walker->legs[leg];
   const Pose found = locate_foot(walker, senses, leg);
-  const Vec3 miss = vec_sub(found.position, walker->steps.feet[leg].position);
-  own->to_shift = (Vec3){adapt * miss.x, adapt * miss.y, 0};
-  own->to_fit = (Ground){adapt * limit(miss.z, -HIGHEST, HIGHEST) - own->ground.height,
-                         adapt * limit(found.pitch, -STEEPEST, STEEPEST) - own->ground.pitch,
-                         adapt * limit(found.roll, -STEEPEST, STEEPEST) - own->ground.roll};
+  const double adapt = walker->steps.gait.adapt;
+  own->to_fit.pitch = adapt * limit(found.pitch, -STEEPEST, STEEPEST) - own->ground.pitch;
+  own->to_fit.roll = adapt * limit(found.roll, -STEEPEST, STEEPEST) - own->ground.roll;
 }
 
 static void hand_over(double* to, double* from, double share) {
@@ -159,17 +184,23 @@ static void forget_and_level(Walker* walker, const Attitude* attitude, double pe
   loaded->roll += period * gait->level_gain * attitude->roll;
 }
 
+// From lift-off until the share `firm` of the next transfer is over.
+static bool is_soft(const Footsteps* steps, int leg, bool was_soft, double firm) {
+  if (steps->phase == PHASE_SWING) return leg != steps->stance;
+  return was_soft && steps->time < firm * steps->gait.transfer * steps->gait.step_time;
+}
+
 static void follow_ground(Walker* walker, const Senses* senses, double period) {
   Footsteps* steps = &walker->steps;
-  const Gait* gait = &steps->gait;
-  const bool landing = steps->phase != PHASE_SWING;
-  if (!landing) forget_and_level(walker, senses->attitude, period);
+  if (steps->phase == PHASE_SWING) forget_and_level(walker, senses->attitude, period);
   for (int leg = 0; leg < LEGS; leg++) {
     WalkerLeg* own = &walker->legs[leg];
-    const bool early = landing && steps->time < gait->firm * gait->transfer * gait->step_time;
-    const bool soft = leg == steps->stance ? own->soft && early : !landing;
-    if (own->soft && !soft) find_ground(walker, senses, leg);
-    own->soft = soft;
+    const bool soft_leg = is_soft(steps, leg, own->soft_leg, steps->gait.leg_firm);
+    const bool soft_ankle = is_soft(steps, leg, own->soft_ankle, steps->gait.ankle_firm);
+    if (own->soft_leg && !soft_leg) find_place(walker, senses, leg);
+    if (own->soft_ankle && !soft_ankle) find_slope(walker, senses, leg);
+    own->soft_leg = soft_leg;
+    own->soft_ankle = soft_ankle;
     fit_ground(own, &steps->feet[leg], scheduled_spring(walker, leg * LEG_JOINTS + Y5), period);
   }
 }
@@ -182,7 +213,10 @@ static void expect_torques(Walker* walker, const Footing* footing, int leg, cons
                            double period) {
   LegShape* past = walker->legs[leg].shapes;
   Vec3 accelerations[LEG_MASSES] = {0};
-  for (int i = 0; i < LEG_MASSES && footing->loads[leg] == 0; i++) {
+
+  // A foot that is cut short cannot leave as fast as planned, so braking it would push it back in.
+  const bool swinging = footing->loads[leg] == 0 && walker->steps.cut_at == 0;
+  for (int i = 0; i < LEG_MASSES && swinging; i++) {
     const Vec3 around = vec_add(shape->masses[i], past[1].masses[i]);
     accelerations[i] =
         vec_scale(vec_sub(around, vec_scale(past[0].masses[i], 2)), 1 / (period * period));
@@ -216,7 +250,7 @@ static void aim_leg(Walker* walker, const Footing* footing, const Pose* trunk, i
 void walker_update(Walker* walker, const Senses* senses, double height, double period) {
   Footsteps* steps = &walker->steps;
   if (!walker_at_rest(walker)) hold_heading(walker, senses->attitude, period);
-  watch_swing(walker, senses);
+  watch_swing(walker, senses, period);
   pendulum_advance(&walker->pendulum, steps, height, period);
   footsteps_advance(steps, period);
   follow_ground(walker, senses, period);

@@ -28,7 +28,7 @@ typedef struct {
 } Ground;
 
 typedef struct {
-  bool soft;
+  bool soft_leg, soft_ankle;
   Ground ground;
   Ground to_fit;       // what is still to be added to `ground` of the last landing's findings
   Vec3 to_shift;       // likewise, to the foot's place in the plan
@@ -42,6 +42,7 @@ typedef struct {
   double slip;        // the world's yaw less the plan's
   double feedback;    // from 0 at rest to 1 under way
   double drag;        // N against the swinging foot, by the torques
+  double dragged;     // s for which that has been over the gait's hit_force
   int hits;           // obstacles met
   Vec3 acceleration;  // of the trunk as planned, in its own frame
 
@@ -58,6 +59,9 @@ void walker_start(Walker* walker, const Gait* gait, const Attitude* attitude);
 
 // One cycle, with the hips at `height`.
 void walker_update(Walker* walker, const Senses* senses, double height, double period);
+
+// Whether the foot is well clear of the ground, by the plan.
+bool walker_in_the_air(const Walker* walker, int leg);
 
 static inline bool walker_at_rest(const Walker* walker) {
   return walker->steps.phase == PHASE_REST;

@@ -58,7 +58,8 @@ TEST(an_absent_slave_or_an_overlong_transfer_is_an_error) {
   }
 }
 
-// A leg's boards take 1.58 ms a round; the IMU adds 347.5 µs and the power board 190.
+// A leg's boards take 1.58 ms a round; three reads add 347.5 µs each for the IMU, and 190 for
+// the power board.
 TEST(every_board_of_the_biped_keeps_its_rates) {
   static const char* const joints[] = {"z1", "x2", "y3", "y4", "ankle"};
   double before[2][5][2];
@@ -80,8 +81,8 @@ TEST(every_board_of_the_biped_keeps_its_rates) {
     if (!pass) sim_run(sim, 1);
   }
   report("µs off a leg's round",
-         fabs((sim_get(sim, "left_bus/busy_time") - busy[0]) / 80e-6 - (1580 + 50 + 297.5)), 1e-3);
-  assert_near((sim_get(sim, "right_bus/busy_time") - busy[1]) / 80e-6, 1580 + 50 + 140, 1e-3);
+         fabs((sim_get(sim, "left_bus/busy_time") - busy[0]) / 80e-6 - (1580 + 3 * 347.5)), 1e-3);
+  assert_near((sim_get(sim, "right_bus/busy_time") - busy[1]) / 80e-6, 1580 + 3 * 190, 1e-3);
   assert_near(sim_get(sim, "left_bus/errors") + sim_get(sim, "right_bus/errors"), 0, 0);
   sim_free(sim);
 }

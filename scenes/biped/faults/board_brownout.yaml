@@ -1,0 +1,16 @@
+description: A hip's board loses its supply for 0.2 s. The RCU switches the motors off, and they
+  stay off when the board is back.
+model: ../flat.xml
+keyframe: stance
+duration: 2.5 s
+seed: 1
+scatter: {"*.mass": 5%}
+events:
+  - {at: 0.2 s, board: rcu, send: "walk speed=0.16"}
+  - {name: fault, at: 2 s, fault: brownout, device: right_x2, for: 0.2 s}
+checks:
+  - {name: no fault before, signal: rcu/fault, metric: max, to: 1.99 s, equals: 0}
+  - {name: names the fault, signal: rcu/fault, target: 1, metric: peak, after: fault, from: 110 ms,
+     equals: 0}
+  - {name: the switch opens, signal: battery/on, metric: max, after: fault, from: 110 ms,
+     equals: 0}

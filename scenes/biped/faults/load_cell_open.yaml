@@ -1,0 +1,18 @@
+description: A knee's load cell comes open. The RCU makes the knee rigid, ends the walk and
+  stands.
+model: ../flat.xml
+keyframe: stance
+duration: 5.5 s
+seed: 1
+scatter: {"*.mass": 5%}
+events:
+  - {at: 0.2 s, board: rcu, send: "walk speed=0.16"}
+  - {name: fault, at: 2 s, fault: open, device: left_y4_load}
+checks:
+  - {name: no fault before, signal: rcu/fault, metric: max, to: 1.99 s, equals: 0}
+  - {name: names the fault, signal: rcu/fault, target: 7, metric: peak, after: fault, from: 50 ms,
+     equals: 0}
+  - {name: trunk stays upright, signal: trunk/tilt, metric: max, below: 8 deg}
+  - {name: stands still, signal: "hypot(trunk/vx, trunk/vy)", metric: max, from: 5.2 s,
+     below: 30 mm/s}
+  - {name: at its height, signal: trunk/z, metric: final, equals: 407 mm, within: 10 mm}

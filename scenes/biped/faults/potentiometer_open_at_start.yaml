@@ -1,0 +1,14 @@
+description: A potentiometer is open at power-up, so its joint would take a wrong zero. No loop
+  closes.
+model: ../flat.xml
+keyframe: stance
+duration: 0.5 s
+seed: 1
+scatter: {"*.mass": 5%}
+events:
+  - {name: fault, at: 0, fault: open, device: right_y5_pot}
+checks:
+  - {name: names the fault, signal: rcu/fault, target: 6, metric: peak, after: fault, from: 150 ms,
+     equals: 0}
+  - {name: the switch opens, signal: battery/on, metric: max, from: 150 ms, equals: 0}
+  - {name: no motor draws current, signal: battery/current, metric: max, below: 1 mA}

@@ -1,0 +1,15 @@
+description: The bus with the IMU sticks. The RCU switches the motors off.
+model: ../flat.xml
+keyframe: stance
+duration: 2.5 s
+seed: 1
+scatter: {"*.mass": 5%}
+events:
+  - {at: 0.2 s, board: rcu, send: "walk speed=0.16"}
+  - {name: fault, at: 2 s, fault: stuck, device: left_bus}
+checks:
+  - {name: no fault before, signal: rcu/fault, metric: max, to: 1.99 s, equals: 0}
+  - {name: names the fault, signal: rcu/fault, target: 5, metric: peak, after: fault, from: 130 ms,
+     equals: 0}
+  - {name: the switch opens, signal: battery/on, metric: max, after: fault, from: 130 ms,
+     equals: 0}
