@@ -106,7 +106,7 @@ static void note(Trace* trace) {
     trace->hash = (trace->hash ^ value) * UINT64_C(0x100000001B3);
   }
   const bool servo_drives = pins.current_ua || (pins.amplifier_on && pins.duty[0] != pins.duty[1]);
-  trace->driven += SERVO ? servo_drives : pins.pwm[0] != 0;
+  trace->driven += servo_drives || (!SERVO && pins.pwm[0]);
 }
 
 // The broken frames have a generator of their own, so the rest is the same without them.
