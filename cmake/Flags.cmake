@@ -13,10 +13,10 @@ function(jcbsim_host_flags target)
   target_compile_definitions(${target} PRIVATE _GNU_SOURCE)
   target_compile_options(${target} PRIVATE ${JCBSIM_WARNINGS} -ffp-contract=off)
   if(JCBSIM_SANITIZE)
-    # mujoco.h compiles under gcc's ASan only without its macro.
+    # mujoco.h compiles under gcc's ASan only without its macro, and under clang's only with asm.
     set(sanitize -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
     target_compile_options(${target} PRIVATE ${sanitize} -fno-omit-frame-pointer
-      -U__SANITIZE_ADDRESS__)
+      -U__SANITIZE_ADDRESS__ $<$<C_COMPILER_ID:Clang>:-Dasm=__asm__>)
     target_link_options(${target} PRIVATE ${sanitize})
   endif()
 endfunction()

@@ -60,8 +60,12 @@ bool layout_read(Layout* layout, const uint8_t* file, size_t size, Error* error)
     if (segment.p_type == PT_DYNAMIC)
       linked = linked_right(file + segment.p_offset, segment.p_filesz);
     if (segment.p_type == PT_GNU_RELRO) fixed_end = segment_end;
-    if (segment.p_type == PT_LOAD) layout->span = segment_end;
-    if (segment.p_type == PT_LOAD && segment.p_flags & PF_W) {
+    if (segment.p_type != PT_LOAD) continue;
+    if (segment.p_vaddr < layout->span || segment_end < segment.p_vaddr) {
+      return FAIL(error, "it is damaged, with segments that overlap: build it again");
+    }
+    layout->span = segment_end;
+    if (segment.p_flags & PF_W) {
       start = segment.p_vaddr;
       end = segment_end;
     }

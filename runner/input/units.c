@@ -84,6 +84,7 @@ static bool take(const char** text, const char* start) {
 }
 
 static bool take_symbol(const char** text, const Symbol* symbol) {
+  if ((**text | 0x20) != (*symbol->symbol | 0x20)) return false;  // the quick way out, in any case
   const size_t length = strlen(symbol->symbol);
   if ((symbol->kind == WORD ? strncasecmp : strncmp)(*text, symbol->symbol, length) != 0)
     return false;
@@ -107,10 +108,11 @@ static bool at_joint(const char* text) {
 // Multiplies the unit by the factor that starts the text, or divides it if `sign` is −1.
 static bool take_factor(Unit* unit, const char** text, int sign) {
   for (int p = 0; p < COUNT_OF(prefixes); p++) {
+    const char* start = *text;
+    if (!take(&start, prefixes[p].text)) continue;
     for (const Symbol* symbol = symbols; symbol < symbols + COUNT_OF(symbols); symbol++) {
-      const char* rest = *text;
-      if (!goes_with(&prefixes[p], symbol) || !take(&rest, prefixes[p].text) ||
-          !take_symbol(&rest, symbol)) {
+      const char* rest = start;
+      if (!goes_with(&prefixes[p], symbol) || !take_symbol(&rest, symbol)) {
         continue;
       }
       const int power = sign * take_power(&rest);
@@ -144,7 +146,7 @@ bool unit_in_other_case(Unit* unit, const char* text, size_t length) {
   if (length >= sizeof trial) return false;
 
   // Each bit says whether one of the first letters is a capital.
-  for (unsigned capitals = 0; capitals < 256; capitals++) {
+  for (unsigned capitals = 0; capitals < 1U << (length < 8 ? length : 8); capitals++) {
     for (size_t i = 0; i < length; i++) {
       const bool capital = i < 8 && capitals >> i & 1U;
       trial[i] =

@@ -118,6 +118,8 @@ bool recording_next(Recording* recording, RecordedCall* call) {
   *call = (RecordedCall){.board = (int)(tag / 2), .left = left, .before = board->before};
   call->event = (uint32_t)read_number(recording);
   call->channel = (uint32_t)read_number(recording);
+  recording->broken |=
+      !registers_raise(board->peripherals, board->peripheral_count, call->event, call->channel);
   recording->time_ns = (int64_t)((uint64_t)recording->time_ns + read_number(recording));
   call->time_ns = recording->time_ns;
   board->ticks += call->event == HAL_EVENT_TIMER && call->channel == 0;

@@ -145,6 +145,24 @@ bool registers_alike(const JcbsimPeripheral* recorded, const JcbsimPeripheral* o
          (recorded->size == own->size && recorded->parameter == own->parameter);
 }
 
+bool registers_raise(const JcbsimPeripheral* peripherals, int count, uint32_t event,
+                     uint32_t channel) {
+  static const uint16_t sources[] = {[HAL_EVENT_TIMER] = HAL_TIMER,
+                                     [HAL_EVENT_CAN_RECEIVED] = HAL_CAN,
+                                     [HAL_EVENT_CAN_SENT] = HAL_CAN,
+                                     [HAL_EVENT_INPUT] = HAL_INPUT};
+  if (event == HAL_EVENT_BOOT || event == HAL_EVENT_WAKE) return channel == 0;
+  for (const JcbsimPeripheral* at = peripherals; at < peripherals + count; at++) {
+    if ((uint32_t)at->channel != channel) continue;
+    const Kind kind = kind_of(at);
+    if (kind.receives && (event == kind.receives || (kind.sends > 0 && (int)event == kind.sends))) {
+      return true;
+    }
+    if (event < COUNT_OF(sources) && at->kind && sources[event] == at->kind) return true;
+  }
+  return false;
+}
+
 //---------------------------------- Inputs --------------------------------------------------------
 
 static void feed_buffer(HalPort* own, size_t capacity, const HalPort* given,
@@ -153,6 +171,17 @@ static void feed_buffer(HalPort* own, size_t capacity, const HalPort* given,
   if (length > capacity) own->status = HAL_TOO_LONG;
   own->rx_length = (uint16_t)smaller(length, capacity);
   memcpy(own + 1, given + 1, own->rx_length);
+}
+
+// Firmware trusts a length to fit its buffer, whatever a recording says.
+static void bound_lengths(uint8_t* registers, const JcbsimPeripheral* own) {
+  if (kind_of(own).receives) {
+    HalPort* own_port = (HalPort*)registers;
+    own_port->rx_length = (uint16_t)smaller(own_port->rx_length, own->parameter);
+  } else if (own->kind == HAL_CAN) {
+    HalCanFrame* frame = &((HalCan*)registers)->rx;
+    frame->length = (uint8_t)smaller(frame->length, sizeof frame->data);
+  }
 }
 
 // What the plugin changed goes in, and so does every input: the firmware may have overwritten one
@@ -175,6 +204,7 @@ void registers_feed(uint8_t* io, const JcbsimPeripheral* own, const RecordedCall
   }
   if (receives)
     feed_buffer((HalPort*)to, own->parameter, (const HalPort*)from, recorded->parameter);
+  bound_lengths(to, own);
 }
 
 //---------------------------------- Outputs -------------------------------------------------------

@@ -16,6 +16,10 @@ bool registers_fit(const JcbsimPeripheral* peripheral);
 // Whether a recording of one can drive the other, which is of the same kind.
 bool registers_alike(const JcbsimPeripheral* recorded, const JcbsimPeripheral* own);
 
+// Whether a board with these peripherals can have such an event.
+bool registers_raise(const JcbsimPeripheral* peripherals, int count, uint32_t event,
+                     uint32_t channel);
+
 // Gives the peripheral `own`, in the block `io`, what the plugin gave `recorded` before this call.
 void registers_feed(uint8_t* io, const JcbsimPeripheral* own, const RecordedCall* call,
                     const JcbsimPeripheral* recorded);

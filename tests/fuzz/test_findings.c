@@ -1,0 +1,56 @@
+// What fuzzing has found in binary input, made again by hand. Text goes into inputs/.
+#include <elf.h>
+
+#include "hal/hal.h"
+#include "runner/replay/registers.h"
+#include "tests/support/command.h"
+
+// The last segment was taken for the image's end, which left its RAM outside.
+TEST(an_image_with_segments_out_of_order_is_refused) {
+  shell("mkdir damaged && cp '%s/variables.so' damaged/bench.so", TEST_IMAGE_DIR);
+  FILE* file = fopen("damaged/bench.so", "r+b");
+  Elf64_Ehdr header = {0};
+  require(file && fread(&header, sizeof header, 1, file), "cannot read the image");
+  const Elf64_Phdr low = {.p_type = PT_LOAD, .p_flags = PF_R, .p_memsz = 8};
+  Elf64_Phdr segment = {0};
+  fseek(file, (long)header.e_phoff, SEEK_SET);
+  while (segment.p_type != PT_GNU_STACK) require(fread(&segment, sizeof low, 1, file), "no stack");
+  fseek(file, -(long)sizeof low, SEEK_CUR);
+  require(fwrite(&low, sizeof low, 1, file) && !fclose(file), "cannot write the image");
+  const Output* output = jcbsim("info models/bench/knee.xml --firmware damaged");
+  assert_contains(output->err, "it is damaged, with segments that overlap");
+  assert_int_equal(output->status, 2);
+}
+
+static const JcbsimPeripheral console = {
+    .kind = HAL_CONSOLE, .size = sizeof(HalPort) + 16, .parameter = 8};
+
+// A length that changed with no event of that port went to the firmware as it was.
+TEST(a_recording_cannot_give_firmware_a_length_beyond_its_buffer) {
+  typedef union {
+    HAL_PORT(8) console;
+    HalCan can;
+  } Io;
+  const Io left = {.can = {0}};
+  Io given = {.console = {.port = {.rx_length = 14593}}};
+  Io io = left;
+  const RecordedCall call = {
+      .event = HAL_EVENT_TIMER, .left = (const uint8_t*)&left, .before = (const uint8_t*)&given};
+  registers_feed((uint8_t*)&io, &console, &call, &console);
+  assert_int_equal(io.console.port.rx_length, 8);
+
+  const JcbsimPeripheral can = {.kind = HAL_CAN, .size = sizeof(HalCan)};
+  given = (Io){.can = {.rx = {.length = 200}}};
+  registers_feed((uint8_t*)&io, &can, &call, &can);
+  assert_int_equal(io.can.rx.length, 8);
+}
+
+TEST(nor_an_event_of_a_peripheral_that_it_lacks) {
+  assert_true(registers_raise(&console, 1, HAL_EVENT_CONSOLE, 0));
+  assert_false(registers_raise(&console, 1, HAL_EVENT_CONSOLE, 1));
+  assert_false(registers_raise(&console, 1, HAL_EVENT_TIMER, 0));
+}
+
+RUN_TESTS(CASE(an_image_with_segments_out_of_order_is_refused),
+          CASE(a_recording_cannot_give_firmware_a_length_beyond_its_buffer),
+          CASE(nor_an_event_of_a_peripheral_that_it_lacks))
