@@ -162,6 +162,27 @@ TEST(a_saved_scenario_repeats_what_was_done_bit_for_bit) {
   }
 }
 
+TEST(a_scenario_with_a_base_and_a_log_is_watched_and_saved_whole) {
+  lay_out_cart();
+  write_file("push.csv", "time,force\n0,1\n0.5,3\n1,-2\n");
+  write_file("more.yaml",
+             "extends: cart.yaml\nlog: push.csv\ncolumns: [{name: force}]\n"
+             "events: [{at: 0.1, ctrl: {helper: log/force}}]\nduration: 1\n");
+  request = request_for("more.yaml");
+  Session* session = open_request();
+  session_seek(session, SECOND);
+  require(session_save(session, "out/deep/saved.yaml", &error), error.text);
+  assert_now_as_run(session, BUILD_A, "out/deep/saved.yaml --firmware a");
+
+  Watch watch;
+  watch_open(&watch, session);
+  shell("echo >>cart.yaml");
+  assert_false(watch_changed(&watch));
+  assert_true(watch_changed(&watch));
+  watch_close(&watch);
+  session_close(session);
+}
+
 TEST(a_refused_line_is_taken_back_and_the_others_stay) {
   Session* session = open_cart("cart.yaml");
   session_seek(session, SECOND);
@@ -256,6 +277,7 @@ RUN_TESTS(CASE(both_robots_untouched_run_as_they_do_headless_even_when_rewound),
           CASE(rewinding_reaches_any_time_with_the_firmware_and_the_plots),
           CASE(carrying_on_from_a_rewind_forgets_what_was_done_later),
           CASE(a_saved_scenario_repeats_what_was_done_bit_for_bit),
+          CASE(a_scenario_with_a_base_and_a_log_is_watched_and_saved_whole),
           CASE(a_refused_line_is_taken_back_and_the_others_stay),
           CASE(a_crash_stops_the_run_and_can_be_saved_and_rewound),
           CASE(the_ghost_runs_its_own_build_under_the_same_hand),

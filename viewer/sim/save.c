@@ -197,6 +197,12 @@ static bool describe(Scenario* scenario, Writer* writer, const Session* session,
   *scenario = run->scenario;
   scenario->format = number(writer, SCENARIO_FORMAT);
   scenario->model.text = path_from(writer, path, run->model_path);
+  scenario->extends = (SourceList){0};  // all that they gave is in it
+  if (scenario->log.text) {
+    const char* log = keep(writer, scenario_path(&scenario->log));
+    scenario->log.text = path_from(writer, path, log);
+    if (!scenario->log.text) return FAIL(error, "%s: it is gone; put it back and save again", log);
+  }
   if (take_is_bare(take) || now_ns > take->end_ns) scenario->duration = seconds(writer, now_ns);
   scenario->set = attributes_of(writer, &scenario->set, &session->request->run.overrides);
   scenario->events = events_of(writer, &session->hand, run);

@@ -25,6 +25,13 @@ static void add_images(Watch* watch, const Model* model) {
   }
 }
 
+static void add_bases(Watch* watch, const Scenario* scenario) {
+  for (int i = 0; i < scenario->extends.count; i++) {
+    add_file(watch, scenario_path(&scenario->extends.items[i]));
+    add_bases(watch, &scenario->bases[i]);
+  }
+}
+
 static uint64_t stamp(const Watch* watch) {
   uint64_t hash = HASH_START;
   for (int i = 0; i < watch->count; i++) {
@@ -40,6 +47,7 @@ void watch_open(Watch* watch, const Session* session) {
   *watch = (Watch){0};
   add_file(watch, format_text("%s", session->request->path));
   add_file(watch, format_text("%s", session->takes[BUILD_A].run.model_path));
+  add_bases(watch, &session->takes[BUILD_A].run.scenario);
   for (int i = 0; i < session->build_count; i++) add_images(watch, &session->takes[i].run.model);
   watch->handled = watch->seen = stamp(watch);
 }
