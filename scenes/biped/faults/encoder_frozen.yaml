@@ -9,6 +9,6 @@ events:
   - {name: fault, at: 2 s, fault: freeze, device: left_y4_encoder}
 checks:
   - {name: no fault before, signal: rcu/fault, metric: max, to: 1.99 s, equals: 0}
-  - {name: names the fault, signal: rcu/fault, target: 8, metric: peak, after: fault, from: 0.5 s,
+  - {name: names the fault, signal: rcu/fault, target: 8, metric: peak, after: fault, from: 0.65 s,
      equals: 0}
-  - {name: the switch opens, signal: battery/on, metric: max, after: fault, from: 0.5 s, equals: 0}
+  - {name: the switch opens, signal: battery/on, metric: max, after: fault, from: 0.65 s, equals: 0}

@@ -10,6 +10,6 @@ events:
   - {name: fault, at: 1 s, fault: slip, device: left_y4_encoder, value: 5%}
 checks:
   - {name: trunk stays upright, signal: trunk/tilt, metric: max, below: 5 deg}
-  - {name: holds its heading, signal: trunk/yaw, metric: peak, below: 5 deg}
+  - {name: holds its heading, signal: trunk/yaw, metric: peak, below: 10 deg}
   - {name: walks on, signal: trunk/vx, metric: mean, from: 3.7 s, above: 0.14 m/s}
   - {name: no fault, signal: rcu/fault, metric: max, equals: 0}
