@@ -22,7 +22,9 @@ def broken(page, text):
         target = page.parent / name if name else page
         if not target.exists() or (anchor and anchor not in anchors(target)):
             found.append(link)
-    paths = re.findall(rf"(?<![\w/.$-])(?:{FOLDERS})/[\w/]+\.(?:c|h|xml|yaml|py|md)\b", text)
+    paths = re.findall(
+        rf"(?<![\w/.$-])(?:{FOLDERS})/[\w/]+\.(?:c|h|xml|yaml|py|md)(?:\.inc)?\b", text
+    )
     return found + [path for path in paths if not (ROOT / path).exists()]
 
 
