@@ -1,0 +1,58 @@
+// Added to a report by test_reports.py. Uses the page as a reader would, and leaves what it saw.
+const seen = { errors: [] };
+addEventListener("error", (event) => seen.errors.push(event.message));
+const pause = () => new Promise((resolve) => setTimeout(resolve, 50));
+const numbers = (text) => text.split(",").map(Number);
+
+// How many pixels come close to a colour of the style sheet.
+function pixelsOf(canvas, name) {
+  const pen = document.createElement("canvas").getContext("2d");
+  pen.fillStyle = getComputedStyle(document.documentElement).getPropertyValue(`--${name}`);
+  pen.fillRect(0, 0, 1, 1);
+  const wanted = pen.getImageData(0, 0, 1, 1).data;
+  const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
+  let count = 0;
+  for (let i = 0; i < data.length; i += 4) {
+    count += data[i + 3] > 0 && [0, 1, 2].every((j) => Math.abs(data[i + j] - wanted[j]) < 16);
+  }
+  return count;
+}
+
+const fillText = CanvasRenderingContext2D.prototype.fillText;
+CanvasRenderingContext2D.prototype.fillText = function (text, ...place) {
+  (this.canvas.labels ??= new Set()).add(text);
+  fillText.call(this, text, ...place);
+};
+
+addEventListener("load", async () => {
+  for (let depth = 0; depth < 2; depth++) {
+    for (const details of document.querySelectorAll("details")) details.open = true;
+    await pause();
+  }
+  const canvases = [...document.querySelectorAll("canvas")];
+  seen.plots = canvases.map((canvas) => ({
+    title: canvas.parentNode.querySelector("b").textContent,
+    legend: canvas.nextSibling.textContent,
+    labels: [...canvas.labels],
+    span: numbers(canvas.dataset.span),
+    pixels: Object.fromEntries(
+      ["curve-0", "curve-1", "window", "bad"].map((name) => [name, pixelsOf(canvas, name)])),
+  }));
+
+  const box = canvases[0].getBoundingClientRect();
+  const range = () => numbers(canvases.at(-1).dataset.range);
+  const drag = (from, to, shiftKey) => {
+    for (const [type, share] of [["pointerdown", from], ["pointermove", to], ["pointerup", to]]) {
+      canvases[0].dispatchEvent(
+        new PointerEvent(type, { clientX: box.left + share * box.width, shiftKey }));
+    }
+    return range();
+  };
+  Object.assign(seen, { whole: range(), zoomed: drag(0.4, 0.5), panned: drag(0.6, 0.3, true) });
+  canvases[0].dispatchEvent(new MouseEvent("dblclick"));
+  seen.restored = range();
+  seen.text = document.body.innerText;
+  seen.tags = [...new Set([...document.querySelectorAll("*")].map((node) => node.localName))];
+  seen.loaded = performance.getEntriesByType("resource").length;
+  document.body.textContent = `SEEN ${encodeURIComponent(JSON.stringify(seen))} `;
+});

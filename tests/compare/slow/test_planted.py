@@ -1,0 +1,125 @@
+"""The planted changes of docs/planted.md. With -s they print the rows of its tables."""
+
+import os
+import re
+import shutil
+import subprocess
+from collections import Counter
+from pathlib import Path
+
+import pytest
+from support import ROOT, Patch, jcbsim, patches, rewrite
+
+PAGE = ROOT / "docs/planted.md"
+
+
+def each(kind: str) -> pytest.MarkDecorator:
+    return pytest.mark.parametrize("patch", patches(kind), ids=lambda patch: patch.name)
+
+
+def test_the_manual_lists_every_patch() -> None:
+    listed = set(re.findall(r"^\| `([\w-]+)` \|", PAGE.read_text(), re.M))
+    assert listed == {patch.name for patch in patches("*")}
+    assert len(patches("bugs")) >= 12
+
+
+def io_trace(scenario: Path, build: Path, until: float) -> list[str]:
+    """The boards' I/O blocks at every step of a closed-loop run, read through DWARF."""
+    out = scenario.parent / build.name
+    jcbsim("run", scenario, "--firmware", build, "--until", until, "--out", out)
+    return (out / "trace.csv").read_text().splitlines()
+
+
+@each("bugs")
+def test_a_bug_fails_a_scenario_and_replay_finds_its_first_tick(
+    patch: Patch, planted: Path, tmp_path: Path
+) -> None:
+    (scenario,) = patch.scenarios
+    base, buggy, recording = planted / "base", planted / patch.name, tmp_path / "base.rec"
+    assert jcbsim("run", scenario, "--firmware", base, "--record", recording)[0] == 0
+    status, result = jcbsim("run", scenario, "--firmware", buggy, "--out", tmp_path / "run")
+    assert status == 1
+    status, replay = jcbsim("replay", recording, "--firmware", buggy, "--recorded", base)
+    assert status == 1
+    first = replay["differences"][0]
+
+    # Two closed-loop runs, which know nothing of replay, part in the step of that call.
+    step = result["timestep"]
+    watched = rewrite(scenario, tmp_path / "io.yaml", record='["*:io.*"]', record_every=str(step))
+    a, b = (io_trace(watched, build, first["time"] + 2 * step) for build in (base, buggy))
+    row = next(i for i in range(len(a)) if i == len(b) or a[i] != b[i])
+    assert -1e-9 <= float(a[row].split(",")[0]) - first["time"] < step + 1e-9
+    if row == len(b):
+        assert f"board '{first['board']}' crashed in tick {first['tick']}" in result["problem"]
+    else:
+        cells = zip(a[0].split(","), a[row].split(","), b[row].split(","), strict=True)
+        parted = [name for name, x, y in cells if x != y]
+        assert any(name.startswith(first["board"] + ":") for name in parted)
+
+    check = next(check["name"] for check in result["checks"] if not check["passed"])
+    variable = (first["variables"] or [{"name": ""}])[0]["name"]
+    place = f"{first['board']}, {first['tick']}, {first['output']}"
+    print(f"\n{patch.name} | {check} | {place} | {variable}")
+
+
+@each("subtle")
+def test_a_subtle_regression_passes_every_check_and_is_worse(patch: Patch, planted: Path) -> None:
+    expect(patch, planted, "worse")
+
+
+@each("better")
+def test_an_improvement_is_better(patch: Patch, planted: Path) -> None:
+    expect(patch, planted, "better")
+
+
+def expect(patch: Patch, planted: Path, verdict: str) -> None:
+    status, comparison = jcbsim("compare", planted / "base", planted / patch.name, *patch.scenarios)
+    (scenario,) = comparison["scenarios"]
+    for metric in scenario["metrics"]:
+        if metric["verdict"] == verdict:
+            change = metric["difference"] / abs(metric["a"])
+            print(f"\n{patch.name} | {metric['name']} {change:+.0%} | {scenario['seeds']} seeds")
+    assert scenario["failed"] == {"a": [], "b": []}
+    assert (comparison["verdict"], status) == (verdict, int(verdict == "worse"))
+
+
+@pytest.mark.parametrize("scenario", patches("harmless")[0].scenarios)
+def test_rounding_is_never_worse_and_mostly_equivalent(scenario: str, planted: Path) -> None:
+    sets = int(os.environ.get("JCBSIM_SEED_SETS", "3"))
+    verdicts: Counter[str] = Counter()
+    seeds = 0
+    for i in range(sets):
+        builds = planted / "base", planted / "rounding"
+        _, comparison = jcbsim("compare", *builds, scenario, "--seed", 100 * (i + 1))
+        verdicts[comparison["verdict"]] += 1
+        seeds += comparison["scenarios"][0]["seeds"]
+    print(f"\n{scenario} | {dict(verdicts)} | {seeds / sets:.1f} seeds on average")
+    assert not verdicts["worse"] and not verdicts["identical"]
+    assert verdicts["equivalent"] > sets / 2
+
+
+@pytest.mark.parametrize(
+    ("compiler", "level"), [("gcc", "-O0"), ("clang", "-O0"), ("clang", "-O2")]
+)
+def test_the_jcb_images_are_identical_under_any_compiler(
+    compiler: str, level: str, planted: Path, tmp_path: Path
+) -> None:
+    clang = os.environ.get("CLANG", "clang")
+    settings = {"CC": clang if compiler == "clang" else compiler, "CFLAGS": level}
+    script = ROOT / "tests/compare/planted/build.sh"
+    subprocess.run([script, tmp_path], env=os.environ | settings, check=True)
+    (tmp_path / "jcb").mkdir()
+    for image in tmp_path.glob("base/jcb_*.so"):
+        shutil.copy(image, tmp_path / "jcb")
+
+    base = planted / "base"
+    paths = "scenes/bench", "scenes/biped/walk.yaml", "scenes/ur5e/wipe.yaml"
+    _, comparison = jcbsim(
+        "compare", base, tmp_path / "jcb", *paths, "--firmware", base, "--seeds", "1..1"
+    )
+    assert comparison["verdict"] == "identical"
+    for image in base.glob("jcb_*.so"):
+        a, b = (comparison[side]["images"][image.stem] for side in "ab")
+        assert a["hash"] != b["hash"]
+        assert "GNU" in a["compiler"] and "-O2" in a["compiler"]
+        assert ("clang" if compiler == "clang" else level) in b["compiler"]
