@@ -93,7 +93,9 @@ bool cell_unit(Unit* unit, const char* text) {
     length -= 2;
   }
   for (int i = 0; i < COUNT_OF(spellings); i++) {
-    if (length != strlen(spellings[i][0]) || strncasecmp(text, spellings[i][0], length)) continue;
+    if (length != strlen(spellings[i][0]) || strncasecmp(text, spellings[i][0], length) != 0) {
+      continue;
+    }
     *unit = unit_named(spellings[i][1]);
     return true;
   }

@@ -62,7 +62,8 @@ const Filter filters[] = {
 };
 
 double filter_size(const Filter* filter, double second, double period) {
-  return WINDOW + (filter->keeps_window ? window_length(second, period) + 1 : 0);
+  const double window = filter->keeps_window ? window_length(second, period) + 1 : 0;
+  return (double)WINDOW + window;
 }
 
 double filter_apply(const Filter* filter, double* memory, double time, double period, double value,
