@@ -65,7 +65,7 @@ typedef struct {
 
 extern const Verb bode_verb, tune_verb;
 extern const Verb avr_verb, new_verb;
-extern const Verb run_verb, test_verb, compare_verb, replay_verb, info_verb;
+extern const Verb run_verb, test_verb, compare_verb, sweep_verb, replay_verb, info_verb;
 extern const Verb debug_verb, view_verb;
 extern const Verb characterize_verb, identify_verb;
 extern const Verb fit_verb;

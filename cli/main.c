@@ -7,9 +7,10 @@
 #include "plugin/base/suggest.h"
 #include "runner/output/text.h"
 
-static const Verb* const verbs[] = {
-    &new_verb,  &run_verb,  &test_verb,  &view_verb, &compare_verb,      &replay_verb,   &info_verb,
-    &bode_verb, &tune_verb, &debug_verb, &avr_verb,  &characterize_verb, &identify_verb, &fit_verb};
+static const Verb* const verbs[] = {&new_verb,          &run_verb,      &test_verb,   &view_verb,
+                                    &compare_verb,      &sweep_verb,    &replay_verb, &info_verb,
+                                    &bode_verb,         &tune_verb,     &debug_verb,  &avr_verb,
+                                    &characterize_verb, &identify_verb, &fit_verb};
 
 Outcome complain(const char* text) {
   fflush(stdout);

@@ -12,6 +12,7 @@ typedef struct {
   // Attributes: see docs/mjcf.md.
   char firmware[64];
   char console[CONSOLE_SIZE];
+  char send[CONSOLE_SIZE];
   char storage[1024];
   double clock_phase, clock_drift;
 

@@ -13,6 +13,7 @@ static const JcbsimAttribute attributes[] = {
     {"firmware", JCBSIM_TEXT, offsetof(Board, firmware), "", 0, 63, REQUIRED},
     {"address", JCBSIM_INTEGER, offsetof(Device, address), "", 0, 127, NONE},
     {"console", JCBSIM_TEXT, offsetof(Board, console), "", 0, CONSOLE_SIZE - 1, 0},
+    {"send", JCBSIM_TEXT, offsetof(Board, send), "", 0, CONSOLE_SIZE - 1, 0},
     {"storage", JCBSIM_TEXT, offsetof(Board, storage), "", 0, 1023, 0},
     {"clock_phase", JCBSIM_NUMBER, offsetof(Board, clock_phase), "s", 0, 1e6, 0},
     {"clock_drift", JCBSIM_NUMBER, offsetof(Board, clock_drift), "1", -0.1, 0.1, 0},
@@ -56,14 +57,21 @@ static bool prepare(Device* device, size_t* extra, Error* error) {
   return read_storage(board, error);
 }
 
-// A scene cannot change an instance that it includes, so a <text> of the board's name is typed too.
-static bool add_scene_text(Board* board, const mjModel* m, Error* error) {
-  const int id = mj_name2id(m, mjOBJ_TEXT, board->device.name);
-  const char* text = id < 0 ? "" : m->text_data + m->text_adr[id];
+static bool add_text(Board* board, const char* text, Error* error) {
   const size_t used = strlen(board->console);
   if (*text && snprintf(board->console + used, CONSOLE_SIZE - used, ";%s", text) >=
                    (int)(CONSOLE_SIZE - used)) {
     return FAIL(error, "its console text is too long: keep it under %d bytes", CONSOLE_SIZE - 1);
+  }
+  return true;
+}
+
+// A scene cannot change an instance that it includes, so a <text> of the board's name is typed too.
+static bool add_scene_text(Board* board, const mjModel* m, Error* error) {
+  const int id = mj_name2id(m, mjOBJ_TEXT, board->device.name);
+  if (!add_text(board, id < 0 ? "" : m->text_data + m->text_adr[id], error) ||
+      !add_text(board, board->send, error)) {
+    return false;
   }
   if (*board->console && board->console_pin == NONE) {
     return FAIL(error, "firmware '%s' has no console: remove the text for it", board->firmware);

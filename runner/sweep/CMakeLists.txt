@@ -1,0 +1,1 @@
+target_sources(jcbsim_runner PRIVATE journal.c plan.c sweep.c sweep_sheet.c)

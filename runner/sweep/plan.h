@@ -1,0 +1,45 @@
+// Which runs a sweep has: each point of its grid on each seed, with values drawn anew for each run.
+#ifndef JCBSIM_RUNNER_SWEEP_PLAN_H_
+#define JCBSIM_RUNNER_SWEEP_PLAN_H_
+
+#include "runner/run.h"
+
+enum { MOST_AXES = 16, MOST_RUNS = 100000 };
+
+typedef enum { AXIS_GRID, AXIS_UNIFORM, AXIS_LOG_UNIFORM, AXIS_NORMAL } AxisKind;
+
+// One --vary KEY=BEFORE{CHOICE}AFTER.
+typedef struct {
+  char* option;  // as it was typed
+  char *key, *before, *after;
+  AxisKind kind;
+  char** values;  // of a grid
+  int count;
+  double a, b;  // of a distribution
+} Axis;
+
+typedef struct {
+  const char* scenario;
+  RunOptions options;
+  Axis axes[MOST_AXES];
+  int axis_count;
+  int64_t first_seed;
+  int seed_count;
+} Plan;
+
+// Call plan_free even on failure.
+bool plan_vary(Plan* plan, const char* text, Error* error);
+void plan_free(Plan* plan);
+
+// Runs are numbered from 0, with the seed changing fastest. The count may be far above MOST_RUNS.
+double plan_size(const Plan* plan);
+int64_t plan_seed(const Plan* plan, int run);
+
+// What stands for the braces, which depends on nothing but the plan. The caller frees it.
+char* plan_choice(const Plan* plan, int run, int axis);
+
+// The plan's options, with the run's values added.
+RunOptions plan_options(const Plan* plan, int run);
+void plan_options_free(RunOptions* options, const Plan* plan);
+
+#endif  // JCBSIM_RUNNER_SWEEP_PLAN_H_

@@ -1,0 +1,27 @@
+// Runs one scenario many times, and sums up how often and where it fails.
+#ifndef JCBSIM_RUNNER_SWEEP_SWEEP_H_
+#define JCBSIM_RUNNER_SWEEP_SWEEP_H_
+
+#include <jansson.h>
+
+#include "runner/sweep/plan.h"
+
+enum { SWEEP_FORMAT = 1 };
+
+typedef struct {
+  const char* out;    // where the runs are kept, to resume and merge; may be NULL
+  int shard, shards;  // from 1; 1 of 1 for all
+  bool only_merges;
+  int workers;
+  bool shows_progress;
+} SweepRequest;
+
+// The content of sweep.json, or NULL with an error. A shard's has only its own runs.
+json_t* sweep_run(const Plan* plan, const SweepRequest* request, Error* error);
+
+// Wilson's 95% interval for a rate.
+void rate_interval(double bounds[2], double passed, double runs);
+
+json_t* sweep_sheet(const Plan* plan, const json_t* result);
+
+#endif  // JCBSIM_RUNNER_SWEEP_SWEEP_H_

@@ -1,0 +1,1 @@
+add_sim_test(sweep)
