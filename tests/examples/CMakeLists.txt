@@ -4,7 +4,7 @@ target_compile_definitions(test_new PRIVATE CMAKE="${CMAKE_COMMAND}")
 
 # It needs a C++ compiler.
 if(TARGET elbow)
-  add_scenario_test(example_scenarios examples --firmware "${images}")
+  add_scenario_test(example_scenarios examples/scara examples/starter --firmware "${images}")
   add_sim_test(scara)
   target_compile_definitions(test_scara PRIVATE EXAMPLE_IMAGES="${images}")
 endif()
