@@ -3,9 +3,9 @@ set_target_properties(jcbsim_base PROPERTIES C_VISIBILITY_PRESET hidden)
 jcbsim_host_flags(jcbsim_base)
 
 add_library(jcbsim_plugin SHARED
-  attribute.c fault.c host.c options.c register.c step.c system.c tap.c visualize.c wiring.c
+  attribute.c fault.c host.c options.c plan.c register.c step.c system.c tap.c visualize.c wiring.c
   loader/copy.c loader/crash.c loader/descriptor.c loader/guard.c loader/image.c loader/imports.c
-  loader/layout.c loader/search.c loader/swap.c loader/symbols.c
+  loader/layout.c loader/residents.c loader/search.c loader/swap.c loader/symbols.c
   physics/gear.c physics/pmsm.c physics/winding.c)
 add_subdirectory(devices)
 set_target_properties(jcbsim_plugin PROPERTIES OUTPUT_NAME jcbsim C_VISIBILITY_PRESET hidden)
@@ -16,6 +16,9 @@ target_link_libraries(jcbsim_plugin
 
 # Structs overlay MuJoCo's array of doubles. MuJoCo cannot unregister a plugin, so it never unloads.
 target_compile_options(jcbsim_plugin PRIVATE -fno-strict-aliasing)
+
+# These change no result. They let floor and sqrt be inlined.
+target_compile_options(jcbsim_plugin PRIVATE -fno-math-errno -fno-trapping-math -fno-plt)
 target_link_options(jcbsim_plugin PRIVATE LINKER:-z,nodelete)
 set_source_files_properties(physics/pmsm.c devices/inverter.c loader/swap.c PROPERTIES
   COMPILE_OPTIONS $<$<NOT:$<CONFIG:Debug>>:-O3>)

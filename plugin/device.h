@@ -12,6 +12,7 @@
 #include "plugin/base/error.h"
 #include "plugin/base/memory.h"
 #include "plugin/jcbsim.h"
+#include "plugin/plan.h"
 
 #define NEVER INT64_MAX
 #define NONE (-1)
@@ -27,8 +28,8 @@ typedef struct DeviceType DeviceType;
 // The first member of every device. Devices are compared byte for byte, so they refer to each other
 // by index, and hold pointers only to what lives as long as the process.
 typedef struct {
-  const DeviceType* type;
   char name[MAX_NAME];  // of its actuator or sensor element
+  const DeviceType* type;
   int index;            // in System.devices
   int instance;         // of the plugin, which holds its attributes
   int element;          // actuator or sensor id
@@ -46,10 +47,11 @@ typedef struct System {
   int clock;                   // where the SystemState is in plugin_state
   int leader;                  // the instance whose callback advances everything
   int drive_instance;          // the instance whose callback computes all forces
-  int sensor_instance;         // the instance whose callback fills all sensordata
+  int sensor_instance;         // likewise for sensordata and what is passive
   double timestep;
   uint64_t hash;         // of all the above: tells systems apart within a process
   uint64_t fingerprint;  // of the state's layout and the images: the same in every process
+  Plan plan;
   struct System* next;
 } System;
 
@@ -60,6 +62,9 @@ typedef struct {
   mjData* d;
   int64_t start_ns, end_ns;
   uint64_t seed;
+  bool has_faults;  // any has been injected since reset. Most runs have none, and skip the search.
+  bool tapped;      // the host watches the calls of firmware
+  struct Residents* residents;
 } Step;
 
 // A type leaves out the functions that it has no use for.

@@ -6,6 +6,11 @@
 
 enum { MAX_ATTRIBUTES = 64 };
 
+// After each call of a sensor instance MuJoCo searches all sensors, which makes a step quadratic in
+// the number of boards. So sensors ask for a stage that never comes, and sensordata is filled with
+// the passive forces. Should MuJoCo call them anyway, only time is lost.
+enum { NO_STAGE = mjSTAGE_ACC + 1 };
+
 static int on_nstate(const mjModel* m, int instance) {
   Error error;
   const int size = system_state_size(m, instance, &error);
@@ -41,18 +46,18 @@ static void on_reset(const mjModel* m, mjtNum* state, void* data, int instance) 
 }
 
 static void on_compute(const mjModel* m, mjData* d, int instance, int capability) {
+  if (d->plugin_data[instance] == IDLE_INSTANCE) return;
   const System* system = step_system(m, d, instance);
   if (!system) return;
   if (capability == mjPLUGIN_ACTUATOR && instance == system->drive_instance) {
     step_forces(system, m, d);
-  } else if (capability == mjPLUGIN_SENSOR && instance == system->sensor_instance) {
-    step_sensordata(system, m, d);
-  } else if (capability == mjPLUGIN_PASSIVE) {
-    step_passive(system, m, d, instance);
+  } else if (capability == mjPLUGIN_PASSIVE && instance == system->sensor_instance) {
+    step_passive(system, m, d);
   }
 }
 
 static void on_advance(const mjModel* m, mjData* d, int instance) {
+  if (d->plugin_data[instance] == IDLE_INSTANCE) return;
   const System* system = step_system(m, d, instance);
   if (system && instance == system->leader) step_advance(system, m, d);
 }
@@ -68,9 +73,9 @@ mjPLUGIN_LIB_INIT(jcbsim) {
     plugin.name = type->info.name;
     plugin.nattribute = type->info.attribute_count;
     plugin.attributes = names;
-    plugin.capabilityflags = type == &drive_type ? mjPLUGIN_ACTUATOR : mjPLUGIN_SENSOR;
-    if (type->passive) plugin.capabilityflags |= mjPLUGIN_PASSIVE;
-    plugin.needstage = type->needs_acceleration ? mjSTAGE_ACC : mjSTAGE_POS;
+    plugin.capabilityflags =
+        type == &drive_type ? mjPLUGIN_ACTUATOR : mjPLUGIN_SENSOR | mjPLUGIN_PASSIVE;
+    plugin.needstage = type->needs_acceleration ? mjSTAGE_ACC : NO_STAGE;
     plugin.nstate = on_nstate;
     plugin.nsensordata = on_nsensordata;
     plugin.init = on_init;

@@ -1,8 +1,10 @@
 #include "plugin/step.h"
 
-#include <string.h>
-
+#include "plugin/base/clamp.h"
+#include "plugin/devices/board.h"
 #include "plugin/devices/drive.h"
+#include "plugin/loader/residents.h"
+#include "plugin/tap_hooks.h"
 
 const System* step_bind(const mjModel* m, mjData* d) {
   Error error;
@@ -12,7 +14,9 @@ const System* step_bind(const mjModel* m, mjData* d) {
     return NULL;
   }
   for (int i = 0; i < m->nplugin; i++) {
-    if (instance_type(m, i)) d->plugin_data[i] = (uintptr_t)system->hash;
+    const bool acts =
+        i == system->leader || i == system->drive_instance || i == system->sensor_instance;
+    if (instance_type(m, i)) d->plugin_data[i] = acts ? (uintptr_t)system->hash : IDLE_INSTANCE;
   }
   return system;
 }
@@ -52,41 +56,49 @@ void step_forces(const System* system, const mjModel* m, mjData* d) {
   }
 }
 
-void step_passive(const System* system, const mjModel* m, mjData* d, int instance) {
+static void fill_sensordata(const Plan* plan, const mjModel* m, mjData* d) {
+  if (m->opt.disableflags & mjDSBL_SENSOR) return;
+  for (int i = 0; i < plan->channel_count; i++) {
+    const PlannedChannel channel = plan->channels[i];
+    const double value = d->plugin_state[channel.state];
+    const double cutoff = m->sensor_cutoff[channel.sensor];
+    d->sensordata[m->sensor_adr[channel.sensor] + channel.index] =
+        cutoff > 0 ? clamp(value, -cutoff, cutoff) : value;
+  }
+}
+
+void step_passive(const System* system, const mjModel* m, mjData* d) {
   const Step step = {.system = system, .m = m, .d = d};
-  for (int i = 0; i < system->count; i++) {
-    const Device* device = system->devices[i];
-    if (device->instance == instance) device->type->passive(device, &step);
+  fill_sensordata(&system->plan, m, d);
+  for (int i = 0; i < system->plan.passive_count; i++) {
+    const Device* device = system->devices[system->plan.passives[i]];
+    device->type->passive(device, &step);
   }
-}
-
-void step_sensordata(const System* system, const mjModel* m, mjData* d) {
-  for (int i = system->first[PHASE_SUPPLY]; i < system->count; i++) {
-    const Device* device = system->devices[i];
-    mjtNum* out = d->sensordata + m->sensor_adr[device->element];
-    const mjtNum* channels = d->plugin_state + device->state;
-    for (int j = 0; j < device->type->info.channel_count; j++) out[j] = channels[j];
-  }
-}
-
-static int64_t due_time(const Device* device, const Step* step) {
-  return *(const int64_t*)((const char*)device_state(device, step) + device->type->due_offset);
 }
 
 // Runs the events up to the end of the step in time order; at one instant buses go before boards.
 // An event only ever causes later ones, so each instant takes one pass.
+//
+// A board that only follows may run ahead, up to the next event of any device that does more. The
+// result is the same, and its RAM is swapped once and not for each period of a current loop.
 static void run_events(const Step* step) {
-  const System* system = step->system;
+  const Plan* plan = &step->system->plan;
+  Device* const* devices = step->system->devices + step->system->first[PHASE_BUS];
+  const int64_t* times = (const int64_t*)step->d->plugin_state;
   for (;;) {
     int64_t now = NEVER;
-    for (int i = system->first[PHASE_BUS]; i < system->count; i++) {
-      const int64_t due = due_time(system->devices[i], step);
+    int64_t horizon = step->tapped ? 0 : step->end_ns + 1;
+    for (int i = 0; i < plan->actor_count; i++) {
+      const int64_t due = times[plan->actors[i].due];
       if (due < now) now = due;
+      if (due < horizon && !plan->actors[i].follows) horizon = due;
     }
     if (now > step->end_ns) return;
-    for (int i = system->first[PHASE_BUS]; i < system->count; i++) {
-      const Device* device = system->devices[i];
-      if (due_time(device, step) == now) device->type->run(device, step, now);
+    for (int i = 0; i < plan->actor_count; i++) {
+      const int64_t* due = &times[plan->actors[i].due];
+      if (*due != now) continue;
+      devices[i]->type->run(devices[i], step, now);
+      if (plan->actors[i].follows && *due < horizon) board_run_ahead(devices[i], step, horizon);
     }
   }
 }
@@ -99,15 +111,29 @@ void step_advance(const System* system, const mjModel* m, mjData* d) {
         "that made it, or start again with mj_resetData");
     return;
   }
-  const int64_t end_ns = state->time_ns + llround(system->timestep * 1e9);
-  const Step step = {system, m, d, state->time_ns, end_ns, state->seed};
+
+  // With both of these off MuJoCo has skipped step_passive.
+  const int passive = mjDSBL_SPRING | mjDSBL_DAMPER;
+  if ((m->opt.disableflags & passive) == passive) fill_sensordata(&system->plan, m, d);
+
+  Residents residents;
+  residents.count = 0;
+  const Step step = {.system = system,
+                     .m = m,
+                     .d = d,
+                     .start_ns = state->time_ns,
+                     .end_ns = state->time_ns + llround(system->timestep * 1e9),
+                     .seed = state->seed,
+                     .has_faults = state->faults.count > 0,
+                     .tapped = tap_watches_calls(),
+                     .residents = &residents};
   for (int i = 0; i < system->first[PHASE_BUS]; i++) {
     system->devices[i]->type->advance(system->devices[i], &step);
   }
   run_events(&step);
-  for (int i = 0; i < system->first[PHASE_SUPPLY]; i++) {
-    const Drive* drive = (const Drive*)system->devices[i];
-    if (drive->stage == STAGE_THREE_PHASE) inverter_finish(drive, &step);
+  residents_release(&residents);
+  for (int i = 0; i < system->plan.inverter_count; i++) {
+    inverter_finish((const Drive*)system->devices[system->plan.inverters[i]], &step);
   }
-  state->time_ns = end_ns;
+  state->time_ns = step.end_ns;
 }

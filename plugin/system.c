@@ -170,18 +170,12 @@ static void sort_devices(System* system) {
   }
 }
 
-// MuJoCo calls instances in order, those of the position stage first. The first does all the work.
+// Of MuJoCo's calls to instances of one sort, the first does all the work.
 static void choose_callers(System* system, const mjModel* m) {
   system->drive_instance = system->sensor_instance = NONE;
-  for (int late = 1; late >= 0; late--) {
-    for (int i = (int)m->nplugin - 1; i >= 0; i--) {
-      const DeviceType* type = instance_type(m, i);
-      if (type == &drive_type) {
-        system->drive_instance = i;
-      } else if (type && type->needs_acceleration == late) {
-        system->sensor_instance = i;
-      }
-    }
+  for (int i = (int)m->nplugin - 1; i >= 0; i--) {
+    const DeviceType* type = instance_type(m, i);
+    if (type) *(type == &drive_type ? &system->drive_instance : &system->sensor_instance) = i;
   }
 }
 
@@ -227,12 +221,14 @@ static bool build(System* system, const mjModel* m, Error* error) {
   choose_callers(system, m);
   if (!wiring_connect(system, m, error)) return false;
   identify(system);
+  system->plan = plan_make(system);
   return true;
 }
 
 static void system_free(System* system) {
   for (int i = 0; i < system->count; i++) free(system->devices[i]);
   free((void*)system->devices);
+  plan_free(&system->plan);
   free(system);
 }
 

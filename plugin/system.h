@@ -13,11 +13,6 @@ typedef struct {
   Faults faults;
 } SystemState;
 
-// Whether any has been injected since reset. Most runs have none, and skip the search.
-static inline bool step_has_faults(const Step* step) {
-  return ((const SystemState*)(step->d->plugin_state + step->system->clock))->faults.count > 0;
-}
-
 // NULL past the last.
 const DeviceType* device_type(int index);
 

@@ -15,6 +15,10 @@ const JcbsimTap* jcbsim_set_tap(const JcbsimTap* tap) {
   return before;
 }
 
+bool tap_watches_calls(void) {
+  return current && (current->before_call || current->after_call);
+}
+
 void tap_before_call(const JcbsimCall* call) {
   if (current && current->before_call) current->before_call(current->context, call);
 }
@@ -85,6 +89,7 @@ bool jcbsim_chip_open(JcbsimChip* chip, const JcbsimFirmware* firmware, char* er
 void jcbsim_chip_reset(const JcbsimChip* chip) {
   const Copy* copy = chip->handle;
   swap_in(copy->base, copy->image->initial_ram, copy->image);
+  swap_io_in(copy->base, copy->image->initial_ram, copy->image);
 }
 
 void jcbsim_chip_close(JcbsimChip* chip) {

@@ -4,6 +4,7 @@
 
 #include "plugin/tap.h"
 
+bool tap_watches_calls(void);
 void tap_before_call(const JcbsimCall* call);
 void tap_after_call(const JcbsimCall* call);
 void tap_frame(const JcbsimFrame* frame);

@@ -124,7 +124,8 @@ static json_t* carry_out(Work* work) {
     run->observe = plots_sample;
     run->observer = &work->plots;
   }
-  const JcbsimTap tap = {work, before_call, after_call, on_frame};
+  const JcbsimTap tap = {work, job->record ? before_call : NULL, job->record ? after_call : NULL,
+                         on_frame};
   Error error;
   work->progress->duration_ns = end_of(work) + 1;
   jcbsim_set_tap(&tap);

@@ -57,7 +57,7 @@ static void advance(const Device* device, const Step* step) {
   const double before = state->reading;
   state->reading = transducer_sample(&state->filtered, &analog->transducer,
                                      truth(analog, step) + state->drifted, step);
-  if (!step_has_faults(step)) return;
+  if (!step->has_faults) return;
 
   const Fault* drift = fault_hit(device, step, FAULT_DRIFT);
   const Fault* open = fault_hit(device, step, FAULT_OPEN);

@@ -4,7 +4,8 @@
 #include "plugin/devices/board_io.h"
 #include "plugin/fault.h"
 #include "plugin/loader/crash.h"
-#include "plugin/system.h"
+#include "plugin/loader/residents.h"
+#include "plugin/loader/swap.h"
 #include "plugin/tap_hooks.h"
 
 // Where 32-bit counts of microseconds and of milliseconds both wrap.
@@ -61,12 +62,14 @@ static void call(const Running* r, uint32_t event, int channel, int64_t time_ns,
   board_fill_inputs(r, time_ns);
   const JcbsimCall seen = {r->board->device.index, event, (uint32_t)channel, time_ns,
                            core->time_ns,          r->io};
-  tap_before_call(&seen);
-  const bool returned = image_call(r->image, board_ram(state), event, (uint32_t)channel,
-                                   core->time_ns, &state->crash);
-  if (r->image->has_log) board_take_log(r, image_log(r->image));
+  if (r->step->tapped) tap_before_call(&seen);
+  const Copy* copy = residents_admit(r->step->residents, r->image, board_ram(state));
+  if (!copy) return;
+  const bool returned = copy_call(copy, event, (uint32_t)channel, seen.clock_ns, &state->crash);
+  swap_io_out(board_ram(state), copy->base, r->image);
+  if (r->image->has_log) board_take_log(r, copy_log(copy));
   if (returned) {
-    tap_after_call(&seen);
+    if (r->step->tapped) tap_after_call(&seen);
     board_take_outputs(r, event, time_ns);
   } else {
     state->crashed_ns = time_ns;
@@ -76,6 +79,7 @@ static void call(const Running* r, uint32_t event, int channel, int64_t time_ns,
 
 static void report_crash(const Running* r) {
   Error error;
+  residents_release(r->step->residents);
   crash_describe(&error, &r->state->crash, r->image);
   mju_error("board '%s' crashed in tick %.0f, at %.9g s: %s", r->board->device.name,
             r->state->ticks, (double)r->state->crashed_ns / 1e9, error.text);
@@ -102,6 +106,7 @@ static void hold_in_reset(const Board* board, BoardState* state, int64_t boot_ns
 
 static void restart(const Running* r, uint32_t cause, int64_t time_ns, int64_t boot_ns) {
   board_release_outputs(r, time_ns);
+  residents_release(r->step->residents);
   hold_in_reset(r->board, r->state, r->state->up ? boot_ns : later(boot_ns, r->state->boot_ns));
   r->state->reset_cause = cause;
   r->state->resets++;
@@ -182,14 +187,12 @@ static void type_lines(const Running* r, int64_t time_ns) {
 }
 
 static void run_timers(const Running* r, int64_t time_ns) {
-  for (int i = 0; i < r->image->pin_count; i++) {
-    const Pin* pin = &r->image->pins[i];
-    if (pin->kind != HAL_TIMER) continue;
-    const int64_t due = r->state->timer_ns[pin->channel];
+  for (int channel = 0; channel < r->image->timer_count; channel++) {
+    const int64_t due = r->state->timer_ns[channel];
     if (true_time(r, due) > time_ns) continue;
-    r->state->timer_ns[pin->channel] = NEVER;  // take_outputs starts the next period
-    r->state->ticks += pin->channel == 0;
-    call(r, HAL_EVENT_TIMER, pin->channel, time_ns, due);
+    r->state->timer_ns[channel] = NEVER;  // take_outputs starts the next period
+    r->state->ticks += channel == 0;
+    call(r, HAL_EVENT_TIMER, channel, time_ns, due);
   }
 }
 
@@ -240,10 +243,15 @@ void board_run(const Device* device, const Step* step, int64_t time_ns) {
     return;
   }
   if (state->interrupt_ns <= time_ns) state->interrupt_ns = NEVER;
-  if (step_has_faults(step)) take_faults(&r, time_ns);
+  if (step->has_faults) take_faults(&r, time_ns);
   if (!state->up && time_ns >= state->boot_ns) boot(&r, time_ns);
   if (state->up) run_events(&r, time_ns);
   schedule(&r);
+}
+
+void board_run_ahead(const Device* device, const Step* step, int64_t horizon_ns) {
+  const BoardState* state = device_state(device, step);
+  while (state->due_ns < horizon_ns && !*state->crash.what) board_run(device, step, state->due_ns);
 }
 
 void board_interrupt(void* state, int64_t time_ns) {

@@ -6,23 +6,32 @@
 #include "plugin/devices/console.h"
 #include "plugin/loader/image.h"
 
+// A pin that has to be looked at for each call.
+typedef struct {
+  uint32_t offset;  // in the I/O block
+  int device;       // or NONE
+  uint16_t kind;
+  uint8_t pin, channel;
+} Wire;
+
 typedef struct {
   Device device;
+  const Image* image;
+  double clock_phase, clock_drift;  // attributes
+  int console_pin;                  // or NONE
+  int storage_pin;                  // likewise
+  bool watches_inputs;              // one of them raises an event
+  int input_count, output_count;
+  Wire inputs[MAX_PINS], outputs[MAX_PINS];
+  int wires[MAX_PINS];    // the device on each of the image's pins, or NONE
 
-  // Attributes: see docs/mjcf.md.
+  // The other attributes: see docs/mjcf.md.
   char firmware[64];
   char console[CONSOLE_SIZE];
   char send[CONSOLE_SIZE];
   char storage[1024];
-  double clock_phase, clock_drift;
-
-  const Image* image;
-  int console_pin;      // or NONE
-  int storage_pin;      // likewise
-  bool watches_inputs;  // one of them raises an event
   int stored_count;
   uint8_t stored[512];  // the first bytes of the storage at power-up
-  int wires[MAX_PINS];  // the device on each of the image's pins, or NONE
 } Board;
 
 // The image's RAM follows it in the state, and then the Console if the board prints.
@@ -57,6 +66,12 @@ Console* board_console(const Board* board, void* state);
 // DeviceType.reset and DeviceType.run.
 void board_reset(const Device* device, void* state);
 void board_run(const Device* device, const Step* step, int64_t time_ns);
+
+// Whether it drives no bus and no line, and so cannot act on another board within a step.
+bool board_only_follows(const Board* board);
+
+// Runs such a board's events before `horizon_ns`, but leaves the report of a crash to board_run.
+void board_run_ahead(const Device* device, const Step* step, int64_t horizon_ns);
 
 // Has the board look at its console, its inputs and its faults at `time_ns`.
 void board_interrupt(void* state, int64_t time_ns);

@@ -79,6 +79,25 @@ static bool add_scene_text(Board* board, const mjModel* m, Error* error) {
   return true;
 }
 
+// Sorts out the pins that a call has to serve, as they are wired so far.
+static void list_wires(Board* board) {
+  board->input_count = board->output_count = 0;
+  for (int i = 0; i < board->image->pin_count; i++) {
+    const Pin* pin = &board->image->pins[i];
+    const Wire wire = {pin->offset, board->wires[i], pin->kind, (uint8_t)i, (uint8_t)pin->channel};
+    if (pin->info->external && wire.device == NONE) continue;
+    if (pin->info->flow & FLOW_IN) board->inputs[board->input_count++] = wire;
+    if (pin->info->flow & FLOW_OUT) board->outputs[board->output_count++] = wire;
+  }
+}
+
+bool board_only_follows(const Board* board) {
+  for (int i = 0; i < board->output_count; i++) {
+    if (board->image->pins[board->outputs[i].pin].info->flow == FLOW_ONWARD) return false;
+  }
+  return true;
+}
+
 static bool configure(Device* device, System* system, const mjModel* m, Error* error) {
   Board* board = (Board*)device;
   board->image = image_for_board(board->image, device->name);
@@ -93,6 +112,7 @@ static bool configure(Device* device, System* system, const mjModel* m, Error* e
                   pin->parameter * 1e-9);
     }
   }
+  list_wires(board);
   return add_scene_text(board, m, error);
 }
 
@@ -102,6 +122,7 @@ static int take_pin(Board* board, const Device* other, uint16_t kind, uint16_t o
     const uint16_t own = board->image->pins[i].kind;
     if (board->wires[i] == NONE && (own == kind || own == or_kind)) {
       board->wires[i] = other->index;
+      list_wires(board);
       return i;
     }
   }

@@ -4,24 +4,37 @@
 #include "plugin/devices/drive.h"
 #include "plugin/devices/gpio.h"
 
-static void start_timer(const Running* r, const Pin* pin, int64_t from_ns) {
-  const uint32_t period = ((const HalTimer*)(r->io + pin->offset))->period_ns;
-  r->state->timer_ns[pin->channel] = period ? from_ns + later(period, SHORTEST_WAIT_NS) : NEVER;
+static const Device* device_on(const Wire* wire, const Running* r) {
+  return r->step->system->devices[wire->device];
 }
 
 void board_fill_inputs(const Running* r, int64_t time_ns) {
-  for (int i = 0; i < r->image->pin_count; i++) {
-    const Pin* pin = &r->image->pins[i];
-    const Device* device = wired(r, i);
-    if (!device) continue;
-    if (pin->kind == HAL_SETPOINT) {
-      ((HalSetpoint*)(r->io + pin->offset))->value = drive_ctrl((const Drive*)device, r->step);
-    } else if (pin->kind == HAL_INVERTER) {
-      inverter_read((HalInverter*)(r->io + pin->offset), (const Drive*)device, r->step, time_ns);
-    } else if (device->type->peripheral == pin->kind) {
-      device->type->read(r->io + pin->offset, device, r->step, time_ns);
+  const Wire* end = r->board->inputs + r->board->input_count;
+  for (const Wire* wire = r->board->inputs; wire < end; wire++) {
+    const Device* device = device_on(wire, r);
+    void* registers = r->io + wire->offset;
+    if (wire->kind == HAL_SETPOINT) {
+      ((HalSetpoint*)registers)->value = drive_ctrl((const Drive*)device, r->step);
+    } else if (wire->kind == HAL_INVERTER) {
+      inverter_read(registers, (const Drive*)device, r->step, time_ns);
+    } else {
+      device->type->read(registers, device, r->step, time_ns);
     }
   }
+}
+
+static void take_timer(BoardState* state, int channel, const HalTimer* timer) {
+  if (!timer->period_ns) {
+    state->timer_ns[channel] = NEVER;
+  } else if (state->timer_ns[channel] == NEVER) {
+    state->timer_ns[channel] = state->clock_ns + later(timer->period_ns, SHORTEST_WAIT_NS);
+  }
+}
+
+static void take_watchdog(BoardState* state, HalWatchdog* watchdog) {
+  if (!watchdog->timeout_us) return;
+  state->watchdog_ns = state->clock_ns + watchdog->timeout_us * INT64_C(1000);
+  watchdog->timeout_us = 0;
 }
 
 static void take_console(const Running* r, const Pin* pin, HalPort* port, bool typed) {
@@ -36,58 +49,44 @@ static void take_console(const Running* r, const Pin* pin, HalPort* port, bool t
 }
 
 // A request waits in the port while the bus is busy.
-static void take_master(const Running* r, int index, HalPort* port, int64_t time_ns) {
-  const Bus* bus = (const Bus*)wired(r, index);
-  const int capacity = (int)r->image->pins[index].parameter;
-  if (port->command && bus &&
-      bus_start(bus, r->step, port, rx_buffer(port) + capacity, capacity, time_ns)) {
+static void take_master(const Running* r, const Wire* wire, HalPort* port, int64_t time_ns) {
+  if (!port->command) return;
+  const int capacity = (int)r->image->pins[wire->pin].parameter;
+  const Bus* bus = (const Bus*)device_on(wire, r);
+  if (bus_start(bus, r->step, port, rx_buffer(port) + capacity, capacity, time_ns)) {
     port->command = 0;
   }
 }
 
-static void take_pin(const Running* r, int index, uint32_t event, int64_t time_ns) {
-  const Pin* pin = &r->image->pins[index];
-  const Device* device = wired(r, index);
-  const Drive* drive = (const Drive*)device;
-  void* registers = r->io + pin->offset;
-  BoardState* state = r->state;
-  HalWatchdog* watchdog = registers;
-  switch (pin->kind) {
+static void take_wire(const Running* r, const Wire* wire, uint32_t event, int64_t time_ns) {
+  void* registers = r->io + wire->offset;
+  switch (wire->kind) {
     case HAL_TIMER:
-      if (state->timer_ns[pin->channel] == NEVER || !((HalTimer*)registers)->period_ns) {
-        start_timer(r, pin, state->clock_ns);
-      }
+      take_timer(r->state, wire->channel, registers);
       break;
     case HAL_WATCHDOG:
-      if (watchdog->timeout_us) {
-        state->watchdog_ns = state->clock_ns + watchdog->timeout_us * INT64_C(1000);
-        watchdog->timeout_us = 0;
-      }
+      take_watchdog(r->state, registers);
       break;
     case HAL_BRIDGE:
-      if (drive) drive_set_bridge(drive, r->step, registers);
+      drive_set_bridge((const Drive*)device_on(wire, r), r->step, registers);
       break;
     case HAL_CURRENT:
-      if (drive) drive_set_current(drive, r->step, registers);
+      drive_set_current((const Drive*)device_on(wire, r), r->step, registers);
       break;
     case HAL_INVERTER:
-      if (drive) inverter_set(drive, r->step, registers, time_ns);
+      inverter_set((const Drive*)device_on(wire, r), r->step, registers, time_ns);
       break;
     case HAL_CONSOLE:
-      take_console(r, pin, registers, event == HAL_EVENT_CONSOLE);
-      break;
-    case HAL_I2C_MASTER:
-    case HAL_FIELDBUS_MASTER:
-    case HAL_SPI_MASTER:
-      take_master(r, index, registers, time_ns);
+      take_console(r, &r->image->pins[wire->pin], registers, event == HAL_EVENT_CONSOLE);
       break;
     case HAL_CAN:
-      if (device) can_offer(device, r->step, registers, time_ns);
+      can_offer(device_on(wire, r), r->step, registers, time_ns);
       break;
     case HAL_OUTPUT:
-      if (device) gpio_drive(device, r->step, ((HalOutput*)registers)->level != 0, time_ns);
+      gpio_drive(device_on(wire, r), r->step, ((HalOutput*)registers)->level != 0, time_ns);
       break;
     default:
+      take_master(r, wire, registers, time_ns);
       break;
   }
 }
@@ -95,7 +94,8 @@ static void take_pin(const Running* r, int index, uint32_t event, int64_t time_n
 void board_take_outputs(const Running* r, uint32_t event, int64_t time_ns) {
   const HalCore* core = (const HalCore*)r->io;
   BoardState* state = r->state;
-  for (int i = 0; i < r->image->pin_count; i++) take_pin(r, i, event, time_ns);
+  const Wire* end = r->board->outputs + r->board->output_count;
+  for (const Wire* wire = r->board->outputs; wire < end; wire++) take_wire(r, wire, event, time_ns);
   state->mode = core->mode;
   state->fault = core->fault;
   if (core->wake_at_ns == 0 || core->wake_at_ns >= (uint64_t)NEVER / 2) {

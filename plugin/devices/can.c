@@ -27,17 +27,17 @@ typedef struct {
   int count;
   int run;  // of equal bits
   uint32_t last, crc;
-} Wire;
+} Bits;
 
 // After five equal bits the sender adds an opposite one, which starts the next run.
-static void send_bits(Wire* wire, uint64_t bits, int count) {
+static void send_bits(Bits* wire, uint64_t bits, int count) {
   while (count--) {
     const uint32_t bit = bits >> count & 1;
     wire->crc = (wire->crc << 1 ^ ((wire->crc >> 14 ^ bit) & 1 ? CRC_POLYNOMIAL : 0)) & 0x7FFF;
     wire->run = bit == wire->last ? wire->run + 1 : 1;
     wire->last = bit;
     wire->count++;
-    if (wire->run == 5) *wire = (Wire){wire->count + 1, 1, !bit, wire->crc};
+    if (wire->run == 5) *wire = (Bits){wire->count + 1, 1, !bit, wire->crc};
   }
 }
 
@@ -60,7 +60,7 @@ static uint32_t arbitration_field(const HalCanFrame* frame) {
 
 static int frame_bits(const HalCanFrame* frame) {
   const bool extended = frame->flags & HAL_CAN_EXTENDED;
-  Wire wire = {.last = 1};
+  Bits wire = {.last = 1};
   send_bits(&wire, 0, 1);
   send_bits(&wire, arbitration_field(frame) >> (extended ? 0 : 19), extended ? 32 : 13);
   send_bits(&wire, frame->length & 15U, extended ? 6 : 5);

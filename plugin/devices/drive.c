@@ -341,5 +341,5 @@ void drive_advance(const Device* device, const Step* step) {
   }
 
   // For the next step: MuJoCo has had this one's force already.
-  state->jammed = step_has_faults(step) && drive->inertia > 0 && fault_hit(device, step, FAULT_JAM);
+  state->jammed = step->has_faults && drive->inertia > 0 && fault_hit(device, step, FAULT_JAM);
 }

@@ -94,7 +94,7 @@ void encoder_advance(const Device* device, const Step* step) {
     state->speed = encoder->ratio * drive->speed;
   }
   state->position = state->shaft;
-  const bool faulty = step_has_faults(step);
+  const bool faulty = step->has_faults;
   if (faulty) take_faults(encoder, step, step->start_ns ? state->shaft - shaft : 0, position);
   if (step->start_ns == 0 && !encoder->absolute) state->zero = count_at(encoder, step, 0);
   Fault* wrap = faulty && !encoder->absolute ? fault_pending(device, step, FAULT_WRAP) : NULL;

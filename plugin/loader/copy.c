@@ -3,7 +3,6 @@
 #include <dlfcn.h>
 #include <errno.h>
 #include <link.h>
-#include <mujoco/mujoco.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -12,7 +11,6 @@
 #include <unistd.h>
 
 #include "plugin/base/memory.h"
-#include "plugin/loader/swap.h"
 
 static _Thread_local Copy* own_copies;
 static Copy* spare_copies;
@@ -146,30 +144,17 @@ __attribute__((noinline)) static void jcbsim_debugged(void) {
   __asm__ volatile("");
 }
 
-// The first call of an image on a thread.
-__attribute__((noinline)) static Copy* adopt_copy(const Image* image) {
-  Error error;
-  Copy* copy = copy_take(image, &error);
-  if (!copy) {
-    mju_error("jcbsim: firmware %s: %s", image->path, error.text);
-    return NULL;
-  }
+const Copy* copy_of_thread(const Image* image, Error* error) {
+  Copy* copy = own_copies;
+  while (copy && copy->image != image) copy = copy->next;
+  if (copy) return copy;
+  copy = copy_take(image, error);
+  if (!copy) return NULL;
   if (image->debugged) jcbsim_debugged();
   copy->next = own_copies;
   own_copies = copy;
   pthread_setspecific(thread_end, copy);
   return copy;
-}
-
-static const Copy* own_copy(const Image* image) {
-  const Copy* copy = own_copies;
-  while (copy && copy->image != image) copy = copy->next;
-  return copy ? copy : adopt_copy(image);
-}
-
-const HalLog* image_log(const Image* image) {
-  const Copy* copy = own_copy(image);
-  return copy ? copy_log(copy) : &image->initial_log;
 }
 
 bool copy_call(const Copy* copy, uint32_t kind, uint32_t channel, uint64_t time_ns, Crash* crash) {
@@ -184,15 +169,5 @@ bool copy_call(const Copy* copy, uint32_t kind, uint32_t channel, uint64_t time_
   if (!returned && log && *log->last_words) {
     snprintf(crash->what, sizeof crash->what, "%.*s", (int)sizeof log->last_words, log->last_words);
   }
-  return returned;
-}
-
-bool image_call(const Image* image, uint8_t* ram, uint32_t kind, uint32_t channel, uint64_t time_ns,
-                Crash* crash) {
-  const Copy* copy = own_copy(image);
-  if (!copy) return true;
-  swap_in(copy->base, ram, image);
-  const bool returned = copy_call(copy, kind, channel, time_ns, crash);
-  swap_out(ram, copy->base, image);
   return returned;
 }

@@ -23,6 +23,9 @@ void copy_close(Copy* copy);
 void copy_share(Copy* copy);
 Copy* copy_take(const Image* image, Error* error);
 
+// The copy that this thread keeps for its steps until it ends. NULL with an error.
+const Copy* copy_of_thread(const Image* image, Error* error);
+
 // Runs the entry point on the RAM that the copy has. False, with `crash` filled in, if it crashes.
 bool copy_call(const Copy* copy, uint32_t kind, uint32_t channel, uint64_t time_ns, Crash* crash);
 

@@ -9,25 +9,25 @@
 static const uint64_t KNOWN_FEATURES = 0;
 
 static const PinKind kinds[] = {
-    [HAL_TIMER] = {"timer", sizeof(HalTimer), false, false, MAX_TIMERS},
-    [HAL_WATCHDOG] = {"watchdog", sizeof(HalWatchdog), false, false, 1},
-    [HAL_ENCODER] = {"encoder", sizeof(HalEncoder), false, true, MAX_PINS},
-    [HAL_ADC] = {"ADC", sizeof(HalAdc), false, true, MAX_PINS},
-    [HAL_WRENCH] = {"wrench", sizeof(HalWrench), false, true, MAX_PINS},
-    [HAL_SETPOINT] = {"set-point", sizeof(HalSetpoint), false, true, MAX_PINS},
-    [HAL_BRIDGE] = {"bridge", sizeof(HalBridge), false, true, MAX_PINS},
-    [HAL_CURRENT] = {"current", sizeof(HalCurrent), false, true, MAX_PINS},
-    [HAL_CONSOLE] = {"console", sizeof(HalPort), true, false, 1},
-    [HAL_I2C_MASTER] = {"I2C master", sizeof(HalPort), true, true, MAX_PINS},
-    [HAL_I2C_SLAVE] = {"I2C slave", sizeof(HalPort), true, true, MAX_PINS},
-    [HAL_FIELDBUS_MASTER] = {"fieldbus master", sizeof(HalPort), true, true, MAX_PINS},
-    [HAL_FIELDBUS_SLAVE] = {"fieldbus slave", sizeof(HalPort), true, true, MAX_PINS},
-    [HAL_INPUT] = {"input", sizeof(HalInput), false, true, MAX_PINS},
-    [HAL_OUTPUT] = {"output", sizeof(HalOutput), false, true, MAX_PINS},
-    [HAL_SPI_MASTER] = {"SPI master", sizeof(HalPort), true, true, MAX_PINS},
-    [HAL_CAN] = {"CAN", sizeof(HalCan), false, true, MAX_PINS},
-    [HAL_NVM] = {"storage", 0, false, false, 1},
-    [HAL_INVERTER] = {"inverter", sizeof(HalInverter), false, true, MAX_PINS},
+    [HAL_TIMER] = {"timer", sizeof(HalTimer), false, false, MAX_TIMERS, FLOW_OUT},
+    [HAL_WATCHDOG] = {"watchdog", sizeof(HalWatchdog), false, false, 1, FLOW_OUT},
+    [HAL_ENCODER] = {"encoder", sizeof(HalEncoder), false, true, MAX_PINS, FLOW_IN},
+    [HAL_ADC] = {"ADC", sizeof(HalAdc), false, true, MAX_PINS, FLOW_IN},
+    [HAL_WRENCH] = {"wrench", sizeof(HalWrench), false, true, MAX_PINS, FLOW_IN},
+    [HAL_SETPOINT] = {"set-point", sizeof(HalSetpoint), false, true, MAX_PINS, FLOW_IN},
+    [HAL_BRIDGE] = {"bridge", sizeof(HalBridge), false, true, MAX_PINS, FLOW_OUT},
+    [HAL_CURRENT] = {"current", sizeof(HalCurrent), false, true, MAX_PINS, FLOW_OUT},
+    [HAL_CONSOLE] = {"console", sizeof(HalPort), true, false, 1, FLOW_OUT},
+    [HAL_I2C_MASTER] = {"I2C master", sizeof(HalPort), true, true, MAX_PINS, FLOW_ONWARD},
+    [HAL_I2C_SLAVE] = {"I2C slave", sizeof(HalPort), true, true, MAX_PINS, 0},
+    [HAL_FIELDBUS_MASTER] = {"fieldbus master", sizeof(HalPort), true, true, MAX_PINS, FLOW_ONWARD},
+    [HAL_FIELDBUS_SLAVE] = {"fieldbus slave", sizeof(HalPort), true, true, MAX_PINS, 0},
+    [HAL_INPUT] = {"input", sizeof(HalInput), false, true, MAX_PINS, FLOW_IN},
+    [HAL_OUTPUT] = {"output", sizeof(HalOutput), false, true, MAX_PINS, FLOW_ONWARD},
+    [HAL_SPI_MASTER] = {"SPI master", sizeof(HalPort), true, true, MAX_PINS, FLOW_ONWARD},
+    [HAL_CAN] = {"CAN", sizeof(HalCan), false, true, MAX_PINS, FLOW_ONWARD},
+    [HAL_NVM] = {"storage", 0, false, false, 1, 0},
+    [HAL_INVERTER] = {"inverter", sizeof(HalInverter), false, true, MAX_PINS, FLOW_IN | FLOW_OUT},
 };
 
 static uint32_t alignment_of(uint16_t kind) {
@@ -122,7 +122,7 @@ bool descriptor_read(Image* image, const Copy* copy, Error* error) {
   image->entry_address = (uintptr_t)descriptor->entry - (uintptr_t)copy->base;
   image->io_size = descriptor->io_size;
   if (!find_in_ram(&image->io_offset, descriptor->io, image->io_size, copy) ||
-      image->io_size < sizeof(HalCore)) {
+      image->io_size < sizeof(HalCore) || (image->io_offset | image->io_size) % 8) {
     return FAIL(error, "its I/O block must be a writable static struct that starts with a HalCore");
   }
 

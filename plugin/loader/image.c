@@ -57,6 +57,7 @@ static bool inspect(Image* image, Error* error) {
   image->initial_ram = allocate(image->layout.ram_size, 1);
   swap_plan(image);
   swap_out(image->initial_ram, copy->base, image);
+  swap_io_out(image->initial_ram, copy->base, image);
   if (image->has_log) image->initial_log = *copy_log(copy);
   copy_protect_stack(copy);
   copy_share(copy);

@@ -1,7 +1,7 @@
 // A firmware image: a shared library whose RAM lives in MuJoCo's state.
 //
-// Each thread runs a private copy of the library, and a board's RAM is swapped into it around every
-// call. Any number of boards, simulations and threads therefore share one build with its globals.
+// Each thread runs a private copy of the library, and a board's RAM is swapped into it for its
+// calls. Any number of boards, simulations and threads therefore share one build with its globals.
 #ifndef JCBSIM_PLUGIN_LOADER_IMAGE_H_
 #define JCBSIM_PLUGIN_LOADER_IMAGE_H_
 
@@ -11,12 +11,17 @@
 
 enum { MAX_PINS = 128, MAX_TIMERS = 8 };
 
+// What the plugin does with a pin: it fills it before each call, or reads it after each, and that
+// may reach other boards.
+enum { FLOW_IN = 1, FLOW_OUT = 2, FLOW_ONWARD = FLOW_OUT | 4 };
+
 typedef struct {
   const char* name;
   size_t size;    // of its registers
   bool buffered;  // a HalPort, with buffers behind it
   bool external;  // something in the model plugs into it
   int most;       // how many an image may have
+  int flow;
 } PinKind;
 
 // One peripheral, from the image's table.
@@ -33,7 +38,7 @@ typedef struct {
 // A stretch of RAM, and how it goes into the state.
 typedef enum {
   PART_POINTERS,  // word by word, with pointers into the image made relative
-  PART_PLAIN,     // as it is: the I/O block, on which the plugin works in the state
+  PART_IO,        // as it is, at each call: the plugin works on it in the state
   PART_STACK,     // like the first, but only the end that is in use
   PART_UNSAVED,   // not at all
 } PartKind;
@@ -72,14 +77,5 @@ const Image* image_load(const char* name, Error* error);
 // The image for a board of this name: a second one if JCBSIM_DEBUG_BOARD names that board. Only its
 // copies then show their symbols to a debugger, so breakpoints and watchpoints hit no other board.
 const Image* image_for_board(const Image* image, const char* board);
-
-// What this thread's last call of an image with a log has printed.
-const HalLog* image_log(const Image* image);
-
-// Runs the entry point on `ram`, which is in the saved form: there, pointers into the image are
-// offsets, so it means the same in every thread and process. Raises mju_error if this thread can
-// get no copy of the library. False, with `crash` filled, if the firmware crashed or hung.
-bool image_call(const Image* image, uint8_t* ram, uint32_t kind, uint32_t channel, uint64_t time_ns,
-                Crash* crash);
 
 #endif  // JCBSIM_PLUGIN_LOADER_IMAGE_H_

@@ -23,7 +23,7 @@ static int compare_parts(const void* left, const void* right) {
 }
 
 void swap_plan(Image* image) {
-  add_part(image, PART_PLAIN, image->io_offset, image->io_size);
+  add_part(image, PART_IO, image->io_offset, image->io_size);
   add_part(image, PART_STACK, image->stack_offset, image->stack_size);
   if (image->has_log) add_part(image, PART_UNSAVED, image->log_offset, sizeof(HalLog));
 
@@ -76,11 +76,7 @@ static void move(uint8_t* to, const uint8_t* from, const Image* image, uint64_t 
   const uint64_t saved_ram = SAVED_BASE + image->layout.ram_address;
   for (const Part* part = image->parts; part < image->parts + image->part_count; part++) {
     size_t start = part->offset;
-    if (part->kind == PART_UNSAVED) continue;
-    if (part->kind == PART_PLAIN) {
-      memcpy(to + start, from + start, part->size);
-      continue;
-    }
+    if (part->kind == PART_UNSAVED || part->kind == PART_IO) continue;
     if (part->kind == PART_STACK) {
       start = used_from(part, from, saving ? live_base + image->layout.ram_address : saved_ram);
       const size_t before = saving ? used_from(part, to, saved_ram) : start;
@@ -97,4 +93,14 @@ void swap_in(uint8_t* base, const uint8_t* ram, const Image* image) {
 
 void swap_out(uint8_t* ram, const uint8_t* base, const Image* image) {
   move(ram, base + image->layout.ram_address, image, (uintptr_t)base, true);
+}
+
+void swap_io_in(uint8_t* base, const uint8_t* ram, const Image* image) {
+  memcpy(base + image->layout.ram_address + image->io_offset, ram + image->io_offset,
+         image->io_size);
+}
+
+void swap_io_out(uint8_t* ram, const uint8_t* base, const Image* image) {
+  memcpy(ram + image->io_offset, base + image->layout.ram_address + image->io_offset,
+         image->io_size);
 }

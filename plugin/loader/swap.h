@@ -10,8 +10,12 @@
 // Divides RAM into Image.parts. The descriptor must have been read.
 void swap_plan(Image* image);
 
-// `base` is where the copy is loaded.
+// All but the I/O block. `base` is where the copy is loaded.
 void swap_in(uint8_t* base, const uint8_t* ram, const Image* image);
 void swap_out(uint8_t* ram, const uint8_t* base, const Image* image);
+
+// The I/O block alone.
+void swap_io_in(uint8_t* base, const uint8_t* ram, const Image* image);
+void swap_io_out(uint8_t* ram, const uint8_t* base, const Image* image);
 
 #endif  // JCBSIM_PLUGIN_LOADER_SWAP_H_

@@ -1,0 +1,43 @@
+#include "plugin/plan.h"
+
+#include <stdlib.h>
+
+#include "plugin/devices/board.h"
+#include "plugin/devices/drive.h"
+
+static void add_channels(Plan* plan, const Device* device) {
+  for (int i = 0; i < device->type->info.channel_count; i++) {
+    plan->channels = grow(plan->channels, plan->channel_count, sizeof(PlannedChannel));
+    plan->channels[plan->channel_count++] = (PlannedChannel){device->state + i, device->element, i};
+  }
+}
+
+Plan plan_make(const System* system) {
+  const size_t most = (size_t)system->count;
+  Plan plan = {.actors = allocate(most, sizeof(PlannedActor)),
+               .passives = allocate(most, sizeof(int)),
+               .inverters = allocate(most, sizeof(int))};
+  for (int i = 0; i < system->count; i++) {
+    const Device* device = system->devices[i];
+    const DeviceType* type = device->type;
+    if (type != &drive_type) {
+      add_channels(&plan, device);
+    } else if (((const Drive*)device)->stage == STAGE_THREE_PHASE) {
+      plan.inverters[plan.inverter_count++] = i;
+    }
+    if (type->passive) plan.passives[plan.passive_count++] = i;
+    if (type->run) {
+      plan.actors[plan.actor_count++] =
+          (PlannedActor){device->state + (int)(type->due_offset / sizeof(mjtNum)),
+                         type == &board_type && board_only_follows((const Board*)device)};
+    }
+  }
+  return plan;
+}
+
+void plan_free(Plan* plan) {
+  free(plan->channels);
+  free(plan->actors);
+  free(plan->passives);
+  free(plan->inverters);
+}

@@ -1,0 +1,34 @@
+// Tables that a step walks in place of the devices. MuJoCo's share of a step empties the caches,
+// so what the plugin has to look at costs more than what it computes.
+#ifndef JCBSIM_PLUGIN_PLAN_H_
+#define JCBSIM_PLUGIN_PLAN_H_
+
+#include <stdbool.h>
+
+// One number of sensordata.
+typedef struct {
+  int state;  // where it is in plugin_state
+  int sensor, index;
+} PlannedChannel;
+
+// A bus or a board.
+typedef struct {
+  int due;       // where the time of its next event is in plugin_state
+  bool follows;  // none of its events can cause or change another device's
+} PlannedActor;
+
+typedef struct {
+  PlannedChannel* channels;
+  PlannedActor* actors;  // for the devices from the first bus on
+  int* passives;         // the devices that run with the passive forces
+  int* inverters;        // the three-phase drives
+  int channel_count, actor_count, passive_count, inverter_count;
+} Plan;
+
+struct System;
+
+// For a system whose wiring is complete.
+Plan plan_make(const struct System* system);
+void plan_free(Plan* plan);
+
+#endif  // JCBSIM_PLUGIN_PLAN_H_
