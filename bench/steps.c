@@ -5,7 +5,7 @@
 #include "bench/speed.h"
 #include "bench/twin.h"
 
-enum { TURNS = 41, STEPS_A_TURN = 400, SETTLING_STEPS = 4000 };
+enum { TURNS = 201, STEPS_A_TURN = 200, SETTLING_STEPS = 4000 };
 
 static const char BIPED[] = "scenes/biped/flat.xml";
 static const char ARM[] = "models/ur5e/ur5e.xml";
@@ -43,8 +43,20 @@ static void take_turns(Runner* runners, int count) {
   }
 }
 
-static double cost(Runner* runner) {
-  return 1e6 * quantile(runner->seconds, TURNS, 0.5);
+static double cost(const Runner* runner) {
+  Runner sorted = *runner;
+  return 1e6 * quantile(sorted.seconds, TURNS, 0.5);
+}
+
+// Turn by turn, since a shared machine's speed changes from one second to the next.
+static double ratio_of(const Runner* ours, const Runner* twin) {
+  double ratios[TURNS];
+  for (int i = 0; i < TURNS; i++) ratios[i] = ours->seconds[i] / twin->seconds[i];
+  return quantile(ratios, TURNS, 0.5);
+}
+
+static void subtract(Runner* ours, const Runner* twin) {
+  for (int i = 0; i < TURNS; i++) ours->seconds[i] -= twin->seconds[i];
 }
 
 static void release(const Runner* runner) {
@@ -53,14 +65,14 @@ static void release(const Runner* runner) {
 }
 
 // A twin that has fallen or lifted a foot would be no measure.
-static void print_ratio(const char* what, const char* target, Runner* ours, Runner* twin) {
+static void print_ratio(const char* what, const char* target, const Runner* ours, const Runner* twin) {
   const double apart = twin_distance(twin->m, twin->d, ours->m, ours->d);
   if (apart > 0.01 || ours->d->ncon != twin->d->ncon) {
     fprintf(stderr, "%s: the twin is %g m away, with %d contacts for %d\n", what, apart,
             twin->d->ncon, ours->d->ncon);
     exit(1);
   }
-  print_row(what, target, "%.2f× (%.1f µs for %.1f)", cost(ours) / cost(twin), cost(ours),
+  print_row(what, target, "%.3f× (%.1f µs for %.1f)", ratio_of(ours, twin), cost(ours),
             cost(twin));
 }
 
@@ -101,9 +113,9 @@ void bench_scaling(void) {
   Runner all[4];
   for (int i = 0; i < 4; i++) all[i] = settled(row_of_arms(i < 2 ? 1 : 10, i % 2));
   take_turns(all, 4);
-  const double one = cost(&all[0]) - cost(&all[1]);
-  const double ten = cost(&all[2]) - cost(&all[3]);
+  subtract(&all[0], &all[1]);
+  subtract(&all[2], &all[3]);
   print_row("plugin's share, ten UR5e against one", "about 10×", "%.1f× (%.1f µs for %.1f)",
-            ten / one, ten, one);
+            ratio_of(&all[2], &all[0]), cost(&all[2]), cost(&all[0]));
   for (int i = 0; i < 4; i++) release(&all[i]);
 }

@@ -6,7 +6,7 @@ add_library(jcbsim_plugin SHARED
   attribute.c fault.c host.c options.c plan.c register.c step.c system.c tap.c visualize.c wiring.c
   loader/copy.c loader/crash.c loader/descriptor.c loader/guard.c loader/image.c loader/imports.c
   loader/layout.c loader/residents.c loader/search.c loader/swap.c loader/symbols.c
-  physics/gear.c physics/pmsm.c physics/winding.c)
+  physics/gear.c physics/pmsm.c physics/site_motion.c physics/winding.c)
 add_subdirectory(devices)
 set_target_properties(jcbsim_plugin PROPERTIES OUTPUT_NAME jcbsim C_VISIBILITY_PRESET hidden)
 jcbsim_host_flags(jcbsim_plugin)
@@ -14,14 +14,12 @@ target_link_libraries(jcbsim_plugin
   PUBLIC mujoco::mujoco
   PRIVATE jcbsim_base jcbsim::hal Threads::Threads ${CMAKE_DL_LIBS} m rt)
 
-# Structs overlay MuJoCo's array of doubles. MuJoCo cannot unregister a plugin, so it never unloads.
-target_compile_options(jcbsim_plugin PRIVATE -fno-strict-aliasing)
+# These change no result, and save calls in a step.
+target_compile_options(jcbsim_plugin PRIVATE -fno-math-errno -fno-trapping-math -fno-plt
+  $<$<NOT:$<CONFIG:Debug>>:-O3>)
 
-# These change no result. They let floor and sqrt be inlined.
-target_compile_options(jcbsim_plugin PRIVATE -fno-math-errno -fno-trapping-math -fno-plt)
+# MuJoCo cannot unregister a plugin, so it never unloads.
 target_link_options(jcbsim_plugin PRIVATE LINKER:-z,nodelete)
-set_source_files_properties(physics/pmsm.c devices/inverter.c loader/swap.c PROPERTIES
-  COMPILE_OPTIONS $<$<NOT:$<CONFIG:Debug>>:-O3>)
 
 # A step is many small calls between files.
 include(CheckIPOSupported)

@@ -29,6 +29,8 @@ typedef struct DeviceType DeviceType;
 // by index, and hold pointers only to what lives as long as the process.
 typedef struct {
   char name[MAX_NAME];  // of its actuator or sensor element
+  int output;  // where a sensor element has its sensordata
+  double cutoff;  // and its limit, or 0
   const DeviceType* type;
   int index;            // in System.devices
   int instance;         // of the plugin, which holds its attributes

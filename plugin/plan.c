@@ -8,7 +8,10 @@
 static void add_channels(Plan* plan, const Device* device) {
   for (int i = 0; i < device->type->info.channel_count; i++) {
     plan->channels = grow(plan->channels, plan->channel_count, sizeof(PlannedChannel));
-    plan->channels[plan->channel_count++] = (PlannedChannel){device->state + i, device->element, i};
+    plan->channels[plan->channel_count++] = (PlannedChannel){device->state + i, device->output + i};
+    if (device->cutoff <= 0) continue;
+    plan->cuts = grow(plan->cuts, plan->cut_count, sizeof(PlannedCut));
+    plan->cuts[plan->cut_count++] = (PlannedCut){device->output + i, device->cutoff};
   }
 }
 
@@ -37,6 +40,7 @@ Plan plan_make(const System* system) {
 
 void plan_free(Plan* plan) {
   free(plan->channels);
+  free(plan->cuts);
   free(plan->actors);
   free(plan->passives);
   free(plan->inverters);

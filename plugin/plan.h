@@ -7,9 +7,14 @@
 
 // One number of sensordata.
 typedef struct {
-  int state;  // where it is in plugin_state
-  int sensor, index;
+  int state, output;  // where it is in plugin_state and in sensordata
 } PlannedChannel;
+
+// One of those whose sensor element has a cutoff.
+typedef struct {
+  int output;
+  double limit;
+} PlannedCut;
 
 // A bus or a board.
 typedef struct {
@@ -19,10 +24,11 @@ typedef struct {
 
 typedef struct {
   PlannedChannel* channels;
+  PlannedCut* cuts;
   PlannedActor* actors;  // for the devices from the first bus on
   int* passives;         // the devices that run with the passive forces
   int* inverters;        // the three-phase drives
-  int channel_count, actor_count, passive_count, inverter_count;
+  int channel_count, cut_count, actor_count, passive_count, inverter_count;
 } Plan;
 
 struct System;

@@ -59,11 +59,11 @@ void step_forces(const System* system, const mjModel* m, mjData* d) {
 static void fill_sensordata(const Plan* plan, const mjModel* m, mjData* d) {
   if (m->opt.disableflags & mjDSBL_SENSOR) return;
   for (int i = 0; i < plan->channel_count; i++) {
-    const PlannedChannel channel = plan->channels[i];
-    const double value = d->plugin_state[channel.state];
-    const double cutoff = m->sensor_cutoff[channel.sensor];
-    d->sensordata[m->sensor_adr[channel.sensor] + channel.index] =
-        cutoff > 0 ? clamp(value, -cutoff, cutoff) : value;
+    d->sensordata[plan->channels[i].output] = d->plugin_state[plan->channels[i].state];
+  }
+  for (int i = 0; i < plan->cut_count; i++) {
+    const PlannedCut cut = plan->cuts[i];
+    d->sensordata[cut.output] = clamp(d->sensordata[cut.output], -cut.limit, cut.limit);
   }
 }
 

@@ -137,6 +137,10 @@ static bool add_devices(System* system, const mjModel* m, int instance, Error* e
     system->devices[system->count++] = device;
     device->element = element;
     device->state = state;
+    if (type != &drive_type) {
+      device->output = m->sensor_adr[element];
+      device->cutoff = m->sensor_cutoff[element];
+    }
     state += each;
     ok = name_device(device, m, error);
   }

@@ -2,6 +2,7 @@
 // words, of which 32768 is the range.
 #include "plugin/devices/chip.h"
 #include "plugin/devices/six_axis.h"
+#include "plugin/physics/site_motion.h"
 
 static const JcbsimAttribute attributes[] = {
     VECTOR_ATTRIBUTES("accel", 0, "m/s²", 1e6),
@@ -16,12 +17,10 @@ static const JcbsimChannel channels[] = {{"accel_x", "m/s²", NULL}, {"accel_y",
 
 static void advance(const Device* device, const Step* step) {
   const SixAxis* imu = (const SixAxis*)device;
-  mjtNum velocity[6];
-  mjtNum acceleration[6];
-  mount_update_forces(step);
-  mj_objectVelocity(step->m, step->d, mjOBJ_SITE, imu->site, velocity, 1);
-  mj_objectAcceleration(step->m, step->d, mjOBJ_SITE, imu->site, acceleration, 1);
-  six_axis_sample(imu, step, acceleration + 3, velocity);
+  mjtNum rate[3];
+  mjtNum acceleration[3];
+  site_motion(rate, acceleration, step->m, step->d, imu->site);
+  six_axis_sample(imu, step, acceleration, rate);
 }
 
 static void i2c_write(const Device* device, const Step* step, const uint8_t* data, int length) {
@@ -43,7 +42,6 @@ static void i2c_read(uint8_t* data, int length, const Device* device, const Step
 const DeviceType imu_type = {
     .info = TYPE_INFO("imu", attributes, channels),
     .phase = PHASE_SENSOR,
-    .needs_acceleration = true,
     .size = sizeof(SixAxis),
     .state_size = sizeof(SixAxisState),
     .configure = six_axis_configure,

@@ -69,7 +69,3 @@ bool mount_site(int* site, const Device* device, const mjModel* m, Error* error)
   return m->sensor_objtype[device->element] == mjOBJ_SITE ||
          FAIL(error, "it has no place: give the sensor element objtype=\"site\" and an objname");
 }
-
-void mount_update_forces(const Step* step) {
-  if (!step->d->flg_rnepost) mj_rnePostConstraint(step->m, step->d);
-}

@@ -46,7 +46,4 @@ bool mount_find(Mount* mount, Device* device, int allowed, const System* system,
 // Fails unless the sensor element names a site.
 bool mount_site(int* site, const Device* device, const mjModel* m, Error* error);
 
-// Makes sure of the accelerations and forces that MuJoCo skips while its sensors are off.
-void mount_update_forces(const Step* step);
-
 #endif  // JCBSIM_PLUGIN_DEVICES_TRANSDUCER_H_

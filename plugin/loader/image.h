@@ -38,9 +38,8 @@ typedef struct {
 // A stretch of RAM, and how it goes into the state.
 typedef enum {
   PART_POINTERS,  // word by word, with pointers into the image made relative
-  PART_IO,        // as it is, at each call: the plugin works on it in the state
-  PART_STACK,     // like the first, but only the end that is in use
-  PART_UNSAVED,   // not at all
+  PART_STACK,     // likewise, but only the end that is in use
+  PART_APART,     // by itself, as the I/O block does, or not at all. Image.parts has none.
 } PartKind;
 
 typedef struct {

@@ -1,0 +1,62 @@
+// Spatial vectors are MuJoCo's: rotation first, about the centre of mass of the body's tree.
+#include "plugin/physics/site_motion.h"
+
+#include <stddef.h>
+
+static void add_cross(mjtNum sum[3], const mjtNum a[3], const mjtNum b[3]) {
+  sum[0] += a[1] * b[2] - a[2] * b[1];
+  sum[1] += a[2] * b[0] - a[0] * b[2];
+  sum[2] += a[0] * b[1] - a[1] * b[0];
+}
+
+static void add_scaled(mjtNum sum[6], const mjtNum vector[6], mjtNum factor) {
+  for (int i = 0; i < 6; i++) sum[i] += factor * vector[i];
+}
+
+// What the body's joints add by moving along with it: cdof_dot times their speeds. For one joint the
+// bodies' velocities give that exactly. Several need their speeds, which are taken back by a step.
+static void add_velocity_terms(mjtNum sum[6], const mjModel* m, const mjData* d, ptrdiff_t body) {
+  const mjtNum* own = d->cvel + 6 * body;
+  const mjtNum* parent = d->cvel + 6 * (ptrdiff_t)m->body_parentid[body];
+  const ptrdiff_t first = m->body_dofadr[body];
+  if (m->body_jntnum[body] != 1) {
+    for (ptrdiff_t dof = first; dof < first + m->body_dofnum[body]; dof++) {
+      add_scaled(sum, d->cdof_dot + 6 * dof, d->qvel[dof] - m->opt.timestep * d->qacc[dof]);
+    }
+  } else if (m->jnt_type[m->body_jntadr[body]] == mjJNT_FREE) {
+    mjtNum lever[3];
+    mjtNum origin[3] = {own[3], own[4], own[5]};
+    mju_sub3(lever, d->xpos + 3 * body, d->subtree_com + 3 * body);
+    add_cross(origin, own, lever);
+    add_cross(sum + 3, origin, own);
+  } else {
+    add_cross(sum, parent, own);
+    add_cross(sum + 3, parent, own + 3);
+    add_cross(sum + 3, parent + 3, own);
+  }
+}
+
+void site_motion(mjtNum rate[3], mjtNum acceleration[3], const mjModel* m, const mjData* d,
+                 int site) {
+  const ptrdiff_t carrier = m->site_bodyid[site];
+  mjtNum spatial[6] = {0};
+  if (!(m->opt.disableflags & mjDSBL_GRAVITY)) mju_scl3(spatial + 3, m->opt.gravity, -1);
+  for (ptrdiff_t body = carrier; body > 0; body = m->body_parentid[body]) {
+    const ptrdiff_t first = m->body_dofadr[body];
+    for (ptrdiff_t dof = first; dof < first + m->body_dofnum[body]; dof++) {
+      add_scaled(spatial, d->cdof + 6 * dof, d->qacc[dof]);
+    }
+    add_velocity_terms(spatial, m, d, body);
+  }
+
+  const mjtNum* place = d->site_xpos + 3 * (ptrdiff_t)site;
+  const mjtNum* frame = d->site_xmat + 9 * (ptrdiff_t)site;
+  const mjtNum* centre = d->subtree_com + 3 * (ptrdiff_t)m->body_rootid[carrier];
+  mjtNum velocity[6];
+  mjtNum local[6];
+  mju_transformSpatial(velocity, d->cvel + 6 * carrier, 0, place, centre, frame);
+  mju_transformSpatial(local, spatial, 0, place, centre, frame);
+  add_cross(local + 3, velocity, velocity + 3);
+  mju_copy3(rate, velocity);
+  mju_copy3(acceleration, local + 3);
+}
