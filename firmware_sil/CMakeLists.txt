@@ -27,15 +27,18 @@ function(jcb_macros out variant)
   endif()
 endfunction()
 
+# A tick is many small calls between files.
+include(CheckIPOSupported)
+check_ipo_supported(RESULT has_ipo LANGUAGES C)
+
 foreach(variant ${JCB_VARIANTS})
   jcb_sources(sources ${variant})
   jcb_macros(macros ${variant})
   jcbsim_add_firmware(jcb_${variant} ${sources} port/jcb_port.c)
   jcbsim_image_flags(jcb_${variant})
   target_compile_options(jcb_${variant} PRIVATE ${macros})
+  if(has_ipo AND NOT JCBSIM_FIRMWARE_COVERAGE AND NOT CMAKE_BUILD_TYPE STREQUAL Debug)
+    target_compile_options(jcb_${variant} PRIVATE -O3)
+    set_target_properties(jcb_${variant} PROPERTIES INTERPROCEDURAL_OPTIMIZATION ON)
+  endif()
 endforeach()
-
-# It runs ten times in each step, and gains from unrolling its loops over the phases.
-if(NOT JCBSIM_FIRMWARE_COVERAGE)
-  set_source_files_properties(jcb/foc.c PROPERTIES COMPILE_OPTIONS $<$<NOT:$<CONFIG:Debug>>:-O3>)
-endif()

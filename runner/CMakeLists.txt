@@ -1,5 +1,5 @@
 add_library(jcbsim_runner STATIC
-  batch.c builds.c check.c discover.c events.c faults.c metric.c model.c reproduce.c run.c run_setup.c
+  base/debug_info.c batch.c builds.c check.c discover.c events.c faults.c metric.c model.c reproduce.c run.c run_setup.c
   property.c scatter.c snapshot.c snapshot_file.c spectrum.c transcript.c worker.c
   input/document.c input/extend.c input/scenario.c input/units.c input/yaml_file.c
   output/container.c output/decimal.c output/file.c output/inventory.c output/machine.c output/result.c
@@ -20,4 +20,4 @@ jcbsim_host_flags(jcbsim_runner)
 target_compile_definitions(jcbsim_runner PUBLIC JCBSIM_VERSION="${PROJECT_VERSION}")
 target_link_libraries(jcbsim_runner
   PUBLIC jcbsim_plugin jcbsim_base jcbsim::hal deps::jansson m
-  PRIVATE deps::yaml deps::dw deps::elf)
+  PRIVATE deps::yaml deps::dw deps::elf deps::xxhash)

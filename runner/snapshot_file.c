@@ -6,7 +6,7 @@
 #include "runner/output/text.h"
 #include "runner/snapshot.h"
 
-static const ContainerType TYPE = {"JCBSNAP\n", 1, "a snapshot",
+static const ContainerType TYPE = {"JCBSNAP\n", 2, "a snapshot",
                                    "jcbsim run --until T --save FILE"};
 
 static json_t* describe(const Run* run) {

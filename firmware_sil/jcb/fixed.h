@@ -14,10 +14,16 @@ typedef int32_t Q28;
 #define Q28_ONE (INT32_C(1) << 28)
 #define TWO_PI_Q48 INT64_C(1768559438007110)
 
+#ifdef __GNUC__
+#define FIXED_USUALLY(condition) __builtin_expect(condition, 1)
+#else
+#define FIXED_USUALLY(condition) (condition)
+#endif
+
 // The range is symmetric, so that a result can always be negated.
 static inline int32_t fixed_narrow(int64_t value) {
-  if (value > INT32_MAX) return INT32_MAX;
-  return value < -INT32_MAX ? -INT32_MAX : (int32_t)value;
+  if (FIXED_USUALLY((uint64_t)value + INT32_MAX < UINT32_MAX)) return (int32_t)value;
+  return value > 0 ? INT32_MAX : -INT32_MAX;
 }
 
 static inline int32_t fixed_add(int32_t a, int32_t b) {

@@ -10,21 +10,25 @@
 
 typedef struct {
   const char* magic;  // eight bytes
-  uint32_t version;
+  uint32_t version;  // that is written, from 2 on; every earlier one is read
   const char* name;    // as in "a recording"
   const char* origin;  // the command that makes one
 } ContainerType;
 
 typedef struct {
   OutputFile file;
-  uint64_t hash;
+  struct XXH3_state_s* hash;
 } ContainerWriter;
 
-// End with container_commit, or with output_abandon on its file.
+// End with container_commit, or with container_abandon, which may also follow it.
 bool container_create(ContainerWriter* writer, const ContainerType* type, const char* path,
                       const json_t* header, Error* error);
 void container_write(ContainerWriter* writer, const void* data, size_t size);
 bool container_commit(ContainerWriter* writer, Error* error);
+void container_abandon(ContainerWriter* writer);
+
+// What a file that starts with these bytes must end with: FNV-1a in version 1, and XXH3 since.
+uint64_t container_hash(const void* bytes, size_t size);
 
 typedef struct {
   json_t* header;

@@ -1,14 +1,12 @@
 #include "runner/output/machine.h"
 
 #include <dwarf.h>
-#include <elfutils/libdw.h>
 #include <mujoco/mujoco.h>
-#include <stdlib.h>
-#include <string.h>
+#include <stdio.h>
 #include <sys/utsname.h>
 #include <unistd.h>
 
-#include "plugin/base/memory.h"
+#include "runner/base/debug_info.h"
 #include "runner/output/text.h"
 
 #ifdef __clang__
@@ -44,18 +42,12 @@ json_t* machine_describe(void) {
 }
 
 json_t* machine_compiler_of(const void* file, size_t size) {
-  char* bytes = memcpy(allocate(size, 1), file, size);  // libelf wants to write
-  elf_version(EV_CURRENT);
-  Elf* elf = elf_memory(bytes, size);
-  Dwarf* dwarf = elf ? dwarf_begin_elf(elf, DWARF_C_READ, NULL) : NULL;
-  Dwarf_CU* unit = NULL;
+  DebugInfo info = debug_info_open(file, size);
   Dwarf_Die root;
   Dwarf_Attribute producer;
-  const bool found = dwarf && dwarf_get_units(dwarf, NULL, &unit, NULL, NULL, &root, NULL) == 0;
+  const bool found = debug_info_next_unit(&root, &info);
   json_t* name =
       json_text(found ? dwarf_formstring(dwarf_attr(&root, DW_AT_producer, &producer)) : NULL);
-  dwarf_end(dwarf);
-  elf_end(elf);
-  free(bytes);
+  debug_info_close(&info);
   return name;
 }

@@ -7,6 +7,8 @@
 #include "plugin/base/memory.h"
 #include "runner/output/text.h"
 
+enum { BRIDGED_GAP = 7 };
+
 static json_t* describe_board(const Model* model, int device, const JcbsimFirmware* firmware) {
   JcbsimBoard board;
   jcbsim_board(&board, model->m, model->d, device);
@@ -59,7 +61,7 @@ bool recorder_open(Recorder* recorder, const Run* run, const char* path, Error* 
 }
 
 void recorder_free(Recorder* recorder) {
-  output_abandon(&recorder->writer.file);
+  container_abandon(&recorder->writer);
   for (int i = 0; i < recorder->track_count; i++) free(recorder->tracks[i].io);
   free(recorder->tracks);
   free(recorder->record);
@@ -73,14 +75,17 @@ static void add_number(Recorder* recorder, uint64_t number) {
   recorder->record[recorder->length++] = (uint8_t)number;
 }
 
-// Each stretch that has changed, as its length, the gap before it and its bytes; then a zero.
+// Each stretch that has changed, as its length, the gap before it and its bytes; then a zero. Short
+// gaps are bridged, so that a board's calls look alike and are quick to read.
 static void add_changes(Recorder* recorder, Track* track, const uint8_t* io) {
   const size_t size = track->firmware.io_size;
   size_t done = 0;
   for (size_t start = 0; start < size; start++) {
     if (io[start] == track->io[start]) continue;
     size_t end = start + 1;
-    while (end < size && io[end] != track->io[end]) end++;
+    for (size_t at = end; at < size && at <= end + BRIDGED_GAP; at++) {
+      if (io[at] != track->io[at]) end = at + 1;
+    }
     add_number(recorder, end - start);
     add_number(recorder, start - done);
     memcpy(recorder->record + recorder->length, io + start, end - start);

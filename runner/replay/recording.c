@@ -7,8 +7,16 @@
 #include "plugin/base/memory.h"
 #include "runner/replay/registers.h"
 
-const ContainerType recording_type = {"JCBSREC\n", 1, "a recording",
+const ContainerType recording_type = {"JCBSREC\n", 2, "a recording",
                                       "jcbsim run SCENARIO --record FILE"};
+
+typedef uint8_t Chunk __attribute__((vector_size(16)));
+
+// What is left of the body.
+typedef struct {
+  const uint8_t *at, *end;
+  bool broken;
+} Reader;
 
 static bool read_peripheral(JcbsimPeripheral* peripheral, json_t* json, size_t io_size) {
   int kind = 0;
@@ -36,11 +44,12 @@ static bool read_board(RecordedBoard* board, Recording* recording, json_t* json)
     return false;
   }
   board->io_size = (size_t)io_size;
+  board->event = HAL_EVENT_BOOT;
   board->initial = recording->file.body + recording->at;
   recording->at += board->io_size;
-  board->left = allocate(board->io_size, 1);
-  board->before = allocate(board->io_size, 1);
-  board->after = allocate(board->io_size, 1);
+  board->left = allocate(board->io_size + sizeof(Chunk), 1);
+  board->before = allocate(board->io_size + sizeof(Chunk), 1);
+  board->after = allocate(board->io_size + sizeof(Chunk), 1);
   board->peripheral_count = (int)json_array_size(list);
   board->peripherals = allocate(json_array_size(list), sizeof(JcbsimPeripheral));
   for (size_t i = 0; i < json_array_size(list); i++) {
@@ -77,36 +86,64 @@ void recording_close(Recording* recording) {
 }
 
 // Seven bits a byte, the lowest first.
-static inline uint64_t read_number(Recording* recording) {
+static inline uint64_t read_number(Reader* reader) {
+  if (reader->at < reader->end && *reader->at < 0x80) return *reader->at++;
   uint64_t number = 0;
-  for (int shift = 0; shift < 64 && recording->at < recording->file.size; shift += 7) {
-    const uint8_t byte = recording->file.body[recording->at++];
+  for (int shift = 0; shift < 64 && reader->at < reader->end; shift += 7) {
+    const uint8_t byte = *reader->at++;
     number |= (uint64_t)(byte & 0x7F) << shift;
     if (byte < 0x80) return number;
   }
-  recording->broken = true;
+  reader->broken = true;
   return 0;
 }
 
-static void read_changes(uint8_t* block, const uint8_t* from, size_t size, Recording* recording) {
-  memcpy(block, from, size);
-  size_t at = 0;
-  for (uint64_t length = read_number(recording); length; length = read_number(recording)) {
-    const uint64_t gap = read_number(recording);
-    recording->broken |= gap > size - at || length > size - at - gap ||
-                         length > recording->file.size - recording->at;
-    if (recording->broken) return;
+// Both ends must have room for a whole chunk. Noise decides a stretch's length, so a branch on it
+// would often be mispredicted.
+static inline void copy_short(uint8_t* to, const uint8_t* from, size_t length) {
+  const Chunk places = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+  const Chunk taken = (Chunk)(places < (uint8_t)length);
+  Chunk old;
+  Chunk fresh;
+  memcpy(&old, to, sizeof old);
+  memcpy(&fresh, from, sizeof fresh);
+  old = (fresh & taken) | (old & ~taken);
+  memcpy(to, &old, sizeof old);
+}
 
-    // Most stretches are a byte or two, for which memcpy is slow.
-    const uint8_t* bytes = recording->file.body + recording->at;
-    recording->at += length;
-    for (at += gap; length; length--) block[at++] = *bytes++;
+static inline void read_changes(uint8_t* block, const uint8_t* from, size_t size, Reader* reader) {
+  memcpy(block, from, size);
+  for (uint64_t length = read_number(reader); length; length = read_number(reader)) {
+    const uint64_t gap = read_number(reader);
+    const size_t left = (size_t)(reader->end - reader->at);
+    if (gap > size || length > size - gap || length > left) {
+      reader->broken = true;
+      return;
+    }
+    if (length <= sizeof(Chunk) && left >= sizeof(Chunk)) {
+      copy_short(block + gap, reader->at, length);
+    } else {
+      memcpy(block + gap, reader->at, length);
+    }
+    reader->at += length;
+    block += gap + length;
+    size -= gap + length;
   }
 }
 
+// Most calls have the event of the board's last.
+static inline bool can_have(RecordedBoard* board, uint32_t event, uint32_t channel) {
+  if (event == board->event && channel == board->channel) return true;
+  board->event = event;
+  board->channel = channel;
+  return registers_raise(board->peripherals, board->peripheral_count, event, channel);
+}
+
 bool recording_next(Recording* recording, RecordedCall* call) {
-  if (recording->broken || recording->at == recording->file.size) return false;
-  const uint64_t tag = read_number(recording);
+  const uint8_t* body = recording->file.body;
+  Reader reader = {body + recording->at, body + recording->file.size, false};
+  if (recording->broken || reader.at == reader.end) return false;
+  const uint64_t tag = read_number(&reader);
   if (tag / 2 >= (uint64_t)recording->board_count) {
     recording->broken = true;
     return false;
@@ -116,22 +153,23 @@ bool recording_next(Recording* recording, RecordedCall* call) {
   board->after = board->left;
   board->left = left;
   *call = (RecordedCall){.board = (int)(tag / 2), .left = left, .before = board->before};
-  call->event = (uint32_t)read_number(recording);
-  call->channel = (uint32_t)read_number(recording);
-  recording->broken |=
-      !registers_raise(board->peripherals, board->peripheral_count, call->event, call->channel);
-  recording->time_ns = (int64_t)((uint64_t)recording->time_ns + read_number(recording));
+  call->event = (uint32_t)read_number(&reader);
+  call->channel = (uint32_t)read_number(&reader);
+  reader.broken |= !can_have(board, call->event, call->channel);
+  recording->time_ns = (int64_t)((uint64_t)recording->time_ns + read_number(&reader));
   call->time_ns = recording->time_ns;
   board->ticks += call->event == HAL_EVENT_TIMER && call->channel == 0;
   call->tick = board->ticks;
   call->number = ++board->calls;
 
   if (call->event == HAL_EVENT_BOOT) memcpy(left, board->initial, board->io_size);
-  read_changes(board->before, board->left, board->io_size, recording);
+  read_changes(board->before, board->left, board->io_size, &reader);
   call->clock_ns = ((const HalCore*)board->before)->time_ns;
   if (tag % 2 == 0) {
-    read_changes(board->after, board->before, board->io_size, recording);
+    read_changes(board->after, board->before, board->io_size, &reader);
     call->after = board->after;
   }
-  return !recording->broken;
+  recording->at = (size_t)(reader.at - body);
+  recording->broken = reader.broken;
+  return !reader.broken;
 }

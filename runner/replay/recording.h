@@ -17,7 +17,8 @@ typedef struct {
   size_t io_size;
   const uint8_t* initial;  // the I/O block before boot
 
-  // The last call's blocks, and the counts up to it.
+  // The last call's blocks and event, and the counts up to it.
+  uint32_t event, channel;
   uint8_t *left, *before, *after;
   int64_t ticks, calls;
 } RecordedBoard;

@@ -194,8 +194,10 @@ static bool play_call(Replay* replay, const RecordedCall* call, Error* error) {
                 lane->recorded.firmware.path, board->name, (long long)call->tick);
   }
   json_t* difference = play(&lane->replayed, board, call);
-  variables_update(&lane->variables, lane->recorded.chip.ram, lane->replayed.chip.ram, call->number,
-                   call->tick);
+  if (lane->variables.count) {
+    variables_update(&lane->variables, lane->recorded.chip.ram, lane->replayed.chip.ram,
+                     call->number, call->tick);
+  }
   if (!difference) return true;
 
   lane->differs = true;

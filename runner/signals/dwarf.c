@@ -1,13 +1,12 @@
 #include "runner/signals/dwarf.h"
 
 #include <dwarf.h>
-#include <elfutils/libdw.h>
-#include <libelf.h>
 #include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "plugin/base/memory.h"
+#include "runner/base/debug_info.h"
 
 enum { MAX_ELEMENTS = 4096, MAX_SCALARS = 1 << 20, MAX_DEPTH = 32 };
 
@@ -21,7 +20,6 @@ typedef struct {
 typedef struct {
   uint64_t ram_address;
   size_t ram_size;
-  const char* file;  // of the unit being read
   Variable* variables;
   int variable_count;
   Scalars scalars;
@@ -153,9 +151,12 @@ static bool address_of(uint64_t* address, Dwarf_Die* variable) {
 }
 
 static void add_variable(Walk* walk, Dwarf_Die* die, const char* function) {
-  Variable variable = {.file = walk->file};
+  Dwarf_Die source = debug_info_source_of(die);
+  Variable variable = {.file = dwarf_diename(&source)};
   const char* name = dwarf_diename(die);
-  if (!name || !address_of(&variable.offset, die) || !type_of(&variable.type, die)) return;
+  if (!name || !variable.file || !address_of(&variable.offset, die) || !type_of(&variable.type, die)) {
+    return;
+  }
   variable.offset -= walk->ram_address;
   if (variable.offset >= walk->ram_size) return;
 
@@ -192,17 +193,8 @@ static char* full_name(const Walk* walk, const Variable* variable) {
 
 Scalars dwarf_scalars(const void* file, size_t file_size, uint64_t ram_address, size_t ram_size) {
   Walk walk = {.ram_address = ram_address, .ram_size = ram_size};
-  char* bytes = memcpy(allocate(file_size, 1), file, file_size);  // libelf wants to write
-  elf_version(EV_CURRENT);
-  Elf* elf = elf_memory(bytes, file_size);
-  Dwarf* dwarf = elf ? dwarf_begin_elf(elf, DWARF_C_READ, NULL) : NULL;
-
-  Dwarf_CU* unit = NULL;
-  Dwarf_Die root;
-  while (dwarf && dwarf_get_units(dwarf, unit, &unit, NULL, NULL, &root, NULL) == 0) {
-    walk.file = dwarf_diename(&root);
-    if (walk.file) find_variables(&walk, &root, NULL);
-  }
+  DebugInfo info = debug_info_open(file, file_size);
+  for (Dwarf_Die root; debug_info_next_unit(&root, &info);) find_variables(&walk, &root, NULL);
   for (int i = 0; i < walk.variable_count; i++) {
     char* name = full_name(&walk, &walk.variables[i]);
     add_part(&walk, &walk.variables[i].type,
@@ -212,9 +204,7 @@ Scalars dwarf_scalars(const void* file, size_t file_size, uint64_t ram_address, 
 
   for (int i = 0; i < walk.variable_count; i++) free(walk.variables[i].name);
   free(walk.variables);
-  dwarf_end(dwarf);
-  elf_end(elf);
-  free(bytes);
+  debug_info_close(&info);
   return walk.scalars;
 }
 

@@ -1,17 +1,21 @@
 #include "runner/signals/lines.h"
 
 #include <dwarf.h>
-#include <elfutils/libdw.h>
-#include <libelf.h>
 #include <limits.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "plugin/base/error.h"
-#include "plugin/base/memory.h"
 #include "plugin/jcbsim.h"
+#include "runner/base/debug_info.h"
+
+enum { MAX_DEPTH = 64 };
+
+typedef struct {
+  const char* file;
+  int line;
+} Place;
 
 // From the working directory, if it lies within.
 static const char* short_path(const char* path) {
@@ -27,47 +31,49 @@ static Dwarf_Word number_of(Dwarf_Die* die, unsigned name) {
   return value;
 }
 
-// The function at the address and, if it was inlined, those that it was inlined into.
+// Names the functions within `scope` that hold the address, the innermost first. `place` moves out
+// with them, to where each was inlined. libdw's own search loses them after link-time optimisation.
+static bool add_functions(Error* text, Place* place, Dwarf_Files* files, Dwarf_Die* scope,
+                          Dwarf_Addr address, int depth) {
+  Dwarf_Die die;
+  for (int more = dwarf_child(scope, &die); more == 0 && depth < MAX_DEPTH;
+       more = dwarf_siblingof(&die, &die)) {
+    const int tag = dwarf_tag(&die);
+    const bool holds = dwarf_haspc(&die, address) == 1;
+    const bool within = (holds || tag == DW_TAG_namespace) &&
+                        add_functions(text, place, files, &die, address, depth + 1);
+    if (holds && place->file && (tag == DW_TAG_subprogram || tag == DW_TAG_inlined_subroutine)) {
+      const char* name = dwarf_diename(&die);
+      error_append(text, "\n  at %s:%d in %s", short_path(place->file), place->line,
+                   name ? name : "?");
+      *place = (Place){dwarf_filesrc(files, number_of(&die, DW_AT_call_file), NULL, NULL),
+                       (int)number_of(&die, DW_AT_call_line)};
+    }
+    if (holds || within) return true;
+  }
+  return false;
+}
+
 static void describe(Error* text, Dwarf_Die* unit, Dwarf_Addr address) {
   Dwarf_Line* row = dwarf_getsrc_die(unit, address);
-  const char* file = dwarf_linesrc(row, NULL, NULL);
-  int line = 0;
-  dwarf_lineno(row, &line);
+  Place place = {dwarf_linesrc(row, NULL, NULL), 0};
+  dwarf_lineno(row, &place.line);
   Dwarf_Files* files = NULL;
   dwarf_getsrcfiles(unit, &files, NULL);
-
-  Dwarf_Die* innermost = NULL;
-  Dwarf_Die* scopes = NULL;
-  const int count =
-      dwarf_getscopes(unit, address, &innermost) > 0 ? dwarf_getscopes_die(innermost, &scopes) : 0;
-  for (int i = 0; i < count && file; i++) {
-    const int tag = dwarf_tag(&scopes[i]);
-    if (tag != DW_TAG_subprogram && tag != DW_TAG_inlined_subroutine) continue;
-    const char* name = dwarf_diename(&scopes[i]);
-    error_append(text, "\n  at %s:%d in %s", short_path(file), line, name ? name : "?");
-    if (tag == DW_TAG_subprogram) break;
-    file = dwarf_filesrc(files, number_of(&scopes[i], DW_AT_call_file), NULL, NULL);
-    line = (int)number_of(&scopes[i], DW_AT_call_line);
+  add_functions(text, &place, files, unit, address, 0);
+  if (!*text->text && place.file) {
+    error_append(text, "\n  at %s:%d", short_path(place.file), place.line);
   }
-  if (!*text->text && file) error_append(text, "\n  at %s:%d", short_path(file), line);
-  free(innermost);
-  free(scopes);
 }
 
 static void locate(char* out, size_t size, const void* file, size_t file_size, uint64_t address) {
-  char* copy = memcpy(allocate(file_size, 1), file, file_size);  // libelf may write to it
-  elf_version(EV_CURRENT);
-  Elf* elf = elf_memory(copy, file_size);
-  Dwarf* dwarf = elf ? dwarf_begin_elf(elf, DWARF_C_READ, NULL) : NULL;
+  DebugInfo info = debug_info_open(file, file_size);
   Error text = {""};
-  Dwarf_Die unit;
-  for (Dwarf_CU* at = NULL; dwarf && !dwarf_get_units(dwarf, at, &at, NULL, NULL, &unit, NULL);) {
+  for (Dwarf_Die unit; debug_info_next_unit(&unit, &info);) {
     if (dwarf_haspc(&unit, address) == 1) describe(&text, &unit, address);
   }
   snprintf(out, size, "%s", text.text);
-  dwarf_end(dwarf);
-  elf_end(elf);
-  free(copy);
+  debug_info_close(&info);
 }
 
 void lines_explain_crashes(void) {

@@ -1,5 +1,5 @@
 // Recordings and their replay, and the commands that a failed run prints.
-#include "plugin/base/hash.h"
+#include "runner/output/container.h"
 #include "tests/compare/rigs.h"
 
 static void record_pd(void) {
@@ -60,13 +60,13 @@ TEST(the_wrong_file_or_build_is_refused) {
   record_pd();
   shell(
       "head -c 999 pd.rec >cut.rec; : >empty.rec; mkdir other; cp base/chatter.so other;"
-      "{ head -c 8 pd.rec; printf '\\2'; tail -c +10 pd.rec; } >new.rec");
+      "{ head -c 8 pd.rec; printf '\\3'; tail -c +10 pd.rec; } >new.rec");
   static const char* const cases[][2] = {
       {"none.rec", "cannot read it"},
       {"pd.yaml", "this is not a recording"},
       {"empty.rec", "this is not a recording"},
       {"cut.rec", "cut short or damaged"},
-      {"new.rec", "its format is 2 and this jcbsim reads 1"},
+      {"new.rec", "its format is 3 and this jcbsim reads 1 to 2"},
       {"pd.rec --firmware other", "it has none of the recording's images"},
       {"pd.rec --firmware biased --recorded soft", "did not make this recording"},
   };
@@ -88,7 +88,7 @@ TEST(a_damaged_recording_never_crashes_the_reader) {
       const size_t at = random_bits(&seed) % size;
       ((uint8_t*)bytes)[at] ^= (uint8_t)(1U << random_bits(&seed) % 8);
     }
-    const uint64_t hash = hash_bytes(HASH_START, bytes, size);
+    const uint64_t hash = container_hash(bytes, size);
     memcpy(bytes + size, &hash, sizeof hash);
     FILE* file = fopen("bad", "wb");
     require(file && fwrite(bytes, size + sizeof hash, 1, file) && !fclose(file), "cannot write");

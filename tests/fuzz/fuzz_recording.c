@@ -1,7 +1,6 @@
 // A recording, read and then replayed. Its hash is put right first, or no change would get past it.
 #include <endian.h>
 
-#include "plugin/base/hash.h"
 #include "runner/replay/recording.h"
 #include "runner/replay/replay.h"
 #include "tests/fuzz/harness.h"
@@ -9,7 +8,7 @@
 static const char* sealed_file(const uint8_t* data, size_t size) {
   uint8_t* bytes = memcpy(allocate(size, 1), data, size);
   if (size >= sizeof(uint64_t)) {
-    const uint64_t hash = htole64(hash_bytes(HASH_START, bytes, size - sizeof hash));
+    const uint64_t hash = htole64(container_hash(bytes, size - sizeof hash));
     memcpy(bytes + size - sizeof hash, &hash, sizeof hash);
   }
   const char* path = file_of_input(bytes, size);
