@@ -10,7 +10,7 @@
 #include "bench/clock.h"
 #include "bench/speed.h"
 
-enum { TURNS = 5, MOST_WORDS = 10 };
+enum { TURNS = 9, REPLAYS = 41, MOST_WORDS = 10 };
 
 // Eight single boards, two dual ones and the RCU.
 static const double BIPED_TICKS_A_SECOND = 8 * 2000 + 2 * 1000 + 80;
@@ -83,12 +83,18 @@ void bench_recording(void) {
 }
 
 void bench_replay(void) {
-  double seconds[TURNS];
+  double all[REPLAYS];
+  double one[REPLAYS];
   write_standing();
   JCBSIM("run", "stand.yaml", "--record", "stand.recording");
-  for (int i = 0; i < TURNS; i++) seconds[i] = JCBSIM("replay", "stand.recording").cpu;
-  print_row("replay of the biped, in board ticks a second", "5 million or more", "%.1f million",
-            60 * BIPED_TICKS_A_SECOND / quantile(seconds, TURNS, 0.5) / 1e6);
+  for (int i = 0; i < REPLAYS; i++) {
+    all[i] = JCBSIM("replay", "stand.recording").wall;
+    one[i] = JCBSIM("replay", "stand.recording", "--jobs", "1").wall;
+  }
+  const double millions = 60 * BIPED_TICKS_A_SECOND / 1e6;
+  print_row("replay of the biped, in board ticks a second", "5 million or more",
+            "%.1f million; %.1f on one core", millions / quantile(all, REPLAYS, 0.5),
+            millions / quantile(one, REPLAYS, 0.5));
 }
 
 void bench_start(void) {

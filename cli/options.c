@@ -18,7 +18,7 @@ static const Option options[] = {
     {OPTION_SET, "--set", "KEY=VALUE",
      "change a scenario's key or an INSTANCE.ATTRIBUTE; may be repeated"},
     {OPTION_OUT, "--out", "DIR", "write the results and report.html under DIR"},
-    {OPTION_JOBS, "--jobs", "N", "run N scenarios at a time (default: one a core)"},
+    {OPTION_JOBS, "--jobs", "N", "use N cores (default: all)"},
     {OPTION_JUNIT, "--junit", "FILE", "write a JUnit report"},
     {OPTION_MARKDOWN, "--markdown", "FILE", "write a report for a pull request"},
     {OPTION_HTML, "--html", "FILE", "write a report with plots, in one file"},

@@ -66,7 +66,7 @@ static Outcome execute(const Arguments* arguments) {
   Error error;
   if (folder && !build_check(folder, &error)) return complain(error.text);
   json_t* replay =
-      replay_run(&(ReplayRequest){arguments->operands[0], replayed, recorded, false}, &error);
+      replay_run(&(ReplayRequest){arguments->operands[0], replayed, recorded, false, arguments->jobs}, &error);
   if (!replay) return complain(error.text);
   if (arguments->json) {
     result_print(stdout, replay);
@@ -90,6 +90,6 @@ const Verb replay_verb = {
     "Feeds the pin and bus inputs of 'jcbsim run --record FILE' to a build, without physics, and\n"
     "names the first tick, board and output that differ. Exits with 1 if any does.\n"
     "See docs/replay.md.",
-    OPTION_FIRMWARE | OPTION_JSON,
+    OPTION_FIRMWARE | OPTION_JOBS | OPTION_JSON,
     execute,
     own};

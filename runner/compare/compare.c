@@ -146,7 +146,7 @@ static JcbsimOptions folders_of(const Side* side) {
 
 static json_t* replay_task(const Job* job) {
   const Side* sides = job->context;
-  const ReplayRequest request = {job->scenario, folders_of(&sides[1]), folders_of(&sides[0]), true};
+  const ReplayRequest request = {job->scenario, folders_of(&sides[1]), folders_of(&sides[0]), true, 1};
   Error error;
   json_t* replay = replay_run(&request, &error);
   return replay ? replay : json_object();

@@ -47,9 +47,8 @@ static bool read_board(RecordedBoard* board, Recording* recording, json_t* json)
   board->event = HAL_EVENT_BOOT;
   board->initial = recording->file.body + recording->at;
   recording->at += board->io_size;
-  board->left = allocate(board->io_size + sizeof(Chunk), 1);
-  board->before = allocate(board->io_size + sizeof(Chunk), 1);
-  board->after = allocate(board->io_size + sizeof(Chunk), 1);
+  board->block = allocate(board->io_size + sizeof(Chunk), 1);
+  board->left = allocate(board->io_size, 1);
   board->peripheral_count = (int)json_array_size(list);
   board->peripherals = allocate(json_array_size(list), sizeof(JcbsimPeripheral));
   for (size_t i = 0; i < json_array_size(list); i++) {
@@ -64,7 +63,7 @@ bool recording_open(Recording* recording, const char* path, Error* error) {
   *recording = (Recording){0};
   if (!container_open(&recording->file, &recording_type, path, error)) return false;
   const json_t* boards = json_object_get(recording->file.header, "boards");
-  recording->board_count = (int)json_array_size(boards);
+  recording->end_board = recording->board_count = (int)json_array_size(boards);
   recording->boards = allocate(json_array_size(boards), sizeof(RecordedBoard));
   for (size_t i = 0; i < json_array_size(boards); i++) {
     if (read_board(&recording->boards[i], recording, json_array_get(boards, i))) continue;
@@ -77,8 +76,7 @@ void recording_close(Recording* recording) {
   for (int i = 0; i < recording->board_count; i++) {
     free(recording->boards[i].peripherals);
     free(recording->boards[i].left);
-    free(recording->boards[i].before);
-    free(recording->boards[i].after);
+    free(recording->boards[i].block);
   }
   free(recording->boards);
   container_close(&recording->file);
@@ -111,8 +109,7 @@ static inline void copy_short(uint8_t* to, const uint8_t* from, size_t length) {
   memcpy(to, &old, sizeof old);
 }
 
-static inline void read_changes(uint8_t* block, const uint8_t* from, size_t size, Reader* reader) {
-  memcpy(block, from, size);
+__attribute__((always_inline)) static inline void read_changes(uint8_t* block, size_t size, Reader* reader) {
   for (uint64_t length = read_number(reader); length; length = read_number(reader)) {
     const uint64_t gap = read_number(reader);
     const size_t left = (size_t)(reader->end - reader->at);
@@ -139,37 +136,76 @@ static inline bool can_have(RecordedBoard* board, uint32_t event, uint32_t chann
   return registers_raise(board->peripherals, board->peripheral_count, event, channel);
 }
 
-bool recording_next(Recording* recording, RecordedCall* call) {
+static inline void skip_changes(Reader* reader) {
+  for (uint64_t length = read_number(reader); length; length = read_number(reader)) {
+    read_number(reader);
+    reader->broken |= length > (size_t)(reader->end - reader->at);
+    reader->at = reader->broken ? reader->end : reader->at + length;
+  }
+}
+
+// Goes on to a call of one of the wanted boards, and takes its tag. False if there is none.
+static inline bool find_call(uint64_t* tag, Recording* recording, Reader* reader) {
+  while (!reader->broken && reader->at < reader->end) {
+    *tag = read_number(reader);
+    const uint64_t board = *tag / 2;
+    if (board >= (uint64_t)recording->first_board && board < (uint64_t)recording->end_board) {
+      return true;
+    }
+    reader->broken |= board >= (uint64_t)recording->board_count;
+    read_number(reader);
+    read_number(reader);
+    recording->time_ns = (int64_t)((uint64_t)recording->time_ns + read_number(reader));
+    skip_changes(reader);
+    if (*tag % 2 == 0) skip_changes(reader);
+  }
+  return false;
+}
+
+static inline Reader reader_of(const Recording* recording) {
   const uint8_t* body = recording->file.body;
-  Reader reader = {body + recording->at, body + recording->file.size, false};
-  if (recording->broken || reader.at == reader.end) return false;
-  const uint64_t tag = read_number(&reader);
-  if (tag / 2 >= (uint64_t)recording->board_count) {
-    recording->broken = true;
+  return (Reader){body + recording->at, body + recording->file.size, recording->broken};
+}
+
+static inline bool keep_place(Recording* recording, const Reader* reader) {
+  recording->at = (size_t)(reader->at - recording->file.body);
+  recording->broken = reader->broken;
+  return !reader->broken;
+}
+
+bool recording_next(Recording* recording, RecordedCall* call) {
+  Reader reader = reader_of(recording);
+  uint64_t tag = 0;
+  if (!find_call(&tag, recording, &reader)) {
+    keep_place(recording, &reader);
     return false;
   }
   RecordedBoard* board = &recording->boards[tag / 2];
-  uint8_t* left = board->after;
-  board->after = board->left;
-  board->left = left;
-  *call = (RecordedCall){.board = (int)(tag / 2), .left = left, .before = board->before};
-  call->event = (uint32_t)read_number(&reader);
-  call->channel = (uint32_t)read_number(&reader);
-  reader.broken |= !can_have(board, call->event, call->channel);
+  const uint32_t event = (uint32_t)read_number(&reader);
+  const uint32_t channel = (uint32_t)read_number(&reader);
+  reader.broken |= !can_have(board, event, channel);
   recording->time_ns = (int64_t)((uint64_t)recording->time_ns + read_number(&reader));
-  call->time_ns = recording->time_ns;
-  board->ticks += call->event == HAL_EVENT_TIMER && call->channel == 0;
-  call->tick = board->ticks;
-  call->number = ++board->calls;
+  board->ticks += event == HAL_EVENT_TIMER && channel == 0;
 
-  if (call->event == HAL_EVENT_BOOT) memcpy(left, board->initial, board->io_size);
-  read_changes(board->before, board->left, board->io_size, &reader);
-  call->clock_ns = ((const HalCore*)board->before)->time_ns;
-  if (tag % 2 == 0) {
-    read_changes(board->after, board->before, board->io_size, &reader);
-    call->after = board->after;
-  }
-  recording->at = (size_t)(reader.at - body);
-  recording->broken = reader.broken;
-  return !reader.broken;
+  if (event == HAL_EVENT_BOOT) memcpy(board->block, board->initial, board->io_size);
+  if (event == HAL_EVENT_BOOT || board->keeps_left) memcpy(board->left, board->block, board->io_size);
+  read_changes(board->block, board->io_size, &reader);
+  *call = (RecordedCall){.board = (int)(tag / 2),
+                         .event = event,
+                         .channel = channel,
+                         .returned = tag % 2 == 0,
+                         .time_ns = recording->time_ns,
+                         .clock_ns = ((const HalCore*)board->block)->time_ns,
+                         .tick = board->ticks,
+                         .number = ++board->calls,
+                         .io = board->block,
+                         .left = board->left};
+  return keep_place(recording, &reader);
+}
+
+bool recording_finish(Recording* recording, const RecordedCall* call) {
+  const RecordedBoard* board = &recording->boards[call->board];
+  Reader reader = reader_of(recording);
+  if (call->returned) read_changes(board->block, board->io_size, &reader);
+  return keep_place(recording, &reader);
 }

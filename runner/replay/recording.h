@@ -17,9 +17,11 @@ typedef struct {
   size_t io_size;
   const uint8_t* initial;  // the I/O block before boot
 
+  bool keeps_left;  // for its reader to set: see RecordedCall.left
+
   // The last call's blocks and event, and the counts up to it.
+  uint8_t *block, *left;
   uint32_t event, channel;
-  uint8_t *left, *before, *after;
   int64_t ticks, calls;
 } RecordedBoard;
 
@@ -31,15 +33,18 @@ typedef struct {
   uint64_t clock_ns;        // of the board
   int64_t tick;             // periods of the board's first timer that have ended
   int64_t number;           // among the board's calls, from 1
-  const uint8_t* left;      // as the last call left it, or as it is before boot
-  const uint8_t* before;    // with what the plugin has written since
-  const uint8_t* after;     // NULL if the firmware crashed
+  bool returned;  // the firmware did not crash
+  const uint8_t* io;  // as the call finds it; from recording_finish on, as the call leaves it
+  const uint8_t* left;  // before the plugin wrote its inputs. Only for a boot, or with keeps_left.
 } RecordedCall;
 
 typedef struct {
   Container file;  // its header has "scenario" and "seed"
   RecordedBoard* boards;
   int board_count;
+
+  // Copies of the struct may read apart from each other, each the calls of other boards.
+  int first_board, end_board;
   size_t at;
   int64_t time_ns;
   bool broken;
@@ -49,7 +54,10 @@ typedef struct {
 bool recording_open(Recording* recording, const char* path, Error* error);
 void recording_close(Recording* recording);
 
-// The next call, in the order of the run. False at the end, or with `broken` set.
+// The next call of a board from `first_board` to before `end_board`, in the order of the run. False at the end, or with `broken` set.
 bool recording_next(Recording* recording, RecordedCall* call);
+
+// Takes in that call's outputs, as each call must before the next. False with `broken` set.
+bool recording_finish(Recording* recording, const RecordedCall* call);
 
 #endif  // JCBSIM_RUNNER_REPLAY_RECORDING_H_

@@ -101,7 +101,7 @@ static const Kind kinds[] = {
 
 const JcbsimPeripheral core_peripheral = {.name = "core", .size = sizeof(HalCore)};
 
-const char* event_name(uint32_t event) {
+static const char* event_name(uint32_t event) {
   static const char* const names[] = {
       [HAL_EVENT_BOOT] = "boot",
       [HAL_EVENT_TIMER] = "timer",
@@ -118,6 +118,13 @@ const char* event_name(uint32_t event) {
       [HAL_EVENT_INPUT] = "input edge",
   };
   return event < COUNT_OF(names) && names[event] ? names[event] : "event";
+}
+
+json_t* describe_call(const RecordedBoard* board, const RecordedCall* call) {
+  return json_pack("{so so sf sI sI ss}", "board", json_text(board->name), "firmware",
+                   json_text(board->firmware), "time", (double)call->time_ns / 1e9, "tick",
+                   (json_int_t)call->tick, "call", (json_int_t)call->number, "event",
+                   event_name(call->event));
 }
 
 static Kind kind_of(const JcbsimPeripheral* peripheral) {
@@ -190,7 +197,7 @@ void registers_feed(uint8_t* io, const JcbsimPeripheral* own, const RecordedCall
                     const JcbsimPeripheral* recorded) {
   const Kind kind = kind_of(own);
   uint8_t* to = io + own->offset;
-  const uint8_t* from = call->before + recorded->offset;
+  const uint8_t* from = call->io + recorded->offset;
   const uint8_t* left = call->left + recorded->offset;
   for (size_t i = 0; i < (kind.receives ? sizeof(HalPort) : own->size); i++) {
     if (from[i] != left[i]) to[i] = from[i];
@@ -275,7 +282,7 @@ static json_t* compare_can(const char* name, const uint8_t* a, const uint8_t* b)
 json_t* registers_compare(const uint8_t* io, const JcbsimPeripheral* own, const RecordedCall* call,
                           const JcbsimPeripheral* recorded) {
   const Kind kind = kind_of(own);
-  const uint8_t* a = call->after + recorded->offset;
+  const uint8_t* a = call->io + recorded->offset;
   const uint8_t* b = io + own->offset;
   if (!kind.registers) {
     return compare_bytes(own->name, "bytes", (Bytes){a, own->size}, (Bytes){b, own->size}, false);

@@ -29,7 +29,7 @@ void registers_feed(uint8_t* io, const JcbsimPeripheral* own, const RecordedCall
 json_t* registers_compare(const uint8_t* io, const JcbsimPeripheral* own, const RecordedCall* call,
                           const JcbsimPeripheral* recorded);
 
-// An event in words, as in "I2C request".
-const char* event_name(uint32_t event);
+// Where a call stands: its "board", "firmware", "time", "tick", "call" and "event".
+json_t* describe_call(const RecordedBoard* board, const RecordedCall* call);
 
 #endif  // JCBSIM_RUNNER_REPLAY_REGISTERS_H_

@@ -1,102 +1,42 @@
 #include "runner/replay/replay.h"
 
+#include <pthread.h>
 #include <stdlib.h>
-#include <string.h>
 
-#include "hal/abi.h"
 #include "plugin/base/memory.h"
 #include "runner/builds.h"
 #include "runner/output/text.h"
+#include "runner/replay/player.h"
 #include "runner/replay/registers.h"
 #include "runner/replay/variables.h"
 #include "runner/signals/lines.h"
 
-// One build of one board.
-typedef struct {
-  JcbsimFirmware firmware;
-  JcbsimChip chip;                // closed if the build is not at hand
-  JcbsimPeripheral* peripherals;  // its own for each of the recording's
-  json_t* misfit;                 // a difference in the peripherals, or NULL
-
-  // While its I/O block is the recording's byte for byte, no register needs a look of its own.
-  bool same_layout, in_step;
-} Player;
-
 typedef struct {
   Player replayed, recorded;
   Variables variables;
-  bool differs;
+  json_t* difference;  // its first, or NULL
+  size_t differs_at;   // in the recording
 } Lane;
 
 typedef struct {
   Recording recording;
   Lane* lanes;  // by board
   json_t* images;
-  json_t* differences;
   int64_t calls;
+  bool first_only;
 } Replay;
 
+// A thread's share of the boards, with its own place in the recording.
+typedef struct {
+  const Replay* replay;
+  Recording recording;
+  pthread_t thread;
+  bool started, failed;
+  int64_t calls;
+  Error error;
+} Shift;
+
 //---------------------------------- Builds --------------------------------------------------------
-
-static json_t* describe_peripheral(const JcbsimPeripheral* peripheral) {
-  if (!peripheral->name) return json_string("none");
-  if (peripheral->kind == HAL_TIMER) {
-    return json_sprintf("a period of %u ns", (unsigned)peripheral->parameter);
-  }
-  return json_sprintf("a peripheral of %u bytes", (unsigned)peripheral->size);
-}
-
-static void note_misfit(Player* player, const JcbsimPeripheral* a, const JcbsimPeripheral* b) {
-  if (player->misfit) return;
-  player->misfit =
-      json_pack("{so so so}", "output", json_text(a->name ? a->name : b->name), "recorded",
-                describe_peripheral(a), "replayed", describe_peripheral(b));
-}
-
-// By kind and channel, as the plugin wires them.
-static void match_peripherals(Player* player, const RecordedBoard* board) {
-  player->peripherals = allocate((size_t)board->peripheral_count, sizeof(JcbsimPeripheral));
-  for (int i = 0; i < player->firmware.peripheral_count; i++) {
-    const JcbsimPeripheral own = jcbsim_firmware_peripheral(&player->firmware, i);
-    bool found = false;
-    for (int j = 0; j < board->peripheral_count; j++) {
-      const JcbsimPeripheral* recorded = &board->peripherals[j];
-      if (recorded->kind != own.kind || recorded->channel != own.channel) continue;
-      player->peripherals[j] = own;
-      found = true;
-    }
-    if (!found) note_misfit(player, &(JcbsimPeripheral){0}, &own);
-  }
-  player->same_layout = player->firmware.io_size == board->io_size;
-  for (int j = 0; j < board->peripheral_count; j++) {
-    const JcbsimPeripheral* own = &player->peripherals[j];
-    player->same_layout &=
-        own->offset == board->peripherals[j].offset && own->size == board->peripherals[j].size;
-    if (own->name && registers_alike(&board->peripherals[j], own)) continue;
-    note_misfit(player, &board->peripherals[j], own);
-  }
-}
-
-static bool open_player(Player* player, const RecordedBoard* board, const JcbsimOptions* options,
-                        Error* error) {
-  jcbsim_set_options(options);
-  const bool found =
-      jcbsim_firmware_open(&player->firmware, board->firmware, error->text, sizeof error->text);
-  jcbsim_set_options(NULL);
-  if (!found ||
-      !jcbsim_chip_open(&player->chip, &player->firmware, error->text, sizeof error->text)) {
-    return false;
-  }
-  match_peripherals(player, board);
-  return true;
-}
-
-static void close_player(Player* player) {
-  jcbsim_chip_close(&player->chip);
-  free(player->peripherals);
-  json_decref(player->misfit);
-  *player = (Player){0};
-}
 
 static bool is_recorded_image(const Player* player, const RecordedBoard* board) {
   return player->firmware.hash == strtoull(board->hash, NULL, 16);
@@ -106,7 +46,7 @@ static bool open_lane(Replay* replay, int index, const JcbsimOptions* replayed,
                       const JcbsimOptions* recorded, Error* error) {
   const RecordedBoard* board = &replay->recording.boards[index];
   Lane* lane = &replay->lanes[index];
-  if (!open_player(&lane->replayed, board, replayed, error)) return false;
+  if (!player_open(&lane->replayed, board, replayed, error)) return false;
   const bool same = is_recorded_image(&lane->replayed, board);
   json_object_set_new(
       replay->images, board->firmware,
@@ -115,12 +55,12 @@ static bool open_lane(Replay* replay, int index, const JcbsimOptions* replayed,
   if (same) return true;
 
   const bool named = recorded->firmware_dir_count > 0;
-  const bool found = open_player(&lane->recorded, board, recorded, error);
+  const bool found = player_open(&lane->recorded, board, recorded, error);
   if (found && (named || is_recorded_image(&lane->recorded, board))) {
     variables_open(&lane->variables, &lane->recorded.firmware, &lane->replayed.firmware);
     return true;
   }
-  close_player(&lane->recorded);
+  player_close(&lane->recorded);
   return !named;
 }
 
@@ -138,54 +78,30 @@ static bool check_folders(const Replay* replay, const JcbsimOptions* options, Er
 
 //---------------------------------- Calls ---------------------------------------------------------
 
-static void feed(Player* player, uint8_t* io, const RecordedBoard* board,
-                 const RecordedCall* call) {
-  if (call->event == HAL_EVENT_BOOT) {
-    jcbsim_chip_reset(&player->chip);
-    player->in_step = player->same_layout && !memcmp(io, call->left, board->io_size);
-  }
-  if (player->in_step) {
-    memcpy(io, call->before, board->io_size);
-    return;
-  }
-  registers_feed(io, &core_peripheral, call, &core_peripheral);
-  for (int i = 0; i < board->peripheral_count; i++) {
-    registers_feed(io, &player->peripherals[i], call, &board->peripherals[i]);
-  }
-}
-
-// NULL, or how the call went otherwise than in the recording. A crash always counts.
-static json_t* play(Player* player, const RecordedBoard* board, const RecordedCall* call) {
-  if (player->misfit) return json_incref(player->misfit);
-  uint8_t* io = player->chip.ram + player->firmware.io_offset;
-  feed(player, io, board, call);
-
-  Error crash;
-  const bool returned = jcbsim_chip_call(&player->chip, call->event, call->channel, call->clock_ns,
-                                         crash.text, sizeof crash.text);
-  if (!returned || !call->after) {
-    return json_pack("{ss ss so}", "output", "the call", "recorded",
-                     call->after ? "returns" : "crashes", "replayed",
-                     json_text(returned ? "returns" : crash.text));
-  }
-  player->in_step = player->same_layout && !memcmp(io, call->after, board->io_size);
-  if (player->in_step) return NULL;
-
-  json_t* difference = NULL;
-  for (int i = 0; !difference && i < board->peripheral_count; i++) {
-    difference = registers_compare(io, &player->peripherals[i], call, &board->peripherals[i]);
-  }
-  return difference ? difference : registers_compare(io, &core_peripheral, call, &core_peripheral);
+static void note_difference(Lane* lane, const Recording* recording, const RecordedCall* call,
+                            json_t* difference) {
+  const RecordedBoard* board = &recording->boards[call->board];
+  json_t* entry = describe_call(board, call);
+  json_object_update_new(entry, difference);
+  const bool known = lane->variables.count && call->returned && !lane->replayed.misfit;
+  json_object_set_new(entry, "variables",
+                      known ? variables_differing(&lane->variables, lane->recorded.chip.ram,
+                                                  lane->replayed.chip.ram)
+                            : json_null());
+  lane->difference = entry;
+  lane->differs_at = recording->at;
 }
 
 // A board is left alone after its first difference: the inputs that follow answer other outputs.
-static bool play_call(Replay* replay, const RecordedCall* call, Error* error) {
-  const RecordedBoard* board = &replay->recording.boards[call->board];
-  Lane* lane = &replay->lanes[call->board];
-  replay->calls++;
-  if (lane->differs) return true;
-  json_t* stray =
-      lane->recorded.chip.ram && call->after ? play(&lane->recorded, board, call) : NULL;
+static bool play_call(Lane* lane, Recording* recording, const RecordedCall* call, Error* error) {
+  RecordedBoard* board = &recording->boards[call->board];
+  const bool both = lane->recorded.chip.ram && call->returned;
+  if (!lane->difference) {
+    if (both) player_feed(&lane->recorded, board, call);
+    player_feed(&lane->replayed, board, call);
+  }
+  if (!recording_finish(recording, call) || lane->difference) return true;
+  json_t* stray = both ? player_play(&lane->recorded, board, call) : NULL;
   if (stray) {
     json_decref(stray);
     return FAIL(error,
@@ -193,26 +109,50 @@ static bool play_call(Replay* replay, const RecordedCall* call, Error* error) {
                 "--recorded the build that did, or leave it out",
                 lane->recorded.firmware.path, board->name, (long long)call->tick);
   }
-  json_t* difference = play(&lane->replayed, board, call);
+  json_t* difference = player_play(&lane->replayed, board, call);
   if (lane->variables.count) {
     variables_update(&lane->variables, lane->recorded.chip.ram, lane->replayed.chip.ram,
                      call->number, call->tick);
   }
-  if (!difference) return true;
-
-  lane->differs = true;
-  json_t* entry = json_pack("{so so sf sI sI ss}", "board", json_text(board->name), "firmware",
-                            json_text(board->firmware), "time", (double)call->time_ns / 1e9, "tick",
-                            (json_int_t)call->tick, "call", (json_int_t)call->number, "event",
-                            event_name(call->event));
-  json_object_update_new(entry, difference);
-  const bool known = lane->variables.count && call->after && !lane->replayed.misfit;
-  json_object_set_new(entry, "variables",
-                      known ? variables_differing(&lane->variables, lane->recorded.chip.ram,
-                                                  lane->replayed.chip.ram)
-                            : json_null());
-  json_array_append_new(replay->differences, entry);
+  board->keeps_left = !lane->replayed.in_step || (both && !lane->recorded.in_step);
+  if (difference) note_difference(lane, recording, call, difference);
   return true;
+}
+
+static void* work_shift(void* argument) {
+  Shift* shift = argument;
+  for (RecordedCall call; !shift->failed && recording_next(&shift->recording, &call);) {
+    Lane* lane = &shift->replay->lanes[call.board];
+    shift->calls++;
+    shift->failed = !play_call(lane, &shift->recording, &call, &shift->error);
+    if (shift->replay->first_only && lane->difference) break;
+  }
+  return NULL;
+}
+
+// Boards replay apart from each other. The outcome is that of one thread going through in order.
+static bool work_shifts(Replay* replay, int count, Error* error) {
+  Recording* recording = &replay->recording;
+  Shift* shifts = allocate((size_t)count, sizeof(Shift));
+  for (int i = count - 1; i >= 0; i--) {
+    Shift* shift = &shifts[i];
+    *shift = (Shift){.replay = replay, .recording = *recording};
+    shift->recording.first_board = recording->board_count * i / count;
+    shift->recording.end_board = recording->board_count * (i + 1) / count;
+    shift->started = i > 0 && !pthread_create(&shift->thread, NULL, work_shift, shift);
+    if (!shift->started) work_shift(shift);
+  }
+  const Shift* failure = NULL;
+  for (const Shift* shift = shifts; shift < shifts + count; shift++) {
+    if (shift->started) pthread_join(shift->thread, NULL);
+    if (shift->failed && (!failure || shift->recording.at < failure->recording.at)) failure = shift;
+    replay->calls += shift->calls;
+    recording->broken |= shift->recording.broken;
+  }
+  recording->time_ns = shifts->recording.time_ns;
+  const bool ok = !failure || FAIL(error, "%s", failure->error.text);
+  free(shifts);
+  return ok;
 }
 
 static bool play_all(Replay* replay, const ReplayRequest* request, Error* error) {
@@ -230,37 +170,50 @@ static bool play_all(Replay* replay, const ReplayRequest* request, Error* error)
   for (int i = 0; i < recording->board_count; i++) {
     if (!open_lane(replay, i, replayed, recorded, error)) return false;
   }
-  RecordedCall call;
-  while (recording_next(recording, &call)) {
-    if (!play_call(replay, &call, error)) return false;
-    if (request->first_only && json_array_size(replay->differences)) break;
-  }
+  const int jobs = request->jobs < recording->board_count ? request->jobs : recording->board_count;
+  if (!work_shifts(replay, jobs < 1 || request->first_only ? 1 : jobs, error)) return false;
   return (replay->calls && !recording->broken) ||
          FAIL(error, "%s: its calls are missing or make no sense; record it again", path);
 }
 
+// The earliest first.
+static json_t* list_differences(const Replay* replay) {
+  json_t* list = json_array();
+  const Lane* end = replay->lanes + replay->recording.board_count;
+  for (size_t done = 0;;) {
+    const Lane* next = NULL;
+    for (const Lane* lane = replay->lanes; lane < end; lane++) {
+      if (lane->differs_at > done && (!next || lane->differs_at < next->differs_at)) next = lane;
+    }
+    if (!next) return list;
+    json_array_append(list, next->difference);
+    done = next->differs_at;
+  }
+}
+
 json_t* replay_run(const ReplayRequest* request, Error* error) {
-  Replay replay = {.images = json_object(), .differences = json_array()};
+  Replay replay = {.images = json_object(), .first_only = request->first_only};
   const Recording* recording = &replay.recording;
   json_t* result = NULL;
   if (play_all(&replay, request, error)) {
     const json_t* header = recording->file.header;
+    json_t* differences = list_differences(&replay);
     result =
-        json_pack("{si so so sO? sb si sI sf sO sO}", "format", REPLAY_FORMAT, "recording",
+        json_pack("{si so so sO? sb si sI sf sO so}", "format", REPLAY_FORMAT, "recording",
                   json_text(request->path), "scenario", json_text(text_of(header, "scenario")),
                   "seed", json_object_get(header, "seed"), "identical",
-                  !json_array_size(replay.differences), "boards", recording->board_count, "calls",
+                  !json_array_size(differences), "boards", recording->board_count, "calls",
                   (json_int_t)replay.calls, "duration", (double)recording->time_ns / 1e9, "images",
-                  replay.images, "differences", replay.differences);
+                  replay.images, "differences", differences);
   }
   for (int i = 0; replay.lanes && i < recording->board_count; i++) {
-    close_player(&replay.lanes[i].replayed);
-    close_player(&replay.lanes[i].recorded);
+    player_close(&replay.lanes[i].replayed);
+    player_close(&replay.lanes[i].recorded);
     variables_close(&replay.lanes[i].variables);
+    json_decref(replay.lanes[i].difference);
   }
   free(replay.lanes);
   json_decref(replay.images);
-  json_decref(replay.differences);
   recording_close(&replay.recording);
   return result;
 }

@@ -17,6 +17,7 @@ typedef struct {
   // usual places have that very image.
   JcbsimOptions recorded;
   bool first_only;  // to stop at the first difference on any board
+  int jobs;         // threads that share the boards, unless `first_only`
 } ReplayRequest;
 
 // The JSON that docs/replay.md describes, or NULL with an error.

@@ -56,7 +56,7 @@ static void order_call(FILE* orders, const RecordedBoard* board, const RecordedC
   fwrite((uint8_t[]){WIRE_CALL, (uint8_t)call->event, (uint8_t)call->channel}, 3, 1, orders);
   for (int i = 0; i <= board->peripheral_count; i++) {
     const JcbsimPeripheral* part = part_of(board, i);
-    const uint8_t* bytes = call->before + part->offset;
+    const uint8_t* bytes = call->io + part->offset;
     if (part->kind == HAL_SETPOINT) {
       fwrite(&(float){(float)((const HalSetpoint*)bytes)->value}, sizeof(float), 1, orders);
     } else {
@@ -67,10 +67,9 @@ static void order_call(FILE* orders, const RecordedBoard* board, const RecordedC
 
 // A call that crashed on the host has no outputs to compare, and is the board's last.
 static bool next_call(RecordedCall* call, Recording* recording, int board) {
-  while (recording_next(recording, call)) {
-    if (call->board == board) return call->after != NULL;
-  }
-  return false;
+  recording->first_board = board;
+  recording->end_board = board + 1;
+  return recording_next(recording, call) && call->returned;
 }
 
 static bool write_orders(Chip* chip, Error* error) {
@@ -81,6 +80,7 @@ static bool write_orders(Chip* chip, Error* error) {
     fputc(WIRE_TABLE, chip->orders);
     for (RecordedCall call; next_call(&call, &recording, chip->board);) {
       order_call(chip->orders, &recording.boards[chip->board], &call);
+      recording_finish(&recording, &call);
     }
   }
   recording_close(&recording);
@@ -157,7 +157,7 @@ static bool check_table(const Chip* chip, const RecordedBoard* board, Error* err
 // By register if it is one that counts just now, and else by byte.
 static json_t* compare_part(const uint8_t* io, const RecordedCall* call,
                             const JcbsimPeripheral* part) {
-  const uint8_t* host = call->after + part->offset;
+  const uint8_t* host = call->io + part->offset;
   const uint8_t* own = io + part->offset;
   if (part->kind == HAL_SETPOINT || !memcmp(host, own, part->size)) return NULL;
   json_t* difference = registers_compare(io, part, call, part);
@@ -173,7 +173,7 @@ static json_t* compare_call(Chip* chip, uint8_t* io, const RecordedBoard* board,
                             const RecordedCall* call) {
   uint32_t cycles = 0;
   bool returned = hear(&cycles, sizeof cycles, chip);
-  memcpy(io, call->after, board->io_size);
+  memcpy(io, call->io, board->io_size);
   for (int i = 0; returned && i <= board->peripheral_count; i++) {
     returned = hear(io + part_of(board, i)->offset, size_on_chip(part_of(board, i)), chip);
   }
@@ -200,15 +200,10 @@ static bool compare_calls(Chip* chip, Recording* recording, Error* error) {
 
   uint8_t* io = allocate(board->io_size, 1);
   for (RecordedCall call; !chip->difference && next_call(&call, recording, chip->board);) {
+    recording_finish(recording, &call);
     chip->calls = call.number;
     chip->difference = compare_call(chip, io, board, &call);
-    if (!chip->difference) continue;
-    json_object_update_new(
-        chip->difference,
-        json_pack("{so so sf sI sI ss}", "board", json_text(board->name), "firmware",
-                  json_text(board->firmware), "time", (double)call.time_ns / 1e9, "tick",
-                  (json_int_t)call.tick, "call", (json_int_t)call.number, "event",
-                  event_name(call.event)));
+    if (chip->difference) json_object_update_new(chip->difference, describe_call(board, &call));
   }
   free(io);
   return chip->difference || hear(&chip->stack, sizeof chip->stack, chip) ||

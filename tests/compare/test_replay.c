@@ -45,6 +45,26 @@ TEST(it_names_the_first_output_and_the_variable_that_went_wrong_before_it) {
   expect(jcbsim("replay pd.rec --firmware biased"), 1, "add --recorded DIR");
 }
 
+// With two images exchanged, eight boards differ.
+TEST(the_outcome_is_the_same_on_any_number_of_threads) {
+  expect(jcbsim("run scenes/biped/stand.yaml --until 1s --record a.rec"), 0, "");
+  shell("mkdir mixed; from='%s/../lib/jcbsim/firmware';"
+        "cp \"$from/jcb_torque.so\" mixed/jcb_position.so; cp \"$from/jcb_position.so\" mixed/jcb_torque.so", JCBSIM_BIN_DIR);
+  for (int jobs = 1; jobs <= 16; jobs *= 2) {
+    assert_int_equal(jcbsim("replay a.rec --firmware mixed --jobs %d --json >%d", jobs, jobs)->status, 1);
+    assert_int_equal(shell("cmp 1 %d", jobs)->status, 0);
+  }
+  expect(jcbsim("replay a.rec --firmware mixed --jobs 3"), 1, "8 of 11 boards differ");
+}
+
+// Made by `jcbsim run scenes/bench/step.yaml --set duration=20ms`, with firmware that may since have
+// changed.
+TEST(a_recording_of_version_1_still_opens_whole) {
+  const Output* output = jcbsim("replay '%s/tests/compare/version_1.recording'", SOURCE_DIR);
+  assert_between(output->status, 0, 1);
+  assert_contains(output->out, "of 2 boards differ in 106 calls over 0.02 s");
+}
+
 TEST(a_crash_another_rate_and_a_can_byte_are_differences) {
   record_pd();
   expect(jcbsim("replay pd.rec --firmware crashes"), 1, "tick 300, 0.3 s: the call");
@@ -144,6 +164,8 @@ TEST(a_failed_run_prints_commands_that_resume_it_and_rerun_it_on_any_build) {
 RUN_TESTS(CASE(a_build_repeats_its_own_recording_whatever_its_layout),
           CASE(the_shipped_robots_replay_through_resets_and_bad_frames),
           CASE(it_names_the_first_output_and_the_variable_that_went_wrong_before_it),
+          CASE(the_outcome_is_the_same_on_any_number_of_threads),
+          CASE(a_recording_of_version_1_still_opens_whole),
           CASE(a_crash_another_rate_and_a_can_byte_are_differences),
           CASE(the_wrong_file_or_build_is_refused),
           CASE(a_damaged_recording_never_crashes_the_reader),

@@ -24,6 +24,7 @@ int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   const bool opened = recording_open(&recording, path, &error);
   while (opened && recording_next(&recording, &call)) {
     insist(call.board < recording.board_count, "a call of no board");
+    recording_finish(&recording, &call);
   }
   recording_close(&recording);
   json_t* result = opened ? replay_run(&(ReplayRequest){.path = path}, &error) : NULL;

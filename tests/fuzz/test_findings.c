@@ -35,7 +35,7 @@ TEST(a_recording_cannot_give_firmware_a_length_beyond_its_buffer) {
   Io given = {.console = {.port = {.rx_length = 14593}}};
   Io io = left;
   const RecordedCall call = {
-      .event = HAL_EVENT_TIMER, .left = (const uint8_t*)&left, .before = (const uint8_t*)&given};
+      .event = HAL_EVENT_TIMER, .left = (const uint8_t*)&left, .io = (const uint8_t*)&given};
   registers_feed((uint8_t*)&io, &console, &call, &console);
   assert_int_equal(io.console.port.rx_length, 8);
 
