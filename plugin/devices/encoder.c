@@ -43,8 +43,11 @@ static double count_at(const Encoder* encoder, const Step* step, int64_t time_ns
   if (encoder->noise > 0 && !state->frozen) {
     seen += encoder->noise * noise_normal(step->seed, encoder->stream, time_ns);
   }
-  const double count = floor(seen * encoder->scale + 0.5);
-  return fabs(count) < 0x1p52 ? count : 0;
+
+  // Rounds down. Without SSE4 this is quicker than floor.
+  const double count = seen * encoder->scale + 0.5;
+  const int64_t whole = fabs(count) < 0x1p52 ? (int64_t)count : 0;
+  return (double)(whole - (count < (double)whole && fabs(count) < 0x1p52));
 }
 
 uint32_t encoder_counter(const Encoder* encoder, const Step* step, int64_t time_ns) {

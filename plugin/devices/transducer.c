@@ -14,12 +14,13 @@ void transducer_init(Transducer* transducer, const TransducerSpec* spec, double 
   transducer->noise = spec->noise;
   transducer->low = spec->low;
   transducer->step = (spec->high - spec->low) / codes;
+  transducer->scale = 1 / transducer->step;
   transducer->top = codes - 1;
   transducer->stream = hash_bytes(hash_text(HASH_START, device->name), &axis, sizeof axis);
 }
 
 static double code_of(const Transducer* transducer, double value) {
-  const double code = clamp((value - transducer->low) / transducer->step, 0, transducer->top);
+  const double code = clamp((value - transducer->low) * transducer->scale, 0, transducer->top);
   return isnan(code) ? 0 : (double)(uint32_t)(code + 0.5);
 }
 

@@ -11,6 +11,7 @@ typedef struct {
   double noise;  // standard deviation of each sample
   double low;    // the value of code 0
   double step;   // the value of one code
+  double scale;  // its inverse
   double top;    // the highest code
   uint64_t stream;
 } Transducer;
