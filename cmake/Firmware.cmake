@@ -84,7 +84,8 @@ function(jcbsim_add_firmware name)
   set(wrapped printf vprintf fprintf vfprintf puts fputs putchar putc fputc fwrite __assert_fail exit
     __cxa_atexit)
   list(JOIN wrapped ",--wrap=" wrapped)
-  target_link_options(${name} PRIVATE LINKER:-z,now,-z,relro,-Bsymbolic LINKER:--wrap=${wrapped})
+  target_link_options(${name} PRIVATE LINKER:-z,now,-z,relro,-Bsymbolic LINKER:--wrap=${wrapped}
+    $<$<BOOL:${JCBSIM_HAS_GCC_KEEP}>:-fno-ipa-reference-addressable>)  # for LTO
 
   if(JCBSIM_FIRMWARE_COVERAGE)
     target_compile_options(${name} PRIVATE -O0 --coverage)

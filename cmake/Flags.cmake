@@ -1,4 +1,4 @@
-# Warnings and sanitizers, for the project's own targets.
+# Warnings, sanitizers and optimisation, for the project's own targets.
 
 set(JCBSIM_WARNINGS
   -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes
@@ -28,5 +28,16 @@ function(jcbsim_image_flags target)
   if(JCBSIM_SANITIZE)
     target_compile_options(${target} PRIVATE -fsanitize=undefined,float-cast-overflow
       -fsanitize-undefined-trap-on-error)
+  endif()
+endfunction()
+
+# Code that runs in every step, which is many small calls between files.
+include(CheckIPOSupported)
+check_ipo_supported(RESULT JCBSIM_HAS_LTO LANGUAGES C)
+function(jcbsim_optimise target)
+  if(JCBSIM_HAS_LTO AND NOT (CMAKE_BUILD_TYPE STREQUAL Debug OR JCBSIM_SANITIZE OR
+                             JCBSIM_FIRMWARE_SANITIZE OR JCBSIM_FIRMWARE_COVERAGE))
+    target_compile_options(${target} PRIVATE -O3)
+    set_target_properties(${target} PROPERTIES INTERPROCEDURAL_OPTIMIZATION ON)
   endif()
 endfunction()

@@ -5,7 +5,7 @@ function(add_supervisor name)
   jcbsim_add_firmware(${name} ${ARGN}
     ${common}/line.c ${common}/link.c ${common}/tuning.c ${jcb}/protocol.c ${jcb}/parameters.c)
   jcbsim_image_flags(${name})
-  target_link_libraries(${name} PRIVATE m)
+  jcbsim_optimise(${name})
 endfunction()
 
 add_subdirectory(arm)

@@ -15,16 +15,8 @@ target_link_libraries(jcbsim_plugin
   PRIVATE jcbsim_base jcbsim::hal Threads::Threads ${CMAKE_DL_LIBS} m rt)
 
 # These change no result, and save calls in a step.
-target_compile_options(jcbsim_plugin PRIVATE -fno-math-errno -fno-trapping-math -fno-plt
-  $<$<NOT:$<CONFIG:Debug>>:-O3>)
+target_compile_options(jcbsim_plugin PRIVATE -fno-math-errno -fno-trapping-math -fno-plt)
+jcbsim_optimise(jcbsim_plugin)
 
 # MuJoCo cannot unregister a plugin, so it never unloads.
 target_link_options(jcbsim_plugin PRIVATE LINKER:-z,nodelete)
-
-# A step is many small calls between files.
-include(CheckIPOSupported)
-check_ipo_supported(RESULT has_ipo LANGUAGES C)
-if(has_ipo AND NOT JCBSIM_SANITIZE)
-  set_target_properties(jcbsim_plugin PROPERTIES
-    INTERPROCEDURAL_OPTIMIZATION_RELEASE ON INTERPROCEDURAL_OPTIMIZATION_RELWITHDEBINFO ON)
-endif()

@@ -27,7 +27,7 @@ typedef struct DeviceType DeviceType;
 
 // The first member of every device. Devices are compared byte for byte, so they refer to each other
 // by index, and hold pointers only to what lives as long as the process.
-typedef struct {
+typedef struct Device {
   char name[MAX_NAME];  // of its actuator or sensor element
   int output;  // where a sensor element has its sensordata
   double cutoff;  // and its limit, or 0

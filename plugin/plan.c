@@ -15,9 +15,19 @@ static void add_channels(Plan* plan, const Device* device) {
   }
 }
 
+// No device looks at another of its phase, and like ones in a row are easier on the processor.
+static void add_advancing(Plan* plan, const Device* device) {
+  int place = plan->advancing_count;
+  while (place > 0 && plan->advancing[place - 1]->type != device->type) place--;
+  if (place == 0) place = plan->advancing_count;
+  for (int i = plan->advancing_count++; i > place; i--) plan->advancing[i] = plan->advancing[i - 1];
+  plan->advancing[place] = device;
+}
+
 Plan plan_make(const System* system) {
   const size_t most = (size_t)system->count;
   Plan plan = {.actors = allocate(most, sizeof(PlannedActor)),
+               .advancing = (const Device**)allocate(most, sizeof(Device*)),
                .passives = allocate(most, sizeof(int)),
                .inverters = allocate(most, sizeof(int))};
   for (int i = 0; i < system->count; i++) {
@@ -28,6 +38,7 @@ Plan plan_make(const System* system) {
     } else if (((const Drive*)device)->stage == STAGE_THREE_PHASE) {
       plan.inverters[plan.inverter_count++] = i;
     }
+    if (type->advance) add_advancing(&plan, device);
     if (type->passive) plan.passives[plan.passive_count++] = i;
     if (type->run) {
       plan.actors[plan.actor_count++] =
@@ -42,6 +53,7 @@ void plan_free(Plan* plan) {
   free(plan->channels);
   free(plan->cuts);
   free(plan->actors);
+  free((void*)plan->advancing);
   free(plan->passives);
   free(plan->inverters);
 }

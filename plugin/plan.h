@@ -5,6 +5,9 @@
 
 #include <stdbool.h>
 
+struct Device;
+struct System;
+
 // One number of sensordata.
 typedef struct {
   int state, output;  // where it is in plugin_state and in sensordata
@@ -26,12 +29,11 @@ typedef struct {
   PlannedChannel* channels;
   PlannedCut* cuts;
   PlannedActor* actors;  // for the devices from the first bus on
+  const struct Device** advancing;  // drives, supplies and sensors; within a phase by type
   int* passives;         // the devices that run with the passive forces
   int* inverters;        // the three-phase drives
-  int channel_count, cut_count, actor_count, passive_count, inverter_count;
+  int advancing_count, channel_count, cut_count, actor_count, passive_count, inverter_count;
 } Plan;
-
-struct System;
 
 // For a system whose wiring is complete.
 Plan plan_make(const struct System* system);

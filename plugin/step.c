@@ -127,8 +127,9 @@ void step_advance(const System* system, const mjModel* m, mjData* d) {
                      .has_faults = state->faults.count > 0,
                      .tapped = tap_watches_calls(),
                      .residents = &residents};
-  for (int i = 0; i < system->first[PHASE_BUS]; i++) {
-    system->devices[i]->type->advance(system->devices[i], &step);
+  for (int i = 0; i < system->plan.advancing_count; i++) {
+    const Device* device = system->plan.advancing[i];
+    device->type->advance(device, &step);
   }
   run_events(&step);
   residents_release(&residents);
