@@ -10,7 +10,7 @@
 #include "bench/clock.h"
 #include "bench/speed.h"
 
-enum { TURNS = 9, REPLAYS = 41, MOST_WORDS = 10 };
+enum { TURNS = 5, REPLAYS = 81, FOC_RUNS = 41, MOST_WORDS = 10 };
 
 // Eight single boards, two dual ones and the RCU.
 static const double BIPED_TICKS_A_SECOND = 8 * 2000 + 2 * 1000 + 80;
@@ -93,7 +93,8 @@ void bench_replay(void) {
   }
   const double millions = 60 * BIPED_TICKS_A_SECOND / 1e6;
   print_row("replay of the biped, in board ticks a second", "5 million or more",
-            "%.1f million; %.1f on one core", millions / quantile(all, REPLAYS, 0.5),
+            "%.1f million (%.1f to %.1f); %.1f on one core", millions / quantile(all, REPLAYS, 0.5),
+            millions / quantile(all, REPLAYS, 1), millions / quantile(all, REPLAYS, 0),
             millions / quantile(one, REPLAYS, 0.5));
 }
 
@@ -144,9 +145,11 @@ void bench_foc(void) {
       {"the UR5e's benchmark on six FOC boards", SOURCE_DIR "/scenes/ur5e/benchmark_foc.yaml", 5.5},
       {"its wipe on them", SOURCE_DIR "/scenes/ur5e/wipe_foc.yaml", 8}};
   for (size_t i = 0; i < sizeof runs / sizeof runs[0]; i++) {
-    double seconds[TURNS];
-    for (int turn = 0; turn < TURNS; turn++) seconds[turn] = JCBSIM("run", runs[i].path).cpu;
-    print_row(runs[i].what, "10× real time or more", "%.1f× real time",
-              runs[i].seconds / quantile(seconds, TURNS, 0.5));
+    double seconds[FOC_RUNS];
+    for (int turn = 0; turn < FOC_RUNS; turn++) seconds[turn] = JCBSIM("run", runs[i].path).cpu;
+    print_row(runs[i].what, "10× real time or more", "%.1f× real time (%.1f to %.1f)",
+              runs[i].seconds / quantile(seconds, FOC_RUNS, 0.5),
+              runs[i].seconds / quantile(seconds, FOC_RUNS, 1),
+              runs[i].seconds / quantile(seconds, FOC_RUNS, 0));
   }
 }

@@ -30,9 +30,16 @@ int main(int argc, char** argv) {
     fprintf(stderr, "Usage: bench_speed SCRATCH_FOLDER [PART]\n");
     return 2;
   }
-  puts("| | Measured | Target |\n|---|---|---|");
-  for (size_t i = 0; i < sizeof parts / sizeof parts[0]; i++) {
-    if (argc == 2 || !strcmp(argv[2], parts[i].name)) parts[i].run();
+  const size_t count = sizeof parts / sizeof parts[0];
+  size_t first = 0;
+  while (argc == 3 && first < count && strcmp(argv[2], parts[first].name) != 0) first++;
+  if (first == count) {
+    fprintf(stderr, "No part '%s'; give one of:", argv[2]);
+    for (size_t i = 0; i < count; i++) fprintf(stderr, " %s", parts[i].name);
+    fputc('\n', stderr);
+    return 2;
   }
+  puts("| | Measured | Target |\n|---|---|---|");
+  for (size_t i = first; i < (argc == 3 ? first + 1 : count); i++) parts[i].run();
   return 0;
 }

@@ -63,7 +63,7 @@ typedef struct {
   const mjModel* m;
   mjData* d;
   int64_t start_ns, end_ns;
-  uint64_t seed;
+  uint64_t key;  // of all noise
   bool has_faults;  // any has been injected since reset. Most runs have none, and skip the search.
   bool tapped;      // the host watches the calls of firmware
   struct Residents* residents;

@@ -124,7 +124,7 @@ Fault* fault_pending(const Device* device, const Step* step, FaultKind kind) {
 
 static uint64_t draw(const Device* bus, const Step* step, uint64_t purpose, int64_t time_ns) {
   const uint64_t stream = hash_text(HASH_START, bus->name) + purpose;
-  return noise_mix(noise_mix(noise_mix(step->seed) ^ stream) + (uint64_t)time_ns);
+  return noise_bits(step->key, stream, time_ns);
 }
 
 bool fault_takes_frame(const Device* bus, const Step* step, FaultKind kind, int64_t address,
@@ -134,7 +134,7 @@ bool fault_takes_frame(const Device* bus, const Step* step, FaultKind kind, int6
     Fault* fault = &faults->slots[i];
     if (is_on(fault, bus, kind, time_ns) && fault->hits < fault->most_hits &&
         (fault->address == NONE || fault->address == address) &&
-        (double)(draw(bus, step, (uint64_t)i + 1, time_ns) >> 11) * 0x1p-53 < fault->rate) {
+        noise_uniform(draw(bus, step, (uint64_t)i + 1, time_ns)) < fault->rate) {
       fault->hits++;
       return true;
     }

@@ -4,6 +4,7 @@
 #include "plugin/devices/board.h"
 #include "plugin/devices/drive.h"
 #include "plugin/loader/residents.h"
+#include "plugin/physics/noise.h"
 #include "plugin/tap_hooks.h"
 
 const System* step_bind(const mjModel* m, mjData* d) {
@@ -123,7 +124,7 @@ void step_advance(const System* system, const mjModel* m, mjData* d) {
                      .d = d,
                      .start_ns = state->time_ns,
                      .end_ns = state->time_ns + llround(system->timestep * 1e9),
-                     .seed = state->seed,
+                     .key = noise_mix(state->seed),
                      .has_faults = state->faults.count > 0,
                      .tapped = tap_watches_calls(),
                      .residents = &residents};

@@ -28,7 +28,7 @@ static const Property properties[] = {{".mass", mjOBJ_BODY, scale_mass},
 // From −1 to 1.
 static double draw(uint64_t seed, const char* name, const Property* property) {
   const uint64_t stream = hash_text(hash_text(HASH_START, name), property->suffix);
-  return (double)(noise_mix(noise_mix(seed) ^ stream) >> 11) * 0x1p-52 - 1;
+  return 2 * noise_uniform(noise_mix(noise_mix(seed) ^ stream)) - 1;
 }
 
 static bool scatter_one(mjModel* m, const SourcePair* pair, uint64_t seed, Error* error) {

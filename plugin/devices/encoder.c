@@ -35,24 +35,24 @@ bool encoder_configure(Device* device, System* system, const mjModel* m, Error* 
 }
 
 // A board may look at any time within the step, over which MuJoCo moves at a constant speed.
-static double count_at(const Encoder* encoder, const Step* step, int64_t time_ns) {
+static inline int64_t count_at(const Encoder* encoder, const Step* step, int64_t time_ns) {
   const EncoderState* state = device_state(&encoder->device, step);
   const double position = state->position - state->speed * (double)(step->end_ns - time_ns) * 1e-9;
   double seen = position + encoder->offset;
   if (encoder->eccentricity != 0) seen += encoder->eccentricity * sin(position);
   if (encoder->noise > 0 && !state->frozen) {
-    seen += encoder->noise * noise_normal(step->seed, encoder->stream, time_ns);
+    seen += encoder->noise * noise_normal(step->key, encoder->stream, time_ns);
   }
 
   // Rounds down. Without SSE4 this is quicker than floor.
   const double count = seen * encoder->scale + 0.5;
-  const int64_t whole = fabs(count) < 0x1p52 ? (int64_t)count : 0;
-  return (double)(whole - (count < (double)whole && fabs(count) < 0x1p52));
+  if (!(fabs(count) < 0x1p52)) return 0;
+  return (int64_t)count - (count < (double)(int64_t)count);
 }
 
 uint32_t encoder_counter(const Encoder* encoder, const Step* step, int64_t time_ns) {
   const EncoderState* state = device_state(&encoder->device, step);
-  const uint32_t counter = (uint32_t)(int64_t)(count_at(encoder, step, time_ns) - state->zero);
+  const uint32_t counter = (uint32_t)(count_at(encoder, step, time_ns) - (int64_t)state->zero);
   return counter & UINT32_MAX >> (32 - encoder->bits);
 }
 
@@ -79,7 +79,7 @@ static void take_faults(const Encoder* encoder, const Step* step, double moved, 
 static void take_wrap(const Encoder* encoder, const Step* step, Fault* wrap) {
   EncoderState* state = device_state(&encoder->device, step);
   if (step->start_ns == 0) state->zero += round(wrap->value) + (wrap->value < 0);
-  const double count = count_at(encoder, step, step->end_ns) - state->zero;
+  const double count = (double)count_at(encoder, step, step->end_ns) - state->zero;
   wrap->hits += wrap->value < 0 ? count < 0 : count >= 0;
 }
 
@@ -99,7 +99,7 @@ void encoder_advance(const Device* device, const Step* step) {
   state->position = state->shaft;
   const bool faulty = step->has_faults;
   if (faulty) take_faults(encoder, step, step->start_ns ? state->shaft - shaft : 0, position);
-  if (step->start_ns == 0 && !encoder->absolute) state->zero = count_at(encoder, step, 0);
+  if (step->start_ns == 0 && !encoder->absolute) state->zero = (double)count_at(encoder, step, 0);
   Fault* wrap = faulty && !encoder->absolute ? fault_pending(device, step, FAULT_WRAP) : NULL;
   if (wrap) take_wrap(encoder, step, wrap);
   state->count = encoder_counter(encoder, step, step->end_ns);

@@ -125,10 +125,8 @@ static void book(InverterState* state, const Pmsm* motor, const PmsmMeans* means
   state->square += time * 1.5 * (current.d * current.d + current.q * current.q);
 }
 
-static InverterState* catch_up(const Drive* drive, const Step* step, int64_t time_ns) {
+__attribute__((noinline)) static void integrate(InverterState* state, const Drive* drive, const Step* step, int64_t time_ns) {
   const Inverter* inverter = &drive->inverter;
-  InverterState* state = state_of(drive, step);
-  if (!state->running || time_ns <= state->time_ns) return state;
   const Pmsm motor = {state->resistance, inverter->motor.inductance, inverter->motor.flux};
   const PmsmSource source = source_of(drive, step, state);
   while (state->time_ns < time_ns) {
@@ -140,6 +138,11 @@ static InverterState* catch_up(const Drive* drive, const Step* step, int64_t tim
     book(state, &motor, &means, time);
     state->time_ns += interval_ns;
   }
+}
+
+static InverterState* catch_up(const Drive* drive, const Step* step, int64_t time_ns) {
+  InverterState* state = state_of(drive, step);
+  if (state->running && time_ns > state->time_ns) integrate(state, drive, step, time_ns);
   return state;
 }
 
@@ -150,7 +153,7 @@ void inverter_read(HalInverter* pins, const Drive* drive, const Step* step, int6
   for (int i = 0; i < PHASES; i++) {
     const Transducer* shunt = &drive->inverter.shunts[i];
     double value = shunt->gain * phases[i] + shunt->offset;
-    if (shunt->noise > 0) value += shunt->noise * noise_normal(step->seed, shunt->stream, time_ns);
+    if (shunt->noise > 0) value += shunt->noise * noise_normal(step->key, shunt->stream, time_ns);
     pins->current_code[i] = transducer_code(shunt, value);
   }
   pins->supply_mv = (uint32_t)(state->supply * 1000 + 0.5);

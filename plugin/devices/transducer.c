@@ -1,6 +1,5 @@
 #include "plugin/devices/transducer.h"
 
-#include "plugin/base/clamp.h"
 #include "plugin/base/hash.h"
 #include "plugin/physics/noise.h"
 #include "plugin/wiring.h"
@@ -19,9 +18,11 @@ void transducer_init(Transducer* transducer, const TransducerSpec* spec, double 
   transducer->stream = hash_bytes(hash_text(HASH_START, device->name), &axis, sizeof axis);
 }
 
-static double code_of(const Transducer* transducer, double value) {
-  const double code = clamp((value - transducer->low) * transducer->scale, 0, transducer->top);
-  return isnan(code) ? 0 : (double)(uint32_t)(code + 0.5);
+// A NaN gives 0.
+uint32_t transducer_code(const Transducer* transducer, double value) {
+  const double code = (value - transducer->low) * transducer->scale;
+  const double above = code > 0 ? code : 0;
+  return (uint32_t)((above < transducer->top ? above : transducer->top) + 0.5);
 }
 
 double transducer_sample(double* filtered, const Transducer* transducer, double truth,
@@ -31,13 +32,9 @@ double transducer_sample(double* filtered, const Transducer* transducer, double 
   *filtered = step->start_ns ? input + transducer->keep * (*filtered - input) : input;
   double value = *filtered;
   if (transducer->noise > 0) {
-    value += transducer->noise * noise_normal(step->seed, transducer->stream, step->end_ns);
+    value += transducer->noise * noise_normal(step->key, transducer->stream, step->end_ns);
   }
-  return transducer->low + transducer->step * code_of(transducer, value);
-}
-
-uint32_t transducer_code(const Transducer* transducer, double reading) {
-  return (uint32_t)code_of(transducer, reading);
+  return transducer->low + transducer->step * transducer_code(transducer, value);
 }
 
 bool mount_find(Mount* mount, Device* device, int allowed, const System* system, const mjModel* m,

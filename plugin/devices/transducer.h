@@ -30,7 +30,7 @@ void transducer_init(Transducer* transducer, const TransducerSpec* spec, double 
 double transducer_sample(double* filtered, const Transducer* transducer, double truth,
                          const Step* step);
 
-uint32_t transducer_code(const Transducer* transducer, double reading);
+uint32_t transducer_code(const Transducer* transducer, double value);
 
 // The joint or drive that a sensor element names.
 typedef struct {

@@ -117,7 +117,7 @@ void equations_join(Equations* equations, const Equations* more, const Arm* arm)
 
 // From −1 to 1.
 static double draw(uint64_t* counter) {
-  return (double)(noise_mix(++*counter) >> 11) * 0x1p-52 - 1;
+  return 2 * noise_uniform(noise_mix(++*counter)) - 1;
 }
 
 void equations_of_any_motion(Equations* equations, const Arm* arm, const double* parameters) {

@@ -145,10 +145,10 @@ char* plan_choice(const Plan* plan, int run, int axis) {
   }
   const uint64_t seed = (uint64_t)plan_seed(plan, run);
   const uint64_t stream = hash_text(HASH_START, own->key) + (uint64_t)(run / plan->seed_count);
-  const double share = (double)(noise_mix(noise_mix(seed) ^ noise_mix(stream)) >> 11) * 0x1p-53;
+  const double share = noise_uniform(noise_mix(noise_mix(seed) ^ noise_mix(stream)));
   double value = own->a + share * (own->b - own->a);
   if (own->kind == AXIS_LOG_UNIFORM) value = own->a * pow(own->b / own->a, share);
-  if (own->kind == AXIS_NORMAL) value = own->a + own->b * noise_normal(seed, stream, 0);
+  if (own->kind == AXIS_NORMAL) value = own->a + own->b * noise_normal(noise_mix(seed), stream, 0);
   return format_text("%.6g", value);
 }
 
