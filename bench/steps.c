@@ -65,15 +65,15 @@ static void release(const Runner* runner) {
 }
 
 // A twin that has fallen or lifted a foot would be no measure.
-static void print_ratio(const char* what, const char* target, const Runner* ours, const Runner* twin) {
+static void print_ratio(const char* what, const char* target, const Runner* ours,
+                        const Runner* twin) {
   const double apart = twin_distance(twin->m, twin->d, ours->m, ours->d);
   if (apart > 0.01 || ours->d->ncon != twin->d->ncon) {
     fprintf(stderr, "%s: the twin is %g m away, with %d contacts for %d\n", what, apart,
             twin->d->ncon, ours->d->ncon);
     exit(1);
   }
-  print_row(what, target, "%.3f× (%.1f µs for %.1f)", ratio_of(ours, twin), cost(ours),
-            cost(twin));
+  print_row(what, target, "%.3f× (%.1f µs for %.1f)", ratio_of(ours, twin), cost(ours), cost(twin));
 }
 
 void bench_steps(void) {

@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#include "runner/analysis/sheet.h"
-#include "runner/output/result.h"
+#include "runner/report/sheet.h"
+#include "runner/result/result.h"
 
 bool arguments_model(ModelRequest* request, const Arguments* arguments, Error* error) {
   const RunOptions* options = &arguments->run;

@@ -9,11 +9,11 @@
 #include "cli/cli.h"
 #include "plugin/base/memory.h"
 #include "plugin/base/suggest.h"
-#include "runner/discover.h"
-#include "runner/output/result.h"
-#include "runner/output/text.h"
+#include "runner/base/discover.h"
+#include "runner/base/text.h"
 #include "runner/replay/recording.h"
 #include "runner/replay/replay.h"
+#include "runner/result/result.h"
 
 typedef struct {
   const Arguments* arguments;

@@ -3,11 +3,11 @@
 
 #include "cli/reports.h"
 #include "plugin/base/memory.h"
-#include "runner/output/result.h"
-#include "runner/output/text.h"
+#include "runner/base/text.h"
 #include "runner/report/report.h"
-#include "runner/response/response_output.h"
-#include "runner/response/sweep.h"
+#include "runner/result/response_output.h"
+#include "runner/result/result.h"
+#include "runner/run/response/measure.h"
 
 enum { BODE_FORMAT = 1 };
 

@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-#include "runner/batch.h"
+#include "runner/batch/batch.h"
 
 // Bits, so that a verb can list the options that it takes.
 enum {

@@ -10,7 +10,7 @@
 #include "plugin/base/memory.h"
 #include "runner/compare/compare_report.h"
 #include "runner/compare/judge.h"
-#include "runner/output/result.h"
+#include "runner/result/result.h"
 
 // make_side finds each pair by its place.
 static const Option own[] = {

@@ -6,7 +6,7 @@
 
 #include "cli/analysis.h"
 #include "plugin/base/memory.h"
-#include "runner/output/text.h"
+#include "runner/base/text.h"
 
 // The caller frees them.
 static Trial* list_trials(int* count, const Arguments* arguments) {

@@ -1,7 +1,7 @@
 // jcbsim info
 #include "cli/analysis.h"
-#include "runner/output/inventory.h"
-#include "runner/output/result.h"
+#include "runner/result/inventory.h"
+#include "runner/result/result.h"
 
 static Outcome describe(const Model* model, const Arguments* arguments) {
   Signals signals;

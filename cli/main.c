@@ -5,7 +5,7 @@
 #include "cli/cli.h"
 #include "plugin/base/memory.h"
 #include "plugin/base/suggest.h"
-#include "runner/output/text.h"
+#include "runner/base/text.h"
 
 static const Verb* const verbs[] = {&new_verb,          &run_verb,      &test_verb,   &view_verb,
                                     &compare_verb,      &sweep_verb,    &replay_verb, &info_verb,

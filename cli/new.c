@@ -6,8 +6,8 @@
 
 #include "cli/cli.h"
 #include "plugin/base/memory.h"
-#include "runner/output/file.h"
-#include "runner/output/text.h"
+#include "runner/base/file.h"
+#include "runner/base/text.h"
 
 // examples/starter, as paths and texts in turn.
 extern const char* const starter_files[];

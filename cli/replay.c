@@ -2,10 +2,10 @@
 #include <stdlib.h>
 
 #include "cli/cli.h"
-#include "runner/builds.h"
-#include "runner/output/result.h"
-#include "runner/output/text.h"
+#include "runner/base/builds.h"
+#include "runner/base/text.h"
 #include "runner/replay/replay.h"
+#include "runner/result/result.h"
 
 enum { VARIABLES_SHOWN = 12 };
 
@@ -65,8 +65,8 @@ static Outcome execute(const Arguments* arguments) {
                                   .firmware_dir_count = arguments->run.firmware_dir_count};
   Error error;
   if (folder && !build_check(folder, &error)) return complain(error.text);
-  json_t* replay =
-      replay_run(&(ReplayRequest){arguments->operands[0], replayed, recorded, false, arguments->jobs}, &error);
+  json_t* replay = replay_run(
+      &(ReplayRequest){arguments->operands[0], replayed, recorded, false, arguments->jobs}, &error);
   if (!replay) return complain(error.text);
   if (arguments->json) {
     result_print(stdout, replay);

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 
 #include "plugin/base/memory.h"
-#include "runner/output/result.h"
 #include "runner/report/report.h"
+#include "runner/result/result.h"
 
 bool reports_check(const Arguments* arguments, Error* error) {
   char* page = arguments->out ? format_text("%s/report.html", arguments->out) : NULL;

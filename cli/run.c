@@ -5,10 +5,10 @@
 
 #include "cli/reports.h"
 #include "plugin/base/memory.h"
-#include "runner/output/result.h"
-#include "runner/output/summary.h"
-#include "runner/output/text.h"
-#include "runner/report/run_report.h"
+#include "runner/base/text.h"
+#include "runner/batch/run_report.h"
+#include "runner/batch/summary.h"
+#include "runner/result/result.h"
 
 // Without --out it goes to the user's cache, where each scenario's name keeps its latest.
 static char* snapshot_path(const Arguments* arguments) {

@@ -6,7 +6,7 @@
 #include <unistd.h>
 
 #include "cli/analysis.h"
-#include "runner/output/text.h"
+#include "runner/base/text.h"
 
 enum { USUAL_SEEDS = 20 };
 

@@ -6,10 +6,10 @@
 
 #include "cli/reports.h"
 #include "plugin/base/memory.h"
-#include "runner/discover.h"
-#include "runner/output/result.h"
-#include "runner/output/summary.h"
-#include "runner/report/run_report.h"
+#include "runner/base/discover.h"
+#include "runner/batch/run_report.h"
+#include "runner/batch/summary.h"
+#include "runner/result/result.h"
 
 // The scenario's path under `root`, less its suffix. ".." becomes "__", to stay inside.
 static char* folder_for(const char* root, const char* scenario, bool keeps_suffix) {

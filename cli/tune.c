@@ -3,8 +3,8 @@
 
 #include "cli/reports.h"
 #include "plugin/base/memory.h"
-#include "runner/output/result.h"
 #include "runner/report/report.h"
+#include "runner/result/result.h"
 
 static const Option own[] = {
     {0, "--actuator", "NAME", "whose ctrl is the set-point (default: the only one)"},

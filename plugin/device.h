@@ -29,16 +29,16 @@ typedef struct DeviceType DeviceType;
 // by index, and hold pointers only to what lives as long as the process.
 typedef struct Device {
   char name[MAX_NAME];  // of its actuator or sensor element
-  int output;  // where a sensor element has its sensordata
-  double cutoff;  // and its limit, or 0
+  int output;           // where a sensor element has its sensordata
+  double cutoff;        // and its limit, or 0
   const DeviceType* type;
-  int index;            // in System.devices
-  int instance;         // of the plugin, which holds its attributes
-  int element;          // actuator or sensor id
-  int state;            // where its state starts in plugin_state; the channels come first
-  int address;          // on a bus, or NONE
-  int bus;              // a chip's, or NONE
-  bool linear;          // works in metres and newtons
+  int index;     // in System.devices
+  int instance;  // of the plugin, which holds its attributes
+  int element;   // actuator or sensor id
+  int state;     // where its state starts in plugin_state; the channels come first
+  int address;   // on a bus, or NONE
+  int bus;       // a chip's, or NONE
+  bool linear;   // works in metres and newtons
 } Device;
 
 // All the devices of one model, wired together. Immutable once built.
@@ -63,7 +63,7 @@ typedef struct {
   const mjModel* m;
   mjData* d;
   int64_t start_ns, end_ns;
-  uint64_t key;  // of all noise
+  uint64_t key;     // of all noise
   bool has_faults;  // any has been injected since reset. Most runs have none, and skip the search.
   bool tapped;      // the host watches the calls of firmware
   struct Residents* residents;

@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "plugin/base/hash.h"
+#include "plugin/base/noise.h"
 #include "plugin/devices/board.h"
-#include "plugin/physics/noise.h"
 #include "plugin/step.h"
 
 typedef struct {

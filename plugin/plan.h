@@ -28,10 +28,10 @@ typedef struct {
 typedef struct {
   PlannedChannel* channels;
   PlannedCut* cuts;
-  PlannedActor* actors;  // for the devices from the first bus on
+  PlannedActor* actors;             // for the devices from the first bus on
   const struct Device** advancing;  // drives, supplies and sensors; within a phase by type
-  int* passives;         // the devices that run with the passive forces
-  int* inverters;        // the three-phase drives
+  int* passives;                    // the devices that run with the passive forces
+  int* inverters;                   // the three-phase drives
   int advancing_count, channel_count, cut_count, actor_count, passive_count, inverter_count;
 } Plan;
 

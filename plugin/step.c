@@ -1,10 +1,10 @@
 #include "plugin/step.h"
 
 #include "plugin/base/clamp.h"
+#include "plugin/base/noise.h"
 #include "plugin/devices/board.h"
 #include "plugin/devices/drive.h"
 #include "plugin/loader/residents.h"
-#include "plugin/physics/noise.h"
 #include "plugin/tap_hooks.h"
 
 const System* step_bind(const mjModel* m, mjData* d) {

@@ -1,7 +1,7 @@
 #include "viewer/viewer.h"
 
-#include "runner/output/result.h"
-#include "runner/output/text.h"
+#include "runner/base/text.h"
+#include "runner/result/result.h"
 #include "viewer/surface.h"
 
 // Without a window, the outcome is the scenario's if the pictures reached its end.

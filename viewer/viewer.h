@@ -3,7 +3,7 @@
 #ifndef JCBSIM_VIEWER_VIEWER_H_
 #define JCBSIM_VIEWER_VIEWER_H_
 
-#include "runner/run.h"
+#include "runner/run/run.h"
 
 typedef struct {
   const char* path;  // of a scenario or a model

@@ -23,7 +23,7 @@ typedef struct {
   bool watches_inputs;              // one of them raises an event
   int input_count, output_count;
   Wire inputs[MAX_PINS], outputs[MAX_PINS];
-  int wires[MAX_PINS];    // the device on each of the image's pins, or NONE
+  int wires[MAX_PINS];  // the device on each of the image's pins, or NONE
 
   // The other attributes: see docs/mjcf.md.
   char firmware[64];

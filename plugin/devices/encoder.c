@@ -1,8 +1,8 @@
 #include "plugin/devices/encoder.h"
 
 #include "plugin/base/hash.h"
+#include "plugin/base/noise.h"
 #include "plugin/devices/drive.h"
-#include "plugin/physics/noise.h"
 #include "plugin/system.h"
 
 static const JcbsimAttribute attributes[] = {

@@ -22,7 +22,7 @@ static void advance(const Device* device, const Step* step) {
   const ptrdiff_t site = sensor->site;
   const ptrdiff_t body = step->m->site_bodyid[site];
   const ptrdiff_t root = step->m->body_rootid[body];
-  mjtNum wrench[6];  // torque, then force
+  mjtNum wrench[6];                                             // torque, then force
   if (!d->flg_rnepost) mj_rnePostConstraint(step->m, step->d);  // MuJoCo's sensors are off
   mju_transformSpatial(wrench, d->cfrc_int + 6 * body, 1, d->site_xpos + 3 * site,
                        d->subtree_com + 3 * root, d->site_xmat + 9 * site);

@@ -1,8 +1,8 @@
 #include "plugin/devices/inverter.h"
 
 #include "plugin/base/clamp.h"
+#include "plugin/base/noise.h"
 #include "plugin/devices/drive.h"
-#include "plugin/physics/noise.h"
 
 enum { LONGEST_INTERVAL_NS = 50000, SHORTEST_INTERVAL_NS = 1000 };
 
@@ -125,7 +125,8 @@ static void book(InverterState* state, const Pmsm* motor, const PmsmMeans* means
   state->square += time * 1.5 * (current.d * current.d + current.q * current.q);
 }
 
-__attribute__((noinline)) static void integrate(InverterState* state, const Drive* drive, const Step* step, int64_t time_ns) {
+__attribute__((noinline)) static void integrate(InverterState* state, const Drive* drive,
+                                                const Step* step, int64_t time_ns) {
   const Inverter* inverter = &drive->inverter;
   const Pmsm motor = {state->resistance, inverter->motor.inductance, inverter->motor.flux};
   const PmsmSource source = source_of(drive, step, state);

@@ -1,7 +1,7 @@
 #include "plugin/devices/transducer.h"
 
 #include "plugin/base/hash.h"
-#include "plugin/physics/noise.h"
+#include "plugin/base/noise.h"
 #include "plugin/wiring.h"
 
 void transducer_init(Transducer* transducer, const TransducerSpec* spec, double offset,

@@ -32,7 +32,8 @@ const Copy* residents_admit(Residents* residents, const Image* image, uint8_t* r
 }
 
 void residents_release(Residents* residents) {
-  for (const Resident* slot = residents->slots; slot < residents->slots + residents->count; slot++) {
+  for (const Resident* slot = residents->slots; slot < residents->slots + residents->count;
+       slot++) {
     swap_out(slot->ram, slot->copy->base, slot->image);
   }
   residents->count = 0;

@@ -95,9 +95,8 @@ UNCHECKED static inline bool copy_and_look(Word* restrict to, const Word* restri
 #if defined(__x86_64__) && !defined(__clang__)  // clang refuses the two attributes together
 __attribute__((target_clones("avx2", "default")))
 #endif
-UNCHECKED static void
-exchange(Word* restrict to, const Word* restrict from, size_t count, uint64_t live_base,
-         uint64_t span) {
+UNCHECKED static void exchange(Word* restrict to, const Word* restrict from, size_t count,
+                               uint64_t live_base, uint64_t span) {
   const uint32_t live_mark = (uint32_t)(live_base >> 32);
   const bool one_mark = (live_base + span) >> 32 == live_mark;
   while (count) {

@@ -13,8 +13,9 @@ static void add_scaled(mjtNum sum[6], const mjtNum vector[6], mjtNum factor) {
   for (int i = 0; i < 6; i++) sum[i] += factor * vector[i];
 }
 
-// What the body's joints add by moving along with it: cdof_dot times their speeds. For one joint the
-// bodies' velocities give that exactly. Several need their speeds, which are taken back by a step.
+// What the body's joints add by moving along with it: cdof_dot times their speeds. For one joint
+// the bodies' velocities give that exactly. Several need their speeds, which are taken back by a
+// step.
 static void add_velocity_terms(mjtNum sum[6], const mjModel* m, const mjData* d, ptrdiff_t body) {
   const mjtNum* own = d->cvel + 6 * body;
   const mjtNum* parent = d->cvel + 6 * (ptrdiff_t)m->body_parentid[body];

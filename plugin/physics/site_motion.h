@@ -7,8 +7,8 @@
 
 #include <mujoco/mujoco.h>
 
-// In the site's frame, with gravity as an acceleration upwards. For a plugin's `advance`: there qvel
-// has moved on, and the answer is for the start of the step, like all else in mjData.
+// In the site's frame, with gravity as an acceleration upwards. For a plugin's `advance`: there
+// qvel has moved on, and the answer is for the start of the step, like all else in mjData.
 void site_motion(mjtNum rate[3], mjtNum acceleration[3], const mjModel* m, const mjData* d,
                  int site);
 

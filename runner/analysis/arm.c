@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 #include "plugin/base/suggest.h"
-#include "runner/analysis/linear.h"
+#include "runner/base/linear.h"
 
 //---------------------------------- Finding it ----------------------------------------------------
 

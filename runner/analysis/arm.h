@@ -3,7 +3,7 @@
 #ifndef JCBSIM_RUNNER_ANALYSIS_ARM_H_
 #define JCBSIM_RUNNER_ANALYSIS_ARM_H_
 
-#include "runner/model.h"
+#include "runner/model/model.h"
 
 enum { ARM_MOST_JOINTS = 16 };
 

@@ -4,8 +4,8 @@
 #include <stdlib.h>
 
 #include "plugin/base/memory.h"
-#include "runner/analysis/linear.h"
-#include "runner/output/text.h"
+#include "runner/base/linear.h"
+#include "runner/base/text.h"
 
 static const double MOVE_PERIOD = 0.002;
 static const double DISPLACEMENTS_DEG[] = {0.01, 0.1, 1, 5, 10};  // on a slide, centimetres

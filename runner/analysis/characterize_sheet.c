@@ -2,9 +2,9 @@
 #include <math.h>
 
 #include "runner/analysis/characterize.h"
-#include "runner/analysis/linear.h"
-#include "runner/analysis/sheet.h"
-#include "runner/output/text.h"
+#include "runner/base/linear.h"
+#include "runner/base/text.h"
+#include "runner/report/sheet.h"
 
 static const json_t* joint_at(const json_t* result, size_t index) {
   return json_array_get(json_object_get(result, "joints"), index);

@@ -4,9 +4,9 @@
 #include <stdlib.h>
 
 #include "plugin/base/memory.h"
-#include "plugin/physics/noise.h"
-#include "runner/analysis/linear.h"
+#include "plugin/base/noise.h"
 #include "runner/analysis/regressor.h"
+#include "runner/base/linear.h"
 
 static const double BLOCK_TIME = 0.05;
 static const double SLOWEST = 0.002, SLOWEST_SHARE = 0.02;  // rad/s or m/s, and of the fastest

@@ -2,9 +2,9 @@
 #include <math.h>
 
 #include "runner/analysis/identify.h"
-#include "runner/analysis/linear.h"
-#include "runner/analysis/sheet.h"
-#include "runner/output/text.h"
+#include "runner/base/linear.h"
+#include "runner/base/text.h"
+#include "runner/report/sheet.h"
 
 static void add_parameters(json_t* sheet, const json_t* result, bool of_drive) {
   size_t i = 0;

@@ -3,7 +3,7 @@
 #define JCBSIM_RUNNER_ANALYSIS_MOTION_H_
 
 #include "runner/analysis/arm.h"
-#include "runner/run.h"
+#include "runner/run/run.h"
 
 typedef struct {
   const char* path;

@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "plugin/base/memory.h"
-#include "runner/analysis/linear.h"
+#include "runner/base/linear.h"
 
 // The row and column of each of the inertia's six numbers.
 static const int ENTRIES[BODY_MOMENT][2] = {{0, 0}, {1, 1}, {2, 2}, {0, 1}, {0, 2}, {1, 2}};

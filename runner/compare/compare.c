@@ -5,14 +5,14 @@
 #include <sys/mman.h>
 
 #include "plugin/base/memory.h"
+#include "runner/base/machine.h"
+#include "runner/base/text.h"
+#include "runner/batch/reproduce.h"
 #include "runner/compare/contest.h"
 #include "runner/compare/judge.h"
-#include "runner/output/machine.h"
-#include "runner/output/result.h"
-#include "runner/output/text.h"
 #include "runner/replay/replay.h"
 #include "runner/report/report.h"
-#include "runner/reproduce.h"
+#include "runner/result/result.h"
 
 // Seeds double from FEWEST_SEEDS to MOST_ADDED_SEEDS.
 enum { ADDING_LOOKS = 3 };
@@ -146,7 +146,8 @@ static JcbsimOptions folders_of(const Side* side) {
 
 static json_t* replay_task(const Job* job) {
   const Side* sides = job->context;
-  const ReplayRequest request = {job->scenario, folders_of(&sides[1]), folders_of(&sides[0]), true, 1};
+  const ReplayRequest request = {job->scenario, folders_of(&sides[1]), folders_of(&sides[0]), true,
+                                 1};
   Error error;
   json_t* replay = replay_run(&request, &error);
   return replay ? replay : json_object();

@@ -2,8 +2,8 @@
 #ifndef JCBSIM_RUNNER_COMPARE_COMPARE_H_
 #define JCBSIM_RUNNER_COMPARE_COMPARE_H_
 
-#include "runner/batch.h"
-#include "runner/discover.h"
+#include "runner/base/discover.h"
+#include "runner/batch/batch.h"
 
 enum { COMPARISON_FORMAT = 1, SIDES = 2, MOST_ADDED_SEEDS = 16 };
 

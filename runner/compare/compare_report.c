@@ -5,12 +5,12 @@
 #include <string.h>
 
 #include "plugin/base/memory.h"
+#include "runner/base/text.h"
+#include "runner/batch/run_report.h"
+#include "runner/batch/summary.h"
 #include "runner/compare/compare.h"
 #include "runner/compare/judge.h"
-#include "runner/output/summary.h"
-#include "runner/output/text.h"
 #include "runner/replay/replay.h"
-#include "runner/report/run_report.h"
 
 enum { COLUMNS = 8, VARIABLES_NAMED = 3, WIDEST_CELL = 44 };
 

@@ -5,9 +5,9 @@
 #include <unistd.h>
 
 #include "plugin/base/memory.h"
-#include "runner/builds.h"
-#include "runner/output/result.h"
-#include "runner/output/text.h"
+#include "runner/base/builds.h"
+#include "runner/base/text.h"
+#include "runner/result/result.h"
 
 static Contest* contest_named(Contests* contests, const char* name) {
   for (int i = 0; i < contests->count; i++) {

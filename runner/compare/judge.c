@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "plugin/base/memory.h"
-#include "runner/compare/statistics.h"
-#include "runner/output/text.h"
+#include "runner/base/statistics.h"
+#include "runner/base/text.h"
 
 // On each side of the interval that is shown, and that "equivalent" rests on.
 static const double INTERVAL_RISK = 0.025;

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 
 #include "plugin/base/memory.h"
-#include "runner/analysis/linear.h"
+#include "runner/base/linear.h"
 
 // In squares: against a twin's change, and against the error that remains.
 static const double ABOVE_CHANCE = 2, LEAST_CHANGE = 0.05;

@@ -5,9 +5,9 @@
 
 #include "plugin/base/hash.h"
 #include "plugin/base/memory.h"
-#include "runner/analysis/linear.h"
-#include "runner/output/result.h"
+#include "runner/base/linear.h"
 #include "runner/report/report.h"
+#include "runner/result/result.h"
 
 enum { CHECKPOINT_FORMAT = 1 };
 

@@ -5,11 +5,11 @@
 #include <unistd.h>
 
 #include "plugin/base/memory.h"
-#include "runner/analysis/linear.h"
+#include "runner/base/linear.h"
+#include "runner/base/text.h"
 #include "runner/fit/assess.h"
 #include "runner/fit/checkpoint.h"
 #include "runner/fit/mjcf.h"
-#include "runner/output/text.h"
 
 // A fit that leaves this share of a column's spread has not explained it. One that is worse on a
 // held-out column than the start was, by this factor, does not carry over.

@@ -3,10 +3,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "runner/analysis/linear.h"
-#include "runner/analysis/sheet.h"
+#include "runner/base/linear.h"
+#include "runner/base/text.h"
 #include "runner/fit/fit.h"
-#include "runner/output/text.h"
+#include "runner/report/sheet.h"
 
 static double shown(const json_t* item, const char* key) {
   return number_of(item, key) / number_of(json_object_get(item, "display"), "scale");

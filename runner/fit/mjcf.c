@@ -6,8 +6,8 @@
 #include <sys/stat.h>
 
 #include "plugin/base/memory.h"
-#include "runner/output/file.h"
-#include "runner/output/text.h"
+#include "runner/base/file.h"
+#include "runner/base/text.h"
 
 static void print_numeric(FILE* out, const char* owner, char mark, const char* name, double value,
                           const char* remark) {

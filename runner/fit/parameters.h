@@ -2,8 +2,8 @@
 #ifndef JCBSIM_RUNNER_FIT_PARAMETERS_H_
 #define JCBSIM_RUNNER_FIT_PARAMETERS_H_
 
-#include "runner/property.h"
-#include "runner/run.h"
+#include "runner/model/property.h"
+#include "runner/run/run.h"
 
 enum { MOST_PARAMETERS = 64 };
 

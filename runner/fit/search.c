@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "plugin/base/memory.h"
-#include "runner/analysis/linear.h"
+#include "runner/base/linear.h"
 
 static const double STAGE_GROWTH = 4, FEWEST_SAMPLES = 16;
 static const double FIRST_STEP = 0.1, LEAST_STEP = 1e-7, MOST_STEP = WIDE_STEP / 2;

@@ -7,7 +7,7 @@
 
 #include "plugin/base/memory.h"
 #include "runner/log/cell.h"
-#include "runner/model.h"
+#include "runner/model/model.h"
 
 //---------------------------------- Reading -------------------------------------------------------
 

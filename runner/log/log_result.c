@@ -3,8 +3,8 @@
 #include <stdlib.h>
 
 #include "plugin/base/memory.h"
+#include "runner/base/text.h"
 #include "runner/log/log.h"
-#include "runner/output/text.h"
 #include "runner/report/figure.h"
 #include "runner/report/report.h"
 

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 #include "plugin/base/memory.h"
-#include "runner/output/text.h"
+#include "runner/base/text.h"
 #include "runner/report/figure.h"
 
 enum { MOST_DRAWN = 20000 };

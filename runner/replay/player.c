@@ -5,7 +5,7 @@
 
 #include "hal/abi.h"
 #include "plugin/base/memory.h"
-#include "runner/output/text.h"
+#include "runner/base/text.h"
 #include "runner/replay/registers.h"
 
 static json_t* describe_peripheral(const JcbsimPeripheral* peripheral) {
@@ -48,7 +48,7 @@ static void match_peripherals(Player* player, const RecordedBoard* board) {
 }
 
 bool player_open(Player* player, const RecordedBoard* board, const JcbsimOptions* options,
-                        Error* error) {
+                 Error* error) {
   jcbsim_set_options(options);
   const bool found =
       jcbsim_firmware_open(&player->firmware, board->firmware, error->text, sizeof error->text);

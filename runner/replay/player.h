@@ -22,7 +22,8 @@ void player_close(Player* player);
 // Gives it a call's inputs. Unless it is in step, the board must keep what was left.
 void player_feed(Player* player, const RecordedBoard* board, const RecordedCall* call);
 
-// Then, after recording_finish, runs it. NULL, or how the call went otherwise than in the recording. A crash always counts.
+// Then, after recording_finish, runs it. NULL, or how the call went otherwise than in the
+// recording. A crash always counts.
 json_t* player_play(Player* player, const RecordedBoard* board, const RecordedCall* call);
 
 #endif  // JCBSIM_RUNNER_REPLAY_PLAYER_H_

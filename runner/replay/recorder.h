@@ -3,7 +3,7 @@
 #define JCBSIM_RUNNER_REPLAY_RECORDER_H_
 
 #include "runner/replay/recording.h"
-#include "runner/run.h"
+#include "runner/run/run.h"
 
 typedef struct {
   int number;  // among the boards

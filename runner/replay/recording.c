@@ -109,7 +109,8 @@ static inline void copy_short(uint8_t* to, const uint8_t* from, size_t length) {
   memcpy(to, &old, sizeof old);
 }
 
-__attribute__((always_inline)) static inline void read_changes(uint8_t* block, size_t size, Reader* reader) {
+__attribute__((always_inline)) static inline void read_changes(uint8_t* block, size_t size,
+                                                               Reader* reader) {
   for (uint64_t length = read_number(reader); length; length = read_number(reader)) {
     const uint64_t gap = read_number(reader);
     const size_t left = (size_t)(reader->end - reader->at);
@@ -188,7 +189,8 @@ bool recording_next(Recording* recording, RecordedCall* call) {
   board->ticks += event == HAL_EVENT_TIMER && channel == 0;
 
   if (event == HAL_EVENT_BOOT) memcpy(board->block, board->initial, board->io_size);
-  if (event == HAL_EVENT_BOOT || board->keeps_left) memcpy(board->left, board->block, board->io_size);
+  if (event == HAL_EVENT_BOOT || board->keeps_left)
+    memcpy(board->left, board->block, board->io_size);
   read_changes(board->block, board->io_size, &reader);
   *call = (RecordedCall){.board = (int)(tag / 2),
                          .event = event,

@@ -4,7 +4,7 @@
 #define JCBSIM_RUNNER_REPLAY_RECORDING_H_
 
 #include "plugin/tap.h"
-#include "runner/output/container.h"
+#include "runner/base/container.h"
 
 extern const ContainerType recording_type;
 
@@ -33,8 +33,8 @@ typedef struct {
   uint64_t clock_ns;        // of the board
   int64_t tick;             // periods of the board's first timer that have ended
   int64_t number;           // among the board's calls, from 1
-  bool returned;  // the firmware did not crash
-  const uint8_t* io;  // as the call finds it; from recording_finish on, as the call leaves it
+  bool returned;            // the firmware did not crash
+  const uint8_t* io;        // as the call finds it; from recording_finish on, as the call leaves it
   const uint8_t* left;  // before the plugin wrote its inputs. Only for a boot, or with keeps_left.
 } RecordedCall;
 
@@ -54,7 +54,8 @@ typedef struct {
 bool recording_open(Recording* recording, const char* path, Error* error);
 void recording_close(Recording* recording);
 
-// The next call of a board from `first_board` to before `end_board`, in the order of the run. False at the end, or with `broken` set.
+// The next call of a board from `first_board` to before `end_board`, in the order of the run. False
+// at the end, or with `broken` set.
 bool recording_next(Recording* recording, RecordedCall* call);
 
 // Takes in that call's outputs, as each call must before the next. False with `broken` set.

@@ -4,8 +4,8 @@
 #include <stdlib.h>
 
 #include "plugin/base/memory.h"
-#include "runner/builds.h"
-#include "runner/output/text.h"
+#include "runner/base/builds.h"
+#include "runner/base/text.h"
 #include "runner/replay/player.h"
 #include "runner/replay/registers.h"
 #include "runner/replay/variables.h"
@@ -198,13 +198,12 @@ json_t* replay_run(const ReplayRequest* request, Error* error) {
   if (play_all(&replay, request, error)) {
     const json_t* header = recording->file.header;
     json_t* differences = list_differences(&replay);
-    result =
-        json_pack("{si so so sO? sb si sI sf sO so}", "format", REPLAY_FORMAT, "recording",
-                  json_text(request->path), "scenario", json_text(text_of(header, "scenario")),
-                  "seed", json_object_get(header, "seed"), "identical",
-                  !json_array_size(differences), "boards", recording->board_count, "calls",
-                  (json_int_t)replay.calls, "duration", (double)recording->time_ns / 1e9, "images",
-                  replay.images, "differences", differences);
+    result = json_pack("{si so so sO? sb si sI sf sO so}", "format", REPLAY_FORMAT, "recording",
+                       json_text(request->path), "scenario", json_text(text_of(header, "scenario")),
+                       "seed", json_object_get(header, "seed"), "identical",
+                       !json_array_size(differences), "boards", recording->board_count, "calls",
+                       (json_int_t)replay.calls, "duration", (double)recording->time_ns / 1e9,
+                       "images", replay.images, "differences", differences);
   }
   for (int i = 0; replay.lanes && i < recording->board_count; i++) {
     player_close(&replay.lanes[i].replayed);

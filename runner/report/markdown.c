@@ -1,7 +1,7 @@
 // A report as GitHub's Markdown, short enough for a comment on a pull request.
 #include <stdlib.h>
 
-#include "runner/output/text.h"
+#include "runner/base/text.h"
 #include "runner/report/report.h"
 
 // A comment holds 65,536 characters. Sections are left out once this many bytes are written.

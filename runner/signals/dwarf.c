@@ -154,7 +154,8 @@ static void add_variable(Walk* walk, Dwarf_Die* die, const char* function) {
   Dwarf_Die source = debug_info_source_of(die);
   Variable variable = {.file = dwarf_diename(&source)};
   const char* name = dwarf_diename(die);
-  if (!name || !variable.file || !address_of(&variable.offset, die) || !type_of(&variable.type, die)) {
+  if (!name || !variable.file || !address_of(&variable.offset, die) ||
+      !type_of(&variable.type, die)) {
     return;
   }
   variable.offset -= walk->ram_address;

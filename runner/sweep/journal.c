@@ -9,8 +9,8 @@
 #include <unistd.h>
 
 #include "plugin/base/memory.h"
-#include "runner/output/file.h"
-#include "runner/output/text.h"
+#include "runner/base/file.h"
+#include "runner/base/text.h"
 
 static bool check_plan(const json_t* found, const json_t* plan, const char* path, Error* error) {
   if (json_equal(found, plan)) return true;

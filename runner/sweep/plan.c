@@ -6,7 +6,7 @@
 
 #include "plugin/base/hash.h"
 #include "plugin/base/memory.h"
-#include "plugin/physics/noise.h"
+#include "plugin/base/noise.h"
 
 static void add_value(Axis* axis, char* value) {
   axis->values = (char**)grow((void*)axis->values, axis->count, sizeof(char*));

@@ -2,7 +2,7 @@
 #ifndef JCBSIM_RUNNER_SWEEP_PLAN_H_
 #define JCBSIM_RUNNER_SWEEP_PLAN_H_
 
-#include "runner/run.h"
+#include "runner/run/run.h"
 
 enum { MOST_AXES = 16, MOST_RUNS = 100000 };
 

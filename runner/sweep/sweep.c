@@ -9,9 +9,9 @@
 
 #include "plugin/base/hash.h"
 #include "plugin/base/memory.h"
-#include "runner/batch.h"
-#include "runner/output/result.h"
-#include "runner/output/text.h"
+#include "runner/base/text.h"
+#include "runner/batch/batch.h"
+#include "runner/result/result.h"
 #include "runner/sweep/journal.h"
 
 // Runs whose whole results are in memory at once.

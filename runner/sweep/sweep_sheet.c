@@ -4,10 +4,10 @@
 #include <string.h>
 
 #include "plugin/base/memory.h"
-#include "runner/analysis/sheet.h"
-#include "runner/output/text.h"
+#include "runner/base/text.h"
+#include "runner/batch/reproduce.h"
 #include "runner/report/figure.h"
-#include "runner/reproduce.h"
+#include "runner/report/sheet.h"
 #include "runner/sweep/sweep.h"
 
 enum { WORST_SHOWN = 5, MOST_BINS = 10, LEAST_IN_A_BIN = 8 };

@@ -6,8 +6,8 @@
 #include <string.h>
 
 #include "plugin/base/memory.h"
-#include "runner/response/probe.h"
-#include "runner/spectrum.h"
+#include "runner/base/spectrum.h"
+#include "runner/run/response/probe.h"
 
 enum { MOST_TRIES = 12, FEWEST_CYCLES = 10 };
 static const double RESTING_STEPS = 100;

@@ -5,7 +5,7 @@
 #include <jansson.h>
 #include <stdio.h>
 
-#include "runner/run.h"
+#include "runner/run/run.h"
 #include "runner/tuning/gains.h"
 
 // What the user asks for. Each may be left out.

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "plugin/base/memory.h"
-#include "runner/output/text.h"
+#include "runner/base/text.h"
 #include "runner/report/figure.h"
 #include "runner/report/report.h"
 #include "runner/tuning/tune.h"

@@ -1,8 +1,8 @@
 // jcbsim identify, on what the UR5e's firmware logs while it carries scenes/identify/payload.xml.
 #include <stdio.h>
 
-#include "runner/analysis/linear.h"
 #include "runner/analysis/regressor.h"
+#include "runner/base/linear.h"
 #include "runner/log/table.h"
 #include "tests/support/json.h"
 

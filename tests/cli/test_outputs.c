@@ -1,5 +1,5 @@
 // What run, test and info write.
-#include "runner/output/text.h"
+#include "runner/base/text.h"
 #include "tests/support/command.h"
 #include "tests/support/probe.h"
 

@@ -1,8 +1,8 @@
 // The verdicts and their error rates, on made-up results whose truth is known.
 #include "plugin/base/memory.h"
+#include "runner/base/statistics.h"
+#include "runner/base/text.h"
 #include "runner/compare/judge.h"
-#include "runner/compare/statistics.h"
-#include "runner/output/text.h"
 #include "tests/support/command.h"
 
 // From the printed tables.

@@ -1,5 +1,5 @@
 // Recordings and their replay, and the commands that a failed run prints.
-#include "runner/output/container.h"
+#include "runner/base/container.h"
 #include "tests/compare/rigs.h"
 
 static void record_pd(void) {
@@ -48,17 +48,21 @@ TEST(it_names_the_first_output_and_the_variable_that_went_wrong_before_it) {
 // With two images exchanged, eight boards differ.
 TEST(the_outcome_is_the_same_on_any_number_of_threads) {
   expect(jcbsim("run scenes/biped/stand.yaml --until 1s --record a.rec"), 0, "");
-  shell("mkdir mixed; from='%s/../lib/jcbsim/firmware';"
-        "cp \"$from/jcb_torque.so\" mixed/jcb_position.so; cp \"$from/jcb_position.so\" mixed/jcb_torque.so", JCBSIM_BIN_DIR);
+  shell(
+      "mkdir mixed; from='%s/../lib/jcbsim/firmware';"
+      "cp \"$from/jcb_torque.so\" mixed/jcb_position.so; cp \"$from/jcb_position.so\" "
+      "mixed/jcb_torque.so",
+      JCBSIM_BIN_DIR);
   for (int jobs = 1; jobs <= 16; jobs *= 2) {
-    assert_int_equal(jcbsim("replay a.rec --firmware mixed --jobs %d --json >%d", jobs, jobs)->status, 1);
+    assert_int_equal(
+        jcbsim("replay a.rec --firmware mixed --jobs %d --json >%d", jobs, jobs)->status, 1);
     assert_int_equal(shell("cmp 1 %d", jobs)->status, 0);
   }
   expect(jcbsim("replay a.rec --firmware mixed --jobs 3"), 1, "8 of 11 boards differ");
 }
 
-// Made by `jcbsim run scenes/bench/step.yaml --set duration=20ms`, with firmware that may since have
-// changed.
+// Made by `jcbsim run scenes/bench/step.yaml --set duration=20ms`, with firmware that may since
+// have changed.
 TEST(a_recording_of_version_1_still_opens_whole) {
   const Output* output = jcbsim("replay '%s/tests/compare/version_1.recording'", SOURCE_DIR);
   assert_between(output->status, 0, 1);

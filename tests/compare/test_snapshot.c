@@ -1,6 +1,6 @@
 // A run that is restored goes on as if it had never stopped.
-#include "runner/output/result.h"
-#include "runner/snapshot.h"
+#include "runner/result/result.h"
+#include "runner/run/snapshot.h"
 #include "tests/support/command.h"
 
 // Contact, filters, kept samples, a conditional push, console output, and ctrl from a body's place.

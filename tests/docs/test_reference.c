@@ -3,7 +3,7 @@
 
 #include "jcb/parameters.h"
 #include "runner/input/scenario.h"
-#include "runner/metric.h"
+#include "runner/run/metric.h"
 #include "runner/signals/filter.h"
 #include "tests/support/command.h"
 

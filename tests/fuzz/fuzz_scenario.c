@@ -1,6 +1,6 @@
 // A scenario's text, and its events, checks and trace. They always meet the bench's knee: no path
 // in the input is opened.
-#include "runner/output/trace.h"
+#include "runner/run/trace.h"
 #include "tests/fuzz/harness.h"
 
 enum { STEPS = 3 };

@@ -7,7 +7,7 @@
 #include <string.h>
 
 #include "plugin/base/memory.h"
-#include "runner/model.h"
+#include "runner/model/model.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size);
 

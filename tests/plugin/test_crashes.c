@@ -1,7 +1,7 @@
 // Firmware that crashes or hangs fails its own run, and says where.
 #include <pthread.h>
 
-#include "runner/model.h"
+#include "runner/model/model.h"
 #include "tests/support/boards.h"
 
 TEST(each_crash_names_board_tick_and_line) {

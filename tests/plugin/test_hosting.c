@@ -4,7 +4,7 @@
 #include <pthread.h>
 
 #include "plugin/base/hash.h"
-#include "runner/model.h"
+#include "runner/model/model.h"
 #include "tests/support/command.h"
 
 static const char* const FILES[] = {SOURCE_DIR "/scenes/biped/flat.xml",

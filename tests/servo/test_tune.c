@@ -1,5 +1,5 @@
 // jcbsim tune, against the rules' tables and against Routh's criterion.
-#include "runner/output/text.h"
+#include "runner/base/text.h"
 #include "tests/support/command.h"
 
 // It lasts until the next call.

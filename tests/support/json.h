@@ -2,7 +2,7 @@
 #ifndef JCBSIM_TESTS_SUPPORT_JSON_H_
 #define JCBSIM_TESTS_SUPPORT_JSON_H_
 
-#include "runner/output/text.h"
+#include "runner/base/text.h"
 #include "tests/support/command.h"
 
 // Of a command that must succeed. The caller releases it.

@@ -1,7 +1,7 @@
 // jcbsim sweep, on a sliding block whose outcome has a closed form.
 #include <stdio.h>
 
-#include "runner/output/text.h"
+#include "runner/base/text.h"
 #include "runner/sweep/sweep.h"
 #include "tests/support/command.h"
 

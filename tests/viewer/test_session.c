@@ -1,6 +1,6 @@
 // The simulation behind the window, held against `jcbsim run`: untouched, rewound, touched, saved.
-#include "runner/output/result.h"
-#include "runner/output/text.h"
+#include "runner/base/text.h"
+#include "runner/result/result.h"
 #include "tests/viewer/rig.h"
 #include "viewer/sim/save.h"
 #include "viewer/sim/watch.h"

@@ -5,7 +5,7 @@
 #ifndef JCBSIM_VIEWER_SIM_HAND_H_
 #define JCBSIM_VIEWER_SIM_HAND_H_
 
-#include "runner/run.h"
+#include "runner/run/run.h"
 
 // How long each push lasts. A drag is a row of pushes, which never overlap.
 enum { PUSH_NS = 20000000 };

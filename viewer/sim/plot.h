@@ -2,7 +2,7 @@
 #ifndef JCBSIM_VIEWER_SIM_PLOT_H_
 #define JCBSIM_VIEWER_SIM_PLOT_H_
 
-#include "runner/run.h"
+#include "runner/run/run.h"
 
 enum { BUILD_A, BUILD_B, BUILDS };
 enum { MOST_PLOTS = 4, MOST_CURVES = 4, CURVE_STEPS = 1 << 17 };

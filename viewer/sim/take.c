@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "plugin/base/memory.h"
-#include "runner/output/result.h"
+#include "runner/result/result.h"
 
 enum { MARK_EVERY_NS = 250000000, RECENT_MARKS = 160, KEPT_LINES = 400 };
 

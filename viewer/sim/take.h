@@ -4,7 +4,7 @@
 
 #include <jansson.h>
 
-#include "runner/snapshot.h"
+#include "runner/run/snapshot.h"
 #include "viewer/sim/hand.h"
 
 enum { MOST_MARKS = 400 };

@@ -2,7 +2,7 @@
 // decided.
 #include <math.h>
 
-#include "runner/output/text.h"
+#include "runner/base/text.h"
 #include "viewer/ui/ui.h"
 
 typedef struct {

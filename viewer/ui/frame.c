@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "runner/output/result.h"
+#include "runner/result/result.h"
 #include "viewer/input.h"
 #include "viewer/ui/ui.h"
 

@@ -1,0 +1,65 @@
+#include "runner/batch/reproduce.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "plugin/base/memory.h"
+#include "runner/base/text.h"
+
+char* reproduce_command(const char* scenario, int64_t seed, const RunOptions* options) {
+  char* text = NULL;
+  size_t size = 0;
+  FILE* out = open_memstream(&text, &size);
+  write_shell(out, program_invocation_name);
+  fputs(*scenario == '-' ? " run ./" : " run ", out);
+  write_shell(out, scenario);
+  if (seed >= 0) fprintf(out, " --seed %" PRId64, seed);
+  for (int i = 0; i < options->overrides.count; i++) {
+    const SourcePair* pair = &options->overrides.items[i];
+    if (seed >= 0 && !strcmp(pair->key.text, "seed")) continue;
+    char* word = format_text("%s=%s", pair->key.text, pair->value.text);
+    fputs(" --set ", out);
+    write_shell(out, word);
+    free(word);
+  }
+  for (int i = 0; i < options->firmware_dir_count; i++) {
+    fputs(" --firmware ", out);
+    write_shell(out, options->firmware_dirs[i]);
+  }
+  fclose(out);
+  return text;
+}
+
+static void add(json_t* list, char* purpose, const char* start, const char* option,
+                const char* value) {
+  char* text = NULL;
+  size_t size = 0;
+  FILE* out = open_memstream(&text, &size);
+  fprintf(out, "%s %s ", start, option);
+  write_shell(out, value);
+  fclose(out);
+  json_array_append_new(
+      list, json_pack("{so so}", "purpose", json_owned(purpose), "command", json_owned(text)));
+}
+
+void reproduce_describe(Job* job, const RunOptions* options, const json_t* snapshot) {
+  const double seed = number_of(job->result, "seed");
+  char* start = reproduce_command(job->scenario, isnan(seed) ? -1 : (int64_t)seed, options);
+  char* time = format_text("%.15gs", number_of(job->result, "failed_at"));
+  json_t* list = json_array();
+  if (!isnan(number_of(snapshot, "saved_at"))) {
+    add(list, format_text("Resume from %g s, with this build", number_of(snapshot, "saved_at")),
+        start, "--resume", job->failure_snapshot);
+    json_object_set_new(job->result, "snapshot", json_text(job->failure_snapshot));
+  } else if (snapshot && job->out) {
+    json_array_append_new(json_object_get(job->result, "warnings"),
+                          json_sprintf("no snapshot is saved: %s", text_of(snapshot, "problem")));
+  }
+  add(list, format_text("Rerun to the failure, with any --firmware"), start, "--until", time);
+  json_object_set_new(job->result, "reproduce", list);
+  free(time);
+  free(start);
+}

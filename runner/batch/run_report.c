@@ -1,0 +1,129 @@
+#include "runner/batch/run_report.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "plugin/base/memory.h"
+#include "runner/base/text.h"
+#include "runner/batch/summary.h"
+#include "runner/result/result.h"
+
+enum { CONSOLE_BYTES = 4000 };
+
+static const char* const verdicts[] = {"passed", "failed", "error"};
+static const Tone tones[] = {TONE_GOOD, TONE_BAD, TONE_ERROR};
+
+static void add_checks(json_t* section, const json_t* checks) {
+  static const char* const columns[] = {"Check", "Value", "Must be", "Metric"};
+  json_t* table = json_array_size(checks) ? report_add_table(section, columns, 4) : NULL;
+  size_t i = 0;
+  const json_t* check = NULL;
+  json_array_foreach(checks, i, check) {
+    json_t* row = report_add_row(table, text_of(check, "name"));
+    if (json_is_true(json_object_get(check, "pending"))) {
+      report_judge(row, "not judged", TONE_UNSURE, summary_of_check(check));
+    } else {
+      const Outcome outcome =
+          json_is_true(json_object_get(check, "passed")) ? OUTCOME_PASSED : OUTCOME_FAILED;
+      report_judge(row, verdicts[outcome], tones[outcome], summary_of_check(check));
+    }
+    const double value = number_of(check, "value");
+    report_add_cell(row, isnan(value) ? summary_of_check(check) : summary_of_value(check, value));
+    report_add_cell(row, summary_of_limits(check));
+    report_add_cell(row,
+                    format_text("%s of %s%s", text_of(check, "metric"), text_of(check, "signal"),
+                                *text_of(check, "target") ? " less its target" : ""));
+  }
+}
+
+static void add_console(json_t* section, const json_t* lines) {
+  char* text = NULL;
+  size_t size = 0;
+  FILE* out = open_memstream(&text, &size);
+  size_t i = 0;
+  for (; i < json_array_size(lines) && ftell(out) < CONSOLE_BYTES; i++) {
+    const json_t* line = json_array_get(lines, i);
+    fprintf(out, "%.4f s  %s: %s\n", number_of(line, "time"), text_of(line, "board"),
+            text_of(line, "text"));
+  }
+  if (i < json_array_size(lines)) {
+    fprintf(out, "and %zu more lines in the JSON", json_array_size(lines) - i);
+  }
+  fclose(out);
+  json_object_set_new(section, "console", json_owned(text));
+}
+
+static void add_job(json_t* report, const Job* job) {
+  const json_t* result = job->result;
+  const Outcome outcome = result_outcome(result);
+  char* name = job_name(job);
+  json_t* section = report_add_section(report, name, text_of(result, "description"));
+  free(name);
+  report_judge(section, verdicts[outcome], tones[outcome], summary_of_run(result));
+  json_object_set_new(section, "seconds", json_real(job->seconds));
+  const char* problem = text_of(result, "problem");
+  if (*problem) report_set_problem(section, tones[outcome], problem);
+  add_checks(section, json_object_get(result, "checks"));
+  log_report(section, json_object_get(result, "log"));
+  sizing_report(section, json_object_get(result, "drives"));
+  add_console(section, json_object_get(result, "console"));
+
+  size_t i = 0;
+  const json_t* item = NULL;
+  json_array_foreach(json_object_get(result, "warnings"), i, item) {
+    report_add_note(section, format_text("Warning: %s.", json_string_value(item)));
+  }
+  json_array_foreach(json_object_get(result, "reproduce"), i, item) {
+    report_add_command(section, text_of(item, "purpose"), text_of(item, "command"));
+  }
+  json_array_foreach(job->figures, i, item) report_add_figure(section, json_deep_copy(item));
+}
+
+void report_add_machine(json_t* report, const json_t* result) {
+  const json_t* versions = json_object_get(result, "versions");
+  const json_t* machine = json_object_get(result, "machine");
+  if (!versions) return;
+  report_add_fact(report, "Simulator",
+                  format_text("jcbsim %s (%s), MuJoCo %s", text_of(versions, "jcbsim"),
+                              text_of(versions, "compiler"), text_of(versions, "mujoco")));
+  report_add_fact(report, "Machine",
+                  format_text("%s, %s, %s", text_of(machine, "cpu"),
+                              text_of(machine, "architecture"), text_of(versions, "libc")));
+}
+
+static void add_images(json_t* report, const Job* jobs, int count) {
+  json_t* images = json_object();
+  for (int i = 0; i < count; i++) {
+    json_t* own = json_object_get(jobs[i].result, "images");
+    if (own) json_object_update(images, own);
+  }
+  const char* name = NULL;
+  const json_t* image = NULL;
+  json_object_foreach(images, name, image) {
+    report_add_fact(report, name,
+                    format_text("%s, hash %s", text_of(image, "path"), text_of(image, "hash")));
+  }
+  json_decref(images);
+}
+
+json_t* report_of_jobs(const char* title, const Job* jobs, int count) {
+  json_t* report = report_new(title);
+  Outcome worst = OUTCOME_PASSED;
+  int passed = 0;
+  const json_t* ran = NULL;
+  for (int i = 0; i < count; i++) {
+    const Outcome outcome = result_outcome(jobs[i].result);
+    if (outcome > worst) worst = outcome;
+    passed += outcome == OUTCOME_PASSED;
+    if (json_object_get(jobs[i].result, "versions")) ran = jobs[i].result;
+    add_job(report, &jobs[i]);
+  }
+  report_judge(
+      report, verdicts[worst], tones[worst],
+      count == 1 ? format_text("%s", "") : format_text("%d of %d runs passed.", passed, count));
+  if (count == 1 && ran)
+    report_add_fact(report, "Seed", format_text("%.0f", number_of(ran, "seed")));
+  report_add_machine(report, ran);
+  add_images(report, jobs, count);
+  return report;
+}

@@ -1,0 +1,14 @@
+// The report of runs.
+#ifndef JCBSIM_RUNNER_BATCH_RUN_REPORT_H_
+#define JCBSIM_RUNNER_BATCH_RUN_REPORT_H_
+
+#include "runner/batch/batch.h"
+#include "runner/report/report.h"
+
+// A section for each job.
+json_t* report_of_jobs(const char* title, const Job* jobs, int count);
+
+// Where a result was computed.
+void report_add_machine(json_t* report, const json_t* result);
+
+#endif  // JCBSIM_RUNNER_BATCH_RUN_REPORT_H_

@@ -1,0 +1,165 @@
+#include "runner/batch/summary.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "plugin/base/memory.h"
+#include "runner/base/text.h"
+#include "runner/result/result.h"
+
+enum { CONSOLE_LINES = 20, WIDEST_NAME = 48 };
+
+static bool passed(const json_t* object) {
+  return json_is_true(json_object_get(object, "passed"));
+}
+
+static bool pending(const json_t* check) {
+  return json_is_true(json_object_get(check, "pending"));
+}
+
+char* summary_of_value(const json_t* check, double value) {
+  const json_t* display = json_object_get(check, "display");
+  const char* unit = text_of(display, "unit");
+  value /= number_of(display, "scale");
+  return format_text(fabs(value) >= 1e5 ? "%.7g%s%s" : "%.5g%s%s", value, *unit ? " " : "", unit);
+}
+
+char* summary_of_limits(const json_t* check) {
+  static const char* const limits[][2] = {
+      {"above", "above "}, {"below", "below "}, {"equals", ""}, {"within", " ± "}};
+  Error text = {""};
+  for (int i = 0; i < COUNT_OF(limits); i++) {
+    const double limit = number_of(check, limits[i][0]);
+    const bool margin = i == COUNT_OF(limits) - 1;
+    if (isnan(limit) || (margin && limit == 0)) continue;
+    char* value = summary_of_value(check, limit);
+    error_append(&text, "%s%s%s", *text.text && !margin ? " and " : "", limits[i][1], value);
+    free(value);
+  }
+  return format_text("%s", text.text);
+}
+
+char* summary_of_check(const json_t* check) {
+  if (isnan(number_of(check, "value"))) return format_text("%s", text_of(check, "reason"));
+  char* value = summary_of_value(check, number_of(check, "value"));
+  char* limits = summary_of_limits(check);
+  char* text = format_text("%s, must be %s", value, limits);
+  free(value);
+  free(limits);
+  return text;
+}
+
+char* summary_of_run(const json_t* result) {
+  const json_t* checks = json_object_get(result, "checks");
+  if (isnan(number_of(result, "simulated"))) return format_text("%s", "");
+  size_t good = 0;
+  size_t open = 0;
+  for (size_t i = 0; i < json_array_size(checks); i++) {
+    good += passed(json_array_get(checks, i));
+    open += pending(json_array_get(checks, i));
+  }
+  char rest[40] = "";
+  if (open) snprintf(rest, sizeof rest, " (%zu not judged)", open);
+  return format_text("%zu of %zu checks%s, %g s simulated", good, json_array_size(checks), rest,
+                     number_of(result, "simulated"));
+}
+
+void summary_print_mark(FILE* out, const char* mark, Tone tone) {
+  static const char* const colours[] = {"\033[32m", "\033[33m", "\033[31m", "\033[31m"};
+  const bool coloured = isatty(fileno(out)) && !getenv("NO_COLOR");
+  fprintf(out, "%s%s%s ", coloured ? colours[tone] : "", mark, coloured ? "\033[0m" : "");
+}
+
+static void print_mark(FILE* out, Outcome outcome) {
+  static const char* const marks[] = {"PASS ", "FAIL ", "ERROR"};
+  summary_print_mark(out, marks[outcome], outcome == OUTCOME_PASSED ? TONE_GOOD : TONE_BAD);
+}
+
+static void print_checks(FILE* out, const json_t* checks, bool all) {
+  size_t i = 0;
+  const json_t* check = NULL;
+  int width = 0;
+  json_array_foreach(checks, i, check) {
+    const int own = text_width(text_of(check, "name"));
+    if ((all || !passed(check)) && own > width && own <= WIDEST_NAME) width = own;
+  }
+  json_array_foreach(checks, i, check) {
+    if (!all && passed(check)) continue;
+    const int padding = width - text_width(text_of(check, "name"));
+    char* text = summary_of_check(check);
+    fputs("  ", out);
+    if (pending(check)) {
+      summary_print_mark(out, "OPEN ", TONE_UNSURE);
+    } else {
+      print_mark(out, passed(check) ? OUTCOME_PASSED : OUTCOME_FAILED);
+    }
+    write_terminal(out, text_of(check, "name"));
+    fprintf(out, "%*s", padding > 0 ? padding : 0, "");
+    print_line(out, "  ", text);
+    free(text);
+  }
+}
+
+static void print_console(FILE* out, const json_t* lines) {
+  const size_t count = json_array_size(lines);
+  for (size_t i = 0; i < count && i < CONSOLE_LINES; i++) {
+    const json_t* line = json_array_get(lines, i);
+    fprintf(out, "  %.4f s  ", number_of(line, "time"));
+    write_terminal(out, text_of(line, "board"));
+    print_line(out, ": ", text_of(line, "text"));
+  }
+  if (count > CONSOLE_LINES)
+    fprintf(out, "  and %zu more lines in the JSON\n", count - CONSOLE_LINES);
+}
+
+static void print_warnings(FILE* out, const json_t* result) {
+  size_t i = 0;
+  const json_t* warning = NULL;
+  json_array_foreach(json_object_get(result, "warnings"), i, warning) {
+    print_line(out, "  warning: ", json_string_value(warning));
+  }
+}
+
+static void print_tally(FILE* out, const json_t* result, double wall_seconds) {
+  char* text = summary_of_run(result);
+  if (*text) fprintf(out, "  %s in %.2f s", text, wall_seconds);
+  fputc('\n', out);
+  free(text);
+}
+
+void summary_print_commands(FILE* out, const json_t* result) {
+  size_t i = 0;
+  const json_t* item = NULL;
+  json_array_foreach(json_object_get(result, "reproduce"), i, item) {
+    fprintf(out, "  %s:\n", text_of(item, "purpose"));
+    print_line(out, "    ", text_of(item, "command"));
+  }
+}
+
+void summary_print_run(FILE* out, const json_t* result, double wall_seconds) {
+  print_line(out, "", text_of(result, "description"));
+  print_console(out, json_object_get(result, "console"));
+  log_print(out, json_object_get(result, "log"));
+  sizing_print(out, json_object_get(result, "drives"));
+  print_warnings(out, result);
+  print_checks(out, json_object_get(result, "checks"), true);
+  print_mark(out, result_outcome(result));
+  write_terminal(out, text_of(result, "scenario"));
+  print_tally(out, result, wall_seconds);
+}
+
+void summary_print_brief(FILE* out, const Job* job) {
+  const json_t* result = job->result;
+  const char* problem = text_of(result, "problem");
+  char* name = job_name(job);
+  print_mark(out, result_outcome(result));
+  write_terminal(out, name);
+  free(name);
+  print_tally(out, result, job->seconds);
+  print_warnings(out, result);
+  print_line(out, "  ", problem);
+  if (!passed(result)) print_console(out, json_object_get(result, "console"));
+  if (!*problem) print_checks(out, json_object_get(result, "checks"), false);
+  summary_print_commands(out, result);
+}

@@ -1,0 +1,182 @@
+#include "runner/batch/worker.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "plugin/base/hash.h"
+#include "plugin/base/memory.h"
+#include "runner/base/text.h"
+#include "runner/replay/recorder.h"
+#include "runner/result/plots.h"
+#include "runner/result/result.h"
+#include "runner/result/traffic.h"
+#include "runner/run/snapshot_file.h"
+
+typedef struct {
+  const Job* job;
+  Progress* progress;
+  Run run;
+  Plots plots;
+  Recorder recorder;
+  Traffic traffic;
+  OutputFile bus_log, vcd;
+  uint64_t bus_hash;
+} Work;
+
+//---------------------------------- The tap -------------------------------------------------------
+
+static void before_call(void* work, const JcbsimCall* call) {
+  recorder_before_call(&((Work*)work)->recorder, call);
+}
+
+static void after_call(void* work, const JcbsimCall* call) {
+  recorder_after_call(&((Work*)work)->recorder, call);
+}
+
+static void on_frame(void* context, const JcbsimFrame* frame) {
+  Work* work = context;
+  const int64_t words[] = {frame->device, frame->end_ns, frame->address, frame->answered,
+                           frame->can_flags << 8 | frame->can_length};
+  uint8_t head[sizeof words];
+  memcpy(head, words, sizeof head);
+  work->bus_hash =
+      hash_bytes(hash_bytes(work->bus_hash, head, sizeof head), frame->data, (size_t)frame->length);
+  if (work->bus_log.stream || work->vcd.stream) traffic_add(&work->traffic, frame);
+}
+
+//---------------------------------- Files ---------------------------------------------------------
+
+// An earlier run's files go, so that they cannot be taken for this one's.
+static bool open_folder(Run* run, const Job* job, Error* error) {
+  static const char* const stale[] = {"result.json", "report.html", "failure.snapshot"};
+  char* trace = format_text("%s/trace.csv", job->out);
+  const bool ok = trace_open(&run->trace, trace, error);
+  if (ok && run->trace.file.partial) remove(run->trace.file.path);
+  free(trace);
+
+  // The snapshot may be the one that this run resumes from.
+  for (int i = 0; ok && i < COUNT_OF(stale) - (job->resume != NULL); i++) {
+    char* path = format_text("%s/%s", job->out, stale[i]);
+    remove(path);
+    free(path);
+  }
+  return ok;
+}
+
+static bool prepare(void* argument, Error* error) {
+  Work* work = argument;
+  const Job* job = work->job;
+  return (!job->resume || snapshot_read(&work->run, job->resume, error)) &&
+         (!job->record || recorder_open(&work->recorder, &work->run, job->record, error)) &&
+         (!job->bus_log || output_open(&work->bus_log, job->bus_log, error)) &&
+         (!job->vcd || output_open(&work->vcd, job->vcd, error)) &&
+         (!job->out || open_folder(&work->run, job, error));
+}
+
+// One of the files that grow with each step, if a write to it has failed; or NULL.
+static OutputFile* failed_file(Work* work) {
+  if (output_failed(&work->run.trace.file)) return &work->run.trace.file;
+  return output_failed(&work->recorder.writer.file) ? &work->recorder.writer.file : NULL;
+}
+
+// Each is tried, whatever became of the others. But if a failed write cut the run short, none
+// stays.
+static bool commit_files(Work* work, Error* error) {
+  if (failed_file(work)) return output_commit(failed_file(work), error);
+  OutputFile* const files[] = {&work->run.trace.file, &work->bus_log, &work->vcd};
+  traffic_sort(&work->traffic);
+  if (work->bus_log.stream)
+    traffic_print_text(work->bus_log.stream, &work->traffic, &work->run.model);
+  if (work->vcd.stream) traffic_print_vcd(work->vcd.stream, &work->traffic, &work->run.model);
+  bool ok = recorder_commit(&work->recorder, error);
+  for (int i = 0; i < COUNT_OF(files); i++) {
+    if (files[i]->stream && !output_commit(files[i], error)) ok = false;
+  }
+  return ok;
+}
+
+//---------------------------------- The run -------------------------------------------------------
+
+static int64_t end_of(const Work* work) {
+  const Job* job = work->job;
+  return job->has_until && job->until_ns < work->run.duration_ns ? job->until_ns
+                                                                 : work->run.duration_ns;
+}
+
+static bool run_to_end(void* argument, Error* error) {
+  Work* work = argument;
+  Run* run = &work->run;
+  const int64_t end_ns = end_of(work);
+  while (!run->complete && run->time_ns < end_ns + run->step_ns) {
+    if (!run_step(run, error) || failed_file(work)) return false;
+    atomic_store_explicit(&work->progress->time_ns, run->time_ns, memory_order_relaxed);
+  }
+  run->stopped_as = OUTCOME_ERROR;
+  return !work->job->save || snapshot_write(run, work->job->save, error);
+}
+
+static json_t* carry_out(Work* work) {
+  const Job* job = work->job;
+  Run* run = &work->run;
+  const bool draws = job->out || job->keeps_figures != FIGURES_NEVER;
+  if (draws) {
+    plots_open(&work->plots, run, end_of(work));
+    run->observe = plots_sample;
+    run->observer = &work->plots;
+  }
+  const JcbsimTap tap = {work, job->record ? before_call : NULL, job->record ? after_call : NULL,
+                         on_frame};
+  Error error;
+  work->progress->duration_ns = end_of(work) + 1;
+  jcbsim_set_tap(&tap);
+  bool ok = model_guard(run_to_end, work, &error);
+  jcbsim_set_tap(NULL);
+  transcript_flush(&run->transcript, run->time_ns);
+  if (!commit_files(work, &error)) {
+    run->stopped_as = OUTCOME_ERROR;
+    ok = false;
+  }
+
+  json_t* result = result_of_run(run, ok ? NULL : error.text);
+  json_object_set_new(result, "bus_hash", job->resume ? json_null() : json_hash(work->bus_hash));
+  if (ok && job->save)
+    json_object_set_new(result, "saved_at", json_real((double)run->time_ns / 1e9));
+  if (draws) {
+    json_object_set_new(result, "figures",
+                        plots_figures(&work->plots, json_object_get(result, "checks")));
+  }
+  return result;
+}
+
+// The caller frees the list of overrides.
+static RunOptions add_seed(const RunOptions* options, const char* seed) {
+  RunOptions own = *options;
+  SourceMap* map = &own.overrides;
+  map->items = allocate((size_t)map->count + 1, sizeof(SourcePair));
+  for (int i = 0; i < map->count; i++) map->items[i] = options->overrides.items[i];
+  if (seed) {
+    map->items[map->count++] =
+        (SourcePair){{.text = "seed", .file = "--seeds"}, {.text = seed, .file = "--seeds"}};
+  }
+  return own;
+}
+
+json_t* worker_run(const Job* job, const RunOptions* options, Progress* progress) {
+  char seed[24];
+  snprintf(seed, sizeof seed, "%" PRId64, job->seed);
+  const RunOptions own = add_seed(options, job->has_seed ? seed : NULL);
+  Work work = {.job = job, .progress = progress, .bus_hash = HASH_START};
+  Error error;
+  const bool ready =
+      run_open(&work.run, job->scenario, &own, &error) && model_guard(prepare, &work, &error);
+  json_t* result =
+      ready ? carry_out(&work) : result_without_run(job->scenario, OUTCOME_ERROR, error.text);
+  output_abandon(&work.bus_log);
+  output_abandon(&work.vcd);
+  traffic_free(&work.traffic);
+  recorder_free(&work.recorder);
+  plots_free(&work.plots);
+  run_close(&work.run);
+  free(own.overrides.items);
+  return result;
+}

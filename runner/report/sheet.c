@@ -1,0 +1,198 @@
+#include "runner/report/sheet.h"
+
+#include <math.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "plugin/base/memory.h"
+#include "runner/base/linear.h"
+#include "runner/base/text.h"
+#include "runner/report/figure.h"
+
+enum { LONGEST_TEXT = 8192 };
+
+// Declares `text`, formatted from the calling function's arguments.
+#define FORMAT_TEXT()                              \
+  char text[LONGEST_TEXT];                         \
+  va_list arguments;                               \
+  va_start(arguments, format);                     \
+  vsnprintf(text, sizeof text, format, arguments); \
+  va_end(arguments)
+
+// The last in one of a part's lists, or NULL.
+static json_t* last_of(const json_t* part, const char* key) {
+  const json_t* list = json_object_get(part, key);
+  return json_array_get(list, json_array_size(list) - 1);
+}
+
+static void extend(json_t* part, const char* key, const char* text) {
+  const char* before = text_of(part, key);
+  json_object_set_new(part, key,
+                      json_owned(format_text("%s%s%s", before, *before ? "\n" : "", text)));
+}
+
+json_t* sheet_new(const char* format, ...) {
+  FORMAT_TEXT();
+  return report_new(text);
+}
+
+void sheet_heading(json_t* sheet, const char* format, ...) {
+  FORMAT_TEXT();
+  report_add_section(sheet, text, NULL);
+}
+
+void sheet_text(json_t* sheet, const char* format, ...) {
+  FORMAT_TEXT();
+  json_t* section = last_of(sheet, "sections");
+  if (last_of(section, "tables")) {
+    report_add_note(section, format_text("%s", text));
+  } else {
+    extend(section ? section : sheet, section ? "description" : "summary", text);
+  }
+}
+
+void sheet_code(json_t* sheet, const char* purpose, const char* format, ...) {
+  FORMAT_TEXT();
+  report_add_command(last_of(sheet, "sections"), purpose, text);
+}
+
+static void add_cells(json_t* sheet, char* text) {
+  json_t* table = last_of(last_of(sheet, "sections"), "tables");
+  json_t* row = last_of(table, "rows");
+  json_t* list = row ? report_list(row, "cells") : report_list(table, "columns");
+  while (text) json_array_append_new(list, json_text(strsep(&text, "\t")));
+}
+
+void sheet_row(json_t* sheet, const char* format, ...) {
+  FORMAT_TEXT();
+  json_t* section = last_of(sheet, "sections");
+  json_t* table = last_of(section, "tables");
+  char* rest = text;
+  if (table) {
+    report_add_row(table, strsep(&rest, "\t"));
+  } else {
+    report_add_table(section, NULL, 0);
+  }
+  add_cells(sheet, rest);
+}
+
+void sheet_cell(json_t* sheet, const char* format, ...) {
+  FORMAT_TEXT();
+  add_cells(sheet, text);
+}
+
+void sheet_number(json_t* sheet, double value, int digits) {
+  if (isnan(value)) {
+    sheet_cell(sheet, "-");
+  } else if (isinf(value)) {
+    sheet_cell(sheet, "∞");
+  } else if (value == 0 || (fabs(value) >= pow(10, digits - 1) - 0.5 && fabs(value) < 1e7)) {
+    sheet_cell(sheet, "%.0f", value + 0.0);
+  } else {
+    sheet_cell(sheet, "%#.*g", digits, value);
+  }
+}
+
+json_t* sheet_plot(json_t* sheet, const char* title, const char* unit, const char* x_label,
+                   const char* x_unit) {
+  json_t* figure = figure_new(title, unit, x_label, x_unit);
+  report_add_figure(last_of(sheet, "sections"), figure);
+  return figure;
+}
+
+void sheet_curve(json_t* plot, const char* name, const json_t* x, const json_t* y, double scale) {
+  const size_t count = json_array_size(x);
+  double* numbers = allocate(count, 2 * sizeof(double));
+  for (size_t i = 0; i < count; i++) {
+    numbers[i] = number_at(x, i);
+    numbers[count + i] = number_at(y, i) * scale;
+  }
+  figure_add_points(plot, name, numbers, numbers + count, count);
+  free(numbers);
+}
+
+// The page puts the warnings first, and the terminal last.
+void sheet_conclude(json_t* sheet, const json_t* warnings, const char* verdict, const char* format,
+                    ...) {
+  FORMAT_TEXT();
+  const size_t count = json_array_size(warnings);
+  report_judge(sheet, count ? "doubtful" : verdict, count ? TONE_UNSURE : TONE_GOOD,
+               format_text("%s", text));
+  if (!count) return;
+  json_t* section = report_add_section(sheet, "Warnings", NULL);
+  report_judge(section, "", TONE_UNSURE, format_text("%s", ""));
+  for (size_t i = 0; i < count; i++) {
+    report_add_note(section,
+                    format_text("Warning: %s.", json_string_value(json_array_get(warnings, i))));
+  }
+}
+
+//---------------------------------- The terminal --------------------------------------------------
+
+// Row 0 has the headings.
+static const char* cell_at(const json_t* table, size_t row, size_t column) {
+  const json_t* own = json_array_get(json_object_get(table, "rows"), row - 1);
+  if (row && !column) return text_of(own, "name");
+  const char* text =
+      json_string_value(row ? json_array_get(json_object_get(own, "cells"), column - 1)
+                            : json_array_get(json_object_get(table, "columns"), column));
+  return text ? text : "";
+}
+
+// Columns of words go to the left, and those of numbers to the right.
+static int column_width(bool* numeric, const json_t* table, size_t column) {
+  int width = 0;
+  *numeric = false;
+  for (size_t row = 0; row <= json_array_size(json_object_get(table, "rows")); row++) {
+    const char* text = cell_at(table, row, column);
+    if (text_width(text) > width) width = text_width(text);
+    *numeric |= row && column && *text && strchr("+-0123456789", *text);
+  }
+  return width;
+}
+
+static void print_table(FILE* out, const json_t* table) {
+  for (size_t row = 0; row <= json_array_size(json_object_get(table, "rows")); row++) {
+    int padding = 0;
+    for (size_t column = 0; column < json_array_size(json_object_get(table, "columns")); column++) {
+      const char* text = cell_at(table, row, column);
+      bool numeric = false;
+      const int spare = column_width(&numeric, table, column) - text_width(text);
+      padding += 2 + (numeric ? spare : 0);
+      if (*text) fprintf(out, "%*s", padding, "");
+      write_terminal(out, text);
+      padding = (*text ? 0 : padding) + (numeric ? 0 : spare);
+    }
+    fputc('\n', out);
+  }
+}
+
+static void print_text(FILE* out, const char* indent, const char* text) {
+  if (*text) write_indented(out, indent, text);
+}
+
+static void print_section(FILE* out, const json_t* section) {
+  size_t i = 0;
+  const json_t* item = NULL;
+  print_line(out, "\n", text_of(section, "name"));
+  print_text(out, "  ", text_of(section, "description"));
+  json_array_foreach(json_object_get(section, "tables"), i, item) print_table(out, item);
+  json_array_foreach(json_object_get(section, "notes"), i, item) {
+    print_text(out, "  ", json_string_value(item));
+  }
+  json_array_foreach(json_object_get(section, "commands"), i, item) {
+    fprintf(out, "  %s:\n", text_of(item, "label"));
+    print_text(out, "    ", text_of(item, "text"));
+  }
+}
+
+void sheet_print(FILE* out, const json_t* sheet) {
+  const bool concluded = *text_of(sheet, "verdict");
+  size_t i = 0;
+  const json_t* section = NULL;
+  print_line(out, "", text_of(sheet, "name"));
+  if (!concluded) print_text(out, "  ", text_of(sheet, "summary"));
+  json_array_foreach(json_object_get(sheet, "sections"), i, section) print_section(out, section);
+  if (concluded) print_line(out, "\n", text_of(sheet, "summary"));
+}

@@ -1,0 +1,194 @@
+#include "runner/result/result.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "plugin/base/hash.h"
+#include "plugin/base/memory.h"
+#include "runner/base/machine.h"
+#include "runner/base/text.h"
+#include "runner/result/response_output.h"
+
+static const char* const statuses[] = {"passed", "failed", "error"};
+
+static json_t* json_seconds(int64_t time_ns) {
+  return time_ns == NOT_YET || time_ns == INT64_MAX ? json_null()
+                                                    : json_real((double)time_ns / 1e9);
+}
+
+json_t* result_without_run(const char* scenario, Outcome outcome, const char* problem) {
+  return json_pack("{si so sb ss so s[]}", "format", RESULT_FORMAT, "scenario", json_text(scenario),
+                   "passed", outcome == OUTCOME_PASSED, "status", statuses[outcome], "problem",
+                   json_text(problem), "checks");
+}
+
+Outcome result_outcome(const json_t* result) {
+  for (int i = 0; i < OUTCOME_ERROR; i++) {
+    if (!strcmp(text_of(result, "status"), statuses[i])) return (Outcome)i;
+  }
+  return OUTCOME_ERROR;
+}
+
+void result_print(FILE* out, json_t* json) {
+  json_dumpf(json, out, JSON_INDENT(2));
+  fputc('\n', out);
+}
+
+// In the run's time; null until the check's event has happened.
+static json_t* describe_window(const Check* check, const Run* run) {
+  const int64_t origin_ns = check->after ? check->after->fired_ns : 0;
+  if (origin_ns == NOT_YET) return json_null();
+  return json_pack(
+      "[oo]", json_seconds(origin_ns + check->from_ns),
+      json_seconds(check->to_ns == INT64_MAX ? run->duration_ns : origin_ns + check->to_ns));
+}
+
+static json_t* describe_tolerance(const Check* check) {
+  if (isnan(check->tolerance)) return json_null();
+  if (isinf(check->tolerance)) return json_string("none");
+  return json_pack("{sf}", check->tolerance_is_share ? "share" : "amount", check->tolerance);
+}
+
+static json_t* describe_check(const Check* check, const Verdict* verdict) {
+  const CheckSpec* spec = check->spec;
+  const Unit* shown = &check->shown;
+  json_t* name = spec->name.text
+                     ? json_text(spec->name.text)
+                     : json_owned(format_text("%s of %s", check->metric->name, spec->signal.text));
+  return json_pack(
+      "{so so sb so so so ss so so so so so so so sI s{ss sf} si}", "name", name, "value",
+      json_finite(verdict->value), "passed", verdict->passed, "reason",
+      json_text(*verdict->reason ? verdict->reason : NULL), "signal", json_text(spec->signal.text),
+      "target", json_text(spec->target.text), "metric", check->metric->name, "below",
+      json_finite(check->below), "above", json_finite(check->above), "equals",
+      json_finite(check->equals), "within", json_finite(isnan(check->equals) ? NAN : check->within),
+      "after", json_text(spec->after.text), "from", json_seconds(check->from_ns), "to",
+      json_seconds(check->to_ns), "samples", (json_int_t)check->series.count, "display", "unit",
+      shown->text, "scale", shown->known ? shown->scale : 1.0, "line", spec->where.line);
+}
+
+static json_t* describe_events(json_t* warnings, const Run* run) {
+  json_t* list = json_array();
+  for (int i = 0; i < run->events.count; i++) {
+    const Event* event = &run->events.items[i];
+    const int line = event->spec->where.line;
+    json_array_append_new(list, json_pack("{so si so}", "name", json_text(event->spec->name.text),
+                                          "line", line, "time", json_seconds(event->fired_ns)));
+    if (event->fired_ns == NOT_YET && run->complete) {
+      json_array_append_new(warnings, json_sprintf("the event on line %d never happened", line));
+    }
+  }
+  return list;
+}
+
+static void warn_of_open_pins(json_t* warnings, const Model* model, int device, int pin_count) {
+  for (int i = 0; i < pin_count; i++) {
+    const JcbsimPin pin = jcbsim_pin(model->m, model->d, device, i);
+    if (!pin.missing) continue;
+    const char* board = jcbsim_device(model->m, model->d, device).name;
+    json_array_append_new(
+        warnings,
+        json_owned(format_text(
+            "board '%s' has nothing on its %s '%s'; list a device for it in the board's tuple",
+            board, pin.kind, pin.name)));
+  }
+}
+
+static json_t* describe_images(json_t* warnings, const Model* model) {
+  json_t* images = json_object();
+  const int count = jcbsim_device_count(model->m, model->d);
+  for (int i = 0; i < count; i++) {
+    JcbsimBoard board;
+    if (!jcbsim_board(&board, model->m, model->d, i)) continue;
+    warn_of_open_pins(warnings, model, i, board.pin_count);
+    if (json_object_get(images, board.firmware)) continue;
+    json_object_set_new(
+        images, board.firmware,
+        json_pack("{so so so}", "hash", json_hash(board.hash), "path", json_text(board.path),
+                  "compiler", machine_compiler_of(board.file, board.file_size)));
+  }
+  return images;
+}
+
+static json_t* describe_console(json_t* warnings, const Transcript* transcript) {
+  json_t* list = json_array();
+  for (int i = 0; i < transcript->count; i++) {
+    const Utterance* line = &transcript->lines[i];
+    json_array_append_new(list,
+                          json_pack("{so so so}", "time", json_seconds(line->time_ns), "board",
+                                    json_text(line->board), "text", json_text(line->text)));
+  }
+  if (transcript->dropped) {
+    json_array_append_new(
+        warnings, json_sprintf("%" PRId64 " more console lines are left out", transcript->dropped));
+  }
+  return list;
+}
+
+static uint64_t state_hash(const Model* model) {
+  const size_t size = (size_t)mj_stateSize(model->m, mjSTATE_FULLPHYSICS);
+  mjtNum* state = allocate(size, sizeof *state);
+  mj_getState(model->m, model->d, state, mjSTATE_FULLPHYSICS);
+  const uint64_t hash = hash_bytes(HASH_START, state, size * sizeof *state);
+  free(state);
+  return hash;
+}
+
+// Keeps the earliest failure in `failed_ns`.
+static json_t* judge_checks(int64_t* failed_ns, const Run* run, bool paused) {
+  json_t* checks = json_array();
+  for (int i = 0; i < run->scenario.checks.count; i++) {
+    const Check* check = &run->checks[i];
+    const Verdict verdict = check_verdict(check, run->sampled_ns, run->complete);
+    const bool open = !verdict.passed && verdict.failed_ns == NOT_YET;
+    json_t* described = describe_check(check, &verdict);
+    json_object_update_new(
+        described, json_pack("{sb so so so}", "pending", open && paused, "failed_at",
+                             json_seconds(verdict.failed_ns), "window", describe_window(check, run),
+                             "tolerance", describe_tolerance(check)));
+    json_array_append_new(checks, described);
+    if (verdict.failed_ns != NOT_YET && verdict.failed_ns < *failed_ns)
+      *failed_ns = verdict.failed_ns;
+  }
+  return checks;
+}
+
+json_t* result_of_run(const Run* run, const char* problem) {
+  const Scenario* scenario = &run->scenario;
+  int64_t failed_ns = problem ? run->time_ns : INT64_MAX;
+  json_t* checks = judge_checks(&failed_ns, run, !problem);
+  Outcome outcome = failed_ns == INT64_MAX ? OUTCOME_PASSED : OUTCOME_FAILED;
+  if (problem) outcome = run->stopped_as;
+
+  json_t* result = result_without_run(scenario->where.file, outcome, problem);
+  json_t* warnings = json_array();
+  if (!scenario->checks.count)
+    json_array_append_new(warnings, json_string("the scenario has no checks"));
+  for (int i = 0; i < scenario->responses.count; i++) {
+    char* doubt = response_warning(&run->responses[i]);
+    const char* name = response_name(&run->responses[i]);
+    if (doubt) json_array_append_new(warnings, json_owned(format_text("%s: %s", name, doubt)));
+    free(doubt);
+  }
+  json_object_set_new(result, "checks", checks);
+  json_object_set_new(result, "description", json_text(scenario->description.text));
+  json_object_set_new(result, "model", json_text(run->model_path));
+  json_object_set_new(result, "seed", json_integer((json_int_t)run->seed));
+  json_object_set_new(result, "timestep", json_seconds(run->step_ns));
+  json_object_set_new(result, "simulated", json_seconds(run->sampled_ns));
+  json_object_set_new(result, "complete", json_boolean(run->complete));
+  json_object_set_new(result, "failed_at", json_seconds(failed_ns));
+  json_object_set_new(result, "events", describe_events(warnings, run));
+  json_object_set_new(result, "console", describe_console(warnings, &run->transcript));
+  json_object_set_new(result, "images", describe_images(warnings, &run->model));
+  json_object_set_new(result, "drives", sizing_result(warnings, &run->sizing));
+  json_object_set_new(result, "log", log_result(&run->log));
+  json_object_set_new(result, "state_hash", json_hash(state_hash(&run->model)));
+  json_object_set_new(result, "trajectory_hash", json_hash(run->trajectory_hash));
+  json_object_set_new(result, "warnings", warnings);
+  json_object_set_new(result, "versions", machine_versions());
+  json_object_set_new(result, "machine", machine_describe());
+  return result;
+}

@@ -1,0 +1,23 @@
+// The result of a run, as the JSON of result.json. Every report is written from it.
+#ifndef JCBSIM_RUNNER_RESULT_RESULT_H_
+#define JCBSIM_RUNNER_RESULT_RESULT_H_
+
+#include <jansson.h>
+
+#include "runner/run/run.h"
+
+enum { RESULT_FORMAT = 1 };
+
+// A result with no checks, for a run that did not get to give its own.
+json_t* result_without_run(const char* scenario, Outcome outcome, const char* problem);
+
+// `problem` is why the run stopped early, or NULL. If it was only told to stop, the checks that
+// more of the run could decide are pending.
+json_t* result_of_run(const Run* run, const char* problem);
+
+Outcome result_outcome(const json_t* result);
+
+// Writes JSON as every jcbsim file and option does.
+void result_print(FILE* out, json_t* json);
+
+#endif  // JCBSIM_RUNNER_RESULT_RESULT_H_

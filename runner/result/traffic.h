@@ -1,0 +1,35 @@
+// What passed over the buses of a run, as decoded text and as a waveform.
+#ifndef JCBSIM_RUNNER_RESULT_TRAFFIC_H_
+#define JCBSIM_RUNNER_RESULT_TRAFFIC_H_
+
+#include <stdio.h>
+
+#include "plugin/tap.h"
+#include "runner/model/model.h"
+
+enum { TRAFFIC_FORMAT = 1 };
+
+// Frames are reported as they end and written as they start, so all are kept until the run is over.
+typedef struct {
+  JcbsimFrame frame;
+  uint8_t* bytes;  // the frame's data
+  int number;      // in the order of arrival
+} KeptFrame;
+
+typedef struct {
+  KeptFrame* frames;
+  int count;
+} Traffic;
+
+void traffic_add(Traffic* traffic, const JcbsimFrame* frame);
+void traffic_free(Traffic* traffic);
+
+// Both want the frames in the order that traffic_sort gives them.
+void traffic_sort(Traffic* traffic);
+void traffic_print_text(FILE* out, const Traffic* traffic, const Model* model);
+void traffic_print_vcd(FILE* out, const Traffic* traffic, const Model* model);
+
+// The kind of a bus, as in "i2c".
+const char* traffic_kind(const Model* model, int device);
+
+#endif  // JCBSIM_RUNNER_RESULT_TRAFFIC_H_

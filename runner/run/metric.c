@@ -1,0 +1,93 @@
+#include "runner/run/metric.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "plugin/base/memory.h"
+#include "runner/base/spectrum.h"
+#include "runner/run/response/curve.h"
+
+enum { MOST_KEPT = 1 << 24 };
+
+void series_add(Series* series, double value) {
+  if (series->count == 0) series->first = series->min = series->max = value;
+  if (series->keeps_samples && series->count < MOST_KEPT) {
+    series->samples = grow(series->samples, (int)series->count, sizeof value);
+    series->samples[series->count] = value;
+  }
+  series->count++;
+  series->last = value;
+  if (value < series->min) series->min = value;
+  if (value > series->max) series->max = value;
+  series->sum += value;
+  series->sum_of_squares += value * value;
+  const double band = series->band * (series->band_is_share ? fabs(series->first) : 1);
+  if (fabs(value) > band) series->unsettled = series->count;
+}
+
+void series_free(Series* series) {
+  free(series->samples);
+  series->samples = NULL;
+}
+
+// clang-format off
+static double least(const Series* s) { return s->min; }
+static double greatest(const Series* s) { return s->max; }
+static double peak(const Series* s) { return fmax(fabs(s->min), fabs(s->max)); }
+static double mean(const Series* s) { return s->sum / (double)s->count; }
+static double rms(const Series* s) { return sqrt(s->sum_of_squares / (double)s->count); }
+static double final(const Series* s) { return s->last; }
+static double change(const Series* s) { return s->last - s->first; }
+static double peak_to_peak(const Series* s) { return s->max - s->min; }
+// clang-format on
+
+// By the trapezoid rule.
+static double integral(const Series* s) {
+  return s->period * (s->sum - (s->first + s->last) / 2);
+}
+
+// The step is the distance from the target at the first sample.
+static double overshoot(const Series* s) {
+  if (s->first == 0) return NAN;
+  return fmax(0, (s->first < 0 ? s->max : -s->min) / fabs(s->first));
+}
+
+static double settling_time(const Series* s) {
+  return s->unsettled == s->count ? NAN : (double)s->unsettled * s->period;
+}
+
+static double dominant_frequency(const Series* s) {
+  return s->count > MOST_KEPT ? NAN : spectrum_peak(s->samples, (size_t)s->count) / s->period;
+}
+
+const Metric metrics[] = {
+    {.name = "min", .value = least},
+    {.name = "max", .value = greatest},
+    {.name = "peak", .value = peak},
+    {.name = "mean", .value = mean},
+    {.name = "rms", .value = rms},
+    {.name = "final", .value = final},
+    {.name = "change", .value = change},
+    {.name = "peak_to_peak", .value = peak_to_peak},
+    {.name = "integral", .value = integral, .unit = ""},
+    {"overshoot", overshoot, "%", "the window starts on the target, so there is no step", true,
+     false, 0},
+    {"settling_time", settling_time, "s", "it has not settled when the window ends", true, false,
+     0},
+    {"dominant_frequency", dominant_frequency, "Hz",
+     "no oscillation with two cycles in a window of up to 16 million samples", false, true, 0},
+    {.name = "bandwidth", .value = final, .unit = "Hz", .quantity = QUANTITY_BANDWIDTH},
+    {.name = "peak_gain", .value = final, .unit = "dB", .quantity = QUANTITY_PEAK_GAIN},
+    {.name = "resonance", .value = final, .unit = "Hz", .quantity = QUANTITY_RESONANCE},
+    {.name = "antiresonance", .value = final, .unit = "Hz", .quantity = QUANTITY_ANTIRESONANCE},
+    {.name = "crossover", .value = final, .unit = "Hz", .quantity = QUANTITY_CROSSOVER},
+    {.name = "phase_margin", .value = final, .unit = "deg", .quantity = QUANTITY_PHASE_MARGIN},
+    {.name = "phase_crossover", .value = final, .unit = "Hz", .quantity = QUANTITY_PHASE_CROSSOVER},
+    {.name = "gain_margin", .value = final, .unit = "dB", .quantity = QUANTITY_GAIN_MARGIN},
+    {.name = "low_gain_margin", .value = final, .unit = "dB", .quantity = QUANTITY_LOW_GAIN_MARGIN},
+    {.name = "peak_sensitivity",
+     .value = final,
+     .unit = "dB",
+     .quantity = QUANTITY_PEAK_SENSITIVITY},
+    {0},
+};

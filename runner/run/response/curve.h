@@ -1,0 +1,56 @@
+// A measured frequency response, and the figures that can be read from it.
+#ifndef JCBSIM_RUNNER_RUN_RESPONSE_CURVE_H_
+#define JCBSIM_RUNNER_RUN_RESPONSE_CURVE_H_
+
+#include <stdbool.h>
+
+typedef struct {
+  double frequency;   // Hz
+  double gain;        // as a ratio
+  double phase;       // rad, unwrapped along the curve
+  double error;       // how far the complex value may be off, as a gain
+  double distortion;  // the rms of all else in the output over that of the sine
+} Point;
+
+enum { MOST_POINTS = 400 };
+
+// In the order of frequency. A loop's curve is L, for which the closed loop is L / (1 + L).
+typedef struct {
+  Point points[MOST_POINTS];
+  int count;
+  bool loop;
+} Curve;
+
+// Each is also a metric, of the same name. Those from the crossover on need a loop.
+typedef enum {
+  QUANTITY_NONE,
+  QUANTITY_BANDWIDTH,
+  QUANTITY_PEAK_GAIN,
+  QUANTITY_RESONANCE,
+  QUANTITY_ANTIRESONANCE,
+  QUANTITY_CROSSOVER,
+  QUANTITY_PHASE_MARGIN,
+  QUANTITY_PHASE_CROSSOVER,
+  QUANTITY_GAIN_MARGIN,
+  QUANTITY_LOW_GAIN_MARGIN,
+  QUANTITY_PEAK_SENSITIVITY,
+  QUANTITIES,
+} Quantity;
+
+typedef struct {
+  double value;         // Hz, rad or dB; NAN if the curve does not give it
+  const char* missing;  // why not, and the way out
+  int first, last;      // the points between which it lies; equal if there are none
+} Reading;
+
+// Puts the point in its place, and unwraps the phase again. There must be room.
+void curve_add(Curve* curve, Point point);
+
+Reading curve_read(const Curve* curve, Quantity quantity);
+
+// The gain of L / (1 + L) at a point of a loop.
+double point_closed_gain(const Point* point);
+
+double decibels(double ratio);
+
+#endif  // JCBSIM_RUNNER_RUN_RESPONSE_CURVE_H_

@@ -1,0 +1,177 @@
+#include "runner/run/response/tone.h"
+
+#include <complex.h>
+#include <math.h>
+
+// A block has two cycles or this many steps. Blocks double until two in a row agree, up to either
+// limit: without damping they never would.
+enum { SHORTEST_BLOCK = 200, LONGEST_BLOCK = 6000, MOST_GROWTH = 16 };
+static const double AGREED = 0.01;
+
+enum { IN, OUT, SIDES };
+enum { CONSTANT, SLOPE, COSINE, SINE, TERMS };
+
+// Least squares of a line and a sine, under a Hann window that keeps other frequencies out.
+typedef struct {
+  double gram[TERMS * TERMS];
+  double moments[SIDES][TERMS];
+  double squares[SIDES];
+  double origin[SIDES];  // taken off every sample, to keep the sums small
+} Sums;
+
+typedef struct {
+  Probe* probe;
+  const Response* response;
+  double amplitude;
+  double stride;  // rad a step
+  int64_t steps, fade_steps;
+
+  double base, written;    // of the place of injection: without the sine, and with it
+  double sine, last_sine;  // as added for the coming step, and for the one before
+  double cos, sin;
+
+  int64_t index, length;  // within the block
+  Sums sums;
+
+  Point point;
+  double rest;  // the rms of what the last block's output had beside its line and sine
+} Tone;
+
+// Whoever else writes to the place, as an event or the firmware, gives it a new base.
+static void excite(void* context) {
+  Tone* tone = context;
+  const Injection* injection = &tone->response->injection;
+  const double now = injection->place ? *injection->place : signal_value(injection->variable);
+  if (tone->steps == 0 || now != tone->written) tone->base = now;
+  const double angle = tone->stride * (double)tone->steps;
+  const double faded = fmin(1, (double)tone->steps++ / (double)tone->fade_steps);
+  tone->cos = cos(angle);
+  tone->sin = sin(angle);
+  tone->written = tone->base + tone->amplitude * faded * faded * (3 - 2 * faded) * tone->sin;
+  if (injection->place) {
+    *injection->place = tone->written;
+  } else {
+    signal_store(&tone->probe->run->signals, injection->variable, tone->written);
+    tone->written = signal_value(injection->variable);
+  }
+  tone->last_sine = tone->sine;
+  tone->sine = tone->written - tone->base;
+}
+
+// What a board or a drive shows now came about under the last step's sine.
+static void sample(double values[SIDES], const Tone* tone) {
+  const Response* response = tone->response;
+  const Injection* injection = &response->injection;
+  if (response->curve.loop) {
+    const bool late = injection->variable || injection->commanded;
+    const double returned =
+        response->returned.count ? expression_value(&response->returned) : *injection->commanded;
+    values[IN] = returned + (late ? tone->last_sine : tone->sine);
+    values[OUT] = -returned;
+  } else {
+    values[IN] = injection->variable ? tone->last_sine : tone->sine;
+    values[OUT] = expression_value(&response->output);
+  }
+  if (response->input.count) values[IN] = expression_value(&response->input);
+}
+
+static void observe(void* context) {
+  Tone* tone = context;
+  Sums* sums = &tone->sums;
+  double values[SIDES];
+  sample(values, tone);
+  const double along = ((double)tone->index + 0.5) / (double)tone->length - 0.5;
+  const double weight = 1 + cos(2 * M_PI * along);
+  const double terms[TERMS] = {1, along, tone->cos, tone->sin};
+  for (int i = 0; i < TERMS; i++) {
+    for (int j = 0; j < TERMS; j++) sums->gram[i * TERMS + j] += weight * terms[i] * terms[j];
+  }
+  for (int side = 0; side < SIDES; side++) {
+    if (tone->index == 0) sums->origin[side] = values[side];
+    const double value = values[side] - sums->origin[side];
+    for (int i = 0; i < TERMS; i++) sums->moments[side][i] += weight * terms[i] * value;
+    sums->squares[side] += weight * value * value;
+  }
+}
+
+static bool run_block(Tone* tone, int64_t length, Error* error) {
+  const Aside aside = {excite, observe, tone};
+  tone->sums = (Sums){0};
+  tone->length = length;
+  for (tone->index = 0; tone->index < length; tone->index++) {
+    if (!probe_step(tone->probe, &aside, error)) return false;
+  }
+  return isfinite(tone->sums.squares[IN] + tone->sums.squares[OUT]) ||
+         FAIL(error, "a signal is NaN or infinite");
+}
+
+// The block's output over its input. `noise` is twice the standard error that the residuals give.
+static double complex solve(Tone* tone, double* noise) {
+  Sums* sums = &tone->sums;
+  double complex phasor[SIDES];
+  double rest[SIDES];
+  mju_cholFactor(sums->gram, TERMS, mjMINVAL);
+  for (int side = 0; side < SIDES; side++) {
+    double fit[TERMS];
+    mju_cholSolve(fit, sums->gram, sums->moments[side], TERMS);
+    phasor[side] = fit[COSINE] - I * fit[SINE];
+    const double left = sums->squares[side] - mju_dot(fit, sums->moments[side], TERMS);
+    rest[side] = sqrt(fmax(left, 0) / (double)tone->length);
+  }
+  const double complex ratio = phasor[OUT] / phasor[IN];
+  *noise =
+      2 * sqrt(3 / (double)tone->length) * (rest[OUT] + cabs(ratio) * rest[IN]) / cabs(phasor[IN]);
+  tone->point.distortion = M_SQRT2 * rest[OUT] / cabs(phasor[OUT]);
+  tone->rest = rest[OUT];
+  return ratio;
+}
+
+// The sine fades in, so that it rings the system as little as it can.
+static bool measure(void* context, Error* error) {
+  Tone* tone = context;
+  const double cycle = 2 * M_PI / tone->stride;
+  const int64_t shortest = llround(cycle * fmax(2, ceil((double)SHORTEST_BLOCK / cycle)));
+  double noise = 0;
+  tone->fade_steps = shortest / 2;
+  if (!run_block(tone, shortest / 2, error) || !run_block(tone, shortest, error)) return false;
+  double complex ratio = solve(tone, &noise);
+  for (int64_t length = shortest;; length *= 2) {
+    const double complex before = ratio;
+    if (!run_block(tone, length, error)) return false;
+    ratio = solve(tone, &noise);
+    if (!isfinite(cabs(ratio))) return FAIL(error, "the input does not move");
+    tone->point.gain = cabs(ratio);
+    tone->point.phase = carg(ratio);
+    tone->point.error = fmax(noise, cabs(ratio - before));
+    if (tone->point.error <= AGREED * tone->point.gain || length >= LONGEST_BLOCK ||
+        length >= MOST_GROWTH * shortest) {
+      return true;
+    }
+  }
+}
+
+bool tone_measure(Point* point, Probe* probe, const Response* response, double frequency,
+                  Error* error) {
+  Tone tone = {.probe = probe,
+               .response = response,
+               .amplitude = response->amplitude,
+               .stride = 2 * M_PI * frequency * probe->run->model.m->opt.timestep,
+               .point.frequency = frequency};
+  const bool ok = probe_try(probe, measure, &tone, error);
+  *point = tone.point;
+  return ok;
+}
+
+static bool listen(void* tone, Error* error) {
+  return run_block(tone, 10 * (int64_t)SHORTEST_BLOCK, error);
+}
+
+// The sine that is fitted here, and so left out, is far above any loop's oscillation.
+bool tone_listen(double* rms, Probe* probe, const Response* response, Error* error) {
+  Tone tone = {.probe = probe, .response = response, .stride = 3, .fade_steps = 1};
+  double noise = 0;
+  if (!probe_try(probe, listen, &tone, error)) return false;
+  solve(&tone, &noise);
+  *rms = tone.rest;
+  return true;
+}

@@ -1,0 +1,14 @@
+// One point of a frequency response: a sine goes in until what comes out repeats.
+#ifndef JCBSIM_RUNNER_RUN_RESPONSE_TONE_H_
+#define JCBSIM_RUNNER_RUN_RESPONSE_TONE_H_
+
+#include "runner/run/response/probe.h"
+#include "runner/run/response/response.h"
+
+bool tone_measure(Point* point, Probe* probe, const Response* response, double frequency,
+                  Error* error);
+
+// The rms of the output, or of what a loop returns, about its trend and without any sine.
+bool tone_listen(double* rms, Probe* probe, const Response* response, Error* error);
+
+#endif  // JCBSIM_RUNNER_RUN_RESPONSE_TONE_H_

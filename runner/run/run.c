@@ -1,0 +1,167 @@
+// The step of a run. It is mj_step taken apart, so that every signal is sampled at one instant.
+#include "runner/run/run.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "runner/run/response/measure.h"
+
+static void update_derived(Run* run) {
+  for (int i = 0; i < run->scenario.signals.count; i++) {
+    run->derived[i].value = expression_value(&run->derived[i].expression);
+  }
+}
+
+// The joint that a qpos or dof index belongs to.
+static const char* joint_name(const mjModel* m, int warning, int index) {
+  int joint = warning == mjWARN_BADQPOS ? 0 : m->dof_jntid[index];
+  while (warning == mjWARN_BADQPOS && joint + 1 < m->njnt && m->jnt_qposadr[joint + 1] <= index)
+    joint++;
+  const char* name = mj_id2name(m, mjOBJ_JOINT, joint);
+  return name ? name : "unnamed";
+}
+
+// Any of MuJoCo's warnings means that the result cannot be trusted.
+static bool check_physics(const Run* run, Error* error) {
+  const mjModel* m = run->model.m;
+  const mjData* d = run->model.d;
+  for (int warning = 0; warning < mjNWARNING; warning++) {
+    const mjWarningStat* stat = &d->warning[warning];
+    if (!stat->number) continue;
+    if (warning == mjWARN_BADQPOS || warning == mjWARN_BADQVEL || warning == mjWARN_BADQACC) {
+      return FAIL(error,
+                  "the physics diverged at %g s, at joint '%s'; look for an unstable loop, a huge "
+                  "force or a spring too stiff for the timestep",
+                  run->signals.time, joint_name(m, warning, stat->lastinfo));
+    }
+    return FAIL(error, "the physics failed at %g s: %s", run->signals.time,
+                mju_warningText(warning, (size_t)stat->lastinfo));
+  }
+  return true;
+}
+
+// Whether a ctrl follows anything but time.
+static bool feeds_back(const Run* run) {
+  for (int i = 0; i < run->model.m->nu; i++) {
+    const Expression* control = run->events.controls[i];
+    for (int j = 0; control && expression_signal(control, j); j++) {
+      if (expression_signal(control, j)->source != &run->signals.time) return true;
+    }
+  }
+  return false;
+}
+
+// What a ctrl reads must be of this instant, and not left over from the last step.
+static bool compute(Run* run, const Aside* aside, Error* error) {
+  const mjModel* m = run->model.m;
+  mjData* d = run->model.d;
+  mj_checkPos(m, d);
+  mj_checkVel(m, d);
+  if (!check_physics(run, error)) return false;
+  log_apply(&run->log);
+  if (run->events.controlling && feeds_back(run)) {
+    mj_forward(m, d);
+    update_derived(run);
+  }
+  events_apply(&run->events, run->time_ns);
+  if (aside && aside->excite) aside->excite(aside->context);
+  mj_forward(m, d);
+  mj_checkAcc(m, d);
+  update_derived(run);
+  return check_physics(run, error);
+}
+
+// A word at a time, since it runs at every step.
+static uint64_t hash_numbers(uint64_t hash, const mjtNum* numbers, mjtSize count) {
+  for (mjtSize i = 0; i < count; i++) {
+    uint64_t word = 0;
+    memcpy(&word, &numbers[i], sizeof word);
+    hash = (hash ^ word) * UINT64_C(0x9E3779B97F4A7C15);
+    hash ^= hash >> 32;
+  }
+  return hash;
+}
+
+static void hash_sample(Run* run) {
+  const mjModel* m = run->model.m;
+  const mjData* d = run->model.d;
+  const uint64_t motion =
+      hash_numbers(hash_numbers(run->trajectory_hash, d->qpos, m->nq), d->qvel, m->nv);
+  run->trajectory_hash = hash_numbers(motion, d->sensordata, m->nsensordata);
+}
+
+static void integrate(const mjModel* m, mjData* d) {
+  if (m->opt.integrator == mjINT_EULER) {
+    mj_Euler(m, d);
+  } else if (m->opt.integrator == mjINT_RK4) {
+    mj_RungeKutta(m, d, 4);
+  } else {
+    mj_implicit(m, d);
+  }
+}
+
+static bool bad_input(Run* run) {
+  run->stopped_as = OUTCOME_ERROR;
+  return false;
+}
+
+static bool step(Run* run, Error* error) {
+  run->stopped_as = OUTCOME_FAILED;
+  run->signals.time = (double)run->time_ns / 1e9;
+  if (!events_fire(&run->events, run->time_ns, false, error)) return bad_input(run);
+  if (!compute(run, NULL, error)) return false;
+  if (!events_fire(&run->events, run->time_ns, true, error)) return bad_input(run);
+
+  for (int i = 0; i < run->scenario.checks.count; i++) check_sample(&run->checks[i], run->time_ns);
+  log_sample(&run->log);
+  sizing_sample(&run->sizing);
+  trace_sample(&run->trace, run->time_ns);
+  if (run->observe) run->observe(run->observer);
+  hash_sample(run);
+  run->sampled_ns = run->time_ns;
+  run->complete = run->time_ns >= run->duration_ns;
+  if (run->complete) return events_finish(&run->events, error) || bad_input(run);
+
+  integrate(run->model.m, run->model.d);
+  run->time_ns += run->step_ns;
+  return transcript_update(&run->transcript, &run->events, run->model_path, run->time_ns, error) ||
+         bad_input(run);
+}
+
+static void check_responses(Run* run) {
+  for (int i = 0; i < run->scenario.responses.count; i++) {
+    if (run->responses[i].checked) response_measure(&run->responses[i], run);
+  }
+  for (Check* check = run->checks; check < run->checks + run->scenario.checks.count; check++) {
+    if (!check->response) continue;
+    const double value = response_read(check->response, (Quantity)check->metric->quantity).value;
+    if (!isnan(value)) series_add(&check->series, value);
+  }
+}
+
+bool run_step(Run* run, Error* error) {
+  if (!step(run, error)) return false;
+  if (run->complete) check_responses(run);
+  return true;
+}
+
+static bool step_to_the_end(void* argument, Error* error) {
+  Run* run = argument;
+  while (!run->complete) {
+    if (!step(run, error)) return false;
+  }
+  return true;
+}
+
+bool run_to_its_end(Run* run, Error* error) {
+  return model_guard(step_to_the_end, run, error);
+}
+
+bool run_step_aside(Run* run, const Aside* aside, Error* error) {
+  run->signals.time = (double)run->time_ns / 1e9;
+  if (!compute(run, aside, error)) return false;
+  if (aside->observe) aside->observe(aside->context);
+  integrate(run->model.m, run->model.d);
+  run->time_ns += run->step_ns;
+  return true;
+}

@@ -1,0 +1,80 @@
+// One run of a scenario: its model, signals, events and checks, step by step.
+#ifndef JCBSIM_RUNNER_RUN_RUN_H_
+#define JCBSIM_RUNNER_RUN_RUN_H_
+
+#include "runner/log/log.h"
+#include "runner/model/model.h"
+#include "runner/run/sizing.h"
+#include "runner/run/trace.h"
+#include "runner/run/transcript.h"
+
+// What the command line adds to every scenario.
+typedef struct {
+  SourceMap overrides;
+  const char* const* firmware_dirs;
+  int firmware_dir_count;
+} RunOptions;
+
+// The numbers are the exit statuses.
+typedef enum { OUTCOME_PASSED = 0, OUTCOME_FAILED = 1, OUTCOME_ERROR = 2 } Outcome;
+
+// A signal that the scenario defines.
+typedef struct {
+  Expression expression;
+  double value;
+} Derived;
+
+typedef struct {
+  Scenario scenario;
+  char* model_path;
+  Model model;
+  Signals signals;
+  Derived* derived;
+  Events events;
+  Response* responses;
+  Check* checks;
+  RobotLog log;
+  Sizing sizing;
+  Trace trace;
+  Transcript transcript;
+  uint64_t seed;
+  int64_t step_ns, duration_ns;
+
+  // Called where the checks take their samples: the one place where all signals are of one instant.
+  void (*observe)(void* observer);  // may be NULL
+  void* observer;
+
+  int64_t time_ns;
+  int64_t sampled_ns;        // of the last sample
+  uint64_t trajectory_hash;  // of the motion and the sensors at every sample so far
+  bool complete;             // it has reached its duration
+  Outcome stopped_as;        // why run_step failed
+} Run;
+
+// Loads everything and checks all input that can be checked without running. `run` must not move
+// afterwards. Call run_close even on failure.
+bool run_open(Run* run, const char* path, const RunOptions* options, Error* error);
+void run_close(Run* run);
+
+// The same for a scenario or a model, which runs as in a scenario of one second and no more keys.
+bool run_open_either(Run* run, const char* path, const RunOptions* options, Error* error);
+bool path_is_model(const char* path);
+
+// Samples the present and, unless that completes the run, steps once. Fails if the physics diverges
+// or a board refuses a line. Call it within model_guard.
+bool run_step(Run* run, Error* error);
+
+// Steps until the run is complete, but measures no response. It needs no model_guard.
+bool run_to_its_end(Run* run, Error* error);
+
+// What an experiment does in a step. Either function may be NULL.
+typedef struct {
+  void (*excite)(void* context);   // once the events have set ctrl and the pushes
+  void (*observe)(void* context);  // where the checks would take their samples
+  void* context;
+} Aside;
+
+// A step of an experiment: no event fires, nothing is checked or recorded, and there is no end.
+bool run_step_aside(Run* run, const Aside* aside, Error* error);
+
+#endif  // JCBSIM_RUNNER_RUN_RUN_H_

@@ -1,0 +1,194 @@
+// From a scenario file to a run that is ready for its first step.
+#include <ctype.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "plugin/base/memory.h"
+#include "runner/model/scatter.h"
+#include "runner/run/response/response.h"
+#include "runner/run/run.h"
+
+static bool open_model(Run* run, const RunOptions* options, Error* error) {
+  const Scenario* scenario = &run->scenario;
+  run->model_path = scenario_model_path(scenario);
+  const ModelRequest request = {run->model_path,        scenario->model,
+                                scenario->timestep,     {scenario->set, options->overrides},
+                                options->firmware_dirs, options->firmware_dir_count};
+  if (!model_open(&run->model, &request, error)) return false;
+  run->step_ns = llround(run->model.m->opt.timestep * 1e9);
+  return run->step_ns > 0 ||
+         FAIL(error, "%s: the timestep is under 1 ns; raise it", run->model_path);
+}
+
+// Seeds end where JSON numbers stop being exact.
+static bool read_seed(Run* run, Error* error) {
+  const Source* seed = &run->scenario.seed;
+  run->seed = jcbsim_seed(run->model.m, run->model.d);
+  if (!seed->text) return true;
+  char* end = NULL;
+  const uint64_t value = strtoull(seed->text, &end, 10);
+  if (!isdigit((unsigned char)seed->text[0]) || *end || value >= UINT64_C(1) << 53) {
+    return FAIL_AT(error, seed, "bad seed '%s'; give a whole number from 0 to 9e15", seed->text);
+  }
+  run->seed = value;
+  return true;
+}
+
+static bool place_joint(const Model* model, const SourcePair* pair, Error* error) {
+  const mjModel* m = model->m;
+  const int joint = model_find(m, mjOBJ_JOINT, &pair->key, error);
+  if (joint < 0) return false;
+  const int type = m->jnt_type[joint];
+  if (type != mjJNT_HINGE && type != mjJNT_SLIDE) {
+    return FAIL_AT(error, &pair->key, "only a hinge or slide can be placed here; use a keyframe");
+  }
+  const Unit unit = unit_named(type == mjJNT_HINGE ? "rad" : "m");
+  return read_quantity(model->d->qpos + m->jnt_qposadr[joint], NULL, &pair->value, &unit, error);
+}
+
+static bool set_start(void* argument, Error* error) {
+  Run* run = argument;
+  const Scenario* scenario = &run->scenario;
+  const Model* model = &run->model;
+  if (!read_seed(run, error) ||
+      !scatter_apply(model->m, model->d, &scenario->scatter, run->seed, error)) {
+    return false;
+  }
+  if (scenario->keyframe.text) {
+    const int key = model_find(model->m, mjOBJ_KEY, &scenario->keyframe, error);
+    if (key < 0) return false;
+    mj_resetDataKeyframe(model->m, model->d, key);
+  }
+  for (int i = 0; i < scenario->initial.count; i++) {
+    if (!place_joint(model, &scenario->initial.items[i], error)) return false;
+  }
+  jcbsim_set_seed(model->m, model->d, run->seed);
+  mj_forward(model->m, model->d);
+  return true;
+}
+
+// Each may use those before it.
+static bool derive_signals(Run* run, Error* error) {
+  const SourceMap* map = &run->scenario.signals;
+  run->derived = allocate((size_t)map->count, sizeof(Derived));
+  for (int i = 0; i < map->count; i++) {
+    const Source* name = &map->items[i].key;
+    Derived* derived = &run->derived[i];
+    if (signals_find(&run->signals, name->text) || !strcmp(name->text, "pi")) {
+      return FAIL_AT(error, name, "'%s' is taken; choose another name", name->text);
+    }
+    if (!expression_compile_filtered(&derived->expression, &map->items[i].value, &run->signals,
+                                     error)) {
+      return false;
+    }
+    Unit* unit = &derived->expression.unit;
+    signals_add(&run->signals, format_text("%s", name->text), unit->known ? unit->text : NULL,
+                &derived->value);
+  }
+  return true;
+}
+
+static bool bind_responses(Run* run, Error* error) {
+  const ResponseSpec* specs = run->scenario.responses.items;
+  run->responses = allocate((size_t)run->scenario.responses.count, sizeof(Response));
+  for (int i = 0; i < run->scenario.responses.count; i++) {
+    for (int j = 0; j < i && specs[i].name.text; j++) {
+      if (!specs[j].name.text || strcmp(specs[i].name.text, specs[j].name.text) != 0) continue;
+      return FAIL_AT(error, &specs[i].name, "two responses have this name; rename one");
+    }
+    if (!response_bind(&run->responses[i], &specs[i], &run->signals, error)) return false;
+  }
+  return true;
+}
+
+static bool bind_checks(Run* run, Error* error) {
+  const CheckSpec* specs = run->scenario.checks.items;
+  run->checks = allocate((size_t)run->scenario.checks.count, sizeof(Check));
+  for (int i = 0; i < run->scenario.checks.count; i++) {
+    for (int j = 0; j < i && specs[i].name.text; j++) {
+      if (!specs[j].name.text || strcmp(specs[i].name.text, specs[j].name.text) != 0) continue;
+      return FAIL_AT(error, &specs[i].name, "the check on line %d has this name too; rename one",
+                     specs[j].name.line);
+    }
+    if (!check_bind(&run->checks[i], &specs[i], &run->events, error)) return false;
+    if (run->checks[i].metric->quantity &&
+        !check_bind_response(&run->checks[i], run->responses, run->scenario.responses.count,
+                             error)) {
+      return false;
+    }
+  }
+  return true;
+}
+
+bool run_open(Run* run, const char* path, const RunOptions* options, Error* error) {
+  *run = (Run){0};
+  const Scenario* scenario = &run->scenario;
+  if (!scenario_open(&run->scenario, path, &options->overrides, error) ||
+      !read_time(&run->duration_ns, &scenario->duration, error) ||
+      !log_open(&run->log, &run->duration_ns, scenario, error)) {
+    return false;
+  }
+  if (run->duration_ns == 0)
+    return FAIL_AT(error, &scenario->duration, "the duration is 0; give more");
+  if (!open_model(run, options, error) || !model_guard(set_start, run, error)) return false;
+  signals_open(&run->signals, run->model.m, run->model.d);
+  transcript_open(&run->transcript, run->model.m, run->model.d);
+  sizing_open(&run->sizing, run->model.m, run->model.d);
+  return log_add_signals(&run->log, &run->signals, error) && derive_signals(run, error) &&
+         log_bind_matches(&run->log, scenario, &run->signals, error) &&
+         events_bind(&run->events, scenario, &run->signals, error) && bind_responses(run, error) &&
+         bind_checks(run, error) &&
+         trace_bind(&run->trace, scenario, &run->signals, run->checks, error);
+}
+
+bool path_is_model(const char* path) {
+  const char* suffix = strrchr(path, '.');
+  return suffix && (!strcasecmp(suffix, ".xml") || !strcasecmp(suffix, ".mjcf"));
+}
+
+// A model's scenario is a file in memory, and the model is given as --set would give it.
+bool run_open_either(Run* run, const char* path, const RunOptions* options, Error* error) {
+  static const char EMPTY[] = "duration: 1 s\n";
+  if (!path_is_model(path)) return run_open(run, path, options, error);
+  const int count = options->overrides.count;
+  RunOptions own = *options;
+  own.overrides = (SourceMap){allocate((size_t)count + 1, sizeof(SourcePair)), count + 1};
+  own.overrides.items[0] = (SourcePair){{.text = "model"}, {.text = path, .file = "jcbsim"}};
+  for (int i = 0; i < count; i++) own.overrides.items[i + 1] = options->overrides.items[i];
+
+  *run = (Run){0};
+  const int file = memfd_create("scenario", MFD_CLOEXEC);
+  char* name = format_text("/proc/self/fd/%d", file);
+  const bool ok = write(file, EMPTY, strlen(EMPTY)) > 0 ? run_open(run, name, &own, error)
+                                                        : FAIL(error, "out of memory or files");
+  run->scenario.where.file = path;
+  close(file);
+  free(name);
+  free(own.overrides.items);
+  return ok;
+}
+
+void run_close(Run* run) {
+  for (int i = 0; run->responses && i < run->scenario.responses.count; i++) {
+    response_free(&run->responses[i]);
+  }
+  free(run->responses);
+  for (int i = 0; run->checks && i < run->scenario.checks.count; i++) check_free(&run->checks[i]);
+  for (int i = 0; run->derived && i < run->scenario.signals.count; i++) {
+    expression_free(&run->derived[i].expression);
+  }
+  free(run->checks);
+  free(run->derived);
+  free(run->model_path);
+  log_close(&run->log);
+  sizing_close(&run->sizing);
+  trace_free(&run->trace);
+  transcript_close(&run->transcript);
+  events_free(&run->events);
+  signals_close(&run->signals);
+  model_close(&run->model);
+  scenario_close(&run->scenario);
+}

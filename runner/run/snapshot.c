@@ -1,0 +1,206 @@
+// One list of fields serves both directions, so saving and restoring cannot drift apart.
+#include "runner/run/snapshot.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "plugin/base/memory.h"
+
+enum { MOST_SAMPLES = 1 << 24 };  // that a Series keeps
+
+typedef struct {
+  Snapshot* out;       // when saving
+  const Snapshot* in;  // when restoring
+  size_t at;
+  bool broken;
+} Archive;
+
+// Where the next `size` bytes are; NULL, when restoring, if there are not so many.
+static uint8_t* claim(Archive* archive, size_t size) {
+  Snapshot* out = archive->out;
+  if (out && (!out->bytes || archive->at + size > out->capacity)) {
+    out->capacity = archive->at + size + 2048;
+    uint8_t* larger = allocate(out->capacity, 1);
+    if (out->bytes) memcpy(larger, out->bytes, archive->at);
+    free(out->bytes);
+    out->bytes = larger;
+  }
+  archive->broken |= !out && size > archive->in->size - archive->at;
+  if (archive->broken) return NULL;
+  archive->at += size;
+  return (out ? out->bytes : archive->in->bytes) + archive->at - size;
+}
+
+static void transfer(Archive* archive, void* data, size_t size) {
+  uint8_t* place = size ? claim(archive, size) : NULL;
+  if (place) memcpy(archive->out ? place : data, archive->out ? data : place, size);
+}
+
+#define TRANSFER(archive, field) transfer(archive, &(field), sizeof(field))
+
+// A number that comes back only if it is from 0 to `most`.
+static int64_t transfer_count(Archive* archive, int64_t count, int64_t most) {
+  TRANSFER(archive, count);
+  archive->broken |= archive->in && (count < 0 || count > most);
+  return archive->broken ? 0 : count;
+}
+
+// A number that the run must have in common with the snapshot.
+static void expect(Archive* archive, int64_t own) {
+  if (transfer_count(archive, own, own) != own) archive->broken = true;
+}
+
+static void transfer_physics(Archive* archive, const Model* model) {
+  const size_t count = (size_t)mj_stateSize(model->m, mjSTATE_INTEGRATION);
+  mjtNum* state = allocate(count, sizeof *state);
+  expect(archive, (int64_t)count);
+  if (archive->out) mj_getState(model->m, model->d, state, mjSTATE_INTEGRATION);
+  transfer(archive, state, count * sizeof *state);
+  if (archive->in && !archive->broken) {
+    mj_setState(model->m, model->d, state, mjSTATE_INTEGRATION);
+    memset(model->d->warning, 0, sizeof model->d->warning);
+  }
+  free(state);
+}
+
+static void transfer_event(Archive* archive, Events* events, Event* event) {
+  TRANSFER(archive, event->fired_ns);
+  TRANSFER(archive, event->first_line);
+  TRANSFER(archive, event->last_line);
+  TRANSFER(archive, event->duration_ns);
+  expect(archive, event->control_count);
+  for (int i = 0; i < event->control_count; i++) {
+    const Expression** latest = &events->controls[event->controls[i].ctrl];
+    if (!transfer_count(archive, *latest == &event->controls[i].value, 1)) continue;
+    *latest = &event->controls[i].value;
+    events->controlling = true;
+  }
+}
+
+static void transfer_events(Archive* archive, Events* events) {
+  if (archive->in) {
+    for (int i = 0; i < events->signals->m->nu; i++) events->controls[i] = NULL;
+    events->controlling = false;
+  }
+  expect(archive, events->count);
+  for (int i = 0; i < events->count; i++) transfer_event(archive, events, &events->items[i]);
+}
+
+// Samples come back through series_add, which sizes their array as it expects to find it.
+static void transfer_samples(Archive* archive, Series* series) {
+  const int64_t own = series->count < MOST_SAMPLES ? series->count : MOST_SAMPLES;
+  const int64_t kept = transfer_count(archive, own, MOST_SAMPLES);
+  if (archive->out) {
+    transfer(archive, series->samples, (size_t)kept * sizeof(double));
+    return;
+  }
+  series_free(series);
+  for (series->count = 0; series->count < kept && !archive->broken;) {
+    double sample = 0;
+    TRANSFER(archive, sample);
+    series_add(series, sample);
+  }
+}
+
+static void transfer_check(Archive* archive, Check* check) {
+  Series* series = &check->series;
+  expect(archive, check->metric - metrics);
+  if (series->keeps_samples) transfer_samples(archive, series);
+  series->count = transfer_count(archive, series->count, INT64_MAX);
+  TRANSFER(archive, series->unsettled);
+  TRANSFER(archive, series->first);
+  TRANSFER(archive, series->last);
+  TRANSFER(archive, series->min);
+  TRANSFER(archive, series->max);
+  TRANSFER(archive, series->sum);
+  TRANSFER(archive, series->sum_of_squares);
+  TRANSFER(archive, check->bad_ns);
+  TRANSFER(archive, check->crossed_ns);
+}
+
+static void transfer_line(Archive* archive, const Transcript* transcript, Utterance* line) {
+  int64_t speaker = 0;
+  while (archive->out && transcript->speakers[speaker].name != line->board) speaker++;
+  speaker = transfer_count(archive, speaker, transcript->speaker_count - 1);
+  const int64_t length =
+      transfer_count(archive, archive->out ? (int64_t)strlen(line->text) : 0, UINT16_MAX);
+  if (archive->in) {
+    line->board = archive->broken ? "" : transcript->speakers[speaker].name;
+    line->text = allocate((size_t)length + 1, 1);
+  }
+  TRANSFER(archive, line->time_ns);
+  transfer(archive, line->text, (size_t)length);
+}
+
+static void transfer_transcript(Archive* archive, Transcript* transcript) {
+  expect(archive, transcript->speaker_count);
+  for (int i = 0; i < transcript->speaker_count; i++) {
+    Speaker* speaker = &transcript->speakers[i];
+    TRANSFER(archive, speaker->cursor);
+    speaker->length =
+        (size_t)transfer_count(archive, (int64_t)speaker->length, sizeof speaker->line - 1);
+    transfer(archive, speaker->line, speaker->length);
+  }
+  TRANSFER(archive, transcript->dropped);
+  const int count = (int)transfer_count(archive, transcript->count, UINT16_MAX);
+  while (archive->in && transcript->count) free(transcript->lines[--transcript->count].text);
+  for (int i = 0; i < count; i++) {
+    if (archive->in) {
+      transcript->lines = grow(transcript->lines, transcript->count++, sizeof(Utterance));
+    }
+    transfer_line(archive, transcript, &transcript->lines[i]);
+  }
+}
+
+static void transfer_log(Archive* archive, RobotLog* log) {
+  expect(archive, log->count);
+  for (int i = 0; i < log->count; i++) {
+    LogColumn* column = &log->columns[i];
+    const int count = column->simulated ? column->samples.count : 0;
+    expect(archive, count);
+    transfer(archive, column->simulated, (size_t)count * sizeof(double));
+    TRANSFER(archive, column->last_time);
+    TRANSFER(archive, column->last_value);
+  }
+}
+
+static void transfer_run(Archive* archive, Run* run) {
+  expect(archive, run->step_ns);
+  transfer_physics(archive, &run->model);
+  transfer_events(archive, &run->events);
+  expect(archive, run->scenario.checks.count);
+  for (int i = 0; i < run->scenario.checks.count; i++) transfer_check(archive, &run->checks[i]);
+  expect(archive, run->scenario.signals.count);
+  for (int i = 0; i < run->scenario.signals.count; i++) TRANSFER(archive, run->derived[i].value);
+  expect(archive, run->signals.memory_size);
+  transfer(archive, run->signals.memory, (size_t)run->signals.memory_size * sizeof(double));
+  transfer_transcript(archive, &run->transcript);
+  expect(archive, run->sizing.count);
+  transfer(archive, run->sizing.duties, (size_t)run->sizing.count * sizeof(Duty));
+  transfer_log(archive, &run->log);
+  TRANSFER(archive, run->trace.next_ns);
+  TRANSFER(archive, run->time_ns);
+  TRANSFER(archive, run->sampled_ns);
+  TRANSFER(archive, run->trajectory_hash);
+  run->complete = transfer_count(archive, run->complete, 1);
+}
+
+void snapshot_save(Snapshot* snapshot, Run* run) {
+  Archive archive = {.out = snapshot};
+  transfer_run(&archive, run);
+  snapshot->size = archive.at;
+}
+
+bool snapshot_restore(Run* run, const Snapshot* snapshot) {
+  Archive archive = {.in = snapshot};
+  transfer_run(&archive, run);
+  if (archive.broken || archive.at != snapshot->size) return false;
+  run->signals.time = (double)run->time_ns / 1e9;
+  mj_forward(run->model.m, run->model.d);
+  return true;
+}
+
+void snapshot_free(Snapshot* snapshot) {
+  free(snapshot->bytes);
+  *snapshot = (Snapshot){0};
+}

@@ -1,0 +1,23 @@
+// All that changes in a run, saved between two steps. Going on from it repeats the run bit for bit.
+#ifndef JCBSIM_RUNNER_RUN_SNAPSHOT_H_
+#define JCBSIM_RUNNER_RUN_SNAPSHOT_H_
+
+#include "runner/run/run.h"
+
+// All zero is empty. It holds no pointers into the run.
+typedef struct {
+  uint8_t* bytes;
+  size_t size, capacity;
+} Snapshot;
+
+// Reuses the snapshot's memory. The run does not change.
+void snapshot_save(Snapshot* snapshot, Run* run);
+
+// Into the run that it came from, even one that has failed, or into another with the same scenario
+// and firmware. Signals are valid afterwards. False if it does not fit, and then the run is of no
+// more use. Call it within model_guard.
+bool snapshot_restore(Run* run, const Snapshot* snapshot);
+
+void snapshot_free(Snapshot* snapshot);
+
+#endif  // JCBSIM_RUNNER_RUN_SNAPSHOT_H_

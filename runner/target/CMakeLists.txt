@@ -1,1 +1,0 @@
-target_sources(jcbsim_runner PRIVATE avr.c)
