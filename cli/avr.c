@@ -10,6 +10,7 @@
 #include "plugin/base/memory.h"
 #include "plugin/base/suggest.h"
 #include "runner/base/discover.h"
+#include "runner/base/json.h"
 #include "runner/base/text.h"
 #include "runner/replay/recording.h"
 #include "runner/replay/replay.h"
@@ -83,12 +84,26 @@ static bool check_board(Survey* survey, const char* scenario, const RecordedBoar
   if (!entry) return false;
   json_object_set_new(entry, "scenario", json_text(scenario));
   json_array_append_new(survey->boards, entry);
-  survey->identical &= json_is_true(json_object_get(entry, "identical"));
+  survey->identical &= flag_of(entry, "identical");
   if (!survey->arguments->json) print_board(entry);
   return true;
 }
 
+// What else is wrong with the scenario shows when it is recorded.
+static bool lacks_boards(const Survey* survey, const char* scenario) {
+  Run run;
+  Error error;
+  JcbsimBoard board;
+  const bool opened = run_open(&run, scenario, &survey->arguments->run, &error);
+  const Model* model = &run.model;
+  const bool lacks = opened && !jcbsim_board(&board, model->m, model->d,
+                                             jcbsim_device_count(model->m, model->d) - 1);
+  run_close(&run);
+  return lacks;
+}
+
 static bool check_scenario(Survey* survey, char* scenario, Error* error) {
+  if (!survey->only && lacks_boards(survey, scenario)) return true;
   Recording recording = {0};
   Suggestion suggestion = {.typed = survey->only ? survey->only : ""};
   bool ok = record(survey, scenario, error) && recording_open(&recording, survey->recording, error);
@@ -117,7 +132,7 @@ static Outcome conclude(const Survey* survey) {
   json_t* all =
       json_pack("{si ss sb sO so}", "format", AVR_FORMAT, "chip", "atmega1284p", "identical",
                 survey->identical, "boards", survey->boards, "skipped", skipped);
-  if (survey->arguments->json) result_print(stdout, all);
+  if (survey->arguments->json) json_print(stdout, all);
   for (size_t i = 0; !survey->arguments->json && i < json_array_size(skipped); i++) {
     print_line(stdout, "Not checked, for lack of an AVR build: ",
                json_string_value(json_array_get(skipped, i)));
@@ -136,6 +151,8 @@ static bool check_all(Survey* survey, Error* error) {
   for (int i = 0; ok && i < list.count; i++) ok = check_scenario(survey, list.paths[i], error);
   path_list_free(&list);
   if (!ok || json_array_size(survey->boards)) return ok;
+  if (!json_object_size(survey->skipped))
+    return FAIL(error, "no scenario has a board; give one that runs firmware");
   return FAIL(error, "no board has an AVR build; make one: cmake --build build --target %s_avr",
               json_object_iter_key(json_object_iter(survey->skipped)));
 }

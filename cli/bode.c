@@ -3,7 +3,7 @@
 
 #include "cli/reports.h"
 #include "plugin/base/memory.h"
-#include "runner/base/text.h"
+#include "runner/base/json.h"
 #include "runner/report/report.h"
 #include "runner/result/response_output.h"
 #include "runner/result/result.h"
@@ -63,7 +63,7 @@ static Outcome measure(Run* run, Response* responses, int count, const Arguments
   json_t* json = json_pack("{si so sI so}", "format", BODE_FORMAT, "scenario",
                            json_text(arguments->operands[0]), "seed", (json_int_t)run->seed,
                            "responses", list);
-  if (arguments->json) result_print(stdout, json);
+  if (arguments->json) json_print(stdout, json);
   outcome = reports_save(arguments, report, "bode.json", json, outcome);
   if (arguments->out && !save_csv(arguments, responses, count, &error)) {
     outcome = complain(error.text);

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli/analysis.h"
+#include "cli/reports.h"
 #include "plugin/base/memory.h"
 
 static bool read_options(Study* study, const Arm* arm, const Arguments* arguments, Error* error) {
@@ -33,8 +33,8 @@ static Outcome execute(const Arguments* arguments) {
   json_t* result = ready ? characterize(&arm, &study) : NULL;
   arm_close(&arm);
   if (!ready) return complain(error.text);
-  return analysis_finish(arguments, "characterize.json", result, characterize_sheet(result),
-                         OUTCOME_PASSED);
+  return reports_finish(arguments, "characterize.json", result, characterize_sheet(result),
+                        OUTCOME_PASSED);
 }
 
 static const Option own[] = {

@@ -4,6 +4,7 @@
 
 #include <stdio.h>
 
+#include "plugin/base/memory.h"
 #include "runner/batch/batch.h"
 
 // Bits, so that a verb can list the options that it takes.
@@ -49,8 +50,7 @@ typedef struct {
   bool json, help;
   Given* given;  // the verb's own options, in order
   int given_count;
-  char** texts;  // that the overrides point to
-  int text_count;
+  Pile kept;  // that the overrides point to
 } Arguments;
 
 typedef struct {
@@ -60,7 +60,7 @@ typedef struct {
   const char* details;
   int options;
   Outcome (*execute)(const Arguments* arguments);
-  const Option* own;  // options that no other verb has, up to a zero entry; may be NULL
+  const Option* own;  // options that this verb reads itself, up to a zero entry; may be NULL
 } Verb;
 
 extern const Verb bode_verb, tune_verb;
@@ -82,6 +82,9 @@ bool arguments_set(Arguments* arguments, const char* option, const char* value, 
 
 // The last value that --set or --seed gave to a key, or NULL.
 const char* arguments_override(const Arguments* arguments, const char* key);
+
+// The model that the first operand names, with what --set changes in it.
+bool arguments_model(ModelRequest* request, const Arguments* arguments, Error* error);
 
 void print_verb_help(FILE* out, const Verb* verb);
 

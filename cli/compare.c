@@ -1,16 +1,17 @@
 // jcbsim compare
 #include "runner/compare/compare.h"
 
-#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "cli/reports.h"
 #include "plugin/base/memory.h"
+#include "runner/base/json.h"
 #include "runner/compare/compare_report.h"
 #include "runner/compare/judge.h"
 #include "runner/result/result.h"
+#include "runner/signals/quantity.h"
 
 // make_side finds each pair by its place.
 static const Option own[] = {
@@ -33,10 +34,7 @@ static bool make_side(Side* side, Arguments* holder, const Arguments* arguments,
   for (int i = 0; i < shared->firmware_dir_count; i++)
     holder->firmware_dirs[i + 1] = shared->firmware_dirs[i];
   SourceMap* map = &holder->run.overrides;
-  for (; map->count < shared->overrides.count; map->count++) {
-    map->items = grow(map->items, map->count, sizeof(SourcePair));
-    map->items[map->count] = shared->overrides.items[map->count];
-  }
+  source_map_append(map, &shared->overrides);
   for (const Given* given = arguments->given;
        given && given < arguments->given + arguments->given_count; given++) {
     if (given->option != &own[index]) continue;
@@ -56,20 +54,16 @@ static bool make_side(Side* side, Arguments* holder, const Arguments* arguments,
 
 static bool read_first_seed(int64_t* first, const Arguments* arguments, Error* error) {
   const char* text = arguments_override(arguments, "seed");
-  char* end = NULL;
   *first = arguments->seed_count ? arguments->first_seed : 1;
-  if (text) *first = strtoll(text, &end, 10);
   return !text ||
-         (isdigit((unsigned char)*text) && !*end &&
-          *first < (INT64_C(1) << 53) - MOST_ADDED_SEEDS) ||
-         FAIL(error, "--seed: bad seed '%s'; give a whole number from 0 to 9e15", text);
+         read_seed(first, &(Source){.text = text, .file = "--seed"}, MOST_ADDED_SEEDS, error);
 }
 
 static Outcome conclude(json_t* comparison, const Arguments* arguments) {
   const Change most = arguments_value(arguments, "--strict") ? CHANGE_BETTER : CHANGE_INCONCLUSIVE;
   json_t* report = report_of_comparison(comparison);
   if (arguments->json) {
-    result_print(stdout, comparison);
+    json_print(stdout, comparison);
   } else {
     comparison_print(stdout, report);
   }

@@ -7,7 +7,6 @@
 
 #include "cli/cli.h"
 #include "plugin/base/memory.h"
-#include "plugin/base/suggest.h"
 
 static const Option own_options[] = {
     {0, "--board", "NAME", "the board whose firmware gdb sees; required"},
@@ -25,22 +24,12 @@ static void add(Words* words, char* word) {
 }
 
 static bool check_board(const Arguments* arguments, const char* name, Error* error) {
+  if (!name)
+    return FAIL(error, "jcbsim debug needs --board NAME; 'jcbsim info MODEL' lists the boards");
   Run run;
-  const bool opened = run_open(&run, arguments->operands[0], &arguments->run, error);
-  Suggestion suggestion = {.typed = name ? name : ""};
-  bool found = false;
-  for (int i = 0; opened && i < jcbsim_device_count(run.model.m, run.model.d); i++) {
-    JcbsimBoard board;
-    if (!jcbsim_board(&board, run.model.m, run.model.d, i)) continue;
-    const char* own = jcbsim_device(run.model.m, run.model.d, i).name;
-    found = found || !strcmp(own, suggestion.typed);
-    suggestion_offer(&suggestion, own);
-  }
-  if (opened && !found) {
-    if (name) error_set(error, "--board: the model has no board '%s'", name);
-    if (!name) error_set(error, "jcbsim debug needs --board NAME");
-    suggestion_append(error, &suggestion, "'jcbsim info MODEL' lists the boards");
-  }
+  const Source board = {.text = name, .file = "--board"};
+  const bool found = run_open(&run, arguments->operands[0], &arguments->run, error) &&
+                     model_find_board(run.model.m, run.model.d, &board, false, error) >= 0;
   run_close(&run);
   return found;
 }

@@ -7,8 +7,9 @@
 #include <strings.h>
 #include <unistd.h>
 
-#include "cli/analysis.h"
+#include "cli/reports.h"
 #include "plugin/base/memory.h"
+#include "runner/base/discover.h"
 
 static const char USUAL_FOLDER[] = "fitted";
 
@@ -19,18 +20,13 @@ static void on_interrupt(int number) {
   raise(number);
 }
 
-static bool is_scenario(const char* path) {
-  const char* suffix = strrchr(path, '.');
-  return suffix && (!strcasecmp(suffix, ".yaml") || !strcasecmp(suffix, ".yml"));
-}
-
 // Logs that follow a scenario take the place of its own. One that is held out has the first
 // scenario.
 static bool list_takes(Problem* problem, const Arguments* arguments, Error* error) {
   const char* scenario = arguments->operands[0];
   problem->takes =
       allocate((size_t)arguments->operand_count + (size_t)arguments->given_count, sizeof(Take));
-  if (!is_scenario(scenario)) {
+  if (!path_is_scenario(scenario)) {
     return FAIL(error, "%s: this is no .yaml file; start with the scenario that names the columns",
                 scenario);
   }
@@ -39,9 +35,9 @@ static bool list_takes(Problem* problem, const Arguments* arguments, Error* erro
     const char* path =
         held_out ? arguments->given[i - arguments->operand_count].value : arguments->operands[i];
     if (held_out) scenario = arguments->operands[0];
-    if (is_scenario(path)) scenario = path;
+    if (path_is_scenario(path)) scenario = path;
     if (scenario == path && i + 1 < arguments->operand_count &&
-        !is_scenario(arguments->operands[i + 1]))
+        !path_is_scenario(arguments->operands[i + 1]))
       continue;
     Take* take = &problem->takes[problem->take_count++];
     take->scenario = scenario;
@@ -68,7 +64,7 @@ static Outcome execute(const Arguments* given) {
   problem_close(&problem);
   free(problem.takes);
   if (outcome == OUTCOME_PASSED)
-    return analysis_finish(&arguments, "fit.json", fit.result, fit.sheet, outcome);
+    return reports_finish(&arguments, "fit.json", fit.result, fit.sheet, outcome);
   complain(error.text);
   return outcome;
 }

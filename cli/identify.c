@@ -4,9 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli/analysis.h"
+#include "cli/reports.h"
 #include "plugin/base/memory.h"
-#include "runner/base/text.h"
 
 // The caller frees them.
 static Trial* list_trials(int* count, const Arguments* arguments) {
@@ -40,7 +39,7 @@ static Outcome examine(const Arm* arm, const Arguments* arguments) {
     complain(error.text);
     return outcome == OUTCOME_PASSED ? OUTCOME_ERROR : outcome;
   }
-  return analysis_finish(arguments, "identify.json", result, identify_sheet(result), outcome);
+  return reports_finish(arguments, "identify.json", result, identify_sheet(result), outcome);
 }
 
 static Outcome execute(const Arguments* arguments) {

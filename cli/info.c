@@ -1,5 +1,6 @@
 // jcbsim info
-#include "cli/analysis.h"
+#include "cli/cli.h"
+#include "runner/base/json.h"
 #include "runner/result/inventory.h"
 #include "runner/result/result.h"
 
@@ -13,7 +14,7 @@ static Outcome describe(const Model* model, const Arguments* arguments) {
     outcome =
         complain("--signals: nothing matches; use * for any text, as in 'knee/*' or 'BOARD:*'");
   } else if (arguments->json) {
-    result_print(stdout, inventory);
+    json_print(stdout, inventory);
   } else if (arguments->signals) {
     inventory_print_signals(stdout, inventory);
   } else {

@@ -1,5 +1,4 @@
 // The options of every verb. One table serves parsing and help.
-#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -8,6 +7,8 @@
 #include "cli/cli.h"
 #include "plugin/base/memory.h"
 #include "plugin/base/suggest.h"
+#include "runner/base/discover.h"
+#include "runner/signals/quantity.h"
 
 enum { MOST_SEEDS = 10000 };
 
@@ -49,17 +50,8 @@ void print_verb_help(FILE* out, const Verb* verb) {
   }
 }
 
-static const char* keep(Arguments* arguments, char* text) {
-  arguments->texts = (char**)grow((void*)arguments->texts, arguments->text_count, sizeof(char*));
-  return arguments->texts[arguments->text_count++] = text;
-}
-
 static void add_override(Arguments* arguments, const char* key, const char* value, char* origin) {
-  SourceMap* map = &arguments->run.overrides;
-  const char* where = keep(arguments, origin);
-  map->items = grow(map->items, map->count, sizeof(SourcePair));
-  map->items[map->count++] =
-      (SourcePair){{.text = key, .file = where}, {.text = value, .file = where}};
+  source_map_add(&arguments->run.overrides, key, value, pile_keep(&arguments->kept, origin));
 }
 
 bool arguments_set(Arguments* arguments, const char* option, const char* value, Error* error) {
@@ -67,7 +59,7 @@ bool arguments_set(Arguments* arguments, const char* option, const char* value, 
   if (!equals || equals == value) {
     return FAIL(error, "%s %s: write KEY=VALUE, as in %s duration=2s", option, value, option);
   }
-  const char* key = keep(arguments, format_text("%.*s", (int)(equals - value), value));
+  const char* key = pile_keep(&arguments->kept, format_text("%.*s", (int)(equals - value), value));
   add_override(arguments, key, equals + 1, format_text("%s %s", option, value));
   return true;
 }
@@ -93,11 +85,10 @@ static bool take_jobs(Arguments* arguments, const char* value, Error* error) {
 }
 
 static bool take_seeds(Arguments* arguments, const char* value, Error* error) {
-  char* end = NULL;
-  const long long first = isdigit((unsigned char)*value) ? strtoll(value, &end, 10) : -1;
-  const bool range = end && !strncmp(end, "..", 2) && isdigit((unsigned char)end[2]);
-  const long long last = range ? strtoll(end + 2, &end, 10) : -1;
-  if (!range || *end || last < first || last - first >= MOST_SEEDS || last >= 1LL << 53) {
+  const char* end = NULL;
+  const int64_t first = seed_at(&end, value);
+  const int64_t last = first >= 0 && !strncmp(end, "..", 2) ? seed_at(&end, end + 2) : -1;
+  if (last < 0 || *end || last < first || last - first >= MOST_SEEDS) {
     return FAIL(error, "--seeds %s: write the first and the last of up to %d, as in --seeds 1..20",
                 value, MOST_SEEDS);
   }
@@ -145,7 +136,7 @@ static bool parse_option(Arguments* arguments, const Verb* verb, char** argv, in
   const char* word = strcmp(argv[*at], "-h") ? argv[*at] : "--help";
   const char* equals = strchr(word, '=');
   const char* name =
-      equals ? keep(arguments, format_text("%.*s", (int)(equals - word), word)) : word;
+      equals ? pile_keep(&arguments->kept, format_text("%.*s", (int)(equals - word), word)) : word;
   const Option* option = find_option(verb, name, error);
   if (!option) return false;
   if (!option->value) {
@@ -191,6 +182,26 @@ bool arguments_parse(Arguments* arguments, const Verb* verb, int argc, char** ar
   return arguments->help || check_operands(verb, arguments->operand_count, error);
 }
 
+bool arguments_model(ModelRequest* request, const Arguments* arguments, Error* error) {
+  const RunOptions* run = &arguments->run;
+  *request = (ModelRequest){.path = arguments->operands[0],
+                            .sets = {run->overrides},
+                            .firmware_dirs = run->firmware_dirs,
+                            .firmware_dir_count = run->firmware_dir_count};
+  for (int i = 0; i < run->overrides.count; i++) {
+    const SourcePair* pair = &run->overrides.items[i];
+    if (!strcmp(pair->key.text, "timestep")) {
+      request->timestep = pair->value;
+    } else if (!strchr(pair->key.text, '.')) {
+      return FAIL_AT(error, &pair->key, "a model has only timestep and INSTANCE.ATTRIBUTE to set");
+    }
+  }
+  if (path_is_scenario(request->path)) {
+    return FAIL(error, "%s: this is a scenario; give the MJCF file that it names", request->path);
+  }
+  return true;
+}
+
 const char* arguments_override(const Arguments* arguments, const char* key) {
   const SourceMap* map = &arguments->run.overrides;
   for (int i = map->count - 1; i >= 0; i--) {
@@ -208,8 +219,7 @@ const char* arguments_value(const Arguments* arguments, const char* name) {
 
 void arguments_free(Arguments* arguments) {
   free(arguments->given);
-  for (int i = 0; i < arguments->text_count; i++) free(arguments->texts[i]);
-  free((void*)arguments->texts);
+  pile_free(&arguments->kept);
   free((void*)arguments->operands);
   free((void*)arguments->firmware_dirs);
   free(arguments->run.overrides.items);

@@ -3,6 +3,7 @@
 
 #include "cli/cli.h"
 #include "runner/base/builds.h"
+#include "runner/base/json.h"
 #include "runner/base/text.h"
 #include "runner/replay/replay.h"
 #include "runner/result/result.h"
@@ -38,7 +39,7 @@ static void print_replay(const json_t* replay) {
   const char* name = NULL;
   const json_t* image = NULL;
   json_object_foreach(json_object_get(replay, "images"), name, image) {
-    const bool same = json_is_true(json_object_get(image, "as_recorded"));
+    const bool same = flag_of(image, "as_recorded");
     print_line(stdout, same ? "as recorded  " : "another one  ", text_of(image, "path"));
   }
   const json_t* differences = json_object_get(replay, "differences");
@@ -69,11 +70,11 @@ static Outcome execute(const Arguments* arguments) {
       &(ReplayRequest){arguments->operands[0], replayed, recorded, false, arguments->jobs}, &error);
   if (!replay) return complain(error.text);
   if (arguments->json) {
-    result_print(stdout, replay);
+    json_print(stdout, replay);
   } else {
     print_replay(replay);
   }
-  const bool identical = json_is_true(json_object_get(replay, "identical"));
+  const bool identical = flag_of(replay, "identical");
   json_decref(replay);
   return identical ? OUTCOME_PASSED : OUTCOME_FAILED;
 }

@@ -3,7 +3,9 @@
 #include <stdlib.h>
 
 #include "plugin/base/memory.h"
+#include "runner/base/json.h"
 #include "runner/report/report.h"
+#include "runner/report/terminal.h"
 #include "runner/result/result.h"
 
 bool reports_check(const Arguments* arguments, Error* error) {
@@ -28,7 +30,7 @@ Outcome reports_save(const Arguments* arguments, json_t* report, const char* jso
                {arguments->markdown, report_print_markdown, report},
                {arguments->html, report_print_html, report},
                {page, report_print_html, report},
-               {data, result_print, json}};
+               {data, json_print, json}};
   fflush(stdout);
   for (int i = 0; i < COUNT_OF(files); i++) {
     Error error;
@@ -38,5 +40,18 @@ Outcome reports_save(const Arguments* arguments, json_t* report, const char* jso
   }
   free(data);
   free(page);
+  return outcome;
+}
+
+Outcome reports_finish(const Arguments* arguments, const char* json_name, json_t* result,
+                       json_t* sheet, Outcome outcome) {
+  if (arguments->json) {
+    json_print(stdout, result);
+  } else {
+    sheet_print(stdout, sheet);
+  }
+  outcome = reports_save(arguments, sheet, json_name, result, outcome);
+  json_decref(sheet);
+  json_decref(result);
   return outcome;
 }

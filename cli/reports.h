@@ -1,4 +1,4 @@
-// The reports that run, test and compare write where their options say.
+// The reports that verbs print, and write where their options say.
 #ifndef JCBSIM_CLI_REPORTS_H_
 #define JCBSIM_CLI_REPORTS_H_
 
@@ -11,5 +11,10 @@ bool reports_check(const Arguments* arguments, Error* error);
 // and the report as report.html. Returns `outcome`, or OUTCOME_ERROR if a file cannot be written.
 Outcome reports_save(const Arguments* arguments, json_t* report, const char* json_name,
                      json_t* json, Outcome outcome);
+
+// Prints the sheet or the result, writes the files that were asked for, and releases both. Returns
+// `outcome`, unless a file cannot be written.
+Outcome reports_finish(const Arguments* arguments, const char* json_name, json_t* result,
+                       json_t* sheet, Outcome outcome);
 
 #endif  // JCBSIM_CLI_REPORTS_H_

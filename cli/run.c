@@ -5,10 +5,11 @@
 
 #include "cli/reports.h"
 #include "plugin/base/memory.h"
-#include "runner/base/text.h"
+#include "runner/base/json.h"
 #include "runner/batch/run_report.h"
 #include "runner/batch/summary.h"
 #include "runner/result/result.h"
+#include "runner/signals/quantity.h"
 
 // Without --out it goes to the user's cache, where each scenario's name keeps its latest.
 static char* snapshot_path(const Arguments* arguments) {
@@ -44,7 +45,7 @@ static Outcome carry_out(Job* job, const Arguments* arguments) {
   const Outcome outcome = result_outcome(job->result);
   const char* problem = text_of(job->result, "problem");
   if (arguments->json) {
-    result_print(stdout, job->result);
+    json_print(stdout, job->result);
   } else if (outcome != OUTCOME_ERROR) {
     summary_print_run(stdout, job->result, job->seconds);
   }

@@ -5,8 +5,8 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "cli/analysis.h"
-#include "runner/base/text.h"
+#include "cli/reports.h"
+#include "runner/base/json.h"
 
 enum { USUAL_SEEDS = 20 };
 
@@ -44,11 +44,15 @@ static Outcome conclude(const Arguments* arguments, const Plan* plan, bool whole
   const double passed = number_of(result, "passed");
   const size_t count = json_array_size(json_object_get(result, "runs"));
   if (whole) {
-    return analysis_finish(arguments, "sweep.json", result, sweep_sheet(plan, result),
-                           passed == (double)count ? OUTCOME_PASSED : OUTCOME_FAILED);
+    return reports_finish(arguments, "sweep.json", result, sweep_sheet(plan, result),
+                          passed == (double)count ? OUTCOME_PASSED : OUTCOME_FAILED);
   }
-  printf("%.0f of this shard's %zu runs pass; --merge in place of --shard gives the report\n",
-         passed, count);
+  if (arguments->json) {
+    json_print(stdout, result);
+  } else {
+    printf("%.0f of this shard's %zu runs pass; --merge in place of --shard gives the report\n",
+           passed, count);
+  }
   json_decref(result);
   return OUTCOME_PASSED;
 }

@@ -7,6 +7,7 @@
 #include "cli/reports.h"
 #include "plugin/base/memory.h"
 #include "runner/base/discover.h"
+#include "runner/base/json.h"
 #include "runner/batch/run_report.h"
 #include "runner/batch/summary.h"
 #include "runner/result/result.h"
@@ -77,7 +78,7 @@ static Outcome conclude(const Arguments* arguments, const Job* jobs, int count) 
   json_t* all = json_pack("{si sb so}", "format", RESULT_FORMAT, "passed", passed == count,
                           "results", results);
   if (arguments->json) {
-    result_print(stdout, all);
+    json_print(stdout, all);
   } else {
     printf("%d passed, %d failed\n", passed, count - passed);
   }

@@ -3,6 +3,7 @@
 
 #include "cli/reports.h"
 #include "plugin/base/memory.h"
+#include "runner/base/json.h"
 #include "runner/report/report.h"
 #include "runner/result/result.h"
 
@@ -47,7 +48,7 @@ static Outcome tune(Tuning* tuning, const Arguments* arguments) {
   report_judge(report, good ? "tuned" : "failed", good ? TONE_GOOD : TONE_BAD,
                format_text("%s", tuning->run ? arguments->operands[0] : ""));
   if (arguments->json) {
-    result_print(stdout, json);
+    json_print(stdout, json);
   } else {
     tuning_print(stdout, tuning);
   }

@@ -7,6 +7,7 @@
 
 #include "cli/cli.h"
 #include "plugin/base/memory.h"
+#include "runner/signals/quantity.h"
 #include "viewer/viewer.h"
 
 static const Option options[] = {
@@ -111,7 +112,7 @@ static bool make_request(ViewRequest* request, const Arguments* arguments, Error
                   read_time(&request->from_ns, &from, error) &&
                   read_time(&request->to_ns, &to, error) && check_files(request, error);
   request->fps = ok ? (int)fps : 0;
-  return ok;
+  return ok && (request->fps == fps || FAIL(error, "--fps %g: give a whole number", fps));
 }
 
 // The module lies beside the installed images, in a folder next to the plugin. It stays loaded.

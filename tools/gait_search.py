@@ -184,6 +184,8 @@ def run(jcbsim: Path, trial: Trial, console: str) -> list[dict[str, Any]]:
     if done.returncode not in (0, 1):
         raise RuntimeError(done.stderr.strip())
     checks: list[dict[str, Any]] = json.loads(done.stdout)["checks"]
+    if not checks:
+        raise RuntimeError(f"{' '.join(command)} gave no checks: {done.stdout}")
     return checks
 
 
@@ -281,7 +283,10 @@ def survey(options: argparse.Namespace, folder: Path) -> None:
     with ThreadPoolExecutor(options.jobs) as pool:
         runs = list(pool.map(lambda t: run(options.jcbsim, t, f"gait name={options.gait}"), trials))
     tilts = sorted(
-        math.degrees(c["value"]) for r in runs for c in r if c["name"] == "trunk stays upright"
+        180 if c["value"] is None else math.degrees(c["value"])
+        for r in runs
+        for c in r
+        if c["name"] == "trunk stays upright"
     )
     passed = sum(all(check["passed"] for check in checks) for checks in runs)
     print(

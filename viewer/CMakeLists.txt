@@ -4,7 +4,7 @@ endif()
 find_package(OpenGL REQUIRED)
 
 add_library(jcbsim_viewing OBJECT
-  app.c keys.c media.c mouse.c offscreen.c prompt.c stage.c viewer.c window.c
+  app.c draw.c keys.c media.c mouse.c offscreen.c prompt.c stage.c viewer.c window.c
   sim/hand.c sim/plot.c sim/save.c sim/session.c sim/slider.c sim/take.c sim/watch.c
   ui/boards.c ui/canvas.c ui/checks.c ui/console.c ui/frame.c ui/messages.c ui/plots.c ui/side.c)
 jcbsim_host_flags(jcbsim_viewing)

@@ -67,11 +67,4 @@ bool app_watch(App* app);
 // The caller frees it: the first of OUT/NAME-1.SUFFIX, OUT/NAME-2.SUFFIX... that is not taken.
 char* app_new_file(const App* app, const char* suffix);
 
-// Draws the panels into the canvas and the 3D view into the stage, for this many pixels in all.
-// Returns where the 3D view belongs, from the bottom left.
-mjrRect app_draw(App* app, int width, int height, double scale);
-
-// The last drawing as one opaque picture, which the caller destroys.
-cairo_surface_t* app_picture(App* app);
-
 #endif  // JCBSIM_VIEWER_APP_H_

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "plugin/base/memory.h"
+#include "viewer/draw.h"
 #include "viewer/input.h"
 #include "viewer/media.h"
 #include "viewer/sim/save.h"

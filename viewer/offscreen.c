@@ -4,6 +4,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "viewer/draw.h"
 #include "viewer/media.h"
 #include "viewer/surface.h"
 

@@ -3,18 +3,20 @@
 #include <GLFW/glfw3.h>
 #include <string.h>
 
-// The next board after this one that has a console, or -1.
-static int next_console(Session* session, int device) {
-  const Transcript* transcript = &session_run(session)->transcript;
-  for (int i = 0; i < transcript->speaker_count; i++) {
-    if (transcript->speakers[i].device > device) return transcript->speakers[i].device;
+int prompt_next_console(Session* session, int device) {
+  const Model* model = &session_run(session)->model;
+  const int count = jcbsim_device_count(model->m, model->d);
+  for (int i = 1; i <= count; i++) {
+    const int next = (mjMAX(device, -1) + i) % count;
+    JcbsimBoard board;
+    if (jcbsim_board(&board, model->m, model->d, next) && board.has_console) return next;
   }
-  return transcript->speaker_count ? transcript->speakers[0].device : -1;
+  return -1;
 }
 
 void prompt_reset(Prompt* prompt, Session* session) {
   prompt->kind = PROMPT_CLOSED;
-  prompt->board = next_console(session, prompt->board - 1);
+  prompt->board = prompt_next_console(session, prompt->board - 1);
   prompt->match_count = 0;
 }
 
@@ -86,7 +88,7 @@ static void console_key(Prompt* prompt, Session* session, int key) {
     prompt->recalled = recalled;
     set_text(prompt, session, recalled ? prompt->history[recalled - 1] : "");
   }
-  if (key == GLFW_KEY_TAB) prompt->board = next_console(session, prompt->board);
+  if (key == GLFW_KEY_TAB) prompt->board = prompt_next_console(session, prompt->board);
   if (key != GLFW_KEY_ENTER) return;
   prompt->kind = PROMPT_CLOSED;
   if (!prompt->text[strspn(prompt->text, " ;")]) return;

@@ -32,4 +32,7 @@ void prompt_type(Prompt* prompt, Session* session, const char* text);
 // Takes one of GLFW's keys: for editing, Enter, Escape, Tab, or up and down.
 void prompt_key(Prompt* prompt, Session* session, int key);
 
+// The next board after this device that has a console, round in a circle; or -1.
+int prompt_next_console(Session* session, int device);
+
 #endif  // JCBSIM_VIEWER_PROMPT_H_

@@ -1,6 +1,6 @@
 #include "viewer/viewer.h"
 
-#include "runner/base/text.h"
+#include "runner/base/json.h"
 #include "runner/result/result.h"
 #include "viewer/surface.h"
 
@@ -26,7 +26,7 @@ Outcome jcbsim_viewer_main(const ViewRequest* request, Error* error) {
     outcome = request->offscreen ? outcome_of(take, error) : OUTCOME_PASSED;
     if (request->json) {
       json_t* result = take_judge(take, &app.session->hand);
-      result_print(stdout, result);
+      json_print(stdout, result);
       json_decref(result);
     }
   }

@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "viewer/draw.h"
 #include "viewer/input.h"
 #include "viewer/surface.h"
 

@@ -182,7 +182,7 @@ void on_wipe(Line* line) {
   press.task.wrench.at[2] = -line_number(line, "force", "N", 10, 3, 40);
   const double length = line_number(line, "length", "m", 0.2, -2, 2);
   const double speed = line_number(line, "speed", "m/s", 0.1, 1e-4, 1);
-  const int strokes = (int)line_number(line, "strokes", "", 1, 1, PROGRAM_STEPS - 3);
+  const int strokes = line_count(line, "strokes", 1, 1, PROGRAM_STEPS - 3);
   read_force_loop(&press.task, line);
 
   const Mat3 frame = rotation_from_angles(press.task.frame);

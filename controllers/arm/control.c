@@ -6,7 +6,6 @@
 static const double FRICTION_SPEED = 0.0003;
 
 static const double TORQUE_FADE_TIME = 0.06;  // s
-static const double RETURN_TIME = 0.3;        // s, slow enough not to lift off again
 static const double LONGEST_RETURN = 0.02;    // rad
 static const double GUIDE_FILTER = 0.02;      // s
 

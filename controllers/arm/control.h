@@ -7,6 +7,8 @@
 #include "controllers/arm/spring.h"
 #include "controllers/arm/tracker.h"
 
+#define RETURN_TIME 0.3  // s, slow enough not to lift off again
+
 typedef enum {
   LAW_POSITION,  // the servos' own cascade
   LAW_TRACKER,

@@ -2,9 +2,9 @@
 
 #include <string.h>
 
-#define TARE_CYCLES 100
+#include "controllers/arm/control.h"
 
-static const double RETURN_TIME = 0.3;  // s, slow enough not to lift off again
+#define TARE_CYCLES 100
 
 bool program_append(Program* program, const Step* step) {
   if (program->count >= PROGRAM_STEPS) return false;

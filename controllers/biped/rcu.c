@@ -1,12 +1,10 @@
-// The biped's robot control unit: start-up, the 80 Hz cycle, faults and the console.
+// The biped's robot control unit: start-up, the 80 Hz cycle and faults.
 #include <limits.h>
 #include <string.h>
 
-#include "controllers/biped/health.h"
 #include "controllers/biped/leg_bus.h"
-#include "controllers/biped/steering.h"
+#include "controllers/biped/rcu.h"
 #include "controllers/common/operator.h"
-#include "controllers/common/tuning.h"
 
 enum { RATE_HZ = 80, WATCHDOG_US = 30000 };
 enum { STUCK_CYCLES = 7, CHIP_SILENCE_CYCLES = 8, BATTERY_CYCLES = 40 };
@@ -17,27 +15,6 @@ static const double LOW_VOLTS = 10.5;
 static const double FLAT_VOLTS = 9;
 static const double FALLEN_TILT = 45 * PI / 180;
 
-// Shown as the board's mode and fault, so the numbers stay.
-typedef enum {
-  MODE_STARTING = 0,
-  MODE_STANDING = 1,
-  MODE_FOLLOWING = 2,
-  MODE_OFF = 3,
-  MODE_WALKING = 4
-} Mode;
-typedef enum {
-  FAULT_NONE = 0,
-  FAULT_JOINT = 1,
-  FAULT_CHIP = 2,
-  FAULT_BATTERY = 3,
-  FAULT_FALLEN = 4,
-  FAULT_BUS = 5,
-  FAULT_POTENTIOMETER = 6,
-  FAULT_LOAD_CELL = 7,
-  FAULT_ASTRAY = 8,
-  FAULT_RESET = 9
-} Fault;
-
 typedef struct {
   HalCore core;
   HalTimer cycle;
@@ -46,21 +23,6 @@ typedef struct {
   LegPort bus[LEGS];
   Terminal console;
 } Io;
-
-typedef struct {
-  Mode mode;
-  Fault fault;
-  double battery;  // V
-  bool motor_power;
-  bool was_reset;                // and does not know yet whether the motors had power
-  double tolerance;              // rad by which a rigid joint may miss its command
-  int16_t imu_words[IMU_WORDS];  // the last sample
-  int low_cycles, flat_cycles;
-  int silent_cycles[LEGS];  // of each bus's chip
-  bool cycle_due;           // as soon as the IMU has been read
-  double ctrl[JOINTS];
-  Spring springs[JOINTS];  // as last scheduled
-} State;
 
 // One joint's last exchange, as it went over the bus. A hip's yaw and roll report no torque.
 typedef struct {
@@ -74,14 +36,14 @@ typedef struct {
 } Log;
 
 static Io io;
-static State state;
+State state;
 static LegBus legs[LEGS];
 static Attitude attitude;
-static Posture posture;
-static Health health[JOINTS];
+Posture posture;
+Health health[JOINTS];
 static Log logged;
 
-static Link* link_of(int joint) {
+Link* link_of(int joint) {
   return &legs[joint / LEG_JOINTS].links[robot_board_of(joint % LEG_JOINTS)];
 }
 
@@ -106,8 +68,7 @@ static void pass_on_springs(void) {
   }
 }
 
-// Cuts the motors' power, and idles the boards in case the switch cannot be reached.
-static void shut_down(Fault fault) {
+void shut_down(Fault fault) {
   state.mode = MODE_OFF;
   state.fault = fault;
   for (int joint = 0; joint < JOINTS; joint++) link_of(joint)->state = LINK_FAILED;
@@ -347,94 +308,14 @@ static void boot(void) {
   for (int leg = 0; leg < LEGS; leg++) leg_bus_start(&legs[leg], &io.bus[leg]);
 }
 
-//---------------------------------- Console -------------------------------------------------------
-
-static bool standing_still(Line* line) {
-  if (posture_walking(&posture)) line_refuse(line, "the robot is walking; send stop, and wait");
-  return line_ok(line);
-}
-
-static bool may_walk(Line* line) {
-  if (state.mode == MODE_OFF) {
-    line_refuse(line, "the motors are off; send restart first");
-  } else if (state.fault != FAULT_NONE) {
-    line_refuse(line, "the robot has fault %d; mend it, and send restart", (int)state.fault);
-  }
-  return state.mode != MODE_OFF && state.fault == FAULT_NONE;
-}
-
-static void on_stand(Line* line) {
-  const double height =
-      line_number(line, "height", "m", STANCE_HEIGHT, LOWEST_HEIGHT, HIGHEST_HEIGHT);
-  if (standing_still(line)) posture_stand(&posture, height);
-}
-
-static void on_squat(Line* line) {
-  const double deepest = posture.height - LOWEST_HEIGHT;
-  Squat squat;
-  squat.depth = line_number(line, "depth", "m", fmin(0.1, deepest), 0, deepest);
-  squat.period = line_number(line, "period", "s", 3, 1, 600);
-  squat.count = (int)line_number(line, "count", "", 1, 1, 1e6);
-  if (standing_still(line)) posture_squat(&posture, squat);
-}
-
-static void on_follow(Line* line) {
-  if (standing_still(line)) posture_follow(&posture);
-}
-
-static void on_walk(Line* line) {
-  if (may_walk(line)) steering_walk(&posture, line);
-}
-
-static void on_turn(Line* line) {
-  if (may_walk(line)) steering_turn(&posture, line);
-}
-
-static void on_stop(Line* line) {
-  if (line_ok(line)) posture_stop(&posture);
-}
-
-static void on_gait(Line* line) {
-  gait_change(&posture.gait, line);
-}
-
-static void on_set(Line* line) {
-  Joint joints[JOINTS];
-  for (int i = 0; i < JOINTS; i++) {
-    joints[i] = (Joint){robot_joint_names[i], link_of(i), robot_axis_of(i % LEG_JOINTS)};
-  }
-  tuning_set(line, joints, JOINTS);
-}
-
-static void on_watch(Line* line) {
-  const double tolerance = line_number(line, "tolerance", "rad", USUAL_TOLERANCE, 0.01, 10);
-  if (line_ok(line)) state.tolerance = tolerance;
-}
-
-static void on_off(Line* line) {
-  if (line_ok(line)) shut_down(state.fault);
-}
-
-static void on_restart(Line* line) {
-  if (!line_ok(line)) return;
-  for (int joint = 0; joint < JOINTS; joint++) link_restart(link_of(joint));
-  state.mode = MODE_STARTING;
-  state.fault = FAULT_NONE;
-  state.low_cycles = state.flat_cycles = 0;
-  memset(health, 0, sizeof health);
-  posture_init(&posture);
-}
+//---------------------------------- The image -----------------------------------------------------
 
 static void on_event(uint32_t kind, uint32_t channel, uint64_t time_ns) {
-  static const Verb verbs[] = {{"stand", on_stand},     {"squat", on_squat}, {"follow", on_follow},
-                               {"walk", on_walk},       {"turn", on_turn},   {"stop", on_stop},
-                               {"gait", on_gait},       {"set", on_set},     {"off", on_off},
-                               {"restart", on_restart}, {"watch", on_watch}, {NULL, NULL}};
   (void)time_ns;
   if (kind == HAL_EVENT_BOOT) boot();
   if (kind == HAL_EVENT_TIMER) on_timer();
   if (kind == HAL_EVENT_I2C_DONE) on_transfer(channel);
-  if (kind == HAL_EVENT_CONSOLE) line_dispatch(&io.console, verbs);
+  if (kind == HAL_EVENT_CONSOLE) console_take(&io.console);
   io.core.mode = state.mode;
   io.core.fault = state.fault;
 }

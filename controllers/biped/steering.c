@@ -19,9 +19,7 @@ void steering_walk(Posture* posture, Line* line) {
   order.speed = read_rate(line, "speed", "m/s", order.speed, LONGEST_STEP / step_time);
   order.side = read_rate(line, "side", "m/s", order.side, WIDEST_SIDE_STEP / 2 / step_time);
   order.turn = read_rate(line, "turn", "rad/s", order.turn, SHARPEST_TURN / 2 / step_time);
-  const double steps = line_number(line, "steps", "", order.steps, 1, 1e6);
-  if (steps != floor(steps)) line_refuse(line, "steps takes a whole number");
-  order.steps = (int)steps;
+  order.steps = line_count(line, "steps", order.steps, 1, 1000000);
   if (line_ok(line)) posture_walk(posture, order);
 }
 

@@ -183,6 +183,13 @@ double line_number(Line* line, const char* key, const char* unit, double fallbac
   return fallback;
 }
 
+int line_count(Line* line, const char* key, int fallback, int low, int high) {
+  const double count = line_number(line, key, "", fallback, low, high);
+  if (count >= low && count <= high && count == (int)count) return (int)count;
+  if (count != fallback) line_refuse(line, "%s takes a whole number", key);
+  return fallback;
+}
+
 bool line_axes(Line* line, const char* key, double values[3], const char* unit, double low,
                double high) {
   const int i = find_key(line, key);

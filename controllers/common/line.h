@@ -46,6 +46,9 @@ bool line_numbers(Line* line, const char* key, double* values, int count, const 
 double line_number(Line* line, const char* key, const char* unit, double fallback, double low,
                    double high);
 
+// The same for a count, which must be whole.
+int line_count(Line* line, const char* key, int fallback, int low, int high);
+
 // As line_numbers, and refuses any outside the range.
 bool line_vector(Line* line, const char* key, double* values, int count, const char* unit,
                  double low, double high);

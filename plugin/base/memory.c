@@ -26,6 +26,17 @@ void* grow(void* array, int count, size_t size) {
   return array;
 }
 
+void* pile_keep(Pile* pile, void* block) {
+  pile->blocks = (void**)grow((void*)pile->blocks, pile->count, sizeof block);
+  return pile->blocks[pile->count++] = block;
+}
+
+void pile_free(Pile* pile) {
+  for (int i = 0; i < pile->count; i++) free(pile->blocks[i]);
+  free((void*)pile->blocks);
+  *pile = (Pile){0};
+}
+
 char* format_text(const char* format, ...) {
   char* text = NULL;
   va_list args;

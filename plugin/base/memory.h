@@ -13,6 +13,16 @@ void* allocate(size_t count, size_t size) __attribute__((returns_nonnull));
 // zeroes it.
 void* grow(void* array, int count, size_t size) __attribute__((returns_nonnull));
 
+// Blocks that are freed together. All zero is empty.
+typedef struct {
+  void** blocks;
+  int count;
+} Pile;
+
+// Returns the block.
+void* pile_keep(Pile* pile, void* block);
+void pile_free(Pile* pile);
+
 // A formatted string that the caller frees.
 char* format_text(const char* format, ...) __attribute__((format(printf, 1, 2), returns_nonnull));
 

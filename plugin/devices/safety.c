@@ -65,6 +65,7 @@ static bool plug(Device* device, Device* other, System* system, Error* error) {
     return FAIL(error, "it guards more than %d drives: add a second circuit", MAX_DRIVES);
   }
   drive->safety = device->index;
+  device->linear = other->linear && (device->linear || !safety->drive_count);
   safety->drives[safety->drive_count++] = other->index;
   return true;
 }

@@ -183,7 +183,7 @@ void arm_place(const Arm* arm, const double* q) {
   mj_comPos(arm->model.m, arm->model.d);
 }
 
-void arm_jacobian(double* jacobian, const Arm* arm) {
+void arm_tip_jacobian(double* jacobian, const Arm* arm) {
   const mjModel* m = arm->model.m;
   const mjData* d = arm->model.d;
   const int nv = (int)m->nv;

@@ -41,7 +41,7 @@ const char* arm_tip_name(const Arm* arm);
 void arm_place(const Arm* arm, const double* q);
 
 // Geometric, 6 × count, at the tip and in world axes: rows vx, vy, vz, ωx, ωy, ωz.
-void arm_jacobian(double* jacobian, const Arm* arm);
+void arm_tip_jacobian(double* jacobian, const Arm* arm);
 
 // M·acceleration + c + g of the links alone, with g only if `weighed`. NULL stands for zeros.
 void arm_torque(double* torque, const Arm* arm, const double* speed, const double* acceleration,

@@ -4,8 +4,8 @@
 #include <stdlib.h>
 
 #include "plugin/base/memory.h"
+#include "runner/base/json.h"
 #include "runner/base/linear.h"
-#include "runner/base/text.h"
 
 static const double MOVE_PERIOD = 0.002;
 static const double DISPLACEMENTS_DEG[] = {0.01, 0.1, 1, 5, 10};  // on a slide, centimetres
@@ -183,7 +183,7 @@ static Jacobian jacobian_at(const Work* work, const double* q) {
   const int rows = work->study->task_rows;
   Jacobian jacobian = {.count = rows < work->n ? rows : work->n};
   arm_place(work->arm, q);
-  arm_jacobian(jacobian.matrix, work->arm);
+  arm_tip_jacobian(jacobian.matrix, work->arm);
   matrix_svd(jacobian.values, jacobian.u, NULL, jacobian.matrix, rows, work->n);
   jacobian.rank = matrix_rank(jacobian.values, jacobian.count);
   return jacobian;

@@ -6,7 +6,7 @@
 
 #include "plugin/base/memory.h"
 #include "runner/analysis/characterize.h"
-#include "runner/signals/expression.h"
+#include "runner/signals/quantity.h"
 
 static const char SETTINGS[] = "jcbsim_characterize";
 
@@ -88,14 +88,6 @@ static bool add_pose(Study* study, const Arm* arm, const Source* source, Error* 
   return read_pose(pose->q, arm, source, equals ? equals + 1 : source->text, error);
 }
 
-static bool read_between(double* value, const Source* source, const char* unit_name, double least,
-                         double most, Error* error) {
-  const Unit unit = unit_named(unit_name);
-  return read_quantity(value, NULL, source, &unit, error) &&
-         ((*value >= least && *value <= most) ||
-          FAIL_AT(error, source, "%s is out of range; give %g to %g", source->text, least, most));
-}
-
 static bool read_limits(double* limits, const Arm* arm, const Source* source,
                         const JointUnits* units, Error* error) {
   if (!read_joints(limits, arm, source, source->text, units, error)) return false;
@@ -108,7 +100,11 @@ static bool read_limits(double* limits, const Arm* arm, const Source* source,
 static bool apply(Study* study, const Arm* arm, const SourcePair* pair, Error* error) {
   const char* key = pair->key.text;
   const Source* value = &pair->value;
-  if (!strcmp(key, "rotors")) return study->rotors = true;
+  if (!strcmp(key, "rotors")) {
+    study->rotors = true;
+    return !*value->text ||
+           FAIL_AT(error, value, "rotors takes no value; write it alone, or leave it out");
+  }
   if (!strcmp(key, "pose")) return add_pose(study, arm, value, error);
   if (!strcmp(key, "to")) return read_pose(study->goal, arm, value, value->text, error);
   if (!strcmp(key, "time")) return read_between(&study->move_time, value, "s", 0.01, 600, error);

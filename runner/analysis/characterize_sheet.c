@@ -2,8 +2,8 @@
 #include <math.h>
 
 #include "runner/analysis/characterize.h"
+#include "runner/base/json.h"
 #include "runner/base/linear.h"
-#include "runner/base/text.h"
 #include "runner/report/sheet.h"
 
 static const json_t* joint_at(const json_t* result, size_t index) {
@@ -132,8 +132,8 @@ static void add_approach(json_t* sheet, const json_t* result) {
   }
   json_t* plot = sheet_plot(sheet, "Gain near the singularity", "", "share of the way left", "");
   json_object_update_new(plot, json_pack("{sb sb}", "log_x", true, "log_y", true));
-  sheet_curve(plot, "pseudoinverse", left, plain, 1);
-  sheet_curve(plot, "damped least squares", left, damped, 1);
+  sheet_curve(plot, "pseudoinverse", left, plain);
+  sheet_curve(plot, "damped least squares", left, damped);
 }
 
 static void add_use(json_t* sheet, const json_t* use) {
@@ -172,7 +172,7 @@ static void add_move(json_t* sheet, const json_t* result) {
     json_t* figure = sheet_plot(sheet, plots[plot][1], plots[plot][2], "time", "s");
     json_array_foreach(joints, i, joint) {
       sheet_curve(figure, text_of(joint_at(result, i), "name"), json_object_get(move, "time"),
-                  json_object_get(json_object_get(joint, plots[plot][0]), "values"), 1);
+                  json_object_get(json_object_get(joint, plots[plot][0]), "values"));
     }
   }
 }

@@ -6,8 +6,8 @@
 #include "plugin/base/memory.h"
 #include "runner/analysis/equations.h"
 #include "runner/analysis/regressor.h"
+#include "runner/base/json.h"
 #include "runner/base/linear.h"
-#include "runner/base/text.h"
 
 // Shares of the RMS torque of any motion. Beyond the first a parameter is not determined, and
 // beyond the second the model as a whole. Beyond the third the data do not follow the arm's

@@ -2,8 +2,8 @@
 #include <math.h>
 
 #include "runner/analysis/identify.h"
+#include "runner/base/json.h"
 #include "runner/base/linear.h"
-#include "runner/base/text.h"
 #include "runner/report/sheet.h"
 
 static void add_parameters(json_t* sheet, const json_t* result, bool of_drive) {
@@ -44,8 +44,7 @@ static void add_motion(json_t* sheet, const json_t* motion) {
               100 * number_of(item, "error"));
     json_t* plot = sheet_plot(sheet, text_of(item, "name"), unit, "time", "s");
     for (int k = 0; k < 3; k++) {
-      sheet_curve(plot, curves[k], json_object_get(item, "time"), json_object_get(item, curves[k]),
-                  1);
+      sheet_curve(plot, curves[k], json_object_get(item, "time"), json_object_get(item, curves[k]));
     }
   }
   sheet_row(sheet, "all\t\t%.2f%%\t%.2f%%", 100 * number_of(motion, "model_error"),

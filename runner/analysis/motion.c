@@ -6,6 +6,7 @@
 #include <strings.h>
 
 #include "plugin/base/memory.h"
+#include "runner/base/discover.h"
 
 // The polynomial, and how far to either side it reaches: in seconds, and at least in samples.
 enum { TERMS = 5 };
@@ -128,8 +129,7 @@ static bool run_to_end(void* argument, Error* error) {
 
 static bool open_source(Reader* reader, const RunOptions* options, Error* error) {
   Motion* motion = reader->motion;
-  const char* suffix = strrchr(motion->path, '.');
-  if (!suffix || (strcasecmp(suffix, ".yaml") != 0 && strcasecmp(suffix, ".yml") != 0)) {
+  if (!path_is_scenario(motion->path)) {
     reader->find = find_in_table;
     reader->read = read_from_table;
     reader->way_out = "give a column that heading, or name the columns in a scenario";

@@ -8,7 +8,7 @@
 #include "runner/analysis/arm.h"
 
 // Of a body: Ixx, Iyy, Izz, Ixy, Ixz, Iyz; mass times centre; mass.
-enum { BODY_INERTIA = 0, BODY_MOMENT = 6, BODY_MASS = 9, BODY_SIZE = 10 };
+enum { BODY_MOMENT = 6, BODY_MASS = 9, BODY_SIZE = 10 };
 enum { DRIVE_ROTOR, DRIVE_COULOMB, DRIVE_VISCOUS, DRIVE_OFFSET, DRIVE_SIZE };
 
 // Where the parameters of a drive and of the payload start, and how many there are in all.

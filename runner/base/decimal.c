@@ -4,7 +4,10 @@
 #include <math.h>
 #include <stdint.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
+
+#include "plugin/base/memory.h"
 
 // Exact with 64 bits of mantissa.
 static const long double POWERS[] = {1e0L,  1e1L,  1e2L,  1e3L,  1e4L,  1e5L,  1e6L,
@@ -66,4 +69,11 @@ char* decimal_write(char text[DECIMAL_SIZE], double value, int digits) {
   text = place(text, first, digits, 1);
   memcpy(text, (char[]){'e', '-', (char)('0' + -exponent / 10), (char)('0' + -exponent % 10)}, 4);
   return text + 4;
+}
+
+char* decimal_exact(double value) {
+  char* text = format_text("%.15g", value);
+  if (strtod(text, NULL) == value) return text;
+  free(text);
+  return format_text("%.17g", value);
 }

@@ -8,4 +8,7 @@ enum { DECIMAL_SIZE = 32 };
 // digit that is all but a tie may round the other way. With 17 the text still reads back exactly.
 char* decimal_write(char text[DECIMAL_SIZE], double value, int digits);
 
+// With 15 digits if those read back as the same number, or else with 17. The caller frees it.
+char* decimal_exact(double value);
+
 #endif  // JCBSIM_RUNNER_BASE_DECIMAL_H_

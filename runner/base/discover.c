@@ -12,9 +12,17 @@ static int by_name(const FTSENT** a, const FTSENT** b) {
   return strcmp((*a)->fts_name, (*b)->fts_name);
 }
 
-static bool is_scenario(const char* name) {
-  const char* suffix = strrchr(name, '.');
-  return suffix && (!strcasecmp(suffix, ".yaml") || !strcasecmp(suffix, ".yml"));
+static bool ends_in(const char* path, const char* suffix, const char* other) {
+  const char* own = strrchr(path, '.');
+  return own && (!strcasecmp(own, suffix) || !strcasecmp(own, other));
+}
+
+bool path_is_scenario(const char* path) {
+  return ends_in(path, ".yaml", ".yml");
+}
+
+bool path_is_model(const char* path) {
+  return ends_in(path, ".xml", ".mjcf");
 }
 
 static void add(PathList* list, const char* path) {
@@ -38,7 +46,7 @@ bool discover_scenarios(PathList* list, const char* path, Error* error) {
     } else if (info == FTS_DNR || info == FTS_ERR || info == FTS_NS) {
       ok = FAIL(error, "%s: %s; give a scenario or a folder of them", entry->fts_path,
                 strerror(entry->fts_errno));
-    } else if (info != FTS_D && info != FTS_DP && (named || is_scenario(entry->fts_name))) {
+    } else if (info != FTS_D && info != FTS_DP && (named || path_is_scenario(entry->fts_name))) {
       add(list, entry->fts_path);
       found = true;
     }

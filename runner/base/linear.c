@@ -6,7 +6,6 @@
 #include <string.h>
 
 #include "plugin/base/memory.h"
-#include "runner/base/text.h"
 
 static const double RANK_TOLERANCE = 1e-9;  // of the largest value
 
@@ -129,23 +128,4 @@ double correlation_length(const double* residuals, int count) {
     if (lag > 0) length += 2 * sum / squares;
   }
   return length;
-}
-
-json_t* json_vector(const double* values, int count) {
-  json_t* array = json_array();
-  for (int i = 0; i < count; i++) json_array_append_new(array, json_finite(values[i]));
-  return array;
-}
-
-json_t* json_matrix(const double* values, int rows, int columns) {
-  json_t* array = json_array();
-  for (int i = 0; i < rows; i++) {
-    json_array_append_new(array, json_vector(ROW(values, i, columns), columns));
-  }
-  return array;
-}
-
-double number_at(const json_t* array, size_t index) {
-  const json_t* number = json_array_get(array, index);
-  return json_is_number(number) ? json_number_value(number) : NAN;
 }

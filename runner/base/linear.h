@@ -2,7 +2,6 @@
 #ifndef JCBSIM_RUNNER_BASE_LINEAR_H_
 #define JCBSIM_RUNNER_BASE_LINEAR_H_
 
-#include <jansson.h>
 #include <stdbool.h>
 #include <stddef.h>
 
@@ -38,12 +37,5 @@ void least_squares(double* x, double* covariance, const double* system, int rows
 // How many successive residuals are worth one independent one: 1 plus twice the sum of their
 // correlations, for as long as those are positive.
 double correlation_length(const double* residuals, int count);
-
-// A JSON array, with null for what is not finite.
-json_t* json_vector(const double* values, int count);
-json_t* json_matrix(const double* values, int rows, int columns);
-
-// An array's element, or NAN.
-double number_at(const json_t* array, size_t index);
 
 #endif  // JCBSIM_RUNNER_BASE_LINEAR_H_

@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 #include "runner/base/debug_info.h"
-#include "runner/base/text.h"
+#include "runner/base/json.h"
 
 #ifdef __clang__
 #define COMPILER __VERSION__

@@ -2,16 +2,16 @@
 
 #include <math.h>
 
-void sample_add(Sample* sample, double value) {
-  const double step = value - sample->mean;
-  sample->mean += step / ++sample->count;
-  sample->squares += step * (value - sample->mean);
+void moments_add(Moments* moments, double value) {
+  const double step = value - moments->mean;
+  moments->mean += step / ++moments->count;
+  moments->squares += step * (value - moments->mean);
 }
 
-double sample_margin(const Sample* sample, double risk) {
-  const int degrees = sample->count - 1;
+double moments_margin(const Moments* moments, double risk) {
+  const int degrees = moments->count - 1;
   if (degrees < 1) return INFINITY;
-  return student_quantile(risk, degrees) * sqrt(sample->squares / degrees / sample->count);
+  return student_quantile(risk, degrees) * sqrt(moments->squares / degrees / moments->count);
 }
 
 // The chance that |t| < sqrt(degrees) · tan(angle): a finite series for whole degrees of freedom.

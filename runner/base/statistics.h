@@ -6,13 +6,13 @@
 typedef struct {
   int count;
   double mean, squares;
-} Sample;
+} Moments;
 
-void sample_add(Sample* sample, double value);
+void moments_add(Moments* moments, double value);
 
 // How far the true mean may lie above the sample's, or below it, with a chance of `risk` each of
 // lying further. By Student's t; infinite for fewer than two values.
-double sample_margin(const Sample* sample, double risk);
+double moments_margin(const Moments* moments, double risk);
 
 // The value that Student's t exceeds with a chance of `risk`, which is under a half.
 double student_quantile(double risk, int degrees);

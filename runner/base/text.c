@@ -1,8 +1,7 @@
 #include "runner/base/text.h"
 
 #include <ctype.h>
-#include <inttypes.h>
-#include <math.h>
+#include <jansson.h>
 #include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
@@ -23,47 +22,14 @@ static size_t character_length(const char* text) {
   return 0;
 }
 
-json_t* json_text(const char* text) {
-  if (!text) return json_null();
-  json_t* string = json_string(text);
-  if (string) return string;
+char* text_mended(const char* text) {
   char* mended = allocate(strlen(text) + 1, sizeof REPLACEMENT);
   for (char* end = mended; *text;) {
     const size_t length = character_length(text);
     end = length ? mempcpy(end, text, length) : stpcpy(end, REPLACEMENT);
     text += length ? length : 1;
   }
-  string = json_string(mended);
-  free(mended);
-  return string;
-}
-
-json_t* json_owned(char* text) {
-  json_t* json = json_text(text);
-  free(text);
-  return json;
-}
-
-json_t* json_hash(uint64_t hash) {
-  return json_sprintf("%016" PRIx64, hash);
-}
-
-json_t* json_finite(double value) {
-  return isfinite(value) ? json_real(value) : json_null();
-}
-
-const char* text_of(const json_t* object, const char* key) {
-  const char* text = json_string_value(json_object_get(object, key));
-  return text ? text : "";
-}
-
-bool flag_of(const json_t* object, const char* key) {
-  return json_is_true(json_object_get(object, key));
-}
-
-double number_of(const json_t* object, const char* key) {
-  const json_t* number = json_object_get(object, key);
-  return json_is_number(number) ? json_number_value(number) : NAN;
+  return mended;
 }
 
 // The bytes of a control character or a non-character at the start of the text, or 0.

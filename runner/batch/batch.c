@@ -13,7 +13,7 @@
 #include <unistd.h>
 
 #include "plugin/base/memory.h"
-#include "runner/base/text.h"
+#include "runner/base/json.h"
 #include "runner/batch/reproduce.h"
 #include "runner/batch/run_report.h"
 #include "runner/batch/worker.h"
@@ -142,7 +142,7 @@ static void fill_folder(Job* job) {
   char* page = format_text("%s/report.html", job->out);
   json_t* report = report_of_jobs("jcbsim run", job, 1);
   Error error;
-  if (!report_save(data, result_print, job->result, &error) ||
+  if (!report_save(data, json_print, job->result, &error) ||
       !report_save(page, report_print_html, report, &error)) {
     fail_job(job, OUTCOME_ERROR, &error);
   }

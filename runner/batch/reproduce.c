@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "plugin/base/memory.h"
+#include "runner/base/json.h"
 #include "runner/base/text.h"
 
 char* reproduce_command(const char* scenario, int64_t seed, const RunOptions* options) {

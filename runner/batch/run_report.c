@@ -4,13 +4,12 @@
 #include <stdlib.h>
 
 #include "plugin/base/memory.h"
-#include "runner/base/text.h"
+#include "runner/base/json.h"
 #include "runner/batch/summary.h"
 #include "runner/result/result.h"
 
 enum { CONSOLE_BYTES = 4000 };
 
-static const char* const verdicts[] = {"passed", "failed", "error"};
 static const Tone tones[] = {TONE_GOOD, TONE_BAD, TONE_ERROR};
 
 static void add_checks(json_t* section, const json_t* checks) {
@@ -20,12 +19,11 @@ static void add_checks(json_t* section, const json_t* checks) {
   const json_t* check = NULL;
   json_array_foreach(checks, i, check) {
     json_t* row = report_add_row(table, text_of(check, "name"));
-    if (json_is_true(json_object_get(check, "pending"))) {
+    if (flag_of(check, "pending")) {
       report_judge(row, "not judged", TONE_UNSURE, summary_of_check(check));
     } else {
-      const Outcome outcome =
-          json_is_true(json_object_get(check, "passed")) ? OUTCOME_PASSED : OUTCOME_FAILED;
-      report_judge(row, verdicts[outcome], tones[outcome], summary_of_check(check));
+      const Outcome outcome = flag_of(check, "passed") ? OUTCOME_PASSED : OUTCOME_FAILED;
+      report_judge(row, outcome_name(outcome), tones[outcome], summary_of_check(check));
     }
     const double value = number_of(check, "value");
     report_add_cell(row, isnan(value) ? summary_of_check(check) : summary_of_value(check, value));
@@ -59,7 +57,7 @@ static void add_job(json_t* report, const Job* job) {
   char* name = job_name(job);
   json_t* section = report_add_section(report, name, text_of(result, "description"));
   free(name);
-  report_judge(section, verdicts[outcome], tones[outcome], summary_of_run(result));
+  report_judge(section, outcome_name(outcome), tones[outcome], summary_of_run(result));
   json_object_set_new(section, "seconds", json_real(job->seconds));
   const char* problem = text_of(result, "problem");
   if (*problem) report_set_problem(section, tones[outcome], problem);
@@ -119,7 +117,7 @@ json_t* report_of_jobs(const char* title, const Job* jobs, int count) {
     add_job(report, &jobs[i]);
   }
   report_judge(
-      report, verdicts[worst], tones[worst],
+      report, outcome_name(worst), tones[worst],
       count == 1 ? format_text("%s", "") : format_text("%d of %d runs passed.", passed, count));
   if (count == 1 && ran)
     report_add_fact(report, "Seed", format_text("%.0f", number_of(ran, "seed")));

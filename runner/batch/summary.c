@@ -5,24 +5,24 @@
 #include <unistd.h>
 
 #include "plugin/base/memory.h"
+#include "runner/base/json.h"
 #include "runner/base/text.h"
+#include "runner/report/terminal.h"
 #include "runner/result/result.h"
 
 enum { CONSOLE_LINES = 20, WIDEST_NAME = 48 };
 
 static bool passed(const json_t* object) {
-  return json_is_true(json_object_get(object, "passed"));
+  return flag_of(object, "passed");
 }
 
 static bool pending(const json_t* check) {
-  return json_is_true(json_object_get(check, "pending"));
+  return flag_of(check, "pending");
 }
 
 char* summary_of_value(const json_t* check, double value) {
-  const json_t* display = json_object_get(check, "display");
-  const char* unit = text_of(display, "unit");
-  value /= number_of(display, "scale");
-  return format_text(fabs(value) >= 1e5 ? "%.7g%s%s" : "%.5g%s%s", value, *unit ? " " : "", unit);
+  const double scale = number_of(json_object_get(check, "display"), "scale");
+  return display_text(check, value, fabs(value / scale) >= 1e5 ? 7 : 5);
 }
 
 char* summary_of_limits(const json_t* check) {
@@ -65,15 +65,9 @@ char* summary_of_run(const json_t* result) {
                      number_of(result, "simulated"));
 }
 
-void summary_print_mark(FILE* out, const char* mark, Tone tone) {
-  static const char* const colours[] = {"\033[32m", "\033[33m", "\033[31m", "\033[31m"};
-  const bool coloured = isatty(fileno(out)) && !getenv("NO_COLOR");
-  fprintf(out, "%s%s%s ", coloured ? colours[tone] : "", mark, coloured ? "\033[0m" : "");
-}
-
 static void print_mark(FILE* out, Outcome outcome) {
   static const char* const marks[] = {"PASS ", "FAIL ", "ERROR"};
-  summary_print_mark(out, marks[outcome], outcome == OUTCOME_PASSED ? TONE_GOOD : TONE_BAD);
+  terminal_print_mark(out, marks[outcome], outcome == OUTCOME_PASSED ? TONE_GOOD : TONE_BAD);
 }
 
 static void print_checks(FILE* out, const json_t* checks, bool all) {
@@ -90,7 +84,7 @@ static void print_checks(FILE* out, const json_t* checks, bool all) {
     char* text = summary_of_check(check);
     fputs("  ", out);
     if (pending(check)) {
-      summary_print_mark(out, "OPEN ", TONE_UNSURE);
+      terminal_print_mark(out, "OPEN ", TONE_UNSURE);
     } else {
       print_mark(out, passed(check) ? OUTCOME_PASSED : OUTCOME_FAILED);
     }

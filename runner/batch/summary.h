@@ -18,9 +18,6 @@ char* summary_of_check(const json_t* check);
 // As in "3 of 4 checks, 2 s simulated", or "" if it never started.
 char* summary_of_run(const json_t* result);
 
-// A word and a space, in colour on a terminal.
-void summary_print_mark(FILE* out, const char* mark, Tone tone);
-
 // What brings a failure back.
 void summary_print_commands(FILE* out, const json_t* result);
 

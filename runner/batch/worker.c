@@ -5,7 +5,7 @@
 
 #include "plugin/base/hash.h"
 #include "plugin/base/memory.h"
-#include "runner/base/text.h"
+#include "runner/base/json.h"
 #include "runner/replay/recorder.h"
 #include "runner/result/plots.h"
 #include "runner/result/result.h"
@@ -148,23 +148,11 @@ static json_t* carry_out(Work* work) {
   return result;
 }
 
-// The caller frees the list of overrides.
-static RunOptions add_seed(const RunOptions* options, const char* seed) {
-  RunOptions own = *options;
-  SourceMap* map = &own.overrides;
-  map->items = allocate((size_t)map->count + 1, sizeof(SourcePair));
-  for (int i = 0; i < map->count; i++) map->items[i] = options->overrides.items[i];
-  if (seed) {
-    map->items[map->count++] =
-        (SourcePair){{.text = "seed", .file = "--seeds"}, {.text = seed, .file = "--seeds"}};
-  }
-  return own;
-}
-
 json_t* worker_run(const Job* job, const RunOptions* options, Progress* progress) {
   char seed[24];
   snprintf(seed, sizeof seed, "%" PRId64, job->seed);
-  const RunOptions own = add_seed(options, job->has_seed ? seed : NULL);
+  RunOptions own = run_options_copy(options);
+  if (job->has_seed) source_map_add(&own.overrides, "seed", seed, "--seeds");
   Work work = {.job = job, .progress = progress, .bus_hash = HASH_START};
   Error error;
   const bool ready =

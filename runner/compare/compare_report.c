@@ -5,12 +5,14 @@
 #include <string.h>
 
 #include "plugin/base/memory.h"
+#include "runner/base/json.h"
 #include "runner/base/text.h"
 #include "runner/batch/run_report.h"
 #include "runner/batch/summary.h"
 #include "runner/compare/compare.h"
 #include "runner/compare/judge.h"
 #include "runner/replay/replay.h"
+#include "runner/report/terminal.h"
 
 enum { COLUMNS = 8, VARIABLES_NAMED = 3, WIDEST_CELL = 44 };
 
@@ -24,11 +26,8 @@ static void judge_as(json_t* part, const json_t* judged, char* summary) {
 //---------------------------------- Metrics -------------------------------------------------------
 
 static char* format_value(const json_t* metric, const char* key) {
-  const json_t* display = json_object_get(metric, "display");
-  const char* unit = text_of(display, "unit");
-  const double value = number_of(metric, key) / number_of(display, "scale");
-  return isnan(value) ? format_text("none")
-                      : format_text("%.4g%s%s", value, *unit ? " " : "", unit);
+  const double value = number_of(metric, key);
+  return isnan(value) ? format_text("none") : display_text(metric, value, 4);
 }
 
 static char* format_difference(const json_t* metric) {
@@ -200,14 +199,7 @@ json_t* report_of_comparison(json_t* comparison) {
 static void print_verdict(FILE* out, const char* verdict, Tone tone) {
   char padded[16];
   snprintf(padded, sizeof padded, "%-12s", verdict);
-  summary_print_mark(out, padded, tone);
-}
-
-// Without a row, the column's heading.
-static const char* cell_text(const json_t* table, const json_t* row, size_t column) {
-  if (!row) return json_string_value(json_array_get(json_object_get(table, "columns"), column));
-  return column ? json_string_value(json_array_get(json_object_get(row, "cells"), column - 1))
-                : text_of(row, "name");
+  terminal_print_mark(out, padded, tone);
 }
 
 // The goals are left to the other reports, to keep the lines short.
@@ -217,7 +209,7 @@ static void print_table(FILE* out, const json_t* table) {
   int widths[COUNT_OF(shown)] = {0};
   for (size_t i = 0; i <= json_array_size(rows); i++) {
     for (int j = 0; j < COUNT_OF(shown); j++) {
-      const int width = text_width(cell_text(table, json_array_get(rows, i), shown[j]));
+      const int width = text_width(table_cell(table, i, shown[j]));
       if (width > widths[j] && width <= WIDEST_CELL) widths[j] = width;
     }
   }
@@ -226,7 +218,7 @@ static void print_table(FILE* out, const json_t* table) {
     fputs("  ", out);
     print_verdict(out, text_of(row, "verdict"), report_tone(row));
     for (int j = 0, owed = 0; j < COUNT_OF(shown); j++) {
-      const char* text = cell_text(table, row, shown[j]);
+      const char* text = table_cell(table, i, shown[j]);
       if (*text) fprintf(out, "%*s", owed, "");
       write_terminal(out, text);
       owed = (*text ? 0 : owed) + 2 +

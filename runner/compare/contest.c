@@ -6,7 +6,7 @@
 
 #include "plugin/base/memory.h"
 #include "runner/base/builds.h"
-#include "runner/base/text.h"
+#include "runner/base/json.h"
 #include "runner/result/result.h"
 
 static Contest* contest_named(Contests* contests, const char* name) {

@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "plugin/base/memory.h"
+#include "runner/base/json.h"
 #include "runner/base/statistics.h"
-#include "runner/base/text.h"
 
 // On each side of the interval that is shown, and that "equivalent" rests on.
 static const double INTERVAL_RISK = 0.025;
@@ -54,7 +54,7 @@ static void count_failure(Failures* failures, bool a, bool b) {
 }
 
 static bool fails(const json_t* judged) {
-  return !json_is_true(json_object_get(judged, "passed"));
+  return !flag_of(judged, "passed");
 }
 
 // A robot near its limits fails now and then on either build, so it takes more than a coin would
@@ -118,7 +118,7 @@ static double tolerance_of(const json_t* check, const Goal* goal, double value) 
 
 // One check over the seeds. The samples have those on which both builds give a value.
 typedef struct {
-  Sample a, b, difference, loss;
+  Moments a, b, difference, loss;
   Failures failures;
   double tolerance;
   bool differs;
@@ -138,10 +138,10 @@ static json_t* gather(Pairs* pairs, const json_t* a, const json_t* b, const json
     count_failure(&pairs->failures, fails(of_a), fails(of_b));
     pairs->differs |= x != y && !(isnan(x) && isnan(y));
     if (isnan(x) || isnan(y)) continue;
-    sample_add(&pairs->a, x);
-    sample_add(&pairs->b, y);
-    sample_add(&pairs->difference, y - x);
-    sample_add(&pairs->loss, badness(&goal, y) - badness(&goal, x));
+    moments_add(&pairs->a, x);
+    moments_add(&pairs->b, y);
+    moments_add(&pairs->difference, y - x);
+    moments_add(&pairs->loss, badness(&goal, y) - badness(&goal, x));
   }
   pairs->tolerance = tolerance_of(check, &goal, pairs->a.mean);
   return values;
@@ -166,10 +166,10 @@ static void judge_pairs(json_t* metric, Tally* tally, const Pairs* pairs, const 
   const double alarm_risk = FALSE_ALARM_RATE / 2 / family->metrics / family->looks;
   const Failures* failures = &pairs->failures;
   const double loss = pairs->loss.mean;
-  const double margin = sample_margin(&pairs->loss, INTERVAL_RISK);
+  const double margin = moments_margin(&pairs->loss, INTERVAL_RISK);
   const bool enough = pairs->loss.count >= FEWEST_SEEDS;
   const bool beyond =
-      enough && fabs(loss) - sample_margin(&pairs->loss, alarm_risk) > pairs->tolerance;
+      enough && fabs(loss) - moments_margin(&pairs->loss, alarm_risk) > pairs->tolerance;
   const bool no_worse = enough && loss + margin <= pairs->tolerance && failures->b <= failures->a;
 
   if (fails_more(failures->only_b, failures->only_a, failures->seeds, 0)) {
@@ -204,7 +204,7 @@ static json_t* judge_metric(Tally* tally, const json_t* a, const json_t* b, cons
   json_t* values = gather(&pairs, a, b, check, skipped);
   const double known = pairs.a.count ? 0 : NAN;
   const double difference = known + pairs.difference.mean;
-  const double margin = sample_margin(&pairs.difference, INTERVAL_RISK);
+  const double margin = moments_margin(&pairs.difference, INTERVAL_RISK);
   json_t* metric = json_pack(
       "{so ss so so so s[oo] so si s{si si} so sO?}", "name", json_text(text_of(check, "name")),
       "goal", goal_of(check).name, "a", json_finite(known + pairs.a.mean), "b",

@@ -5,6 +5,7 @@
 
 #include "plugin/base/hash.h"
 #include "plugin/base/memory.h"
+#include "runner/base/json.h"
 #include "runner/base/linear.h"
 #include "runner/report/report.h"
 #include "runner/result/result.h"
@@ -29,7 +30,7 @@ bool checkpoint_write(const char* path, const Search* search, const Problem* pro
                            json_vector(search->best.at, n), "steps", json_vector(search->steps, n),
                            "stages_left", search->stages_left, "round", search->round, "misses",
                            search->misses, "settled", search->settled);
-  const bool ok = report_save(path, result_print, json, error);
+  const bool ok = report_save(path, json_print, json, error);
   json_decref(json);
   return ok;
 }

@@ -30,8 +30,7 @@ typedef struct {
 
 // The process ends with the run, and takes the texts with it.
 static void add_setting(SourceMap* map, const char* key, const char* value) {
-  map->items = grow(map->items, map->count, sizeof(SourcePair));
-  map->items[map->count++] = (SourcePair){{.text = key, .file = key}, {.text = value, .file = key}};
+  source_map_add(map, key, value, key);
 }
 
 static bool open_at_point(Playing* playing, SourceMap* settings, Error* error) {
@@ -50,7 +49,7 @@ static bool open_at_point(Playing* playing, SourceMap* settings, Error* error) {
                 format_text("%.17g", follower_armature(follower, parameters, values)));
   }
   Run* run = &playing->run;
-  if (!take_open(run, playing->problem, take, settings, error)) return false;
+  if (!problem_open_take(run, playing->problem, take, settings, error)) return false;
   jcbsim_set_seed(run->model.m, run->model.d, run->seed + (uint64_t)playing->point->reseeding);
   for (int i = 0; i < run->log.count; i++) {
     LogColumn* column = &run->log.columns[i];

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "plugin/base/memory.h"
+#include "runner/base/json.h"
 #include "runner/base/linear.h"
 #include "runner/base/text.h"
 #include "runner/fit/assess.h"

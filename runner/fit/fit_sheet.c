@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "runner/base/json.h"
 #include "runner/base/linear.h"
-#include "runner/base/text.h"
 #include "runner/fit/fit.h"
 #include "runner/report/sheet.h"
 

@@ -6,6 +6,8 @@
 
 #include "plugin/base/memory.h"
 #include "plugin/base/suggest.h"
+#include "runner/model/overrides.h"
+#include "runner/signals/quantity.h"
 
 static const double USUAL_RANGE = 10;  // the bounds are this factor from the start
 static const char LOG[] = "log/";
@@ -83,29 +85,13 @@ static bool find_property(Parameter* parameter, const mjModel* m, Error* error) 
   return true;
 }
 
-static int instance_of(const Model* model, int device) {
-  JcbsimDrive drive;
-  const int element = jcbsim_device(model->m, model->d, device).element;
-  return (jcbsim_drive(&drive, model->m, model->d, device) ? model->m->actuator_plugin
-                                                           : model->m->sensor_plugin)[element];
-}
-
-// "N·m or N" is the first on a hinge, and the second on a slide.
-static Unit attribute_unit(const JcbsimAttribute* attribute, bool linear) {
-  const char* other = strstr(attribute->unit, " or ");
-  const char* text = other && linear ? other + strlen(" or ") : attribute->unit;
-  Unit unit;
-  unit_parse(&unit, text, other && !linear ? (size_t)(other - text) : strlen(text));
-  return unit;
-}
-
 static bool find_attribute(Parameter* parameter, Limits* limits, const Model* model, Error* error) {
   const mjModel* m = model->m;
   Suggestion instances = {.typed = parameter->owner};
   Suggestion attributes = {.typed = attribute_of(parameter)};
   for (int i = 0; i < jcbsim_device_count(m, model->d); i++) {
-    suggestion_offer(&instances, m->names + m->name_pluginadr[instance_of(model, i)]);
-    if (instance_of(model, i) != parameter->instance) continue;
+    suggestion_offer(&instances, m->names + m->name_pluginadr[model_instance_of(model, i)]);
+    if (model_instance_of(model, i) != parameter->instance) continue;
     const JcbsimDevice device = jcbsim_device(m, model->d, i);
     for (int j = 0; j < device.type->attribute_count; j++) {
       const JcbsimAttribute* attribute = &device.type->attributes[j];
@@ -147,7 +133,8 @@ static void add_followers(Parameters* parameters, int instance, const Model* mod
     if (parameters->followers[i].instance == instance) return;
   }
   for (int i = 0; i < jcbsim_device_count(model->m, model->d); i++) {
-    if (instance_of(model, i) != instance || jcbsim_number(model->m, model->d, i, "stiffness") != 0)
+    if (model_instance_of(model, i) != instance ||
+        jcbsim_number(model->m, model->d, i, "stiffness") != 0)
       continue;
     const JcbsimDevice device = jcbsim_device(model->m, model->d, i);
     parameters->followers =

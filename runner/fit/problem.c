@@ -12,19 +12,13 @@ static const double ONSET_ROUGHNESS = 3, LEAST_ONSET = 0.001, MOST_ONSET = 0.1;
 
 enum { FEWEST_SAMPLES = 10 };
 
-bool take_open(Run* run, const Problem* problem, const Take* take, const SourceMap* extra,
-               Error* error) {
-  RunOptions options = problem->options;
-  SourceMap* map = &options.overrides;
-  map->items = allocate((size_t)map->count + (size_t)extra->count + 1, sizeof(SourcePair));
-  for (int i = 0; i < map->count; i++) map->items[i] = problem->options.overrides.items[i];
-  for (int i = 0; i < extra->count; i++) map->items[map->count++] = extra->items[i];
-  if (take->log) {
-    map->items[map->count++] =
-        (SourcePair){{.text = "log", .file = take->log}, {.text = take->log, .file = take->log}};
-  }
+bool problem_open_take(Run* run, const Problem* problem, const Take* take, const SourceMap* extra,
+                       Error* error) {
+  RunOptions options = run_options_copy(&problem->options);
+  source_map_append(&options.overrides, extra);
+  if (take->log) source_map_add(&options.overrides, "log", take->log, take->log);
   const bool ok = run_open(run, take->scenario, &options, error);
-  free(map->items);
+  free(options.overrides.items);
   return ok;
 }
 
@@ -127,7 +121,7 @@ static bool check_held_out(const Problem* problem, Error* error) {
 
 bool problem_open(Problem* problem, Error* error) {
   for (Take* take = problem->takes; take < problem->takes + problem->take_count; take++) {
-    if (!take_open(&take->run, problem, take, &(SourceMap){0}, error) ||
+    if (!problem_open_take(&take->run, problem, take, &(SourceMap){0}, error) ||
         (!take->held_out && !parameters_add(&problem->parameters, &take->run, error))) {
       return false;
     }

@@ -51,7 +51,7 @@ double take_horizon(const Take* take, double share);
 int channel_count_within(const Problem* problem, const Channel* channel, double share);
 
 // Opens a take with `extra` after the command line's overrides. Call run_close even on failure.
-bool take_open(Run* run, const Problem* problem, const Take* take, const SourceMap* extra,
-               Error* error);
+bool problem_open_take(Run* run, const Problem* problem, const Take* take, const SourceMap* extra,
+                       Error* error);
 
 #endif  // JCBSIM_RUNNER_FIT_PROBLEM_H_

@@ -14,8 +14,7 @@ struct Document {
   char* path;
   yaml_document_t yaml;
   bool loaded;
-  void** blocks;
-  int block_count;
+  Pile kept;
   size_t expanded;  // bytes read so far, where an alias counts as what it stands for
 };
 
@@ -31,8 +30,7 @@ Document* document_open(const char* path, Error* error) {
 void document_close(Document* document) {
   if (!document) return;
   if (document->loaded) yaml_document_delete(&document->yaml);
-  for (int i = 0; i < document->block_count; i++) free(document->blocks[i]);
-  free((void*)document->blocks);
+  pile_free(&document->kept);
   free(document->path);
   free(document);
 }
@@ -91,8 +89,7 @@ static void* items_for(int* count, const Reader* reader, const yaml_node_t* node
   }
   if (!spend(reader, node, (size_t)items + 1)) return NULL;
   *count = (int)items;
-  document->blocks = (void**)grow((void*)document->blocks, document->block_count, sizeof(void*));
-  return document->blocks[document->block_count++] = allocate((size_t)items, size);
+  return pile_keep(&document->kept, allocate((size_t)items, size));
 }
 
 static bool read_value(Source* out, const Reader* reader, const yaml_node_t* node,

@@ -8,7 +8,4 @@
 // before its own. The base must outlast it.
 void scenario_extend(Scenario* scenario, const Scenario* base);
 
-// Has scenario_close free `memory`, and returns it.
-void* scenario_own(Scenario* scenario, void* memory);
-
 #endif  // JCBSIM_RUNNER_INPUT_EXTEND_H_

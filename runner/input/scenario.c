@@ -135,7 +135,7 @@ static bool read_file(Scenario* scenario, const char* path, int* files, Error* e
                      MOST_FILES);
     }
     Scenario* base = &scenario->bases[scenario->base_count++];
-    if (!read_file(base, scenario_own(scenario, scenario_path(name)), files, error)) {
+    if (!read_file(base, pile_keep(&scenario->kept, scenario_path(name)), files, error)) {
       return base->document ? false : LOCATE(error, name);
     }
     scenario_extend(scenario, base);
@@ -161,9 +161,8 @@ bool scenario_open(Scenario* scenario, const char* path, const SourceMap* overri
 
 void scenario_close(Scenario* scenario) {
   for (int i = 0; i < scenario->base_count; i++) scenario_close(&scenario->bases[i]);
-  for (int i = 0; i < scenario->owned_count; i++) free(scenario->owned[i]);
   free(scenario->bases);
-  free((void*)scenario->owned);
+  pile_free(&scenario->kept);
   document_close(scenario->document);
   *scenario = (Scenario){0};
 }

@@ -2,6 +2,7 @@
 #ifndef JCBSIM_RUNNER_INPUT_SCENARIO_H_
 #define JCBSIM_RUNNER_INPUT_SCENARIO_H_
 
+#include "plugin/base/memory.h"
 #include "runner/input/document.h"
 
 enum { SCENARIO_FORMAT = 1 };
@@ -65,8 +66,7 @@ typedef struct Scenario {
   Document* document;
   struct Scenario* bases;  // those that it extends
   int base_count;
-  void** owned;  // their paths, and the arrays that join their items to its own
-  int owned_count;
+  Pile kept;  // their paths, and the arrays that join their items to its own
 } Scenario;
 
 extern const Schema scenario_schema;

@@ -27,6 +27,10 @@ typedef struct {
   int count;
 } SourceMap;
 
+// For a map that starts empty, and whose items the caller frees. They keep the pointers.
+void source_map_add(SourceMap* map, const char* key, const char* value, const char* origin);
+void source_map_append(SourceMap* map, const SourceMap* more);
+
 static inline void error_locate(Error* error, const Source* source) {
   if (source->line) {
     error_prefix(error, "%s:%d:%d", source->file, source->line, source->column);

@@ -18,7 +18,7 @@ typedef struct {
   int power[DIMENSIONS];
 } Symbol;
 
-// Temperatures are in °C throughout, and K is for their differences.
+// Temperatures are in °C throughout, and K stands only in a product such as K/W.
 static const Symbol symbols[] = {
     {"1", 1, PLAIN, {0}},
     {"%", 0.01, PLAIN, {0}},
@@ -130,6 +130,7 @@ bool unit_parse(Unit* unit, const char* text, size_t length) {
   *unit = (Unit){.known = true, .scale = 1};
   if (length >= sizeof unit->text) return false;
   memcpy(unit->text, text, length);
+  if (!strcmp(unit->text, "K")) return false;
 
   // All that follows a slash divides.
   const char* rest = unit->text;

@@ -99,7 +99,9 @@ bool cell_unit(Unit* unit, const char* text) {
     *unit = unit_named(spellings[i][1]);
     return true;
   }
-  if (unit_parse(unit, text, length)) return true;
+
+  // Nor is "g" a mass, most likely.
+  if (!(length == 1 && *text == 'g') && unit_parse(unit, text, length)) return true;
   *unit = (Unit){0};
   return false;
 }

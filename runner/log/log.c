@@ -6,17 +6,12 @@
 #include <strings.h>
 
 #include "plugin/base/memory.h"
+#include "runner/base/json.h"
 #include "runner/log/cell.h"
 #include "runner/model/model.h"
+#include "runner/signals/quantity.h"
 
 //---------------------------------- Reading -------------------------------------------------------
-
-// Leaves `value` as it is if the source is left out.
-static bool read_optional(double* value, const Source* source, const char* unit_name,
-                          Error* error) {
-  const Unit unit = unit_named(unit_name);
-  return !source->text || read_quantity(value, NULL, source, &unit, error);
-}
 
 // The column's number, or -1 with an error.
 static int find_column(const CsvTable* table, const ColumnSpec* spec, Error* error) {
@@ -84,7 +79,7 @@ static bool read_timeline(Timeline* timeline, RobotLog* log, const CsvTable* tab
   return timeline_read(timeline, log->notes, table, column, &unit, error);
 }
 
-static bool read_between(LogColumn* column, Error* error) {
+static bool read_interpolation(LogColumn* column, Error* error) {
   const Source* between = &column->spec->between;
   column->holds = between->text ? !strcasecmp(between->text, "hold") : !!column->spec->ctrl.text;
   return !between->text || column->holds || !strcasecmp(between->text, "linear") ||
@@ -101,7 +96,8 @@ static bool read_column(LogColumn* column, RobotLog* log, const CsvTable* table,
   if (index < 0 || !read_scale(&scale, &column->unit, spec, &table->headings[index], error) ||
       !read_optional(&zero, &spec->zero, "1", error) ||
       !read_optional(&column->delay, &spec->delay, "s", error) ||
-      !read_optional(&column->from, &spec->from, "s", error) || !read_between(column, error) ||
+      !read_optional(&column->from, &spec->from, "s", error) ||
+      !read_interpolation(column, error) ||
       !samples_read(&column->samples, log->notes, table, index, timeline, error)) {
     return false;
   }
@@ -232,12 +228,8 @@ bool log_add_signals(RobotLog* log, Signals* signals, Error* error) {
     if (taken) return FAIL_AT(error, &spec->name, "'%s' is taken; choose another name", name);
     if (!spec->ctrl.text) continue;
 
-    const int actuator = model_find(signals->m, mjOBJ_ACTUATOR, &spec->ctrl, error);
-    if (actuator < 0) return false;
-    if (signals->m->actuator_ctrlnum[actuator] != 1) {
-      return FAIL_AT(error, &spec->ctrl, "only an actuator with one ctrl can be set here");
-    }
-    column->ctrl = signals->m->actuator_ctrladr[actuator];
+    column->ctrl = model_find_ctrl(signals->m, &spec->ctrl, error);
+    if (column->ctrl < 0) return false;
     for (int j = 0; j < i; j++) {
       if (log->columns[j].ctrl != column->ctrl) continue;
       return FAIL_AT(error, &spec->ctrl, "two columns set this ctrl; keep one");

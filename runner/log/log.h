@@ -6,7 +6,7 @@
 #include <stdio.h>
 
 #include "runner/input/scenario.h"
-#include "runner/log/timeline.h"
+#include "runner/log/samples.h"
 #include "runner/signals/expression.h"
 
 typedef struct {
@@ -36,7 +36,8 @@ typedef struct {
   json_t* notes;    // what the user should know of it
 } RobotLog;
 
-// Reads the file, and sets a duration that is 0 to the log's. Call log_close even on failure.
+// Reads the file, and sets the duration to the log's if the scenario gives none. Call log_close
+// even on failure.
 bool log_open(RobotLog* log, int64_t* duration_ns, const Scenario* scenario, Error* error);
 void log_close(RobotLog* log);
 

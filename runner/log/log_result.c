@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "plugin/base/memory.h"
+#include "runner/base/json.h"
 #include "runner/base/text.h"
 #include "runner/log/log.h"
 #include "runner/report/figure.h"
@@ -63,11 +64,8 @@ static char* describe_file(const json_t* result) {
 }
 
 static char* describe_error(const json_t* column, const char* key) {
-  const json_t* display = json_object_get(column, "display");
-  const char* unit = text_of(display, "unit");
   if (number_of(column, "samples") == 0) return format_text("no row");
-  return format_text("%.3g%s%s", number_of(column, key) / number_of(display, "scale"),
-                     *unit ? " " : "", unit);
+  return display_text(column, number_of(column, key), 3);
 }
 
 void log_print(FILE* out, const json_t* result) {

@@ -7,7 +7,7 @@
 #include <string.h>
 
 #include "plugin/base/suggest.h"
-#include "runner/signals/expression.h"
+#include "runner/signals/quantity.h"
 
 // The row of this name that fits the device type, or any row if that is NULL. -1 if there is none.
 static int find_type(const char* name, const JcbsimType* device) {
@@ -55,14 +55,6 @@ static bool find_device(JcbsimFault* fault, const EventSpec* spec, const mjModel
   }
   suggestion_append(error, &suggestion, "docs/faults.md says what each fault goes on");
   return LOCATE(error, &spec->device);
-}
-
-static bool read_between(double* value, const Source* source, const char* unit_name, double low,
-                         double high, Error* error) {
-  const Unit unit = unit_named(unit_name);
-  if (!read_quantity(value, NULL, source, &unit, error)) return false;
-  return (*value >= low && *value <= high) ||
-         FAIL_AT(error, source, "%s is out of range; give %g to %g", source->text, low, high);
 }
 
 static bool read_value(JcbsimFault* fault, const EventSpec* spec, const JcbsimDevice* device,

@@ -1,9 +1,11 @@
-// Loads a model with the user's changes, and catches what MuJoCo reports while it runs.
+// Loads a model with the user's changes, and finds what the user names in it.
 #ifndef JCBSIM_RUNNER_MODEL_MODEL_H_
 #define JCBSIM_RUNNER_MODEL_MODEL_H_
 
+#include "plugin/base/memory.h"
 #include "plugin/jcbsim.h"
 #include "runner/input/source.h"
+#include "runner/model/guard.h"
 
 typedef struct {
   const char* path;
@@ -19,8 +21,8 @@ typedef struct {
   mjData* d;
   JcbsimOptions options;
   JcbsimOverride* overrides;
-  char** texts;  // that the overrides point to
-  int text_count;
+  Source* written;  // each override's value, as the user gave it
+  Pile kept;        // that the overrides point to
 } Model;
 
 // `model` must not move afterwards. Call model_close even on failure.
@@ -30,7 +32,9 @@ void model_close(Model* model);
 // The id of a named body, joint, actuator or keyframe, or -1 with an error that suggests another.
 int model_find(const mjModel* m, int type, const Source* name, Error* error);
 
-// Runs `work`, and turns an mju_error in it into false. MuJoCo prints and logs nothing meanwhile.
-bool model_guard(bool (*work)(void* argument, Error* error), void* argument, Error* error);
+// The same for where an actuator's only ctrl is in mjData.ctrl, and for a board among the devices.
+int model_find_ctrl(const mjModel* m, const Source* name, Error* error);
+int model_find_board(const mjModel* m, mjData* d, const Source* name, bool with_console,
+                     Error* error);
 
 #endif  // JCBSIM_RUNNER_MODEL_MODEL_H_

@@ -6,7 +6,7 @@
 
 #include "plugin/base/memory.h"
 #include "plugin/base/suggest.h"
-#include "runner/signals/expression.h"
+#include "runner/signals/quantity.h"
 
 enum { MASS, DAMPING, FRICTIONLOSS, ARMATURE };
 

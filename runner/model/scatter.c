@@ -5,7 +5,8 @@
 #include "plugin/base/hash.h"
 #include "plugin/base/memory.h"
 #include "plugin/base/noise.h"
-#include "runner/signals/expression.h"
+#include "runner/signals/quantity.h"
+#include "runner/signals/signals.h"
 
 typedef struct {
   const char* suffix;

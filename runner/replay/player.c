@@ -5,7 +5,7 @@
 
 #include "hal/abi.h"
 #include "plugin/base/memory.h"
-#include "runner/base/text.h"
+#include "runner/base/json.h"
 #include "runner/replay/registers.h"
 
 static json_t* describe_peripheral(const JcbsimPeripheral* peripheral) {

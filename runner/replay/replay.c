@@ -5,7 +5,7 @@
 
 #include "plugin/base/memory.h"
 #include "runner/base/builds.h"
-#include "runner/base/text.h"
+#include "runner/base/json.h"
 #include "runner/replay/player.h"
 #include "runner/replay/registers.h"
 #include "runner/replay/variables.h"

@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "plugin/base/memory.h"
-#include "runner/base/text.h"
+#include "runner/base/json.h"
 
 static int by_name(const void* a, const void* b) {
   return strcmp(((const Scalar*)a)->name, ((const Scalar*)b)->name);

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "plugin/base/memory.h"
-#include "runner/base/text.h"
+#include "runner/base/json.h"
 #include "runner/replay/replay.h"
 
 enum { BYTES_SHOWN = 16 };

@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "plugin/base/memory.h"
-#include "runner/base/text.h"
+#include "runner/base/json.h"
 #include "runner/report/report.h"
 
 enum { FEWEST_STEPS = 50 };

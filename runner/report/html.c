@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "runner/base/json.h"
 #include "runner/base/text.h"
 #include "runner/report/figure.h"
 #include "runner/report/report.h"

@@ -1,6 +1,7 @@
 // A report as JUnit XML: a suite for each section, with a case for the whole and one for each row.
 #include <math.h>
 
+#include "runner/base/json.h"
 #include "runner/base/text.h"
 #include "runner/report/report.h"
 

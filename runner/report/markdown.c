@@ -1,6 +1,7 @@
 // A report as GitHub's Markdown, short enough for a comment on a pull request.
 #include <stdlib.h>
 
+#include "runner/base/json.h"
 #include "runner/base/text.h"
 #include "runner/report/report.h"
 

@@ -47,7 +47,7 @@ void report_print_html(FILE* out, json_t* report);
 void report_print_markdown(FILE* out, json_t* report);
 void report_print_junit(FILE* out, json_t* report);
 
-// Writes a file, whole or not at all, with one of the above or with result_print.
+// Writes a file, whole or not at all, with one of the above or with json_print.
 bool report_save(const char* path, void (*print)(FILE*, json_t*), json_t* json, Error* error);
 
 #endif  // JCBSIM_RUNNER_REPORT_REPORT_H_

@@ -27,13 +27,11 @@ void sheet_number(json_t* sheet, double value, int digits);
 json_t* sheet_plot(json_t* sheet, const char* title, const char* unit, const char* x_label,
                    const char* x_unit);
 
-// From JSON arrays of numbers, in which null is a gap. y is multiplied by `scale`.
-void sheet_curve(json_t* plot, const char* name, const json_t* x, const json_t* y, double scale);
+// From JSON arrays of numbers, in which null is a gap.
+void sheet_curve(json_t* plot, const char* name, const json_t* x, const json_t* y);
 
 // Ends the sheet with a sentence, and with `verdict` unless the array has warnings.
 void sheet_conclude(json_t* sheet, const json_t* warnings, const char* verdict, const char* format,
                     ...) SHEET_FORMAT(4);
-
-void sheet_print(FILE* out, const json_t* sheet);
 
 #endif  // JCBSIM_RUNNER_REPORT_SHEET_H_

@@ -5,6 +5,7 @@
 
 #include "plugin/base/memory.h"
 #include "plugin/jcbsim.h"
+#include "runner/base/json.h"
 #include "runner/base/text.h"
 
 static json_t* describe_drive(const JcbsimDrive* drive, bool linear) {
@@ -135,7 +136,7 @@ static void print_board(FILE* out, const json_t* board) {
   fprintf(out, ", %.0f bytes of RAM\n", number_of(board, "ram"));
   for (size_t i = 0; i < json_array_size(pins); i++) {
     const json_t* pin = json_array_get(pins, i);
-    const bool missing = json_is_true(json_object_get(pin, "missing"));
+    const bool missing = flag_of(pin, "missing");
     const char* wire = missing ? "NOT CONNECTED" : text_of(pin, "wire");
     const double rate = number_of(pin, "rate");
     print_padded(out, "  ", text_of(pin, "name"), 18);

@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "plugin/base/memory.h"
-#include "runner/base/text.h"
+#include "runner/base/json.h"
 #include "runner/report/figure.h"
 #include "runner/result/response_output.h"
 

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "plugin/base/memory.h"
+#include "runner/base/json.h"
 #include "runner/base/text.h"
 #include "runner/report/figure.h"
 #include "runner/report/report.h"
@@ -11,9 +12,6 @@
 
 // Beyond this at a reading, the system is not the linear one that a Bode plot describes.
 static const double DISTORTED = 0.3;
-
-// The integrator can make a loop look half a step faster than it is: this is 10° of phase.
-static const double FEWEST_STEPS_A_CYCLE = 18;
 
 const char* response_name(const Response* response) {
   return response->spec->name.text ? response->spec->name.text : response->spec->inject.text;

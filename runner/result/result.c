@@ -7,8 +7,8 @@
 
 #include "plugin/base/hash.h"
 #include "plugin/base/memory.h"
+#include "runner/base/json.h"
 #include "runner/base/machine.h"
-#include "runner/base/text.h"
 #include "runner/result/response_output.h"
 
 static const char* const statuses[] = {"passed", "failed", "error"};
@@ -16,6 +16,10 @@ static const char* const statuses[] = {"passed", "failed", "error"};
 static json_t* json_seconds(int64_t time_ns) {
   return time_ns == NOT_YET || time_ns == INT64_MAX ? json_null()
                                                     : json_real((double)time_ns / 1e9);
+}
+
+const char* outcome_name(Outcome outcome) {
+  return statuses[outcome];
 }
 
 json_t* result_without_run(const char* scenario, Outcome outcome, const char* problem) {
@@ -29,11 +33,6 @@ Outcome result_outcome(const json_t* result) {
     if (!strcmp(text_of(result, "status"), statuses[i])) return (Outcome)i;
   }
   return OUTCOME_ERROR;
-}
-
-void result_print(FILE* out, json_t* json) {
-  json_dumpf(json, out, JSON_INDENT(2));
-  fputc('\n', out);
 }
 
 // In the run's time; null until the check's event has happened.

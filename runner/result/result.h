@@ -15,9 +15,7 @@ json_t* result_without_run(const char* scenario, Outcome outcome, const char* pr
 // more of the run could decide are pending.
 json_t* result_of_run(const Run* run, const char* problem);
 
+const char* outcome_name(Outcome outcome);
 Outcome result_outcome(const json_t* result);
-
-// Writes JSON as every jcbsim file and option does.
-void result_print(FILE* out, json_t* json);
 
 #endif  // JCBSIM_RUNNER_RESULT_RESULT_H_

@@ -7,6 +7,7 @@
 #include "plugin/base/memory.h"
 #include "plugin/base/suggest.h"
 #include "runner/model/model.h"
+#include "runner/signals/quantity.h"
 
 const Event* events_find(const Events* events, int count, const Source* name, Error* error) {
   Suggestion suggestion = {.typed = name->text};
@@ -44,19 +45,8 @@ static bool bind_send(Event* event, const Signals* signals, Error* error) {
   if (!spec->board.text || !spec->send.text) {
     return FAIL_AT(error, &spec->where, "board and send go together; give both");
   }
-  Suggestion suggestion = {.typed = spec->board.text};
-  const int count = jcbsim_device_count(signals->m, signals->d);
-  for (int i = 0; i < count; i++) {
-    const char* name = jcbsim_device(signals->m, signals->d, i).name;
-    JcbsimBoard board;
-    if (!jcbsim_board(&board, signals->m, signals->d, i) || !board.has_console) continue;
-    if (!strcmp(name, spec->board.text)) event->board = i;
-    suggestion_offer(&suggestion, name);
-  }
-  if (event->board >= 0) return true;
-  error_set(error, "the model has no board '%s' with a console", spec->board.text);
-  suggestion_append(error, &suggestion, "'jcbsim info MODEL' lists the boards");
-  return LOCATE(error, &spec->board);
+  event->board = model_find_board(signals->m, signals->d, &spec->board, true, error);
+  return event->board >= 0;
 }
 
 static bool read_vector(mjtNum* values, int size, const SourceList* list, const char* unit_name,
@@ -113,13 +103,10 @@ static bool bind_controls(Event* event, Signals* signals, Error* error) {
   const SourceMap* map = &event->spec->ctrl;
   event->controls = allocate((size_t)map->count, sizeof(Control));
   for (int i = 0; i < map->count; i++) {
-    const int actuator = model_find(signals->m, mjOBJ_ACTUATOR, &map->items[i].key, error);
-    if (actuator < 0) return false;
-    if (signals->m->actuator_ctrlnum[actuator] != 1) {
-      return FAIL_AT(error, &map->items[i].key, "only an actuator with one ctrl can be set here");
-    }
+    const int ctrl = model_find_ctrl(signals->m, &map->items[i].key, error);
+    if (ctrl < 0) return false;
     Control* control = &event->controls[event->control_count++];
-    control->ctrl = signals->m->actuator_ctrladr[actuator];
+    control->ctrl = ctrl;
     if (!expression_compile(&control->value, &map->items[i].value, signals, error)) return false;
   }
   return true;

@@ -7,8 +7,6 @@
 #include "runner/base/spectrum.h"
 #include "runner/run/response/curve.h"
 
-enum { MOST_KEPT = 1 << 24 };
-
 void series_add(Series* series, double value) {
   if (series->count == 0) series->first = series->min = series->max = value;
   if (series->keeps_samples && series->count < MOST_KEPT) {

@@ -5,6 +5,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+enum { MOST_KEPT = 1 << 24 };  // samples in a Series
+
 // Running totals. Set the first block and zero the rest.
 typedef struct {
   double period;       // between samples

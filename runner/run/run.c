@@ -105,8 +105,7 @@ static bool bad_input(Run* run) {
   return false;
 }
 
-static bool step(Run* run, Error* error) {
-  run->stopped_as = OUTCOME_FAILED;
+static bool take_samples(Run* run, Error* error) {
   run->signals.time = (double)run->time_ns / 1e9;
   if (!events_fire(&run->events, run->time_ns, false, error)) return bad_input(run);
   if (!compute(run, NULL, error)) return false;
@@ -119,6 +118,14 @@ static bool step(Run* run, Error* error) {
   if (run->observe) run->observe(run->observer);
   hash_sample(run);
   run->sampled_ns = run->time_ns;
+  return true;
+}
+
+// A run that was complete and has been made longer has its present sampled already.
+static bool step(Run* run, Error* error) {
+  run->stopped_as = OUTCOME_FAILED;
+  const bool sampled = run->time_ns > 0 && run->sampled_ns == run->time_ns;
+  if (!sampled && !take_samples(run, error)) return false;
   run->complete = run->time_ns >= run->duration_ns;
   if (run->complete) return events_finish(&run->events, error) || bad_input(run);
 

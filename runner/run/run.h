@@ -15,6 +15,9 @@ typedef struct {
   int firmware_dir_count;
 } RunOptions;
 
+// A copy to which source_map_add can add. The caller frees its overrides' items.
+RunOptions run_options_copy(const RunOptions* options);
+
 // The numbers are the exit statuses.
 typedef enum { OUTCOME_PASSED = 0, OUTCOME_FAILED = 1, OUTCOME_ERROR = 2 } Outcome;
 
@@ -58,7 +61,6 @@ void run_close(Run* run);
 
 // The same for a scenario or a model, which runs as in a scenario of one second and no more keys.
 bool run_open_either(Run* run, const char* path, const RunOptions* options, Error* error);
-bool path_is_model(const char* path);
 
 // Samples the present and, unless that completes the run, steps once. Fails if the physics diverges
 // or a board refuses a line. Call it within model_guard.

@@ -1,5 +1,4 @@
 // From a scenario file to a run that is ready for its first step.
-#include <ctype.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -7,9 +6,18 @@
 #include <unistd.h>
 
 #include "plugin/base/memory.h"
+#include "runner/base/discover.h"
 #include "runner/model/scatter.h"
 #include "runner/run/response/response.h"
 #include "runner/run/run.h"
+#include "runner/signals/lines.h"
+#include "runner/signals/quantity.h"
+
+RunOptions run_options_copy(const RunOptions* options) {
+  RunOptions copy = {{0}, options->firmware_dirs, options->firmware_dir_count};
+  source_map_append(&copy.overrides, &options->overrides);
+  return copy;
+}
 
 static bool open_model(Run* run, const RunOptions* options, Error* error) {
   const Scenario* scenario = &run->scenario;
@@ -23,17 +31,10 @@ static bool open_model(Run* run, const RunOptions* options, Error* error) {
          FAIL(error, "%s: the timestep is under 1 ns; raise it", run->model_path);
 }
 
-// Seeds end where JSON numbers stop being exact.
-static bool read_seed(Run* run, Error* error) {
-  const Source* seed = &run->scenario.seed;
-  run->seed = jcbsim_seed(run->model.m, run->model.d);
-  if (!seed->text) return true;
-  char* end = NULL;
-  const uint64_t value = strtoull(seed->text, &end, 10);
-  if (!isdigit((unsigned char)seed->text[0]) || *end || value >= UINT64_C(1) << 53) {
-    return FAIL_AT(error, seed, "bad seed '%s'; give a whole number from 0 to 9e15", seed->text);
-  }
-  run->seed = value;
+static bool choose_seed(Run* run, Error* error) {
+  int64_t seed = (int64_t)jcbsim_seed(run->model.m, run->model.d);
+  if (run->scenario.seed.text && !read_seed(&seed, &run->scenario.seed, 0, error)) return false;
+  run->seed = (uint64_t)seed;
   return true;
 }
 
@@ -53,7 +54,7 @@ static bool set_start(void* argument, Error* error) {
   Run* run = argument;
   const Scenario* scenario = &run->scenario;
   const Model* model = &run->model;
-  if (!read_seed(run, error) ||
+  if (!choose_seed(run, error) ||
       !scatter_apply(model->m, model->d, &scenario->scatter, run->seed, error)) {
     return false;
   }
@@ -135,6 +136,7 @@ bool run_open(Run* run, const char* path, const RunOptions* options, Error* erro
     return FAIL_AT(error, &scenario->duration, "the duration is 0; give more");
   if (!open_model(run, options, error) || !model_guard(set_start, run, error)) return false;
   signals_open(&run->signals, run->model.m, run->model.d);
+  lines_explain_crashes();
   transcript_open(&run->transcript, run->model.m, run->model.d);
   sizing_open(&run->sizing, run->model.m, run->model.d);
   return log_add_signals(&run->log, &run->signals, error) && derive_signals(run, error) &&
@@ -144,20 +146,13 @@ bool run_open(Run* run, const char* path, const RunOptions* options, Error* erro
          trace_bind(&run->trace, scenario, &run->signals, run->checks, error);
 }
 
-bool path_is_model(const char* path) {
-  const char* suffix = strrchr(path, '.');
-  return suffix && (!strcasecmp(suffix, ".xml") || !strcasecmp(suffix, ".mjcf"));
-}
-
 // A model's scenario is a file in memory, and the model is given as --set would give it.
 bool run_open_either(Run* run, const char* path, const RunOptions* options, Error* error) {
   static const char EMPTY[] = "duration: 1 s\n";
   if (!path_is_model(path)) return run_open(run, path, options, error);
-  const int count = options->overrides.count;
-  RunOptions own = *options;
-  own.overrides = (SourceMap){allocate((size_t)count + 1, sizeof(SourcePair)), count + 1};
-  own.overrides.items[0] = (SourcePair){{.text = "model"}, {.text = path, .file = "jcbsim"}};
-  for (int i = 0; i < count; i++) own.overrides.items[i + 1] = options->overrides.items[i];
+  RunOptions own = {{0}, options->firmware_dirs, options->firmware_dir_count};
+  source_map_add(&own.overrides, "model", path, "jcbsim");
+  source_map_append(&own.overrides, &options->overrides);
 
   *run = (Run){0};
   const int file = memfd_create("scenario", MFD_CLOEXEC);

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "plugin/base/memory.h"
+#include "runner/base/json.h"
 #include "runner/base/text.h"
 #include "runner/report/report.h"
 

@@ -6,8 +6,6 @@
 
 #include "plugin/base/memory.h"
 
-enum { MOST_SAMPLES = 1 << 24 };  // that a Series keeps
-
 typedef struct {
   Snapshot* out;       // when saving
   const Snapshot* in;  // when restoring
@@ -88,8 +86,8 @@ static void transfer_events(Archive* archive, Events* events) {
 
 // Samples come back through series_add, which sizes their array as it expects to find it.
 static void transfer_samples(Archive* archive, Series* series) {
-  const int64_t own = series->count < MOST_SAMPLES ? series->count : MOST_SAMPLES;
-  const int64_t kept = transfer_count(archive, own, MOST_SAMPLES);
+  const int64_t own = series->count < MOST_KEPT ? series->count : MOST_KEPT;
+  const int64_t kept = transfer_count(archive, own, MOST_KEPT);
   if (archive->out) {
     transfer(archive, series->samples, (size_t)kept * sizeof(double));
     return;
@@ -193,6 +191,7 @@ void snapshot_save(Snapshot* snapshot, Run* run) {
 
 bool snapshot_restore(Run* run, const Snapshot* snapshot) {
   Archive archive = {.in = snapshot};
+  run->model.d->pstack = run->model.d->pbase = 0;  // a crash leaves a frame open
   transfer_run(&archive, run);
   if (archive.broken || archive.at != snapshot->size) return false;
   run->signals.time = (double)run->time_ns / 1e9;

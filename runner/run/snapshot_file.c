@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "runner/base/container.h"
-#include "runner/base/text.h"
+#include "runner/base/json.h"
 #include "runner/run/snapshot.h"
 
 static const ContainerType TYPE = {"JCBSNAP\n", 2, "a snapshot",

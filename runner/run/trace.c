@@ -6,6 +6,7 @@
 #include "plugin/base/memory.h"
 #include "runner/base/decimal.h"
 #include "runner/base/text.h"
+#include "runner/signals/quantity.h"
 
 static void add_column(Trace* trace, const Signal* signal) {
   if (!strcmp(signal->name, "time")) return;

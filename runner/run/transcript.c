@@ -6,13 +6,11 @@
 
 #include "plugin/base/memory.h"
 #include "plugin/jcbsim.h"
-#include "runner/signals/lines.h"
 
 enum { MOST_LINES = 1000 };
 
 void transcript_open(Transcript* transcript, const mjModel* m, mjData* d) {
   const int count = jcbsim_device_count(m, d);
-  lines_explain_crashes();
   *transcript = (Transcript){.m = m, .d = d, .speakers = allocate((size_t)count, sizeof(Speaker))};
   for (int i = 0; i < count; i++) {
     JcbsimBoard board;

@@ -134,7 +134,9 @@ static size_t word_length(const char* text, const char* also) {
 static bool unknown_unit(const Parser* parser, size_t length) {
   Unit near;
   error_set(parser->error, "unknown unit '%.*s'; ", (int)length, parser->at);
-  if (unit_in_other_case(&near, parser->at, length)) {
+  if (length == 1 && *parser->at == 'K') {
+    error_append(parser->error, "write temperatures and their differences in °C");
+  } else if (unit_in_other_case(&near, parser->at, length)) {
     error_append(parser->error, "letter case matters: did you mean '%s'?", near.text);
   } else {
     error_append(parser->error, "write one like s, ms, mm, deg, rad/s, N, N·m, Nm, Hz or %%");
@@ -379,31 +381,4 @@ bool expression_expect(const Expression* expression, const Unit* expected, const
          FAIL_AT(error, source,
                  "'%s' is in %s, which is the wrong kind of unit here; give it in %s", source->text,
                  expression->unit.text, expected->text);
-}
-
-bool read_quantity(double* value, Unit* written, const Source* source, const Unit* expected,
-                   Error* error) {
-  Expression expression;
-  bool ok = expression_compile(&expression, source, NULL, error) &&
-            expression_expect(&expression, expected, source, error);
-  if (ok) {
-    *value = expression_value(&expression);
-    if (written) *written = expression.unit;
-    ok = isfinite(*value) ||
-         FAIL_AT(error, source, "'%s' is not finite; give a number", source->text);
-  }
-  expression_free(&expression);
-  return ok;
-}
-
-bool read_time(int64_t* time_ns, const Source* source, Error* error) {
-  const Unit second = unit_named("s");
-  double seconds = 0;
-  if (!source->text) return true;
-  if (!read_quantity(&seconds, NULL, source, &second, error)) return false;
-  if (seconds < 0 || seconds > 1e6) {
-    return FAIL_AT(error, source, "the time '%s' is out of range; give 0 to 1e6 s", source->text);
-  }
-  *time_ns = llround(seconds * 1e9);
-  return true;
 }

@@ -36,11 +36,4 @@ const Signal* expression_signal(const Expression* expression, int index);
 bool expression_expect(const Expression* expression, const Unit* expected, const Source* source,
                        Error* error);
 
-// A finite constant whose unit agrees with `expected`. `written` may be NULL.
-bool read_quantity(double* value, Unit* written, const Source* source, const Unit* expected,
-                   Error* error);
-
-// A time from 0 to 10^6 s. Leaves `time_ns` as it is if the source is left out.
-bool read_time(int64_t* time_ns, const Source* source, Error* error);
-
 #endif  // JCBSIM_RUNNER_SIGNALS_EXPRESSION_H_

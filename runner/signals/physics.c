@@ -154,14 +154,26 @@ static void add_tendon(const Object* object, const mjModel* m, const mjData* d) 
   add(object, "speed", spatial ? "m/s" : NULL, d->ten_velocity + object->id);
 }
 
+// At the joint or tendon, beyond MuJoCo's gear.
+static double read_geared_force(const Signal* signal) {
+  const Signals* signals = signal->source;
+  const ptrdiff_t output = signals->m->actuator_outadr[signal->id];
+  return signals->m->actuator_gear[6 * output] * signals->d->actuator_force[output];
+}
+
 static void add_actuator(const Object* object, const mjModel* m, const mjData* d) {
   const ptrdiff_t id = object->id;
   const int type = m->actuator_trntype[id];
   const bool joint = type == mjTRN_JOINT || type == mjTRN_JOINTINPARENT;
   const bool turns = joint && m->jnt_type[m->actuator_trnid[2 * id]] != mjJNT_SLIDE;
-  if (m->actuator_outnum[id] == 1) {
-    add(object, turns ? "torque" : "force", turns ? "N·m" : "N",
-        d->actuator_force + m->actuator_outadr[id]);
+  const bool scalar =
+      type == mjTRN_TENDON || (joint && m->jnt_type[m->actuator_trnid[2 * id]] >= mjJNT_SLIDE);
+  const char* quantity = turns ? "torque" : "force";
+  const char* unit = turns ? "N·m" : "N";
+  if (m->actuator_outnum[id] == 1 && scalar) {
+    add_computed(object, quantity, unit, read_geared_force, 0);
+  } else if (m->actuator_outnum[id] == 1) {
+    add(object, quantity, unit, d->actuator_force + m->actuator_outadr[id]);
   }
   if (m->actuator_ctrlnum[id] == 1) add(object, "ctrl", NULL, d->ctrl + m->actuator_ctrladr[id]);
 }

@@ -10,7 +10,7 @@
 
 #include "plugin/base/memory.h"
 #include "runner/base/file.h"
-#include "runner/base/text.h"
+#include "runner/base/json.h"
 
 static bool check_plan(const json_t* found, const json_t* plan, const char* path, Error* error) {
   if (json_equal(found, plan)) return true;

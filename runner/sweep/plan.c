@@ -153,16 +153,12 @@ char* plan_choice(const Plan* plan, int run, int axis) {
 }
 
 RunOptions plan_options(const Plan* plan, int run) {
-  RunOptions options = plan->options;
-  SourceMap* all = &options.overrides;
-  all->items = allocate((size_t)all->count + (size_t)plan->axis_count, sizeof(SourcePair));
-  for (int i = 0; i < all->count; i++) all->items[i] = plan->options.overrides.items[i];
+  RunOptions options = run_options_copy(&plan->options);
   for (int i = 0; i < plan->axis_count; i++) {
     const Axis* axis = &plan->axes[i];
     char* choice = plan_choice(plan, run, i);
-    all->items[all->count++] = (SourcePair){
-        {.text = axis->key, .file = axis->option},
-        {.text = format_text("%s%s%s", axis->before, choice, axis->after), .file = axis->option}};
+    source_map_add(&options.overrides, axis->key,
+                   format_text("%s%s%s", axis->before, choice, axis->after), axis->option);
     free(choice);
   }
   return options;

@@ -9,7 +9,7 @@
 
 #include "plugin/base/hash.h"
 #include "plugin/base/memory.h"
-#include "runner/base/text.h"
+#include "runner/base/json.h"
 #include "runner/batch/batch.h"
 #include "runner/result/result.h"
 #include "runner/sweep/journal.h"

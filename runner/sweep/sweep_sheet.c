@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "plugin/base/memory.h"
-#include "runner/base/text.h"
+#include "runner/base/json.h"
 #include "runner/batch/reproduce.h"
 #include "runner/report/figure.h"
 #include "runner/report/sheet.h"

@@ -15,7 +15,7 @@
 #include "hal/abi.h"
 #include "hal/target/wire.h"
 #include "plugin/base/memory.h"
-#include "runner/base/text.h"
+#include "runner/base/json.h"
 #include "runner/replay/registers.h"
 
 typedef struct {

@@ -72,7 +72,7 @@ char* gains_fill(int* terms, const Source* pattern, Gains gains, Error* error) {
   const bool ok = write_pattern(out, &used, pattern, &signals, error);
   fclose(out);
   signals_close(&signals);
-  *terms = used >> 1;
+  *terms = (used & 2 ? TERM_I : 0) | (used & 4 ? TERM_D : 0);
   if (ok) return text;
   free(text);
   return NULL;

@@ -3,13 +3,14 @@
 #include <stdlib.h>
 
 #include "plugin/base/memory.h"
+#include "runner/base/json.h"
 #include "runner/base/text.h"
 #include "runner/report/figure.h"
 #include "runner/report/report.h"
+#include "runner/run/response/curve.h"
 #include "runner/tuning/tune.h"
 
 enum { TUNE_FORMAT = 1, GAIN_COLUMNS = 4, MOST_PLOTTED = 8000 };
-static const double FEWEST_STEPS_A_CYCLE = 18;
 
 static const char* const columns[] = {"Gains",     "Kp",        "Ki",         "Kd",
                                       "Overshoot", "Within 5%", "Final error"};

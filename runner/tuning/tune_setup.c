@@ -5,6 +5,7 @@
 
 #include "plugin/base/memory.h"
 #include "plugin/base/suggest.h"
+#include "runner/signals/quantity.h"
 #include "runner/tuning/tune.h"
 
 static const double FEWEST_STEPS = 100;
@@ -91,14 +92,6 @@ static const Preset* find_preset(const char* firmware, const Source* loop, Error
               loop->text ? loop->text : "", loop->text ? " " : "");
   }
   return found;
-}
-
-static bool read_positive(double* value, const Source* source, const char* unit_name,
-                          Error* error) {
-  const Unit unit = unit_named(unit_name);
-  if (!source->text) return true;
-  return read_quantity(value, NULL, source, &unit, error) &&
-         (*value > 0 || FAIL_AT(error, source, "give a number above 0"));
 }
 
 static bool bind_step(Tuning* tuning, const TuneRequest* request, Error* error) {

@@ -123,7 +123,16 @@ TEST(bad_requests_are_refused) {
   expect_refusal(jcbsim("characterize scenes/ur5e/follow.yaml"), "this is a scenario");
 }
 
+TEST(a_switch_in_the_models_text_takes_no_value) {
+  write_file(
+      "one.xml",
+      "<mujoco><worldbody><body><joint/><geom size='1'/><site name='tip'/></body></worldbody>"
+      "<custom><text name='jcbsim_characterize' data='rotors=false'/></custom></mujoco>");
+  expect_refusal(jcbsim("characterize one.xml"), "rotors takes no value");
+}
+
 RUN_TESTS(CASE(the_ur5e_has_every_figure_of_the_study),
           CASE(the_tables_print_those_digits_and_the_page_has_the_plots),
           CASE(rotors_add_their_reflected_inertia_to_the_diagonal),
-          CASE(a_plain_planar_arm_has_its_closed_forms), CASE(bad_requests_are_refused))
+          CASE(a_plain_planar_arm_has_its_closed_forms), CASE(bad_requests_are_refused),
+          CASE(a_switch_in_the_models_text_takes_no_value))

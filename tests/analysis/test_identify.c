@@ -2,6 +2,7 @@
 #include <stdio.h>
 
 #include "runner/analysis/regressor.h"
+#include "runner/base/json.h"
 #include "runner/base/linear.h"
 #include "runner/log/table.h"
 #include "tests/support/json.h"

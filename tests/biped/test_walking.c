@@ -94,6 +94,7 @@ TEST(the_console_refuses_what_the_gait_cannot_do) {
       {"walk speed=1", "speed is out of range; give -0.276 to 0.276 m/s"},
       {"walk side=0.1", "side is out of range"},
       {"walk steps=1.5", "whole number"},
+      {"squat count=2.5", "whole number"},
       {"walk steps=0", "steps is out of range"},
       {"walk sped=0.1", "unknown key 'sped'"},
       {"turn", "give the angle"},

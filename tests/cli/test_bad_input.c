@@ -1,11 +1,6 @@
 // Bad input exits 2 with where, what and the way out.
 #include "tests/support/command.h"
 
-static void assert_refused(const Output* output, const char* message) {
-  assert_contains(output->err, message);
-  assert_int_equal(output->status, 2);
-}
-
 TEST(in_a_scenario) {
   static const char* const cases[][2] = {
       {"duraton: 1", "bad.yaml:3:1: unknown key 'duraton' in a scenario; did you mean 'duration'?"},
@@ -28,6 +23,10 @@ TEST(in_a_scenario) {
        "bad.yaml:3:7: the model has no plugin instance 'gearmotr'; did you mean 'gearmotor'?"},
       {"set: {gearmotor.stifness: 1}", "did you mean 'stiffness'?"},
       {"set: {gearmotor.backlash: 2 N}", "wrong kind of unit"},
+      {"set: {gearmotor.backlash: 1 mm}",
+       "bad.yaml:3:27: '1 mm' is in mm, which is the wrong kind of unit here; give it in rad"},
+      {"checks: [{signal: knee/temperature, metric: max, below: 353 K}]",
+       "write temperatures and their differences in °C"},
       {"set: {gearmotor.stiffness: 1e6}", "drive 'knee': its spring resonates at"},
       {"set: {knee_jcb.firmware: jcb_mine}",
        "no firmware image jcb_mine.so (build it, and name its folder with --firmware"},
@@ -73,7 +72,7 @@ TEST(in_a_scenario) {
   };
   for (int i = 0; i < COUNT_OF(cases); i++) {
     write_file("bad.yaml", "model: models/bench/knee.xml\nduration: 0.1\n%s\n", cases[i][0]);
-    assert_refused(jcbsim("run bad.yaml"), cases[i][1]);
+    expect_refusal(jcbsim("run bad.yaml"), cases[i][1]);
   }
 }
 
@@ -90,7 +89,7 @@ TEST(in_a_whole_file) {
   };
   for (int i = 0; i < COUNT_OF(cases); i++) {
     write_file("bad.yaml", "%s", cases[i][0]);
-    assert_refused(jcbsim("run bad.yaml"), cases[i][1]);
+    expect_refusal(jcbsim("run bad.yaml"), cases[i][1]);
   }
 }
 
@@ -112,8 +111,8 @@ TEST(in_a_model) {
   write_file("bad.yaml", "model: bad.xml\nduration: 1\n");
   for (int i = 0; i < COUNT_OF(cases); i++) {
     shell("cp models/bench/stand.xml .; sed '%s' models/bench/two_mass.xml >bad.xml", cases[i][0]);
-    assert_refused(jcbsim("run bad.yaml"), cases[i][1]);
-    assert_refused(jcbsim("info bad.xml"), cases[i][1]);
+    expect_refusal(jcbsim("run bad.yaml"), cases[i][1]);
+    expect_refusal(jcbsim("info bad.xml"), cases[i][1]);
   }
 }
 
@@ -146,7 +145,7 @@ TEST(on_the_command_line) {
       {"info " GOOD, "this is a scenario"},
       {"info models/bench/knee.xml --signals x", "nothing matches"},
   };
-  for (int i = 0; i < COUNT_OF(cases); i++) assert_refused(jcbsim("%s", cases[i][0]), cases[i][1]);
+  for (int i = 0; i < COUNT_OF(cases); i++) expect_refusal(jcbsim("%s", cases[i][0]), cases[i][1]);
 }
 
 RUN_TESTS(CASE(in_a_scenario), CASE(in_a_whole_file), CASE(in_a_model), CASE(on_the_command_line))

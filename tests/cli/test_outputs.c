@@ -1,5 +1,5 @@
 // What run, test and info write.
-#include "runner/base/text.h"
+#include "runner/base/json.h"
 #include "tests/support/command.h"
 #include "tests/support/probe.h"
 
@@ -93,7 +93,7 @@ TEST(halving_the_step_moves_no_metric_by_a_twentieth_of_its_limit) {
   double worst = 0;
   size_t i = 0;
   const json_t* result = NULL;
-  assert_true(json_is_true(json_object_get(half, "passed")));
+  assert_true(flag_of(half, "passed"));
   json_array_foreach(json_object_get(whole, "results"), i, result) {
     const json_t* other = json_array_get(json_object_get(half, "results"), i);
     size_t j = 0;

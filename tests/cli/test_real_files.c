@@ -1,6 +1,6 @@
 // Files as people save them give the result of a clean one, or a message that names the cause. A
 // full disk or Ctrl-C leaves nothing half-written.
-#include "runner/base/text.h"
+#include "runner/base/json.h"
 #include "tests/support/command.h"
 
 static const char CLEAN[] =
@@ -48,11 +48,6 @@ static void assert_same(const char* clean, const Output* output) {
   char* own = essence(output);
   assert_string_equal(own, clean);
   free(own);
-}
-
-static void assert_refused(const Output* output, const char* message) {
-  assert_contains(output->err, message);
-  assert_int_equal(output->status, 2);
 }
 
 TEST(other_ways_to_write_it_give_the_same_run) {
@@ -131,7 +126,7 @@ TEST(what_cannot_be_read_for_sure_is_refused_with_its_cause) {
       {"models/bench/", "models\\bench\\", "with / between folders"}};
   for (int i = 0; i < COUNT_OF(cases); i++) {
     write_variant(cases[i][0], cases[i][1]);
-    assert_refused(jcbsim("run s.yaml"), cases[i][2]);
+    expect_refusal(jcbsim("run s.yaml"), cases[i][2]);
   }
 }
 
@@ -150,9 +145,9 @@ TEST(a_file_beyond_a_limit_is_refused) {
       {"echo 'record_every: 278 h'", "give 0 to 1e6 s"}};
   for (int i = 0; i < COUNT_OF(cases); i++) {
     shell("{ head -n 2 clean.yaml; %s; } >s.yaml", cases[i][0]);
-    assert_refused(jcbsim("run s.yaml"), cases[i][1]);
+    expect_refusal(jcbsim("run s.yaml"), cases[i][1]);
   }
-  assert_refused(jcbsim("run /dev/zero"), "larger than 1 MiB");
+  expect_refusal(jcbsim("run /dev/zero"), "larger than 1 MiB");
 }
 
 TEST(a_recording_or_snapshot_that_is_cut_or_damaged_is_recognised) {
@@ -166,12 +161,12 @@ TEST(a_recording_or_snapshot_that_is_cut_or_damaged_is_recognised) {
   for (int i = 0; i < COUNT_OF(commands); i++) {
     assert_int_equal(jcbsim("%s %s", commands[i][1], commands[i][0])->status, 0);
     for (int j = 0; j < COUNT_OF(harms); j++) {
-      assert_refused(
+      expect_refusal(
           shell("%s <%s >harmed; jcbsim %s harmed", harms[j], commands[i][0], commands[i][1]),
           "cut short");
     }
   }
-  assert_refused(jcbsim("replay whole.snapshot"), "this is not a recording");
+  expect_refusal(jcbsim("replay whole.snapshot"), "this is not a recording");
 }
 
 #define ENDLESS "jcbsim run clean.yaml --set duration=1e6 "
@@ -179,13 +174,13 @@ TEST(a_recording_or_snapshot_that_is_cut_or_damaged_is_recognised) {
 // A limit on the size of files stands in for the disk. The images' copies must fit under it too.
 TEST(a_full_disk_ends_the_run_and_leaves_only_whole_files) {
   shell("mkdir full && echo old >full/old.rec && ln -s old.rec full/link.rec");
-  assert_refused(shell("ulimit -f 2000; " ENDLESS "--record full/link.rec --bus-log full/bus.txt"),
+  expect_refusal(shell("ulimit -f 2000; " ENDLESS "--record full/link.rec --bus-log full/bus.txt"),
                  "old.rec: cannot write it: File too large");
   assert_string_equal(shell("ls full; cat full/link.rec")->out, "link.rec\nold.rec\nold\n");
 
   assert_int_equal(jcbsim("run clean.yaml --out full/out --record full/link.rec")->status, 0);
   assert_int_equal(shell("test -L full/link.rec && jcbsim replay full/old.rec")->status, 0);
-  assert_refused(shell("ulimit -f 2000; " ENDLESS "--out full/out"), "trace.csv: cannot write it");
+  expect_refusal(shell("ulimit -f 2000; " ENDLESS "--out full/out"), "trace.csv: cannot write it");
   assert_string_equal(shell("ls full/out")->out, "report.html\nresult.json\n");
   assert_contains(shell("cat full/out/result.json")->out, "\"passed\": false");
 }

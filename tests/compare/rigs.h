@@ -2,7 +2,6 @@
 #ifndef JCBSIM_TESTS_COMPARE_RIGS_H_
 #define JCBSIM_TESTS_COMPARE_RIGS_H_
 
-#include "runner/base/text.h"
 #include "tests/support/command.h"
 #include "tests/support/probe.h"
 

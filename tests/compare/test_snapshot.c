@@ -79,5 +79,15 @@ TEST(a_snapshot_that_is_cut_short_or_of_another_scenario_is_refused) {
   snapshot_free(&snapshot);
 }
 
+TEST(a_finished_run_that_is_made_longer_equals_a_straight_one) {
+  write_file("a.yaml", "%s", SCENARIO);
+  jcbsim("run a.yaml --set duration=0.7s --save end");
+  jcbsim(
+      "run a.yaml --resume end --json | grep '\"value\\|y_hash\\|state_hash\\|samples' >resumed");
+  jcbsim("run a.yaml --json | grep '\"value\\|y_hash\\|state_hash\\|samples' >straight");
+  assert_int_equal(shell("grep -q trajectory_hash straight && cmp resumed straight")->status, 0);
+}
+
 RUN_TESTS(CASE(any_snapshot_in_any_order_ends_in_the_same_result),
-          CASE(a_snapshot_that_is_cut_short_or_of_another_scenario_is_refused))
+          CASE(a_snapshot_that_is_cut_short_or_of_another_scenario_is_refused),
+          CASE(a_finished_run_that_is_made_longer_equals_a_straight_one))

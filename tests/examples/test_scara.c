@@ -21,22 +21,16 @@ static void* run_on(void* sim) {
   return NULL;
 }
 
-static mjtNum* state_of(const Sim* sim) {
-  mjtNum* state = allocate((size_t)mj_stateSize(sim->m, mjSTATE_INTEGRATION), sizeof(mjtNum));
-  mj_getState(sim->m, sim->d, state, mjSTATE_INTEGRATION);
-  return state;
-}
-
 // Twenty-one steps make a pass of the superloop, so some states are saved within an SPI transfer.
 TEST(a_saved_state_goes_on_bit_for_bit_here_and_on_another_thread) {
   setenv("JCBSIM_FIRMWARE_PATH", EXAMPLE_IMAGES, 1);
   Sim* sim = sim_file("examples/scara/robot.xml");
-  const size_t size = (size_t)mj_stateSize(sim->m, mjSTATE_INTEGRATION) * sizeof(mjtNum);
+  const size_t size = state_bytes(sim->m);
   for (int round = 0; round < 21; round++) {
     for (int i = 0; i < 3; i++) sim->d->ctrl[i] = (i == 2 ? -0.003 : 0.04) * round;
-    mjtNum* saved = state_of(sim);
+    mjtNum* saved = state_of(sim->m, sim->d);
     run_on(sim);
-    mjtNum* expected = state_of(sim);
+    mjtNum* expected = state_of(sim->m, sim->d);
 
     Sim other = {.m = sim->m, .d = mj_makeData(sim->m)};
     pthread_t thread;
@@ -46,7 +40,7 @@ TEST(a_saved_state_goes_on_bit_for_bit_here_and_on_another_thread) {
     run_on(sim);
     pthread_join(thread, NULL);
     for (int i = 0; i < 2; i++) {
-      mjtNum* reached = state_of(i ? sim : &other);
+      mjtNum* reached = state_of(sim->m, i ? sim->d : other.d);
       assert_memory_equal(reached, expected, size);
       free(reached);
     }

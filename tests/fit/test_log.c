@@ -130,8 +130,16 @@ TEST(a_column_can_be_in_counts_and_late) {
   json_decref(result);
 }
 
+TEST(kelvin_and_g_are_not_taken_for_celsius_and_grams) {
+  write_scenario("  - {name: other}\n");
+  expect_refusal(play("time,amps,speed,other [g]\n0,1,0,1\n0.5,1,1,1\n"), "'g'");
+  expect_refusal(play("time,amps,speed,other [K]\n0,1,0,300\n0.5,1,1,300\n"), "'K'");
+  assert_int_equal(play("time,amps,speed,other [kg]\n0,1,0,1\n0.5,1,1,1\n")->status, 0);
+}
+
 RUN_TESTS(CASE(a_log_commands_the_run_and_is_compared_with_it),
           CASE(every_usual_way_of_saving_it_gives_the_same_result),
           CASE(what_could_be_misread_is_refused_with_its_cause),
           CASE(uneven_rows_gaps_and_an_offset_are_handled_and_said),
-          CASE(a_column_can_be_in_counts_and_late))
+          CASE(a_column_can_be_in_counts_and_late),
+          CASE(kelvin_and_g_are_not_taken_for_celsius_and_grams))

@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "runner/signals/expression.h"
+#include "runner/signals/quantity.h"
 #include "tests/fuzz/harness.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {

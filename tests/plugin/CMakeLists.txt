@@ -1,5 +1,5 @@
 foreach(name gear motor sensors board bus refusals state hosting crashes main_loop peripherals
-    faults)
+    faults shortcuts)
   add_sim_test(${name})
 endforeach()
 add_scenario_test(bench_scenarios scenes/bench)

@@ -25,6 +25,17 @@ TEST(each_crash_names_board_tick_and_line) {
   }
 }
 
+TEST(an_inlined_function_is_named_with_its_caller_also_after_lto) {
+  for (int lto = 0; lto < 2; lto++) {
+    write_boards("one", lto ? "firmware=crashing_lto" : "firmware=crashing", NULL,
+                 "{at: 0, board: b, send: segfault}");
+    const Output* output = jcbsim("test one.yaml");
+    assert_names_line(output->out, "crashing", "segfault");
+    assert_contains(output->out, " in crash\n");
+    assert_contains(output->out, " in on_event\n");
+  }
+}
+
 // MuJoCo steps once as it compiles a model, and that must not turn a crash into bad input.
 TEST(a_crash_at_boot_is_a_failure_too_and_the_other_scenarios_still_run) {
   write_boards("a", "firmware=crashing address=1", NULL, "");
@@ -78,5 +89,6 @@ TEST(a_host_survives_on_any_thread_and_can_rewind) {
 }
 
 RUN_TESTS(CASE(each_crash_names_board_tick_and_line),
+          CASE(an_inlined_function_is_named_with_its_caller_also_after_lto),
           CASE(a_crash_at_boot_is_a_failure_too_and_the_other_scenarios_still_run),
           CASE(a_host_survives_on_any_thread_and_can_rewind))

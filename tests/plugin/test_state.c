@@ -32,16 +32,6 @@ static void begin(const Sim* sim, const Robot* robot) {
   sim_send(sim, robot->board, robot->orders);
 }
 
-static size_t state_bytes(const mjModel* m) {
-  return (size_t)mj_stateSize(m, STATE) * sizeof(mjtNum);
-}
-
-static mjtNum* state_of(const mjModel* m, const mjData* d) {
-  mjtNum* state = allocate(state_bytes(m), 1);
-  mj_getState(m, d, state, STATE);
-  return state;
-}
-
 static uint64_t hash_after(const mjModel* m, mjData* d, int steps) {
   for (int i = 0; i < steps; i++) mj_step(m, d);
   mjtNum* state = state_of(m, d);

@@ -48,9 +48,8 @@ def wrong_includes(path, text):
     for name in re.findall(r'^#include "(.*/.*)"', text, re.MULTILINE):
         other = layer_of(name) or layer_of("firmware_sil/" + name)
         lower = any(own in r and other in r and r[other] < r[own] for r in RANKS)
-        if own is None or (other != own and not lower):
-            wrong.append(name)
-        elif other == "plugin" != own and not name.startswith(PUBLIC):
+        hidden = other == "plugin" and not name.startswith(PUBLIC)
+        if own is None or (other != own and (hidden or not lower)):
             wrong.append(name)
     return wrong
 

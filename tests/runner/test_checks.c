@@ -1,5 +1,5 @@
 // Metrics against closed forms, and every way in which a check or a run fails.
-#include "runner/base/text.h"
+#include "runner/base/json.h"
 #include "tests/support/command.h"
 
 // Runs two seconds of the two-mass rig with one check, and returns that check's result.
@@ -22,8 +22,8 @@ static json_t* run_check(const char* check, int status) {
   require(output->status == status, output->out);
   json_t* result = parse_json(output->out);
   json_t* first = json_incref(json_array_get(json_object_get(result, "checks"), 0));
-  assert_int_equal(json_is_true(json_object_get(result, "passed")), status == 0);
-  assert_int_equal(json_is_true(json_object_get(first, "passed")), status == 0);
+  assert_int_equal(flag_of(result, "passed"), status == 0);
+  assert_int_equal(flag_of(first, "passed"), status == 0);
   json_decref(result);
   return first;
 }

@@ -121,10 +121,10 @@ TEST(firmware_variables_of_every_kind_are_signals) {
                {"b:only_written", 20},
                {"b:daylight", 7},
                {"b:on_event.calls", 21}};
-  for (int old = 0; old < 2; old++) {
-    Sim* sim = sim_rig_with(
-        (Rig){0}, "%s" ANCHOR("b"),
-        instance_xml("board", "b", old ? "firmware=variables_dwarf3" : "firmware=variables"));
+  static const char* const builds[] = {"firmware=variables", "firmware=variables_dwarf3",
+                                       "firmware=variables_lto"};
+  for (int build = 0; build < COUNT_OF(builds); build++) {
+    Sim* sim = sim_rig_with((Rig){0}, "%s" ANCHOR("b"), instance_xml("board", "b", builds[build]));
     sim_run(sim, 0.02);
     for (int i = 0; i < COUNT_OF(cases); i++)
       assert_near(sim_get(sim, cases[i].name), cases[i].value, 0);
@@ -149,9 +149,21 @@ TEST(patterns_match_variables_only_with_a_colon) {
   sim_free(sim);
 }
 
+TEST(an_actuators_torque_is_the_one_at_its_joint) {
+  Sim* sim = sim_xml(
+      "<mujoco><worldbody><body><joint name='j'/><geom size='1'/></body></worldbody>"
+      "<actuator><motor name='m' joint='j' gear='-50'/></actuator></mujoco>");
+  sim->d->ctrl[0] = 2;
+  sim_run(sim, 0.01);
+  assert_near(sim_get(sim, "m/torque"), -100, 0);
+  assert_near(sim->d->qfrc_actuator[0], -100, 0);
+  sim_free(sim);
+}
+
 RUN_TESTS(CASE(numbers_take_units_and_arithmetic),
           CASE(bad_expressions_are_refused_with_their_place),
           CASE(a_nan_passes_through_every_function),
           CASE(bodies_sites_joints_and_sensors_are_signals),
           CASE(firmware_variables_of_every_kind_are_signals),
-          CASE(patterns_match_variables_only_with_a_colon))
+          CASE(patterns_match_variables_only_with_a_colon),
+          CASE(an_actuators_torque_is_the_one_at_its_joint))

@@ -26,4 +26,16 @@ TEST(an_error_names_the_file_that_has_it) {
                   "no plugin instance 'x*'");
 }
 
-RUN_TESTS(CASE(later_values_replace_and_lists_add_up), CASE(an_error_names_the_file_that_has_it))
+TEST(a_key_of_a_map_replaces_the_same_key_of_its_base) {
+  write_file("plain.yaml", "model: models/bench/knee.xml\nduration: 0.1 s\ninitial: {knee: 0.3}\n");
+  write_file("rough.yaml", "extends: plain.yaml\nscatter: {'*.mass': 50%%}\n");
+  write_file("exact.yaml", "extends: rough.yaml\nscatter: {'*.mass': 0%%}\n");
+  shell(
+      "for name in plain rough exact; do jcbsim run $name.yaml --json | grep trajectory >$name; "
+      "done");
+  assert_int_equal(shell("test -s plain && cmp plain exact")->status, 0);
+  assert_int_equal(shell("cmp plain rough")->status, 1);
+}
+
+RUN_TESTS(CASE(later_values_replace_and_lists_add_up), CASE(an_error_names_the_file_that_has_it),
+          CASE(a_key_of_a_map_replaces_the_same_key_of_its_base))

@@ -24,4 +24,9 @@ json_t* parse_json(const char* text) RETURNS_OR_FAILS;
 // A command line on which "jcbsim" is the one just built.
 #define jcbsim(...) shell("jcbsim " __VA_ARGS__)
 
+static inline void expect_refusal(const Output* output, const char* message) {
+  assert_contains(output->err, message);
+  assert_int_equal(output->status, 2);
+}
+
 #endif  // JCBSIM_TESTS_SUPPORT_COMMAND_H_

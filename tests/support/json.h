@@ -2,7 +2,7 @@
 #ifndef JCBSIM_TESTS_SUPPORT_JSON_H_
 #define JCBSIM_TESTS_SUPPORT_JSON_H_
 
-#include "runner/base/text.h"
+#include "runner/base/json.h"
 #include "tests/support/command.h"
 
 // Of a command that must succeed. The caller releases it.
@@ -37,11 +37,6 @@ static inline const json_t* json_named(const json_t* json, const char* path, con
     i++;
   require(i < json_array_size(list), name);
   return json_array_get(list, i);
-}
-
-static inline void expect_refusal(const Output* output, const char* message) {
-  assert_contains(output->err, message);
-  assert_int_equal(output->status, 2);
 }
 
 #endif  // JCBSIM_TESTS_SUPPORT_JSON_H_

@@ -58,6 +58,16 @@ void sim_run(Sim* sim, double seconds) {
   for (int i = 0; i < mjNWARNING; i++) assert_int_equal(sim->d->warning[i].number, 0);
 }
 
+size_t state_bytes(const mjModel* m) {
+  return (size_t)mj_stateSize(m, mjSTATE_INTEGRATION) * sizeof(mjtNum);
+}
+
+mjtNum* state_of(const mjModel* m, const mjData* d) {
+  mjtNum* state = allocate(state_bytes(m), 1);
+  mj_getState(m, d, state, mjSTATE_INTEGRATION);
+  return state;
+}
+
 double sim_get(Sim* sim, const char* signal) {
   Error error;
   const Signal* found = signals_require(&sim->signals, signal, &error);

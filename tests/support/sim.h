@@ -27,6 +27,10 @@ void sim_free(Sim* sim);
 // Steps, and then brings every signal to the new time.
 void sim_run(Sim* sim, double seconds);
 
+// All that a step depends on. The caller frees it.
+mjtNum* state_of(const mjModel* m, const mjData* d) RETURNS_OR_FAILS;
+size_t state_bytes(const mjModel* m);
+
 double sim_get(Sim* sim, const char* signal);
 int sim_device(const Sim* sim, const char* name);
 void sim_send(const Sim* sim, const char* board, const char* text);

@@ -1,7 +1,7 @@
 // jcbsim sweep, on a sliding block whose outcome has a closed form.
 #include <stdio.h>
 
-#include "runner/base/text.h"
+#include "runner/base/json.h"
 #include "runner/sweep/sweep.h"
 #include "tests/support/command.h"
 
@@ -108,7 +108,7 @@ TEST(shards_merge_into_the_result_of_one_machine) {
   write_block("10.05 mm");
   jcbsim(MASSES "--out one");
   assert_int_equal(jcbsim(MASSES "--out many --shard 3/3")->status, 0);
-  jcbsim(MASSES "--out many --shard 1/3");
+  json_decref(parse_json(jcbsim(MASSES "--out many --shard 1/3 --json")->out));
   assert_contains(jcbsim(MASSES "--out many --merge")->err, "run 1 is missing");
   jcbsim(MASSES "--out many --shard 2/3");
   assert_int_equal(jcbsim(MASSES "--out many --merge")->status, 1);

@@ -34,6 +34,10 @@ TEST(sound_firmware_is_identical_and_has_figures) {
   output = shell("avr-size build/firmware/joint.avr.elf | awk 'NR == 2 { print $1 + $2 }'");
   assert_int_equal(flash, strtol(output->out, NULL, 10));
 
+  output =
+      shell("echo '<mujoco/>' >bare.xml; echo '{model: bare.xml, duration: 1}' >bare.yaml; " AVR
+            " bare.yaml");
+  assert_int_equal(output->status, 0);
   assert_contains(shell(AVR " --board bord")->err, "did you mean 'board'?");
   assert_contains(shell("touch build/firmware/joint.so; " AVR)->err, "older than the host's image");
   output = shell("echo junk > build/firmware/joint.avr.elf; " AVR);

@@ -2,7 +2,7 @@
 
 #include <cairo/cairo.h>
 
-#include "runner/base/text.h"
+#include "runner/base/json.h"
 
 void lay_out_cart(void) {
   const Output* output = shell(

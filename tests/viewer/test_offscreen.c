@@ -121,9 +121,14 @@ TEST(bad_input_is_refused_before_any_window) {
   }
 }
 
+TEST(a_fractional_frame_rate_is_refused) {
+  lay_out_cart();
+  expect_refusal(jcbsim("view cart.yaml --offscreen a.gif --fps 29.97"), "give a whole number");
+}
+
 RUN_TESTS(CASE(without_a_display_view_names_the_way_out_and_run_needs_none),
           CASE(a_picture_shows_the_cart_where_the_firmware_holds_it),
           CASE(a_video_has_every_frame_and_leaves_the_run_as_it_is),
           CASE(without_ffmpeg_a_video_is_refused_and_the_old_one_kept),
           CASE(a_full_disk_is_an_error_for_a_picture_and_a_video),
-          CASE(bad_input_is_refused_before_any_window))
+          CASE(bad_input_is_refused_before_any_window), CASE(a_fractional_frame_rate_is_refused))

@@ -253,6 +253,17 @@ TEST(a_lamp_at_each_end_of_the_joint_shows_the_boards_state) {
   app_close(&app);
 }
 
+TEST(a_board_that_only_prints_gets_no_console) {
+  write_file("mute.xml",
+             "<mujoco><option timestep='0.0005'/>%s<sensor><plugin name='b' "
+             "instance='b'/></sensor></mujoco>",
+             instance_xml("board", "b", "firmware=looping"));
+  open_app("mute.xml");
+  assert_int_equal(session_run(app.session)->transcript.speaker_count, 1);
+  assert_int_equal(app.prompt.board, -1);
+  app_close(&app);
+}
+
 RUN_TESTS(CASE(sliders_reach_the_firmware_and_ctrl_and_follow_a_rewind),
           CASE(a_wide_slider_is_logarithmic_and_gives_round_values),
           CASE(a_slider_makes_the_arm_ten_times_as_stiff_under_a_pull),
@@ -260,4 +271,5 @@ RUN_TESTS(CASE(sliders_reach_the_firmware_and_ctrl_and_follow_a_rewind),
           CASE(any_signal_can_be_plotted_with_its_past), CASE(a_check_is_marked_once_it_is_decided),
           CASE(odd_text_and_odd_values_are_drawn_at_any_size), CASE(every_scenario_opens_and_draws),
           CASE(the_manual_lists_every_key),
-          CASE(a_lamp_at_each_end_of_the_joint_shows_the_boards_state))
+          CASE(a_lamp_at_each_end_of_the_joint_shows_the_boards_state),
+          CASE(a_board_that_only_prints_gets_no_console))

@@ -1,5 +1,4 @@
 // The simulation behind the window, held against `jcbsim run`: untouched, rewound, touched, saved.
-#include "runner/base/text.h"
 #include "runner/result/result.h"
 #include "tests/viewer/rig.h"
 #include "viewer/sim/save.h"
@@ -88,7 +87,7 @@ TEST(the_verdict_is_the_headless_one_and_stays_while_the_run_goes_on) {
 TEST(rewinding_reaches_any_time_with_the_firmware_and_the_plots) {
   Session* session = open_cart("cart.yaml");
   assert_true(session_add_plot(session, &(Source){.text = "brain:ticks; time"}, &error));
-  const Curve* time = &session->plots[session->plot_count - 1].curves[1];
+  const PlotCurve* time = &session->plots[session->plot_count - 1].curves[1];
   session_seek(session, 180 * SECOND);
   assert_int_equal(session->takes[BUILD_A].mark_count, MOST_MARKS);
   uint32_t seed = 1;
@@ -272,6 +271,21 @@ TEST(a_rebuild_is_noticed_once_and_a_lost_image_is_not_replaced) {
   session_close(fresh);
 }
 
+TEST(what_a_base_lists_is_saved_whole_and_a_replaced_key_once) {
+  lay_out_cart();
+  write_file(
+      "base.yaml",
+      "model: cart.xml\nduration: 1\nrecord: [rail/position, rail/speed]\ninitial: {rail: 0.1}\n");
+  write_file("more.yaml", "extends: base.yaml\ninitial: {rail: 0.2}\n");
+  request = request_for("more.yaml");
+  Session* session = open_request();
+  session_seek(session, SECOND / 2);
+  require(session_save(session, "saved.yaml", &error), error.text);
+  assert_now_as_run(session, BUILD_A, "saved.yaml --firmware a");
+  assert_contains(shell("cat saved.yaml")->out, "record: [rail/position, rail/speed]\n");
+  session_close(session);
+}
+
 RUN_TESTS(CASE(both_robots_untouched_run_as_they_do_headless_even_when_rewound),
           CASE(the_verdict_is_the_headless_one_and_stays_while_the_run_goes_on),
           CASE(rewinding_reaches_any_time_with_the_firmware_and_the_plots),
@@ -281,4 +295,5 @@ RUN_TESTS(CASE(both_robots_untouched_run_as_they_do_headless_even_when_rewound),
           CASE(a_refused_line_is_taken_back_and_the_others_stay),
           CASE(a_crash_stops_the_run_and_can_be_saved_and_rewound),
           CASE(the_ghost_runs_its_own_build_under_the_same_hand),
-          CASE(a_rebuild_is_noticed_once_and_a_lost_image_is_not_replaced))
+          CASE(a_rebuild_is_noticed_once_and_a_lost_image_is_not_replaced),
+          CASE(what_a_base_lists_is_saved_whole_and_a_replaced_key_once))

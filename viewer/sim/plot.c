@@ -5,7 +5,8 @@
 
 #include "plugin/base/memory.h"
 
-static bool bind_curve(Curve* curve, const Source* source, Run* const runs[BUILDS], Error* error) {
+static bool bind_curve(PlotCurve* curve, const Source* source, Run* const runs[BUILDS],
+                       Error* error) {
   for (int build = 0; build < BUILDS && runs[build]; build++) {
     Expression* expression = &curve->expressions[build];
     if (expression_compile(expression, source, &runs[build]->signals, error)) {
@@ -24,7 +25,7 @@ bool plot_bind(Plot* plot, const Source* source, Run* const runs[BUILDS], Error*
       return FAIL_AT(error, source, "a plot holds %d curves; split it", MOST_CURVES);
     }
     const size_t length = strcspn(at, ";");
-    Curve* curve = &plot->curves[plot->count++];
+    PlotCurve* curve = &plot->curves[plot->count++];
     Source part = *source;
     part.text = curve->text = format_text("%.*s", (int)length, at);
     if (!bind_curve(curve, &part, runs, error)) return false;
@@ -34,7 +35,7 @@ bool plot_bind(Plot* plot, const Source* source, Run* const runs[BUILDS], Error*
 }
 
 void plot_free(Plot* plot) {
-  for (Curve* curve = plot->curves; curve < plot->curves + plot->count; curve++) {
+  for (PlotCurve* curve = plot->curves; curve < plot->curves + plot->count; curve++) {
     for (int build = 0; build < BUILDS; build++) {
       expression_free(&curve->expressions[build]);
       free(curve->samples[build]);
@@ -46,7 +47,7 @@ void plot_free(Plot* plot) {
 }
 
 void plot_sample(Plot* plot, int build, int64_t step) {
-  for (Curve* curve = plot->curves; curve < plot->curves + plot->count; curve++) {
+  for (PlotCurve* curve = plot->curves; curve < plot->curves + plot->count; curve++) {
     if (!curve->samples[build]) continue;
     curve->samples[build][step % CURVE_STEPS] = (float)expression_value(&curve->expressions[build]);
   }

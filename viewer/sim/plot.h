@@ -11,11 +11,11 @@ typedef struct {
   char* text;
   Expression expressions[BUILDS];  // B's is empty without a ghost, or if that lacks the signal
   float* samples[BUILDS];          // rings of CURVE_STEPS, or NULL
-} Curve;
+} PlotCurve;
 
 typedef struct {
   char* text;
-  Curve curves[MOST_CURVES];
+  PlotCurve curves[MOST_CURVES];
   int count;
 } Plot;
 

@@ -6,12 +6,12 @@
 #include <yaml.h>
 
 #include "plugin/base/memory.h"
+#include "runner/base/decimal.h"
 
 typedef struct {
   yaml_document_t yaml;
-  bool failed;   // a text is not UTF-8
-  char** texts;  // made for the copy of the scenario
-  int text_count;
+  bool failed;  // a text is not UTF-8
+  Pile kept;    // made for the copy of the scenario
 } Writer;
 
 //---------------------------------- From structs to YAML ------------------------------------------
@@ -90,24 +90,16 @@ static bool write_scenario(FILE* out, Writer* writer, const Scenario* scenario) 
 
 //---------------------------------- From the session to structs -----------------------------------
 
-static void* keep(Writer* writer, void* memory) {
-  writer->texts = (char**)grow((void*)writer->texts, writer->text_count, sizeof(char*));
-  return writer->texts[writer->text_count++] = memory;
-}
-
 static Source seconds(Writer* writer, int64_t time_ns) {
-  return (Source){.text = keep(writer, format_text("%.15g s", (double)time_ns / 1e9))};
+  return (Source){.text = pile_keep(&writer->kept, format_text("%.15g s", (double)time_ns / 1e9))};
 }
 
-// The shortest text that reads back as the same number.
 static Source number(Writer* writer, double value) {
-  char* text = keep(writer, format_text("%.15g", value));
-  return (Source){.text = strtod(text, NULL) == value ? text
-                                                      : keep(writer, format_text("%.17g", value))};
+  return (Source){.text = pile_keep(&writer->kept, decimal_exact(value))};
 }
 
 static SourceList vector(Writer* writer, const double* values) {
-  Source* items = keep(writer, allocate(3, sizeof(Source)));
+  Source* items = pile_keep(&writer->kept, allocate(3, sizeof(Source)));
   for (int i = 0; i < 3; i++) items[i] = number(writer, values[i]);
   return (SourceList){items, 3, true};
 }
@@ -123,7 +115,7 @@ static EventSpec event_of(Writer* writer, const Action* action, const Model* mod
     event.board.text = jcbsim_device(model->m, model->d, action->target).name;
     event.send.text = action->text;
   } else {
-    event.ctrl = (SourceMap){keep(writer, allocate(1, sizeof(SourcePair))), 1};
+    event.ctrl = (SourceMap){pile_keep(&writer->kept, allocate(1, sizeof(SourcePair))), 1};
     event.ctrl.items[0].key.text = mj_id2name(model->m, mjOBJ_ACTUATOR, action->target);
     event.ctrl.items[0].value = number(writer, action->values[0]);
   }
@@ -133,7 +125,8 @@ static EventSpec event_of(Writer* writer, const Action* action, const Model* mod
 static Records events_of(Writer* writer, const Hand* hand, const Run* run) {
   const int own = hand_count_until(hand, run->time_ns);
   const Records* old = &run->scenario.events;
-  EventSpec* events = keep(writer, allocate((size_t)own + (size_t)old->count, sizeof(EventSpec)));
+  EventSpec* events =
+      pile_keep(&writer->kept, allocate((size_t)own + (size_t)old->count, sizeof(EventSpec)));
   for (int i = 0; i < own; i++) events[i] = event_of(writer, &hand->items[i], &run->model);
   for (int i = 0; i < old->count; i++) events[own + i] = ((const EventSpec*)old->items)[i];
   return (Records){events, own + old->count};
@@ -143,7 +136,7 @@ static Records events_of(Writer* writer, const Hand* hand, const Run* run) {
 static Records checks_of(Writer* writer, const Take* take) {
   const Run* run = &take->run;
   const int count = run->scenario.checks.count;
-  CheckSpec* specs = keep(writer, allocate((size_t)count, sizeof(CheckSpec)));
+  CheckSpec* specs = pile_keep(&writer->kept, allocate((size_t)count, sizeof(CheckSpec)));
   for (int i = 0; i < count; i++) {
     const Check* check = &run->checks[i];
     const int64_t origin_ns = check->after ? check->after->fired_ns : 0;
@@ -159,7 +152,7 @@ static Records checks_of(Writer* writer, const Take* take) {
 // The scenario's attributes, then the command line's in their place or after them.
 static SourceMap attributes_of(Writer* writer, const SourceMap* own, const SourceMap* overrides) {
   const int most = own->count + overrides->count;
-  SourceMap all = {keep(writer, allocate((size_t)most, sizeof(SourcePair))), 0};
+  SourceMap all = {pile_keep(&writer->kept, allocate((size_t)most, sizeof(SourcePair))), 0};
   for (int i = 0; i < most; i++) {
     const SourcePair* pair = i < own->count ? &own->items[i] : &overrides->items[i - own->count];
     if (!strchr(pair->key.text, '.')) continue;
@@ -175,16 +168,16 @@ static SourceMap attributes_of(Writer* writer, const SourceMap* own, const Sourc
 static const char* path_from(Writer* writer, const char* file, const char* target) {
   const char* slash = strrchr(file, '/');
   const char* folder =
-      keep(writer, format_text("%.*s.", slash ? (int)(slash + 1 - file) : 0, file));
-  const char* real = keep(writer, realpath(folder, NULL));
-  const char* to = keep(writer, realpath(target, NULL));
+      pile_keep(&writer->kept, format_text("%.*s.", slash ? (int)(slash + 1 - file) : 0, file));
+  const char* real = pile_keep(&writer->kept, realpath(folder, NULL));
+  const char* to = pile_keep(&writer->kept, realpath(target, NULL));
   if (!real || !to) return NULL;
-  const char* from = keep(writer, format_text("%s/", strcmp(real, "/") ? real : ""));
+  const char* from = pile_keep(&writer->kept, format_text("%s/", strcmp(real, "/") ? real : ""));
   size_t shared = 0;
   for (size_t i = 0; from[i] && from[i] == to[i]; i++) shared = from[i] == '/' ? i + 1 : shared;
   const char* path = to + shared;
   for (const char* up = strchr(from + shared, '/'); up; up = strchr(up + 1, '/')) {
-    path = keep(writer, format_text("../%s", path));
+    path = pile_keep(&writer->kept, format_text("../%s", path));
   }
   return shared > 1 ? path : to;
 }
@@ -199,7 +192,7 @@ static bool describe(Scenario* scenario, Writer* writer, const Session* session,
   scenario->model.text = path_from(writer, path, run->model_path);
   scenario->extends = (SourceList){0};  // all that they gave is in it
   if (scenario->log.text) {
-    const char* log = keep(writer, scenario_path(&scenario->log));
+    const char* log = pile_keep(&writer->kept, scenario_path(&scenario->log));
     scenario->log.text = path_from(writer, path, log);
     if (!scenario->log.text) return FAIL(error, "%s: it is gone; put it back and save again", log);
   }
@@ -233,7 +226,6 @@ bool session_save(Session* session, const char* path, Error* error) {
          can_be_read(&file, error) && output_commit(&file, error);
   }
   output_abandon(&file);
-  for (int i = 0; i < writer.text_count; i++) free(writer.texts[i]);
-  free((void*)writer.texts);
+  pile_free(&writer.kept);
   return ok;
 }

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "plugin/base/memory.h"
+#include "runner/base/builds.h"
 
 enum { DEFAULT_PLOTS = 3 };
 
@@ -224,11 +225,8 @@ static bool open_ghost(Session* session, Error* error) {
   const Model* model = &session->takes[BUILD_B].run.model;
   for (int i = 0; i < jcbsim_device_count(model->m, model->d); i++) {
     JcbsimBoard board;
-    if (!jcbsim_board(&board, model->m, model->d, i)) continue;
-    char* path = format_text("%s/%s.so", request->ghost, board.firmware);
-    const bool own = !access(path, F_OK);
-    free(path);
-    if (own) return true;
+    if (jcbsim_board(&board, model->m, model->d, i) && build_has(request->ghost, board.firmware))
+      return true;
   }
   return FAIL(error, "--ghost %s: it has none of the model's images; give the folder with NAME.so",
               request->ghost);

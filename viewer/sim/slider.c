@@ -6,21 +6,11 @@
 
 #include "plugin/base/clamp.h"
 #include "plugin/base/memory.h"
+#include "runner/signals/quantity.h"
 
 static Slider* add_slider(Sliders* sliders) {
   sliders->items = grow(sliders->items, sliders->count, sizeof(Slider));
   return &sliders->items[sliders->count++];
-}
-
-// An event that sends the line finds the board, and words the error if there is none.
-static int find_board(const SliderSpec* spec, Run* run, Error* error) {
-  EventSpec event = {
-      .where = spec->where, .at = {.text = "0"}, .board = spec->board, .send = spec->send};
-  Events events = {0};
-  const bool found = events_bind(&events, &(Scenario){.events = {&event, 1}}, &run->signals, error);
-  const int board = found ? events.items[0].board : -1;
-  events_free(&events);
-  return board;
 }
 
 static bool bind_declared(Slider* slider, const SliderSpec* spec, Run* run, Error* error) {
@@ -31,8 +21,10 @@ static bool bind_declared(Slider* slider, const SliderSpec* spec, Run* run, Erro
   if (!strstr(spec->send.text, "{}") || strlen(spec->send.text) > 200) {
     return FAIL_AT(error, &spec->send, "give a line of up to 200 bytes, with {} for the value");
   }
-  *slider = (Slider){
-      .name = spec->name.text, .line = spec->send.text, .target = find_board(spec, run, error)};
+  *slider =
+      (Slider){.name = spec->name.text,
+               .line = spec->send.text,
+               .target = model_find_board(run->model.m, run->model.d, &spec->board, true, error)};
   Unit unit = {0};
   if (slider->target < 0 || !read_quantity(&slider->max, &unit, &spec->max, &(Unit){0}, error) ||
       !read_quantity(&slider->min, &slider->shown, &spec->min, &unit, error)) {

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "plugin/base/memory.h"
+#include "runner/base/discover.h"
 #include "runner/result/result.h"
 
 enum { MARK_EVERY_NS = 250000000, RECENT_MARKS = 160, KEPT_LINES = 400 };
@@ -66,7 +67,6 @@ static bool step(void* argument, Error* error) {
 
 static bool restore(void* argument, Error* error) {
   const Work* work = argument;
-  work->run->model.d->pstack = work->run->model.d->pbase = 0;  // a crash leaves a frame open
   return snapshot_restore(work->run, work->snapshot) || FAIL(error, "cannot rewind; reload");
 }
 

@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "plugin/base/memory.h"
-#include "runner/base/text.h"
+#include "runner/base/json.h"
 
 enum { LONGEST_LINE = 400 };
 

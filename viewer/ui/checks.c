@@ -2,7 +2,7 @@
 // decided.
 #include <math.h>
 
-#include "runner/base/text.h"
+#include "runner/base/json.h"
 #include "viewer/ui/ui.h"
 
 typedef struct {
@@ -14,8 +14,7 @@ static Standing standing_of(const Take* take, int index) {
   const json_t* result = take_verdict(take);
   if (result) {
     const json_t* check = json_array_get(json_object_get(result, "checks"), (size_t)index);
-    return (Standing){number_of(check, "value"), json_is_true(json_object_get(check, "passed")),
-                      true};
+    return (Standing){number_of(check, "value"), flag_of(check, "passed"), true};
   }
 
   // A spectrum is too slow to take every frame.

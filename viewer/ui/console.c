@@ -103,7 +103,8 @@ static void draw_input(App* app, Box row) {
   cut_left(&row, 60);
   cut_left(&row, 7 + canvas_text(&app->canvas, row, MONO, AMBER, "%s>", board));
   if (app->prompt.kind == PROMPT_CONSOLE) {
-    draw_typing(app, row, run->transcript.speaker_count > 1 ? "Tab for another board" : "");
+    const bool others = prompt_next_console(app->session, app->prompt.board) != app->prompt.board;
+    draw_typing(app, row, others ? "Tab for another board" : "");
   } else {
     canvas_text(&app->canvas, row, TEXT, DIM, "Enter to type a line");
   }

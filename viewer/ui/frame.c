@@ -9,23 +9,6 @@
 
 enum { HEADER = 42, TIMELINE = 38, SIDE = 350, PLOTS = 170, LEAST_VIEW = 280 };
 
-void ui_draw(App* app) {
-  Canvas* canvas = &app->canvas;
-  Box rest = {0, 0, canvas->width, canvas->height};
-  const bool framed = !app->hides_side || !app->hides_plots;
-  if (framed) ui_header(app, cut_top(&rest, HEADER));
-  if (!app->hides_side && rest.width > SIDE + LEAST_VIEW) ui_side(app, cut_right(&rest, SIDE));
-  if (framed) ui_timeline(app, cut_bottom(&rest, TIMELINE));
-  if (!app->hides_plots && app->session->plot_count && rest.height > 2 * PLOTS) {
-    ui_plots(app, cut_bottom(&rest, fmax(PLOTS, round(rest.height / 4))));
-  }
-  app->view = rest;
-  if (framed || app->prompt.kind == PROMPT_CONSOLE) ui_console(app, rest);
-  ui_messages(app, rest);
-  if (app->prompt.kind == PROMPT_FINDER) ui_finder(app, rest);
-  if (app->helps) ui_help(app, (Box){0, 0, canvas->width, canvas->height});
-}
-
 static void draw_bar(Canvas* canvas, Box box) {
   canvas_fill(canvas, box, 0, BAR);
   canvas_hit(canvas, box, HIT_PANEL, 0);
@@ -55,7 +38,7 @@ static void draw_verdict(Canvas* canvas, Box* bar, const Take* take, const char*
   draw_badge(canvas, bar, label, passed && !take->stopped ? GREEN : RED);
 }
 
-void ui_header(App* app, Box box) {
+static void ui_header(App* app, Box box) {
   Canvas* canvas = &app->canvas;
   const Session* session = app->session;
   const bool ghosted = session->build_count > 1;
@@ -149,7 +132,7 @@ static void draw_track(App* app, Box box) {
   canvas_dot(canvas, box.x + now, y, 6, INK);
 }
 
-void ui_timeline(App* app, Box box) {
+static void ui_timeline(App* app, Box box) {
   Canvas* canvas = &app->canvas;
   draw_bar(canvas, box);
   cut_right(&box, MARGIN);
@@ -158,4 +141,21 @@ void ui_timeline(App* app, Box box) {
               (double)session_time(app->session) / 1e9);
   draw_pace(app, canvas, cut_right(&box, 100));
   if (box.width > 60) draw_track(app, box_inset(box, 18, 0));
+}
+
+void ui_draw(App* app) {
+  Canvas* canvas = &app->canvas;
+  Box rest = {0, 0, canvas->width, canvas->height};
+  const bool framed = !app->hides_side || !app->hides_plots;
+  if (framed) ui_header(app, cut_top(&rest, HEADER));
+  if (!app->hides_side && rest.width > SIDE + LEAST_VIEW) ui_side(app, cut_right(&rest, SIDE));
+  if (framed) ui_timeline(app, cut_bottom(&rest, TIMELINE));
+  if (!app->hides_plots && app->session->plot_count && rest.height > 2 * PLOTS) {
+    ui_plots(app, cut_bottom(&rest, fmax(PLOTS, round(rest.height / 4))));
+  }
+  app->view = rest;
+  if (framed || app->prompt.kind == PROMPT_CONSOLE) ui_console(app, rest);
+  ui_messages(app, rest);
+  if (app->prompt.kind == PROMPT_FINDER) ui_finder(app, rest);
+  if (app->helps) ui_help(app, (Box){0, 0, canvas->width, canvas->height});
 }

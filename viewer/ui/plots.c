@@ -43,7 +43,7 @@ static double fit_range(Axes* axes, const Plot* plot, const Session* session) {
   for (int build = 0; build < session->build_count; build++) {
     int64_t range[2];
     steps_of(range, axes, session, build);
-    for (const Curve* curve = plot->curves; curve < plot->curves + plot->count; curve++) {
+    for (const PlotCurve* curve = plot->curves; curve < plot->curves + plot->count; curve++) {
       if (curve->samples[build]) widen(&low, &high, curve->samples[build], range[0], range[1]);
     }
   }
@@ -108,7 +108,7 @@ static void draw_curve(Canvas* canvas, const Axes* axes, const float* samples,
 // Each curve's name, and its value under the mouse or else now.
 static void draw_legend(Canvas* canvas, Box* box, const Plot* plot, int64_t step) {
   for (int i = 0; i < plot->count; i++) {
-    const Curve* curve = &plot->curves[i];
+    const PlotCurve* curve = &plot->curves[i];
     const Unit* unit = &curve->expressions[BUILD_A].unit;
     Box row = box_inset(cut_top(box, 16), 4, 0);
     cut_right(&row, 16);

@@ -9,8 +9,6 @@ enum { ROW = 20, MARGIN = 14 };
 // Lays out and draws them all, and sets where the 3D view is.
 void ui_draw(App* app);
 
-void ui_header(App* app, Box box);
-void ui_timeline(App* app, Box box);
 void ui_plots(App* app, Box box);
 void ui_side(App* app, Box box);
 

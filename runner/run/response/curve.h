@@ -14,6 +14,9 @@ typedef struct {
 
 enum { MOST_POINTS = 400 };
 
+// The integrator can make a loop look half a step faster than it is: this is 10° of phase.
+#define FEWEST_STEPS_A_CYCLE 18.0
+
 // In the order of frequency. A loop's curve is L, for which the closed loop is L / (1 + L).
 typedef struct {
   Point points[MOST_POINTS];

@@ -6,6 +6,7 @@
 
 #include "plugin/base/memory.h"
 #include "runner/model/model.h"
+#include "runner/signals/quantity.h"
 
 enum { MOST_FIRST_POINTS = MOST_POINTS / 2 };
 static const double POINTS_A_DECADE = 12;
@@ -15,11 +16,9 @@ static const char PLACES[] = "write ACTUATOR/ctrl, DRIVE/command, JOINT/push or 
 
 static bool bind_ctrl(Injection* injection, const Source* name, const Signals* signals,
                       Error* error) {
-  const int actuator = model_find(signals->m, mjOBJ_ACTUATOR, name, error);
-  if (actuator < 0) return false;
-  injection->place = signals->d->ctrl + signals->m->actuator_ctrladr[actuator];
-  return signals->m->actuator_ctrlnum[actuator] == 1 ||
-         FAIL_AT(error, name, "only an actuator with one ctrl takes a sine");
+  const int ctrl = model_find_ctrl(signals->m, name, error);
+  if (ctrl >= 0) injection->place = signals->d->ctrl + ctrl;
+  return ctrl >= 0;
 }
 
 static bool bind_push(Injection* injection, Unit* unit, const Source* name, const Signals* signals,

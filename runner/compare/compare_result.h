@@ -1,0 +1,9 @@
+// The JSON of a comparison, as docs/comparing.md describes it.
+#ifndef JCBSIM_RUNNER_COMPARE_COMPARE_RESULT_H_
+#define JCBSIM_RUNNER_COMPARE_COMPARE_RESULT_H_
+
+#include "runner/compare/contest.h"
+
+json_t* comparison_result(const Contests* contests, const CompareRequest* request);
+
+#endif  // JCBSIM_RUNNER_COMPARE_COMPARE_RESULT_H_

@@ -1,0 +1,66 @@
+#include "runner/signals/quantity.h"
+
+#include <ctype.h>
+#include <math.h>
+#include <stdlib.h>
+
+#include "runner/signals/expression.h"
+
+bool read_quantity(double* value, Unit* written, const Source* source, const Unit* expected,
+                   Error* error) {
+  Expression expression;
+  bool ok = expression_compile(&expression, source, NULL, error) &&
+            expression_expect(&expression, expected, source, error);
+  if (ok) {
+    *value = expression_value(&expression);
+    if (written) *written = expression.unit;
+    ok = isfinite(*value) ||
+         FAIL_AT(error, source, "'%s' is not finite; give a number", source->text);
+  }
+  expression_free(&expression);
+  return ok;
+}
+
+bool read_time(int64_t* time_ns, const Source* source, Error* error) {
+  const Unit second = unit_named("s");
+  double seconds = 0;
+  if (!source->text) return true;
+  if (!read_quantity(&seconds, NULL, source, &second, error)) return false;
+  if (seconds < 0 || seconds > 1e6) {
+    return FAIL_AT(error, source, "the time '%s' is out of range; give 0 to 1e6 s", source->text);
+  }
+  *time_ns = llround(seconds * 1e9);
+  return true;
+}
+
+bool read_between(double* value, const Source* source, const char* unit_name, double least,
+                  double most, Error* error) {
+  const Unit unit = unit_named(unit_name);
+  return read_quantity(value, NULL, source, &unit, error) &&
+         ((*value >= least && *value <= most) ||
+          FAIL_AT(error, source, "%s is out of range; give %g to %g", source->text, least, most));
+}
+
+bool read_optional(double* value, const Source* source, const char* unit_name, Error* error) {
+  const Unit unit = unit_named(unit_name);
+  return !source->text || read_quantity(value, NULL, source, &unit, error);
+}
+
+bool read_positive(double* value, const Source* source, const char* unit_name, Error* error) {
+  return read_optional(value, source, unit_name, error) &&
+         (!source->text || *value > 0 || FAIL_AT(error, source, "give a number above 0"));
+}
+
+int64_t seed_at(const char** end, const char* text) {
+  char* past = NULL;
+  const int64_t seed = strtoll(text, &past, 10);
+  *end = past;
+  return isdigit((unsigned char)*text) && seed < SEED_LIMIT ? seed : -1;
+}
+
+bool read_seed(int64_t* seed, const Source* source, int room, Error* error) {
+  const char* end = NULL;
+  *seed = seed_at(&end, source->text);
+  return (*seed >= 0 && !*end && *seed + room < SEED_LIMIT) ||
+         FAIL_AT(error, source, "bad seed '%s'; give a whole number from 0 to 9e15", source->text);
+}
