@@ -9,6 +9,20 @@
 
 #include "plugin/base/memory.h"
 
+static int standard_output = STDOUT_FILENO;
+
+void output_divert_printing(void) {
+  if (standard_output == STDOUT_FILENO) standard_output = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 3);
+  dup2(STDERR_FILENO, STDOUT_FILENO);
+}
+
+// Opening it anew would empty a file that the shell has given us.
+static FILE* share_stream(int number) {
+  fflush(stdout);
+  const int own = fcntl(number, F_DUPFD_CLOEXEC, 3);
+  return own < 0 ? NULL : fdopen(own, "w");
+}
+
 // A folder that cannot be made shows when the file is opened.
 static void make_parents(char* path) {
   for (char* slash = strchr(path, '/'); slash; slash = strchr(slash + 1, '/')) {
@@ -55,7 +69,11 @@ bool output_open(OutputFile* file, const char* path, Error* error) {
   struct stat status;
   *file = (OutputFile){.path = follow_link(path)};
   make_parents(file->path);
-  if (lstat(file->path, &status) == 0 && !S_ISREG(status.st_mode)) {
+  if (!strcmp(path, "/dev/stdout")) {
+    file->stream = share_stream(standard_output);
+  } else if (!strcmp(path, "/dev/stderr")) {
+    file->stream = share_stream(STDERR_FILENO);
+  } else if (lstat(file->path, &status) == 0 && !S_ISREG(status.st_mode)) {
     file->stream = fopen(file->path, "we");
   } else if (!open_unnamed(file)) {
     file->partial = partial_name(file->path);

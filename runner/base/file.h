@@ -14,6 +14,10 @@ typedef struct {
   bool unnamed;   // that is in /proc
 } OutputFile;
 
+// From now on what this process prints goes to stderr, so that what firmware prints cannot get into
+// a report. The path /dev/stdout keeps its meaning.
+void output_divert_printing(void);
+
 // Makes the folders above `path` as needed.
 bool output_open(OutputFile* file, const char* path, Error* error);
 

@@ -13,6 +13,7 @@
 #include <unistd.h>
 
 #include "plugin/base/memory.h"
+#include "runner/base/file.h"
 #include "runner/base/json.h"
 #include "runner/batch/reproduce.h"
 #include "runner/batch/run_report.h"
@@ -84,7 +85,7 @@ static _Noreturn void work(const Pool* pool, int index) {
   const Job* job = &pool->jobs[index];
   const Job own = process->saving ? snapshot_job(job) : *job;
   prctl(PR_SET_PDEATHSIG, SIGKILL);
-  dup2(STDERR_FILENO, STDOUT_FILENO);  // what firmware prints must not get into a report
+  output_divert_printing();
   Progress unseen = {0};
   Progress* progress = process->saving ? &unseen : &pool->progress[index];
   json_t* result = job->task ? job->task(job) : worker_run(&own, options_of(pool, job), progress);

@@ -12,6 +12,7 @@
 #include <unistd.h>
 
 #include "plugin/base/memory.h"
+#include "runner/base/file.h"
 
 // No channel counts as matched better than this share of its spread, lest one without noise
 // outweigh all others.
@@ -93,7 +94,7 @@ static bool play(void* argument, Error* error) {
 static _Noreturn void work(Playing* playing, Error* error) {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   signal(SIGINT, SIG_IGN);  // or the run would count as one that failed
-  dup2(STDERR_FILENO, STDOUT_FILENO);
+  output_divert_printing();
   SourceMap settings = {0};
   const bool ok = open_at_point(playing, &settings, error) && model_guard(play, playing, error);
   _exit(ok ? EXIT_SUCCESS : EXIT_FAILURE);

@@ -101,7 +101,20 @@ static bool take(Parser* parser, const char* token) {
   return true;
 }
 
+// As other languages join conditions.
+static bool starts_logic(const char* text) {
+  static const char* const words[] = {"and ", "or ", "&&", "||"};
+  for (int i = 0; i < COUNT_OF(words); i++) {
+    if (!strncmp(text, words[i], strlen(words[i]))) return true;
+  }
+  return false;
+}
+
 static bool unexpected(const Parser* parser, const char* wanted) {
+  if (starts_logic(parser->at)) {
+    return FAIL(parser->error,
+                "cannot read '%.40s'; write (a) * (b) for both, max(a, b) for either", parser->at);
+  }
   if (!*parser->at) return FAIL(parser->error, "the text ends where %s should be", wanted);
   return FAIL(parser->error, "cannot read '%.40s'; %s should be there", parser->at, wanted);
 }
@@ -160,9 +173,10 @@ static bool parse_number(Unit* unit, Parser* parser) {
   if (!isfinite(number)) return FAIL(parser->error, "the number is not finite; give a smaller one");
   parser->at = end + strspn(end, " \t");
   *unit = (Unit){0};
-  if (starts_word(*parser->at) || *parser->at == '%') {
+  if ((starts_word(*parser->at) && !starts_logic(parser->at)) || *parser->at == '%') {
     size_t length = word_length(parser->at, "%./^");
-    while (parser->at[length] == ' ' && starts_word(parser->at[length + 1])) {
+    while (parser->at[length] == ' ' && starts_word(parser->at[length + 1]) &&
+           !starts_logic(parser->at + length + 1)) {
       length += 1 + word_length(parser->at + length + 1, "./^");
     }
     if (!unit_parse(unit, parser->at, length)) return unknown_unit(parser, length);

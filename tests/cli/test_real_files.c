@@ -123,6 +123,8 @@ TEST(what_cannot_be_read_for_sure_is_refused_with_its_cause) {
       {"0.25 Nm", "0.25 nm", "wrong kind of unit"},
       {"0.25 Nm", "0.25 N*m", "join it with a dot"},
       {"at: 10 ms", "when: 10 ms < time < 20 ms", "comparisons do not chain"},
+      {"at: 10 ms", "when: time > 10 ms and time < 20 ms", "write (a) * (b) for both"},
+      {"at: 10 ms", "when: time > 1 || time < 2", "max(a, b) for either"},
       {"models/bench/", "models\\bench\\", "with / between folders"}};
   for (int i = 0; i < COUNT_OF(cases); i++) {
     write_variant(cases[i][0], cases[i][1]);

@@ -86,5 +86,14 @@ TEST(the_log_has_what_the_board_received_and_the_dump_has_the_fieldbus) {
          0, "b00010000\nb00001111\n");
 }
 
+TEST(a_log_can_go_to_standard_output_and_empties_no_file) {
+  expect(shell("echo kept | tee out >err; jcbsim run scenes/bench/step.yaml --until 20ms "
+               "--bus-log /dev/stdout --markdown /dev/stderr >>out 2>>err; head -2 out"),
+         0, "kept\n# jcbsim bus log");
+  expect(shell("head -1 err; grep -c 'bus write' err"), 1, "kept\n0\n");
+  expect(shell("cat err"), 0, "step.yaml");
+}
+
 RUN_TESTS(CASE(sigrok_reads_both_i2c_buses_of_the_biped), CASE(sigrok_reads_spi_and_can),
-          CASE(the_log_has_what_the_board_received_and_the_dump_has_the_fieldbus))
+          CASE(the_log_has_what_the_board_received_and_the_dump_has_the_fieldbus),
+          CASE(a_log_can_go_to_standard_output_and_empties_no_file))

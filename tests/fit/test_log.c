@@ -132,8 +132,10 @@ TEST(a_column_can_be_in_counts_and_late) {
 
 TEST(kelvin_and_g_are_not_taken_for_celsius_and_grams) {
   write_scenario("  - {name: other}\n");
-  expect_refusal(play("time,amps,speed,other [g]\n0,1,0,1\n0.5,1,1,1\n"), "'g'");
-  expect_refusal(play("time,amps,speed,other [K]\n0,1,0,300\n0.5,1,1,300\n"), "'K'");
+  expect_refusal(play("time,amps,speed,other [g]\n0,1,0,1\n0.5,1,1,1\n"),
+                 "in [g], which is no known unit");
+  expect_refusal(play("time,amps,speed,other [K]\n0,1,0,300\n0.5,1,1,300\n"),
+                 "in [K], which is no known unit");
   assert_int_equal(play("time,amps,speed,other [kg]\n0,1,0,1\n0.5,1,1,1\n")->status, 0);
 }
 
