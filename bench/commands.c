@@ -10,7 +10,7 @@
 #include "bench/clock.h"
 #include "bench/speed.h"
 
-enum { TURNS = 5, REPLAYS = 81, FOC_RUNS = 41, MOST_WORDS = 10 };
+enum { TURNS = 5, REPLAYS = 81, FOC_RUNS = 41, JOB_TURNS = 31, MOST_WORDS = 10 };
 
 // Eight single boards, two dual ones and the RCU.
 static const double BIPED_TICKS_A_SECOND = 8 * 2000 + 2 * 1000 + 80;
@@ -23,31 +23,39 @@ static double seconds_in(struct timeval time) {
   return (double)time.tv_sec + 1e-6 * (double)time.tv_usec;
 }
 
-static Usage measure(const char* const given[MOST_WORDS]) {
+typedef struct {
+  pid_t pid;
+  const char* verb;
+  double began;
+} Child;
+
+static Child start(const char* const given[MOST_WORDS]) {
   char* words[MOST_WORDS];
   memcpy((void*)words, (const void*)given, sizeof words);
-  pid_t child = 0;
-  int status = 1;
-  struct rusage usage = {0};
   posix_spawn_file_actions_t quiet;
   posix_spawn_file_actions_init(&quiet);
   posix_spawn_file_actions_addopen(&quiet, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
-
-  const double began = seconds_by(CLOCK_MONOTONIC);
-  if (!posix_spawn(&child, JCBSIM_COMMAND, &quiet, NULL, words, environ)) {
-    wait4(child, &status, 0, &usage);
-  }
-  const double wall = seconds_by(CLOCK_MONOTONIC) - began;
+  Child child = {.verb = given[1], .began = seconds_by(CLOCK_MONOTONIC)};
+  if (posix_spawn(&child.pid, JCBSIM_COMMAND, &quiet, NULL, words, environ)) child.pid = 0;
   posix_spawn_file_actions_destroy(&quiet);
+  return child;
+}
+
+static Usage finish(Child child) {
+  int status = 1;
+  struct rusage usage = {0};
+  if (child.pid) wait4(child.pid, &status, 0, &usage);
+  const double wall = seconds_by(CLOCK_MONOTONIC) - child.began;
   if (status) {
-    fprintf(stderr, "jcbsim %s %s failed\n", words[1], words[2]);
+    fprintf(stderr, "jcbsim %s failed\n", child.verb);
     exit(1);
   }
   return (Usage){wall, seconds_in(usage.ru_utime) + seconds_in(usage.ru_stime),
                  (double)usage.ru_maxrss / 1e3};
 }
 
-#define JCBSIM(...) measure((const char* [MOST_WORDS]){"jcbsim", __VA_ARGS__})
+#define START(...) start((const char* [MOST_WORDS]){"jcbsim", __VA_ARGS__})
+#define JCBSIM(...) finish(START(__VA_ARGS__))
 
 static FILE* begin_scenario(const char* path, const char* model, const char* rest) {
   FILE* file = fopen(path, "w");
@@ -108,15 +116,27 @@ void bench_start(void) {
             1e3 * quantile(seconds, TURNS, 0.5));
 }
 
+static Child start_seeds(const char* seeds, const char* jobs) {
+  return START("test", "stand.yaml", "--set", "duration=10s", "--seeds", seeds, "--jobs", jobs);
+}
+
+// Two commands side by side show how much the machine gives.
 void bench_jobs(void) {
-  double ratios[3];
+  double jobs[JOB_TURNS];
+  double commands[JOB_TURNS];
   write_standing();
-  for (int i = 0; i < 3; i++) {
-    const double one = JCBSIM("test", "stand.yaml", "--seeds", "1..4", "--jobs", "1").wall;
-    ratios[i] = one / JCBSIM("test", "stand.yaml", "--seeds", "1..4", "--jobs", "2").wall;
+  for (int i = 0; i < JOB_TURNS; i++) {
+    const double two = finish(start_seeds("1..4", "2")).wall;
+    const double one = finish(start_seeds("1..4", "1")).wall;
+    const Child first = start_seeds("1..2", "1");
+    finish(start_seeds("3..4", "1"));
+    commands[i] = one / finish(first).wall;
+    jobs[i] = one / two;
   }
-  print_row("throughput of two jobs against one", "1.8× or more", "%.2f×",
-            quantile(ratios, 3, 0.5));
+  print_row("throughput of two jobs against one", "1.8× or more",
+            "%.2f× (%.2f to %.2f); two separate commands give %.2f×",
+            quantile(jobs, JOB_TURNS, 0.5), quantile(jobs, JOB_TURNS, 0),
+            quantile(jobs, JOB_TURNS, 1), quantile(commands, JOB_TURNS, 0.5));
 }
 
 // With checks, a trace and a report.
