@@ -113,6 +113,14 @@ TEST(every_key_metric_and_filter_is_in_the_scenario_page) {
   free(section);
 }
 
+TEST(every_fault_is_in_the_faults_page) {
+  char* section = section_of("faults.md", "## Kinds\n");
+  int count = 0;
+  for (; jcbsim_fault_type(count); count++) expect_row(section, jcbsim_fault_type(count)->name, "");
+  assert_int_equal(count_rows(section), count);
+  free(section);
+}
+
 TEST(every_parameter_is_in_the_jcb_page) {
   static const struct {
     const char* name;
@@ -152,8 +160,15 @@ TEST(the_examples_run) {
   write_file("margins.yaml", "%s", scenario);
   assert_contains(jcbsim("run margins.yaml")->out, "PASS  margins.yaml");
   free(scenario);
+
+  scenario = part_of("faults.md", "```yaml\n", "```");
+  write_file("faults.yaml", "model: models/bench/knee.xml\nduration: 4 s\ninitial: {knee: 1.1}\n%s",
+             scenario);
+  assert_contains(jcbsim("run faults.yaml")->out, "PASS  faults.yaml");
+  free(scenario);
 }
 
 RUN_TESTS(CASE(every_attribute_and_channel_is_in_the_mjcf_page),
           CASE(every_key_metric_and_filter_is_in_the_scenario_page),
-          CASE(every_parameter_is_in_the_jcb_page), CASE(the_examples_run))
+          CASE(every_fault_is_in_the_faults_page), CASE(every_parameter_is_in_the_jcb_page),
+          CASE(the_examples_run))
