@@ -10,7 +10,7 @@
 #include "bench/clock.h"
 #include "bench/speed.h"
 
-enum { TURNS = 5, REPLAYS = 81, FOC_RUNS = 41, JOB_TURNS = 31, MOST_WORDS = 10 };
+enum { TURNS = 5, REPLAYS = 81, FOC_RUNS = 41, JOB_TURNS = 31, RECORDINGS = 21, MOST_WORDS = 10 };
 
 // Eight single boards, two dual ones and the RCU.
 static const double BIPED_TICKS_A_SECOND = 8 * 2000 + 2 * 1000 + 80;
@@ -80,14 +80,16 @@ static void write_standing(void) {
 }
 
 void bench_recording(void) {
-  double ratios[TURNS];
+  double ratios[RECORDINGS];
   write_standing();
-  for (int i = 0; i < TURNS; i++) {
+  for (int i = 0; i < RECORDINGS; i++) {
     const double plain = JCBSIM("run", "stand.yaml").cpu;
     ratios[i] = JCBSIM("run", "stand.yaml", "--out", "out").cpu / plain;
   }
-  print_row("recording 50 of the biped's signals at 2 kHz", "25% more or less", "%.0f%% more",
-            100 * (quantile(ratios, TURNS, 0.5) - 1));
+  print_row("recording 50 of the biped's signals at 2 kHz", "25% more or less",
+            "%.0f%% more (%+.0f to %+.0f)", 100 * (quantile(ratios, RECORDINGS, 0.5) - 1),
+            100 * (quantile(ratios, RECORDINGS, 0) - 1),
+            100 * (quantile(ratios, RECORDINGS, 1) - 1));
 }
 
 void bench_replay(void) {
@@ -117,19 +119,20 @@ void bench_start(void) {
 }
 
 static Child start_seeds(const char* seeds, const char* jobs) {
-  return START("test", "stand.yaml", "--set", "duration=10s", "--seeds", seeds, "--jobs", jobs);
+  return START("test", "stand.yaml", "--set", "duration=2s", "--seeds", seeds, "--jobs", jobs);
 }
 
-// Two commands side by side show how much the machine gives.
+// Many runs, so that the wait for the last one counts for little. Two commands side by side show
+// how much the machine gives.
 void bench_jobs(void) {
   double jobs[JOB_TURNS];
   double commands[JOB_TURNS];
   write_standing();
   for (int i = 0; i < JOB_TURNS; i++) {
-    const double two = finish(start_seeds("1..4", "2")).wall;
-    const double one = finish(start_seeds("1..4", "1")).wall;
-    const Child first = start_seeds("1..2", "1");
-    finish(start_seeds("3..4", "1"));
+    const double two = finish(start_seeds("1..20", "2")).wall;
+    const double one = finish(start_seeds("1..20", "1")).wall;
+    const Child first = start_seeds("1..10", "1");
+    finish(start_seeds("11..20", "1"));
     commands[i] = one / finish(first).wall;
     jobs[i] = one / two;
   }
