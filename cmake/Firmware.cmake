@@ -84,8 +84,12 @@ function(jcbsim_add_firmware name)
   set(wrapped printf vprintf fprintf vfprintf puts fputs putchar putc fputc fwrite __assert_fail exit
     __cxa_atexit)
   list(JOIN wrapped ",--wrap=" wrapped)
-  target_link_options(${name} PRIVATE LINKER:-z,now,-z,relro,-Bsymbolic LINKER:--wrap=${wrapped}
-    $<$<BOOL:${JCBSIM_HAS_GCC_KEEP}>:-fno-ipa-reference-addressable>)  # for LTO
+  target_link_options(${name} PRIVATE LINKER:-z,now,-z,relro,-Bsymbolic LINKER:--wrap=${wrapped})
+
+  # With link-time optimisation, gcc looks at these only when it links.
+  target_link_options(${name} PRIVATE
+    $<$<BOOL:${JCBSIM_HAS_GCC_KEEP}>:-fno-ipa-reference-addressable>
+    $<$<AND:$<BOOL:${arg_PREEMPT}>,$<C_COMPILER_ID:GNU>>:-fsanitize-coverage=trace-pc>)
 
   if(JCBSIM_FIRMWARE_COVERAGE)
     target_compile_options(${name} PRIVATE -O0 --coverage)

@@ -28,6 +28,7 @@ function(jcbsim_image_flags target)
   if(JCBSIM_SANITIZE)
     target_compile_options(${target} PRIVATE -fsanitize=undefined,float-cast-overflow
       -fsanitize-undefined-trap-on-error)
+    target_link_options(${target} PRIVATE $<$<C_COMPILER_ID:GNU>:-fsanitize-undefined-trap-on-error>)
   endif()
 endfunction()
 

@@ -6,9 +6,12 @@ add_scenario_test(bench_scenarios scenes/bench)
 provokes_load_errors(refusals)
 
 set(JCBSIM_FIRMWARE_DIR "${TEST_IMAGE_DIR}")
-jcbsim_add_firmware(looping_preempted PREEMPT ../images/looping.c)
-jcbsim_image_flags(looping_preempted)
-add_dependencies(test_main_loop looping_preempted)
+foreach(image looping_preempted looping_preempted_lto)
+  jcbsim_add_firmware(${image} PREEMPT ../images/looping.c)
+  jcbsim_image_flags(${image})
+  add_dependencies(test_main_loop ${image})
+endforeach()
+set_target_properties(looping_preempted_lto PROPERTIES INTERPROCEDURAL_OPTIMIZATION ${JCBSIM_HAS_LTO})
 
 # gcc's sanitizer runtimes and gcov.
 if(CMAKE_C_COMPILER_ID STREQUAL GNU)

@@ -66,7 +66,8 @@ TEST(a_transfer_blocks_for_its_wire_time_or_its_timeout) {
 
 TEST(a_loop_that_polls_needs_hal_idle_or_preempt) {
   static const char* const configs[] = {"firmware=looping address=2",
-                                        "firmware=looping_preempted address=3"};
+                                        "firmware=looping_preempted address=3",
+                                        "firmware=looping_preempted_lto address=3"};
   for (int i = 0; i < COUNT_OF(configs); i++) {
     Sim* sim = loop_rig(configs[i]);
     sim_run(sim, 0.1);
