@@ -24,7 +24,7 @@ UNCHECKED __attribute__((noinline)) static uint32_t descend(const volatile uint3
   return own ? descend(&own) + own : 0;  // overflow
 }
 
-UNCHECKED static void crash(void) {
+UNCHECKED __attribute__((always_inline)) static inline void crash(void) {
   if (way == 's') *nowhere = 1;                       // segfault
   if (way == 'd') result = result / zero;             // divide
   if (way == 'o') result = descend(&zero);            // first descent
@@ -34,7 +34,7 @@ UNCHECKED static void crash(void) {
   result++;
 }
 
-static void on_event(uint32_t kind, uint32_t channel, uint64_t time_ns) {
+UNCHECKED static void on_event(uint32_t kind, uint32_t channel, uint64_t time_ns) {
   (void)channel;
   (void)time_ns;
   if (kind == HAL_EVENT_CONSOLE) way = (char)io.console.rx[0];
