@@ -38,8 +38,10 @@ static void match_peripherals(Player* player, const RecordedBoard* board) {
     if (!found) note_misfit(player, &(JcbsimPeripheral){0}, &own);
   }
   player->same_layout = player->firmware.io_size == board->io_size;
+  player->ports = allocate((size_t)board->peripheral_count, sizeof(int));
   for (int j = 0; j < board->peripheral_count; j++) {
     const JcbsimPeripheral* own = &player->peripherals[j];
+    if (registers_have_length(own)) player->ports[player->port_count++] = j;
     player->same_layout &=
         own->offset == board->peripherals[j].offset && own->size == board->peripherals[j].size;
     if (own->name && registers_alike(&board->peripherals[j], own)) continue;
@@ -64,6 +66,7 @@ bool player_open(Player* player, const RecordedBoard* board, const JcbsimOptions
 void player_close(Player* player) {
   jcbsim_chip_close(&player->chip);
   free(player->peripherals);
+  free(player->ports);
   json_decref(player->misfit);
   *player = (Player){0};
 }
@@ -77,6 +80,9 @@ void player_feed(Player* player, const RecordedBoard* board, const RecordedCall*
   }
   if (player->in_step) {
     memcpy(io, call->io, board->io_size);
+    for (int i = 0; i < player->port_count; i++) {
+      registers_bound_length(io, &player->peripherals[player->ports[i]]);
+    }
     return;
   }
   registers_feed(io, &core_peripheral, call, &core_peripheral);

@@ -8,7 +8,9 @@ typedef struct {
   JcbsimFirmware firmware;
   JcbsimChip chip;                // closed if the build is not at hand
   JcbsimPeripheral* peripherals;  // its own for each of the recording's
-  json_t* misfit;                 // a difference in the peripherals, or NULL
+  int* ports;                     // those of them that receive a length
+  int port_count;
+  json_t* misfit;  // a difference in the peripherals, or NULL
 
   // While its I/O block is the recording's byte for byte, no register needs a look of its own.
   bool same_layout, in_step;

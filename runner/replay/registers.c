@@ -180,8 +180,12 @@ static void feed_buffer(HalPort* own, size_t capacity, const HalPort* given,
   memcpy(own + 1, given + 1, own->rx_length);
 }
 
-// Firmware trusts a length to fit its buffer, whatever a recording says.
-static void bound_lengths(uint8_t* registers, const JcbsimPeripheral* own) {
+bool registers_have_length(const JcbsimPeripheral* peripheral) {
+  return kind_of(peripheral).receives || peripheral->kind == HAL_CAN;
+}
+
+void registers_bound_length(uint8_t* io, const JcbsimPeripheral* own) {
+  uint8_t* registers = io + own->offset;
   if (kind_of(own).receives) {
     HalPort* own_port = (HalPort*)registers;
     own_port->rx_length = (uint16_t)smaller(own_port->rx_length, own->parameter);
@@ -211,7 +215,7 @@ void registers_feed(uint8_t* io, const JcbsimPeripheral* own, const RecordedCall
   }
   if (receives)
     feed_buffer((HalPort*)to, own->parameter, (const HalPort*)from, recorded->parameter);
-  bound_lengths(to, own);
+  registers_bound_length(io, own);
 }
 
 //---------------------------------- Outputs -------------------------------------------------------

@@ -20,6 +20,10 @@ bool registers_alike(const JcbsimPeripheral* recorded, const JcbsimPeripheral* o
 bool registers_raise(const JcbsimPeripheral* peripherals, int count, uint32_t event,
                      uint32_t channel);
 
+// Firmware trusts a received length to fit its buffer, whatever a recording says.
+bool registers_have_length(const JcbsimPeripheral* peripheral);
+void registers_bound_length(uint8_t* io, const JcbsimPeripheral* own);
+
 // Gives the peripheral `own`, in the block `io`, what the plugin gave `recorded` before this call.
 void registers_feed(uint8_t* io, const JcbsimPeripheral* own, const RecordedCall* call,
                     const JcbsimPeripheral* recorded);

@@ -2,6 +2,7 @@
 #include <elf.h>
 
 #include "hal/hal.h"
+#include "runner/replay/player.h"
 #include "runner/replay/registers.h"
 #include "tests/support/command.h"
 
@@ -45,6 +46,30 @@ TEST(a_recording_cannot_give_firmware_a_length_beyond_its_buffer) {
   assert_int_equal(io.can.rx.length, 8);
 }
 
+// A build that has matched the recording so far is given the whole block at once.
+TEST(nor_to_a_build_that_is_in_step) {
+  assert_int_equal(
+      jcbsim("run '%s/tests/fuzz/inputs/recorded.yaml' --record r", SOURCE_DIR)->status, 0);
+  Recording recording;
+  Player player = {0};
+  Error error;
+  require(recording_open(&recording, "r", &error), error.text);
+  const RecordedBoard* board = &recording.boards[0];
+  require(player_open(&player, board, &(JcbsimOptions){0}, &error), error.text);
+  const JcbsimPeripheral* port = board->peripherals;
+  while (port->kind != HAL_CONSOLE) port++;
+
+  RecordedCall boot;
+  require(recording_next(&recording, &boot) && boot.board == 0, "the bench boots first");
+  ((HalPort*)(board->block + port->offset))->rx_length = 14593;
+  player_feed(&player, board, &boot);
+  assert_true(player.in_step);
+  const uint8_t* io = player.chip.ram + player.firmware.io_offset;
+  assert_int_equal(((const HalPort*)(io + port->offset))->rx_length, port->parameter);
+  player_close(&player);
+  recording_close(&recording);
+}
+
 TEST(nor_an_event_of_a_peripheral_that_it_lacks) {
   assert_true(registers_raise(&console, 1, HAL_EVENT_CONSOLE, 0));
   assert_false(registers_raise(&console, 1, HAL_EVENT_CONSOLE, 1));
@@ -53,4 +78,4 @@ TEST(nor_an_event_of_a_peripheral_that_it_lacks) {
 
 RUN_TESTS(CASE(an_image_with_segments_out_of_order_is_refused),
           CASE(a_recording_cannot_give_firmware_a_length_beyond_its_buffer),
-          CASE(nor_an_event_of_a_peripheral_that_it_lacks))
+          CASE(nor_to_a_build_that_is_in_step), CASE(nor_an_event_of_a_peripheral_that_it_lacks))
