@@ -2,11 +2,8 @@ add_library(jcbsim_base STATIC base/error.c base/memory.c base/suggest.c)
 set_target_properties(jcbsim_base PROPERTIES C_VISIBILITY_PRESET hidden)
 jcbsim_host_flags(jcbsim_base)
 
-add_library(jcbsim_plugin SHARED
-  attribute.c fault.c host.c options.c plan.c register.c step.c system.c tap.c visualize.c wiring.c
-  loader/copy.c loader/crash.c loader/descriptor.c loader/guard.c loader/image.c loader/imports.c
-  loader/layout.c loader/residents.c loader/search.c loader/swap.c loader/symbols.c
-  physics/gear.c physics/pmsm.c physics/site_motion.c physics/winding.c)
+file(GLOB sources CONFIGURE_DEPENDS *.c loader/*.c physics/*.c)
+add_library(jcbsim_plugin SHARED ${sources})
 add_subdirectory(devices)
 set_target_properties(jcbsim_plugin PROPERTIES OUTPUT_NAME jcbsim C_VISIBILITY_PRESET hidden)
 jcbsim_host_flags(jcbsim_plugin)

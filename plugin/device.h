@@ -76,6 +76,7 @@ struct DeviceType {
   bool needs_acceleration;
   size_t size;        // of the struct that starts with Device
   size_t state_size;  // in bytes
+  int state_version;  // for snapshots; the same while the state only grows at its end, from zero
 
   // Checks the attributes and resolves what the state's size depends on. Of the model, only the
   // attributes are valid yet. Returns the bytes to add to state_size in `extra`.
