@@ -17,6 +17,7 @@ static bool read_plan(Plan* plan, const Arguments* arguments, Error* error) {
       return false;
   }
   if (arguments_override(arguments, "seed")) return FAIL(error, "give the seeds as --seeds A..B");
+  if (!plan_vary_as_written(plan, error)) return false;
   return plan_size(plan) <= (double)MOST_RUNS ||
          FAIL(error, "that makes %.0f runs, and a sweep has %d at most; take fewer seeds or values",
               plan_size(plan), MOST_RUNS);

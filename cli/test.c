@@ -46,6 +46,7 @@ static Job* make_jobs(int* count, const PathList* list, const Arguments* argumen
     for (int j = 0; j < seeds; j++) {
       Job* job = &jobs[i * seeds + j];
       *job = (Job){.scenario = list->paths[i],
+                   .needs_checks = true,
                    .has_seed = arguments->seed_count > 0,
                    .seed = arguments->first_seed + j};
       if (folder || arguments->html) job->keeps_figures = j ? FIGURES_IF_FAILED : FIGURES_ALWAYS;

@@ -66,6 +66,11 @@ static bool open_folder(Run* run, const Job* job, Error* error) {
 static bool prepare(void* argument, Error* error) {
   Work* work = argument;
   const Job* job = work->job;
+  if (job->needs_checks && !work->run.scenario.checks.count) {
+    return FAIL_AT(error, &work->run.scenario.where,
+                   "the scenario has no checks, so it cannot pass; add 'checks:' at the start of a "
+                   "line, and below it one like '- {signal: knee/angle, metric: peak, below: 1}'");
+  }
   return (!job->resume || snapshot_read(&work->run, job->resume, error)) &&
          (!job->record || recorder_open(&work->recorder, &work->run, job->record, error)) &&
          (!job->bus_log || output_open(&work->bus_log, job->bus_log, error)) &&

@@ -1,6 +1,7 @@
 #include "runner/input/document.h"
 
 #include <ctype.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -289,4 +290,41 @@ static bool read_record(void* out, const Schema* schema, const Reader* reader,
 bool document_read(void* record, const Schema* schema, Document* document, Error* error) {
   const Reader reader = {document, error, 0};
   return read_record(record, schema, &reader, yaml_document_get_root_node(&document->yaml));
+}
+
+//---------------------------------- Visiting what was read ----------------------------------------
+
+static bool visit_field(void* member, const Field* field, Visitor* visit, void* context) {
+  const SourceList* list = member;
+  const SourceMap* map = member;
+  const Records* records = member;
+  bool ok = true;
+  if (field->type == FIELD_VALUE && ((Source*)member)->text)
+    ok = visit(context, field->key, member);
+  for (int i = 0; ok && field->type == FIELD_LIST && i < list->count; i++) {
+    ok = visit(context, field->key, &list->items[i]);
+  }
+  for (int i = 0; ok && field->type == FIELD_MAP && i < map->count; i++) {
+    ok = visit(context, field->key, &map->items[i].key) &&
+         visit(context, field->key, &map->items[i].value);
+  }
+  for (int i = 0; ok && field->type == FIELD_RECORDS && i < records->count; i++) {
+    // An empty text parts each record from the one before.
+    ok = visit(context, field->key, &(Source){.text = ""}) &&
+         record_visit((char*)records->items + (size_t)i * field->records->size, field->records, "",
+                      visit, context);
+  }
+  return ok;
+}
+
+bool record_visit(void* record, const Schema* schema, const char* skipped, Visitor* visit,
+                  void* context) {
+  for (const Field* field = schema->fields; field < schema->fields + schema->field_count; field++) {
+    char word[32];
+    snprintf(word, sizeof word, " %s ", field->key);
+    if (!strstr(skipped, word) &&
+        !visit_field((char*)record + field->offset, field, visit, context))
+      return false;
+  }
+  return true;
 }

@@ -45,4 +45,10 @@ void document_close(Document* document);
 // Fills a zeroed struct. Fails on an unknown or repeated key, and on a value of the wrong shape.
 bool document_read(void* record, const Schema* schema, Document* document, Error* error);
 
+// Calls `visit` with every text of a record that is not left out, the keys of maps too, until it
+// gives false. `skipped` has the record's own keys to leave out, each between spaces.
+typedef bool Visitor(void* context, const char* key, Source* source);
+bool record_visit(void* record, const Schema* schema, const char* skipped, Visitor* visit,
+                  void* context);
+
 #endif  // JCBSIM_RUNNER_INPUT_DOCUMENT_H_

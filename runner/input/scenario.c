@@ -3,9 +3,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "plugin/base/hash.h"
 #include "plugin/base/memory.h"
 #include "plugin/base/suggest.h"
 #include "runner/input/extend.h"
+#include "runner/input/variables.h"
 
 enum { MOST_FILES = 32 };
 
@@ -71,6 +73,8 @@ static const Field fields[] = {
     VALUE(Scenario, format),
     LIST(Scenario, extends),
     VALUE(Scenario, description),
+    MAP(Scenario, variables),
+    MAP(Scenario, vary),
     VALUE(Scenario, model),
     VALUE(Scenario, duration),
     VALUE(Scenario, timestep),
@@ -104,6 +108,14 @@ static bool override(Scenario* scenario, const SourcePair* pair, Error* error) {
       return true;
     }
     suggestion_offer(&suggestion, fields[i].key);
+  }
+  for (int i = 0; i < scenario->variables.count; i++) {
+    SourcePair* variable = &scenario->variables.items[i];
+    if (!strcmp(variable->key.text, pair->key.text)) {
+      variable->value = pair->value;
+      return true;
+    }
+    suggestion_offer(&suggestion, variable->key.text);
   }
   error_set(error, "'%s' is neither a scenario's key nor INSTANCE.ATTRIBUTE", pair->key.text);
   suggestion_append(error, &suggestion, "see jcbsim run --help");
@@ -143,13 +155,28 @@ static bool read_file(Scenario* scenario, const char* path, int* files, Error* e
   return true;
 }
 
+static bool add_to_hash(void* hash, const char* key, Source* source) {
+  *(uint64_t*)hash = hash_text(hash_text(*(uint64_t*)hash, key), source->text);
+  return true;
+}
+
+uint64_t scenario_hash(const Scenario* scenario, const char* skipped) {
+  uint64_t hash = HASH_START;
+  Scenario copy = *scenario;
+  record_visit(&copy, &scenario_schema, skipped, add_to_hash, &hash);
+  return hash;
+}
+
 bool scenario_open(Scenario* scenario, const char* path, const SourceMap* overrides, Error* error) {
   int files = 1;
   if (!read_file(scenario, path, &files, error)) return false;
+  scenario->hash = scenario_hash(scenario, " description ");
+  if (!overrides) return true;
   for (int i = 0; i < overrides->count; i++) {
     const SourcePair* pair = &overrides->items[i];
     if (!strchr(pair->key.text, '.') && !override(scenario, pair, error)) return false;
   }
+  if (!variables_expand(scenario, error)) return false;
   if (!scenario->model.text) {
     return FAIL_AT(error, &scenario->where, "no model; add a line like 'model: robot.xml'");
   }

@@ -2,6 +2,8 @@
 #ifndef JCBSIM_RUNNER_INPUT_SCENARIO_H_
 #define JCBSIM_RUNNER_INPUT_SCENARIO_H_
 
+#include <stdint.h>
+
 #include "plugin/base/memory.h"
 #include "runner/input/document.h"
 
@@ -49,7 +51,8 @@ typedef struct {
 typedef struct Scenario {
   Source where;
   Source format, description, model, duration, timestep, seed, keyframe, record_every;
-  SourceMap initial, set, scatter, signals;
+  SourceMap variables, initial, set, scatter, signals;
+  SourceMap vary;  // only sweep reads it
   SourceList extends, record;
   Records events;     // of EventSpec
   Records checks;     // of CheckSpec
@@ -63,6 +66,7 @@ typedef struct Scenario {
   SourceList plots;
   Records sliders;  // of SliderSpec
 
+  uint64_t hash;  // of it and its bases as written, less comments and layout
   Document* document;
   struct Scenario* bases;  // those that it extends
   int base_count;
@@ -71,10 +75,14 @@ typedef struct Scenario {
 
 extern const Schema scenario_schema;
 
-// Reads the file. `overrides` without a dot in their key replace its single values; those with one
-// are the caller's to apply to the model. Call scenario_close even on failure.
+// Reads the file. `overrides` without a dot in their key replace its single values and variables;
+// those with one are the caller's to apply to the model. Without `overrides` it stays as written,
+// and may be incomplete. Call scenario_close even on failure.
 bool scenario_open(Scenario* scenario, const char* path, const SourceMap* overrides, Error* error);
 void scenario_close(Scenario* scenario);
+
+// Of its values as they are now. `skipped` has the keys to leave out, each between spaces.
+uint64_t scenario_hash(const Scenario* scenario, const char* skipped);
 
 // The model's path from the working directory. The caller frees it.
 char* scenario_model_path(const Scenario* scenario);

@@ -7,6 +7,7 @@
 
 #include "plugin/base/memory.h"
 #include "plugin/base/suggest.h"
+#include "runner/model/files.h"
 #include "runner/model/overrides.h"
 #include "runner/model/property.h"
 
@@ -35,6 +36,7 @@ typedef struct {
   Model* model;
   const ModelRequest* request;
   mjSpec* spec;
+  ModelFiles files;
 } Loading;
 
 static bool parse(Loading* loading, Error* error) {
@@ -49,8 +51,9 @@ static bool parse(Loading* loading, Error* error) {
     return request->named_at.file ? LOCATE(error, &request->named_at) : false;
   }
   char message[1024] = "";
-  loading->spec =
-      mj_parseXML(pile_keep(&loading->model->kept, path), NULL, message, sizeof message);
+  loading->spec = mj_parseXML(pile_keep(&loading->model->kept, path), &loading->files.vfs, message,
+                              sizeof message);
+  if (*loading->files.problem.text) return FAIL(error, "%s", loading->files.problem.text);
   return loading->spec || explain(error, request->path, message);
 }
 
@@ -62,7 +65,7 @@ static bool compile(Loading* loading, Error* error) {
   for (int pass = 0; pass < 2; pass++) {
     mj_deleteModel(model->m);
     model->m = NULL;
-    model->m = mj_compile(loading->spec, NULL);
+    model->m = mj_compile(loading->spec, &loading->files.vfs);
     if (!model->m) return explain(error, path, mjs_getError(loading->spec));
     if (!properties_scale_masses(loading->spec, model->m)) return true;
   }
@@ -78,6 +81,9 @@ static bool load(void* argument, Error* error) {
 
   // A run that MuJoCo had quietly restarted could pass.
   loading->spec->option.disableflags |= mjDSBL_AUTORESET;
+
+  // A sleeping body has no contact forces, and sleep is no part of the state that a snapshot holds.
+  loading->spec->option.enableflags &= ~mjENBL_SLEEP;
   if (!compile(loading, error)) return false;
   model->d = mj_makeData(model->m);
   return overrides_check_units(model, error);
@@ -85,10 +91,13 @@ static bool load(void* argument, Error* error) {
 
 bool model_open(Model* model, const ModelRequest* request, Error* error) {
   *model = (Model){.options = {request->firmware_dirs, request->firmware_dir_count, NULL, 0}};
-  Loading loading = {model, request, NULL};
+  Loading loading = {.model = model, .request = request};
+  model_files_open(&loading.files);
   jcbsim_set_options(&model->options);
   const bool ok = model_guard(load, &loading, error);
   if (loading.spec) mj_deleteSpec(loading.spec);
+  model->files_hash = loading.files.hash;
+  model_files_close(&loading.files);
   return ok;
 }
 

@@ -21,8 +21,10 @@ typedef struct {
   mjData* d;
   JcbsimOptions options;
   JcbsimOverride* overrides;
-  Source* written;  // each override's value, as the user gave it
-  Pile kept;        // that the overrides point to
+  Source* written;         // each override's value, as the user gave it
+  Pile kept;               // that the overrides point to
+  uint64_t files_hash;     // of the MJCF, its includes and its assets
+  uint64_t settings_hash;  // of what the request sets in it
 } Model;
 
 // `model` must not move afterwards. Call model_close even on failure.

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "plugin/base/hash.h"
 #include "runner/base/decimal.h"
 #include "runner/model/property.h"
 #include "runner/signals/quantity.h"
@@ -99,6 +100,8 @@ bool overrides_apply(Model* model, mjSpec* spec, const ModelRequest* request, Er
       const SourcePair* pair = &request->sets[set].items[i];
       const bool scenario_key = !pair->key.line && !strchr(pair->key.text, '.');
       if (scenario_key) continue;
+      model->settings_hash =
+          hash_text(hash_text(model->settings_hash, pair->key.text), pair->value.text);
       const bool ok = property_claims(spec, pair->key.text)
                           ? property_set(spec, pair, error)
                           : add_override(model, spec, pair, error);

@@ -14,7 +14,8 @@
 #include "runner/signals/quantity.h"
 
 RunOptions run_options_copy(const RunOptions* options) {
-  RunOptions copy = {{0}, options->firmware_dirs, options->firmware_dir_count};
+  RunOptions copy = *options;
+  copy.overrides = (SourceMap){0};
   source_map_append(&copy.overrides, &options->overrides);
   return copy;
 }
@@ -150,7 +151,8 @@ bool run_open(Run* run, const char* path, const RunOptions* options, Error* erro
 bool run_open_either(Run* run, const char* path, const RunOptions* options, Error* error) {
   static const char EMPTY[] = "duration: 1 s\n";
   if (!path_is_model(path)) return run_open(run, path, options, error);
-  RunOptions own = {{0}, options->firmware_dirs, options->firmware_dir_count};
+  RunOptions own = *options;
+  own.overrides = (SourceMap){0};
   source_map_add(&own.overrides, "model", path, "jcbsim");
   source_map_append(&own.overrides, &options->overrides);
 

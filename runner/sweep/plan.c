@@ -25,7 +25,7 @@ static bool take_number(double* number, const char** text, const char* next) {
 }
 
 static bool read_distribution(Axis* axis, const char* choice, Error* error) {
-  static const char* const names[] = {NULL, "uniform(", "loguniform(", "normal("};
+  static const char* const names[] = {NULL, NULL, "uniform(", "loguniform(", "normal("};
   for (int kind = AXIS_UNIFORM; kind <= AXIS_NORMAL; kind++) {
     if (strncmp(choice, names[kind], strlen(names[kind])) != 0) continue;
     const char* rest = choice + strlen(names[kind]);
@@ -36,8 +36,8 @@ static bool read_distribution(Axis* axis, const char* choice, Error* error) {
     return axis->a < axis->b || FAIL(error, "give the lower bound first");
   }
   return FAIL(error,
-              "write uniform(LOW,HIGH), loguniform(LOW,HIGH) or normal(MEAN,DEVIATION), with any "
-              "unit after the braces");
+              "write uniform(LOW,HIGH), loguniform(LOW,HIGH), normal(MEAN,DEVIATION) or "
+              "choice(A,B,C), with any unit after the braces");
 }
 
 static bool read_range(Axis* axis, const char* choice, Error* error) {
@@ -80,7 +80,11 @@ static bool read_axis(Axis* axis, const char* text, Error* error) {
   axis->after = format_text("%s", close + 1);
   char* choice = format_text("%.*s", (int)(close - open - 1), open + 1);
   bool ok = false;
-  if (strchr(choice, '(')) {
+  if (!strncmp(choice, "choice(", strlen("choice(")) && close[-1] == ')') {
+    axis->kind = AXIS_CHOICE;
+    choice[strlen(choice) - 1] = '\0';
+    ok = read_list(axis, choice + strlen("choice("), error);
+  } else if (strchr(choice, '(')) {
     ok = read_distribution(axis, choice, error);
   } else if (strstr(choice, "..") && !strchr(choice, '/')) {
     ok = read_range(axis, choice, error);
@@ -91,15 +95,20 @@ static bool read_axis(Axis* axis, const char* text, Error* error) {
   return ok;
 }
 
+// Among the plan's --set and its first `axes` axes.
+static bool has_key(const Plan* plan, int axes, const char* key) {
+  bool taken = false;
+  for (int i = 0; i < axes; i++) taken |= !strcmp(plan->axes[i].key, key);
+  for (int i = 0; i < plan->options.overrides.count; i++) {
+    taken |= !strcmp(plan->options.overrides.items[i].key.text, key);
+  }
+  return taken;
+}
+
 static bool is_new(const Plan* plan, const Axis* axis, Error* error) {
   if (!strcmp(axis->key, "seed")) return FAIL(error, "give the seeds as --seeds A..B");
-  bool taken = false;
-  for (const Axis* other = plan->axes; other < axis; other++)
-    taken |= !strcmp(other->key, axis->key);
-  for (int i = 0; i < plan->options.overrides.count; i++) {
-    taken |= !strcmp(plan->options.overrides.items[i].key.text, axis->key);
-  }
-  return !taken || FAIL(error, "another --vary or --set has that key; drop one");
+  return !has_key(plan, (int)(axis - plan->axes), axis->key) ||
+         FAIL(error, "another --vary or --set has that key; drop one");
 }
 
 bool plan_vary(Plan* plan, const char* text, Error* error) {
@@ -109,6 +118,22 @@ bool plan_vary(Plan* plan, const char* text, Error* error) {
   if (read_axis(axis, text, error) && is_new(plan, axis, error)) return true;
   error_prefix(error, "%s", axis->option);
   return false;
+}
+
+bool plan_vary_as_written(Plan* plan, Error* error) {
+  Scenario scenario;
+  bool ok = scenario_open(&scenario, plan->scenario, NULL, error);
+  for (int i = 0; ok && i < scenario.vary.count; i++) {
+    const SourcePair* pair = &scenario.vary.items[i];
+    if (has_key(plan, plan->axis_count, pair->key.text)) continue;
+    char* text = strchr(pair->value.text, '{')
+                     ? format_text("%s=%s", pair->key.text, pair->value.text)
+                     : format_text("%s={%s}", pair->key.text, pair->value.text);
+    ok = plan_vary(plan, text, error) || LOCATE(error, &pair->value);
+    free(text);
+  }
+  scenario_close(&scenario);
+  return ok;
 }
 
 void plan_free(Plan* plan) {
@@ -126,7 +151,9 @@ void plan_free(Plan* plan) {
 // How many runs in a row share the values of the axes before this one.
 static double runs_from(const Plan* plan, int axis) {
   double runs = plan->seed_count;
-  for (; axis < plan->axis_count; axis++) runs *= fmax(1, plan->axes[axis].count);
+  for (; axis < plan->axis_count; axis++) {
+    if (plan->axes[axis].kind == AXIS_GRID) runs *= plan->axes[axis].count;
+  }
   return runs;
 }
 
@@ -146,6 +173,9 @@ char* plan_choice(const Plan* plan, int run, int axis) {
   const uint64_t seed = (uint64_t)plan_seed(plan, run);
   const uint64_t stream = hash_text(HASH_START, own->key) + (uint64_t)(run / plan->seed_count);
   const double share = noise_uniform(noise_mix(noise_mix(seed) ^ noise_mix(stream)));
+  if (own->kind == AXIS_CHOICE) {
+    return format_text("%s", own->values[(int)(share * own->count) % own->count]);
+  }
   double value = own->a + share * (own->b - own->a);
   if (own->kind == AXIS_LOG_UNIFORM) value = own->a * pow(own->b / own->a, share);
   if (own->kind == AXIS_NORMAL) value = own->a + own->b * noise_normal(noise_mix(seed), stream, 0);

@@ -6,14 +6,14 @@
 
 enum { MOST_AXES = 16, MOST_RUNS = 100000 };
 
-typedef enum { AXIS_GRID, AXIS_UNIFORM, AXIS_LOG_UNIFORM, AXIS_NORMAL } AxisKind;
+typedef enum { AXIS_GRID, AXIS_CHOICE, AXIS_UNIFORM, AXIS_LOG_UNIFORM, AXIS_NORMAL } AxisKind;
 
 // One --vary KEY=BEFORE{CHOICE}AFTER.
 typedef struct {
   char* option;  // as it was typed
   char *key, *before, *after;
   AxisKind kind;
-  char** values;  // of a grid
+  char** values;  // of a grid or a choice
   int count;
   double a, b;  // of a distribution
 } Axis;
@@ -29,6 +29,9 @@ typedef struct {
 
 // Call plan_free even on failure.
 bool plan_vary(Plan* plan, const char* text, Error* error);
+
+// Adds the scenario's own `vary`, but for the keys that the plan varies or sets already.
+bool plan_vary_as_written(Plan* plan, Error* error);
 void plan_free(Plan* plan);
 
 // Runs are numbered from 0, with the seed changing fastest. The count may be far above MOST_RUNS.

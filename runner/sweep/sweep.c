@@ -101,6 +101,7 @@ static bool run_chunk(Sweep* sweep, const int* numbers, int count, Error* error)
     options[i] = plan_options(plan, numbers[i]);
     jobs[i] = (Job){.scenario = scenario,
                     .options = &options[i],
+                    .needs_checks = true,
                     .has_seed = true,
                     .seed = plan_seed(plan, numbers[i])};
   }

@@ -99,10 +99,10 @@ static bool is_numeric(const Axis* axis) {
   return rises == 0 || rises == axis->count - 1;
 }
 
-// A grid has a row for each value, and a distribution one for each equal share of the runs.
+// A list has a row for each value, and a distribution one for each equal share of the runs.
 static int bin_end(const Axis* axis, const Ranked* ranked, int start, int count) {
   const int size = (int)fmax(LEAST_IN_A_BIN, ceil(count / (double)MOST_BINS));
-  if (axis->kind != AXIS_GRID) return start + size + size / 2 > count ? count : start + size;
+  if (!axis->count) return start + size + size / 2 > count ? count : start + size;
   int end = start;
   while (end < count && ranked[end].key == ranked[start].key) end++;
   return end;
@@ -123,7 +123,7 @@ static void add_axis(json_t* sheet, const Plan* plan, const json_t* runs, int in
   for (int start = 0, end = 0; start < count; start = end, bins++) {
     end = bin_end(axis, ranked, start, count);
     const Bin bin = bin_of(ranked + start, end - start, index);
-    const bool drawn = axis->kind != AXIS_GRID;
+    const bool drawn = !axis->count;
     sheet_row(sheet, "%s%s%s", choice_of(ranked[start].run, index), drawn ? " to " : "",
               drawn ? choice_of(ranked[end - 1].run, index) : "");
     sheet_cell(sheet, "%.0f of %d\t%.0f%% to %.0f%%", bin.passed, end - start,

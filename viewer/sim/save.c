@@ -191,6 +191,7 @@ static bool describe(Scenario* scenario, Writer* writer, const Session* session,
   scenario->format = number(writer, SCENARIO_FORMAT);
   scenario->model.text = path_from(writer, path, run->model_path);
   scenario->extends = (SourceList){0};  // all that they gave is in it
+  scenario->variables = scenario->vary = (SourceMap){0};
   if (scenario->log.text) {
     const char* log = pile_keep(&writer->kept, scenario_path(&scenario->log));
     scenario->log.text = path_from(writer, path, log);
