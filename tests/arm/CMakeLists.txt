@@ -1,4 +1,5 @@
 add_sim_test(surface)
+add_sim_test(friction)
 add_sim_test(safety)
 provokes_load_errors(surface safety)
 

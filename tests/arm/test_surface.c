@@ -63,6 +63,7 @@ TEST(a_surface_that_could_not_hold_its_stiffness_is_refused) {
   static const char* const cases[][3] = {
       {"", ON_FLOOR, "cone=\"elliptic\""},
       {"cone='elliptic' solver='PGS'", ON_FLOOR, "Newton or CG"},
+      {"cone='elliptic' noslip_iterations='2'", ON_FLOOR, "noslip_iterations"},
       {"cone='elliptic'", "<plugin name='s' instance='s'/>", "it covers nothing"},
       {"cone='elliptic'", ON_FLOOR "<plugin name='t' instance='s' objtype='geom' objname='floor'/>",
        "covers the same object"}};

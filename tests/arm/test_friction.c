@@ -1,0 +1,321 @@
+// Friction on a jcbsim.surface, against Coulomb's law and the closed forms of sliding and rolling.
+#include "runner/model/guard.h"
+#include "tests/support/sim.h"
+
+static const double GRAVITY = 10;
+static const double STEP = 0.0005;
+
+// A body that just touches the floor. Left out means MuJoCo's default, or nothing.
+typedef struct {
+  double friction, spinning, rolling;
+  int condim;
+  bool ball;           // of 50 mm radius; else a block of 100 × 100 × 20 mm
+  double mass;         // 1 kg if left out
+  double stiffness;    // 1e6 N/m if left out
+  const char* option;  // more attributes
+  const char* floor;   // more attributes
+  const char* xml;     // more sections
+} Slider;
+
+static const char* or_nothing(const char* text) {
+  return text ? text : "";
+}
+
+static double mass_of(Slider s) {
+  return s.mass > 0 ? s.mass : 1;
+}
+
+static Sim* slider(Slider s) {
+  char* config = format_text("stiffness=%g", s.stiffness > 0 ? s.stiffness : 1e6);
+  Sim* sim = sim_xml(
+      "<mujoco><option timestep='%g' gravity='0 0 -%g' cone='elliptic' %s/>%s<worldbody>"
+      "<geom name='floor' type='plane' size='0 0 1' priority='1' condim='%d' friction='%g %g %g' "
+      "%s/>"
+      "<body name='body' pos='0 0 %g'><freejoint/><geom name='body' %s mass='%g'/>"
+      "</body></worldbody><sensor><contact geom1='floor' geom2='body' "
+      "data='force' reduce='netforce'/><plugin name='s' instance='s' objtype='geom' "
+      "objname='floor'/></sensor>%s</mujoco>",
+      STEP, GRAVITY, or_nothing(s.option), instance_xml("surface", "s", config),
+      s.condim ? s.condim : 3, s.friction, s.spinning, s.rolling, or_nothing(s.floor),
+      s.ball ? 0.05 : 0.01, s.ball ? "size='0.05'" : "type='box' size='0.05 0.05 0.01'", mass_of(s),
+      or_nothing(s.xml));
+  free(config);
+  return sim;
+}
+
+// The force and torque on the body, in world axes.
+static double* push(const Sim* sim) {
+  return sim->d->xfrc_applied + 6;
+}
+
+static void run(const Sim* sim, double seconds) {
+  for (long i = lround(seconds / STEP); i > 0; i--) mj_step(sim->m, sim->d);
+}
+
+typedef struct {
+  double ripple, friction;  // as shares of N and of μN
+} Errors;
+
+// A speed loop drags the block at 30° to the contacts' axes, and knows nothing of the friction.
+static void drag(Errors* worst, Slider block, double speed, double load) {
+  const double way[3] = {sqrt(3) / 2, 0.5, 0};
+  Sim* sim = slider(block);
+  push(sim)[2] = mass_of(block) * GRAVITY - load;
+  double integral = 0;
+  double lowest = INFINITY;
+  double highest = 0;
+  for (int i = 0; i < 1200; i++) {
+    const double error = speed * fmin(1, i / 200.0) - mju_dot3(sim->d->qvel, way);
+    integral += error * STEP;
+    for (int j = 0; j < 2; j++)
+      push(sim)[j] = way[j] * mass_of(block) * (400 * error + 40000 * integral);
+    mj_step(sim->m, sim->d);
+    if (i < 1000) continue;
+    const double* sensed = sim->d->sensordata;
+    const double coulomb = block.friction * load;
+    lowest = fmin(lowest, fabs(sensed[2]));
+    highest = fmax(highest, fabs(sensed[2]));
+    worst->friction = fmax(worst->friction, relative(mju_dot3(push(sim), way), coulomb));
+    worst->friction = fmax(worst->friction, relative(fabs(mju_dot3(sensed, way)), coulomb));
+  }
+  assert_near(mju_dot3(sim->d->qvel, way), speed, 0.01 * speed);
+  worst->ripple = fmax(worst->ripple, (fmax(highest, load) - fmin(lowest, load)) / load);
+  sim_free(sim);
+}
+
+TEST(a_block_slides_smoothly_against_mu_times_its_load) {
+  static const double speeds[] = {0.01, 0.1, 0.5};
+  static const int condims[] = {3, 4, 6};
+  Errors worst = {0};
+  for (int i = 0; i < 3 * 3 * 2 * 2 * 2; i++) {
+    const Slider block = {.friction = i % 2 ? 1 : 0.2,
+                          .spinning = 0.005,
+                          .rolling = 0.0001,
+                          .condim = condims[i / 8 % 3],
+                          .stiffness = i / 4 % 2 ? 1e6 : 1e4};
+    drag(&worst, block, speeds[i / 24], i / 2 % 2 ? 30 : 5);
+  }
+  report("sliding: ripple of the normal force", worst.ripple, 1e-3);
+  report("sliding: friction", worst.friction, 1e-3);
+}
+
+TEST(a_light_block_does_not_rattle_and_a_heavy_one_does_not_rock) {
+  Errors worst = {0};
+  for (int i = 0; i < 4; i++) {
+    drag(&worst, (Slider){.friction = 1, .mass = i % 2 ? 0.05 : 3}, 0.5, i / 2 ? 30 : 5);
+  }
+  report("50 g and 3 kg: ripple of the normal force", worst.ripple, 0.01);
+  report("50 g and 3 kg: friction", worst.friction, 0.01);
+}
+
+TEST(it_does_so_with_every_solver_integrator_and_flag) {
+  static const char* const settings[][2] = {
+      {"solver='CG'"},
+      {"integrator='implicit'"},
+      {"integrator='implicitfast' jacobian='sparse' impratio='100'"},
+      {"", "<option><flag island='disable' warmstart='disable'/></option>"},
+      {"", "<option><flag diagexact='enable' sleep='enable'/></option>"}};
+  Errors worst = {0};
+  for (int i = 0; i < 2 * COUNT_OF(settings); i++) {
+    const Slider block = {.friction = 1, .option = settings[i / 2][0], .xml = settings[i / 2][1]};
+    drag(&worst, block, i % 2 ? 0.5 : 0.01, i % 2 ? 5 : 30);
+  }
+  report("other solvers: ripple of the normal force", worst.ripple, 0.01);
+  report("other solvers: friction", worst.friction, 0.01);
+}
+
+// How far a coordinate's speed takes it in the second after a load has come on slowly.
+static double travel_under(Slider body, int dof, double load) {
+  Sim* sim = slider(body);
+  for (int i = 0; i < 100; i++) {
+    push(sim)[dof] = load * fmin(1, i / 50.0);
+    run(sim, 0.01);
+  }
+  double travel = 0;
+  for (int i = 0; i < 2000; i++) {
+    mj_step(sim->m, sim->d);
+    travel += mju_norm3(sim->d->qvel + (dof < 3 ? 0 : 3)) * STEP;
+  }
+  sim_free(sim);
+  return travel;
+}
+
+TEST(nothing_creeps_just_under_the_limit_and_all_gives_just_over_it) {
+  const Slider ball = {
+      .friction = 1, .spinning = 0.005, .rolling = 0.001, .condim = 6, .ball = true};
+  const struct {
+    Slider body;
+    int dof;
+    double limit;
+  } cases[] = {{{.friction = 0.2}, 0, 2},
+               {{.friction = 1}, 1, 10},
+               {{.friction = 0.5, .condim = 4, .spinning = 0.005}, 0, 5},
+               {{.friction = 0.5}, 5, 5 * hypot(0.05, 0.05)},
+               {ball, 5, 0.05},
+               {ball, 4, 0.01}};
+  double creep = 0;
+  for (int i = 0; i < COUNT_OF(cases); i++) {
+    creep = fmax(creep, travel_under(cases[i].body, cases[i].dof, 0.99 * cases[i].limit));
+    assert_true(travel_under(cases[i].body, cases[i].dof, 1.01 * cases[i].limit) > 0.01);
+  }
+  report("creep in a second, m or rad", creep, 1e-7);
+  report("the same with CG", travel_under((Slider){.friction = 1, .option = "solver='CG'"}, 1, 9.9),
+         1e-5);
+}
+
+TEST(a_block_coasts_as_far_as_coulomb_says_and_stays_there) {
+  for (int tenths = 2; tenths <= 10; tenths += 4) {
+    Sim* sim = slider((Slider){.friction = tenths / 10.0});
+    run(sim, 0.2);
+    sim->d->qvel[0] = 0.5;
+    run(sim, 0.6);
+    assert_near(sim->d->qpos[0], 0.25 / (2 * tenths / 10.0 * GRAVITY), 0.5 * STEP);
+    assert_near(mju_norm(sim->d->qvel, 6), 0, 1e-7);
+    assert_near(sim->d->contact[0].friction[0], tenths / 10.0, 1e-15);
+    sim_free(sim);
+  }
+}
+
+TEST(a_ball_that_lands_sliding_rolls_on_at_five_sevenths_of_its_speed) {
+  Sim* sim = slider((Slider){.friction = 0.3, .ball = true});
+  sim->d->qpos[2] += 0.002;
+  sim->d->qvel[0] = 1;
+  run(sim, 1);
+  assert_near(sim->d->qvel[0], 5.0 / 7, 1e-3);
+  assert_near(sim->d->qvel[4] * 0.05, 5.0 / 7, 1e-3);
+  sim_free(sim);
+}
+
+TEST(a_glancing_bounce_loses_mu_times_its_impulse) {
+  Sim* sim = slider((Slider){.friction = 0.2, .ball = true});
+  sim->m->opt.gravity[2] = 0;
+  sim->d->qvel[0] = 2;
+  sim->d->qvel[2] = -0.5;
+  run(sim, 0.05);
+  assert_near((2 - sim->d->qvel[0]) / (sim->d->qvel[2] + 0.5), 0.2, 0.002);
+  sim_free(sim);
+}
+
+TEST(without_friction_a_block_keeps_its_speed) {
+  Sim* sim = slider((Slider){.friction = 1, .condim = 1});
+  sim->d->qvel[0] = 0.5;
+  run(sim, 0.5);
+  assert_near(sim->d->qvel[0], 0.5, 1e-9);
+  sim_free(sim);
+}
+
+// On an ellipse of half axes a and b, the force against a slip along (1, 1) is (a², b²)/√(a² + b²).
+TEST(unequal_coefficients_dissipate_the_most_that_their_ellipse_allows) {
+  Sim* sim = slider((Slider){
+      .xml = "<contact><pair geom1='floor' geom2='body' friction='0.3 0.6 0 0 0'/></contact>"});
+  for (int i = 0; i < 1000; i++) {
+    sim->d->qvel[0] = sim->d->qvel[1] = 0.1;
+    mj_step(sim->m, sim->d);
+  }
+  const double* sensed = sim->d->sensordata;
+  assert_near(fmin(fabs(sensed[0]), fabs(sensed[1])), 0.9 / hypot(0.3, 0.6), 0.01);
+  assert_near(fmax(fabs(sensed[0]), fabs(sensed[1])), 3.6 / hypot(0.3, 0.6), 0.01);
+  sim_free(sim);
+}
+
+TEST(a_belt_carries_a_block_and_adhesion_adds_to_its_grip) {
+  Sim* sim = slider((Slider){.friction = 0.5, .floor = "surfacevel='0.2 0 0 0 0 0' adhesion='5'"});
+  run(sim, 0.3);
+  assert_near(sim->d->qvel[0], 0.2, 1e-6);
+  assert_near(sim_get(sim, "s/normal_force"), GRAVITY, 1e-4);
+  sim->d->qvel[0] = 2;
+  run(sim, 0.05);
+  assert_near(sim->d->qacc[0], -0.5 * (GRAVITY + 4 * 5), 0.15);
+  sim_free(sim);
+}
+
+TEST(it_rewinds_bit_for_bit_however_often_the_host_looks) {
+  Sim* sim = slider((Slider){.friction = 0.5, .spinning = 0.005, .rolling = 0.001, .condim = 6});
+  push(sim)[0] = 4;
+  run(sim, 0.1);
+  mjtNum* saved = state_of(sim->m, sim->d);
+  mjtNum* ends[2];
+  for (int pass = 0; pass < 2; pass++) {
+    mj_setState(sim->m, sim->d, saved, mjSTATE_INTEGRATION);
+    for (int i = 0; i < 400; i++) {
+      push(sim)[1] = 6 * sin(i / 30.0);
+      mj_step1(sim->m, sim->d);
+      if (pass) mj_forwardSkip(sim->m, sim->d, mjSTAGE_POS, 0);
+      mj_step2(sim->m, sim->d);
+    }
+    ends[pass] = state_of(sim->m, sim->d);
+  }
+  assert_true(sim->d->qpos[0] > 1e-3);
+  assert_memory_equal(ends[0], ends[1], state_bytes(sim->m));
+  free(saved);
+  free(ends[0]);
+  free(ends[1]);
+  sim_free(sim);
+}
+
+// One body of 1 kg on 300 feet, which has been given a shove on a slope.
+static Sim* brush(const char* config) {
+  char* feet = format_text("%s", "");
+  for (int i = 0; i < 300; i++) {
+    char* more = format_text("%s<geom size='0.002' pos='%de-2 %de-2 0' mass='%.17g'/>", feet,
+                             i % 20, i / 20, 1.0 / 300);
+    free(feet);
+    feet = more;
+  }
+  char* xml = format_text(
+      "<mujoco><option timestep='%g' gravity='3 0 -10' cone='elliptic'/>%s<worldbody>"
+      "<geom name='floor' type='plane' size='0 0 1'/><body pos='0 0 0.002'><freejoint/>%s</body>"
+      "</worldbody><sensor><plugin name='s' instance='s' objtype='geom' objname='floor'/></sensor>"
+      "</mujoco>",
+      STEP, instance_xml("surface", "s", config), feet);
+  Error error;
+  Sim* sim = sim_of(try_xml(xml, &error));
+  free(xml);
+  free(feet);
+  sim->d->qvel[0] = 0.05;
+  return sim;
+}
+
+static bool run_briefly(void* sim, Error* error) {
+  (void)error;
+  run(sim, 0.3);
+  return true;
+}
+
+TEST(many_contacts_hold_and_too_many_are_an_error) {
+  Error error;
+  Sim* sim = brush("stiffness=100 damping=1 contacts=300");
+  assert_true(model_guard(run_briefly, sim, &error));
+  assert_int_equal(sim->d->ncon, 300);
+  assert_near(sim->d->qvel[0], 0, 1e-6);
+  sim_free(sim);
+
+  sim = brush("stiffness=100 damping=1");
+  assert_false(model_guard(run_briefly, sim, &error));
+  assert_contains(error.text, "surface 's' has 300 contacts with friction, and room for 256");
+  sim_free(sim);
+}
+
+TEST(a_cone_that_the_host_changes_later_is_an_error) {
+  Error error;
+  Sim* sim = slider((Slider){.friction = 1});
+  run(sim, 0.01);
+  sim->m->opt.cone = mjCONE_PYRAMIDAL;
+  assert_false(model_guard(run_briefly, sim, &error));
+  assert_contains(error.text, "cone=\"elliptic\"");
+  sim_free(sim);
+}
+
+RUN_TESTS(CASE(a_block_slides_smoothly_against_mu_times_its_load),
+          CASE(a_light_block_does_not_rattle_and_a_heavy_one_does_not_rock),
+          CASE(it_does_so_with_every_solver_integrator_and_flag),
+          CASE(nothing_creeps_just_under_the_limit_and_all_gives_just_over_it),
+          CASE(a_block_coasts_as_far_as_coulomb_says_and_stays_there),
+          CASE(a_ball_that_lands_sliding_rolls_on_at_five_sevenths_of_its_speed),
+          CASE(a_glancing_bounce_loses_mu_times_its_impulse),
+          CASE(without_friction_a_block_keeps_its_speed),
+          CASE(unequal_coefficients_dissipate_the_most_that_their_ellipse_allows),
+          CASE(a_belt_carries_a_block_and_adhesion_adds_to_its_grip),
+          CASE(it_rewinds_bit_for_bit_however_often_the_host_looks),
+          CASE(many_contacts_hold_and_too_many_are_an_error),
+          CASE(a_cone_that_the_host_changes_later_is_an_error))
