@@ -1,6 +1,9 @@
 <!-- The UR5e with a probe, and a hard dome that rises 29 mm out of the plate. -->
 <mujoco model="UR5e at a dome">
-  <include file="plate.xml"/>
+  <asset>
+    <model name="tool" file="../../models/ur5e/probe.xml"/>
+  </asset>
+  <include file="plate.xml.inc"/>
   <worldbody>
     <geom name="dome" type="ellipsoid" pos="-0.49 0 0.019" size="0.13 0.2 0.03" priority="1" friction="0.2"
           rgba="0.55 0.62 0.70 1"/>

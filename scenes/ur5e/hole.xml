@@ -1,7 +1,7 @@
 <!-- A hole on a post, of 1e5 N/m at each point of contact. Its mouth is 365 mm high, and 2 mm to the side of where a UR5e points in
      its nominal pose. -->
-<mujoco>
-  <option cone="elliptic"/>
+<mujoco model="hole">
+  <option timestep="0.0005" integrator="implicitfast" cone="elliptic"/>
   <asset>
     <model name="bore" file="bore.xml"/>
   </asset>
