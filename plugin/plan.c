@@ -38,6 +38,7 @@ Plan plan_make(const System* system) {
     } else if (((const Drive*)device)->stage == STAGE_THREE_PHASE) {
       plan.inverters[plan.inverter_count++] = i;
     }
+    plan.has_branched_drive |= type == &drive_type && ((const Drive*)device)->branched;
     if (type->advance) add_advancing(&plan, device);
     if (type->passive) plan.passives[plan.passive_count++] = i;
     if (type->run) {

@@ -74,7 +74,7 @@ mjPLUGIN_LIB_INIT(jcbsim) {
     plugin.nattribute = type->info.attribute_count;
     plugin.attributes = names;
     plugin.capabilityflags =
-        type == &drive_type ? mjPLUGIN_ACTUATOR : mjPLUGIN_SENSOR | mjPLUGIN_PASSIVE;
+        mjPLUGIN_PASSIVE | (type == &drive_type ? mjPLUGIN_ACTUATOR : mjPLUGIN_SENSOR);
     plugin.needstage = type->needs_acceleration ? mjSTAGE_ACC : NO_STAGE;
     plugin.nstate = on_nstate;
     plugin.nsensordata = on_nsensordata;

@@ -3,8 +3,10 @@
 #include "plugin/base/clamp.h"
 #include "plugin/base/noise.h"
 #include "plugin/devices/board.h"
-#include "plugin/devices/drive.h"
+#include "plugin/devices/drive_transmission.h"
 #include "plugin/loader/residents.h"
+#include "plugin/physics/linkage.h"
+#include "plugin/sleep.h"
 #include "plugin/tap_hooks.h"
 
 static uint64_t model_seed(const mjModel* m) {
@@ -28,6 +30,10 @@ void step_reset(mjtNum* plugin_state, const System* system, const mjModel* m) {
 
 void step_forces(const System* system, const mjModel* m, mjData* d) {
   const Step step = {.system = system, .m = m, .d = d};
+  if (system->plan.has_branched_drive && skips_passive(m)) {
+    transmissions_couple_branches(&step);
+    mj_referenceConstraint(m, d);
+  }
   for (int i = 0; i < system->first[PHASE_SUPPLY]; i++) {
     const Drive* drive = (const Drive*)system->devices[i];
     d->actuator_force[drive->output] = drive_force(drive, &step);
@@ -48,6 +54,7 @@ static void fill_sensordata(const Plan* plan, const mjModel* m, mjData* d) {
 void step_passive(const System* system, const mjModel* m, mjData* d) {
   const Step step = {.system = system, .m = m, .d = d};
   fill_sensordata(&system->plan, m, d);
+  if (system->plan.has_branched_drive) transmissions_couple_branches(&step);
   for (int i = 0; i < system->plan.passive_count; i++) {
     const Device* device = system->devices[system->plan.passives[i]];
     device->type->passive(device, &step);
@@ -90,9 +97,7 @@ void step_advance(const System* system, const mjModel* m, mjData* d) {
     return;
   }
 
-  // With both of these off MuJoCo has skipped step_passive.
-  const int passive = mjDSBL_SPRING | mjDSBL_DAMPER;
-  if ((m->opt.disableflags & passive) == passive) fill_sensordata(&system->plan, m, d);
+  if (skips_passive(m)) fill_sensordata(&system->plan, m, d);
 
   Residents residents;
   residents.count = 0;
@@ -109,6 +114,7 @@ void step_advance(const System* system, const mjModel* m, mjData* d) {
     const Device* device = system->plan.advancing[i];
     device->type->advance(device, &step);
   }
+  if (m->opt.enableflags & mjENBL_SLEEP) sleep_prevent(&step);
   run_events(&step);
   residents_release(&residents);
   for (int i = 0; i < system->plan.inverter_count; i++) {

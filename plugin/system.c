@@ -181,6 +181,7 @@ static void choose_callers(System* system, const mjModel* m) {
     const DeviceType* type = instance_type(m, i);
     if (type) *(type == &drive_type ? &system->drive_instance : &system->sensor_instance) = i;
   }
+  if (system->sensor_instance == NONE) system->sensor_instance = system->drive_instance;
 }
 
 static void identify(System* system) {

@@ -2,6 +2,7 @@
 #include "plugin/devices/drive.h"
 
 #include "plugin/base/clamp.h"
+#include "plugin/devices/drive_transmission.h"
 #include "plugin/devices/safety.h"
 #include "plugin/devices/supply.h"
 #include "plugin/system.h"
@@ -168,32 +169,12 @@ static void motor_finish(const Motor* motor, const Drive* drive, const Step* ste
   drive_heat(drive, step, winding->resistance * current * current);
 }
 
-// The joint's position and speed after MuJoCo's step. Tendons have not been updated yet, so their
-// length is carried forward along the new velocity.
-static void joint_after_step(double* position, double* speed, const Drive* drive,
-                             const Step* step) {
-  const mjData* d = step->d;
-  if (drive->dof != NONE) {
-    *position = d->qpos[drive->qpos];
-    *speed = d->qvel[drive->dof];
-    return;
-  }
-  const int row = d->moment_rowadr[drive->output];
-  *speed = 0;
-  for (int i = row; i < row + d->moment_rownnz[drive->output]; i++) {
-    *speed += d->actuator_moment[i] * d->qvel[d->moment_colind[i]];
-  }
-  *position = d->actuator_length[drive->output] - step->m->actuator_length0[drive->output] +
-              step->system->timestep * *speed;
-}
-
 //---------------------------------- Flexible gear -------------------------------------------------
 
 // The spring's torque on the joint. `leverage` gets the factor by which the rotor feels it, which
 // differs from 1 by the slope of the transmission error.
-static double spring_torque(double* leverage, const Drive* drive, const mjtNum* act,
+static double spring_torque(double* leverage, const Drive* drive, double twist, double rotor_speed,
                             double position, double speed) {
-  double twist = act[ACT_TWIST];
   *leverage = 1;
   if (drive->transmission_error != 0) {
     const double cycles = drive->transmission_error_cycles * drive->gear_ratio;
@@ -201,16 +182,16 @@ static double spring_torque(double* leverage, const Drive* drive, const mjtNum* 
     twist += drive->transmission_error * sin(phase);
     *leverage += drive->transmission_error * cycles * cos(phase);
   }
-  return gear_torque(&drive->gear, twist, *leverage * act[ACT_SPEED] - speed);
+  const double torque = gear_torque(&drive->gear, twist, *leverage * rotor_speed - speed);
+  return drive->tendon == TENDON_CABLE && (twist > 0 || torque > 0) ? 0 : torque;
 }
 
 // The torque at the start of the step.
-static double spring_torque_now(double* leverage, const Drive* drive, const Step* step) {
-  const mjData* d = step->d;
-  const double origin = drive->dof == NONE ? step->m->actuator_length0[drive->output] : 0;
-  return spring_torque(leverage, drive, d->act + drive->act,
-                       d->actuator_length[drive->output] - origin,
-                       d->actuator_velocity[drive->output]);
+static double spring_torque_now(double* leverage, const Drive* drive, const Step* step,
+                                double rotor_speed) {
+  return spring_torque(leverage, drive, step->d->act[drive->act + ACT_TWIST], rotor_speed,
+                       transmission_position(drive, step),
+                       step->d->actuator_velocity[drive->output]);
 }
 
 // The rotor's speed after one step against `load`, and the mean current that goes with it.
@@ -244,13 +225,14 @@ static void advance_flexible(const Motor* motor, const Drive* drive, const Step*
   const double inertia = drive->inertia - step->m->actuator_armature[drive->device.element];
   double leverage = 1;
   double current = 0;
-  const double torque = spring_torque_now(&leverage, drive, step);
+  const double torque = spring_torque_now(&leverage, drive, step, act[ACT_SPEED]);
   act[ACT_SPEED] =
       turn_rotor(&current, motor, drive, act[ACT_SPEED], leverage * torque, inertia / h);
   act[ACT_TWIST] += h * (act[ACT_SPEED] - speed);
   motor_finish(motor, drive, step, current, act[ACT_SPEED]);
   state->rotor_position = state->position + act[ACT_TWIST];
-  state->load = spring_torque(&leverage, drive, act, state->position, speed);
+  state->load =
+      spring_torque(&leverage, drive, act[ACT_TWIST], act[ACT_SPEED], state->position, speed);
 }
 
 //---------------------------------- Rigid gear ----------------------------------------------------
@@ -272,6 +254,7 @@ static RigidOutput rigid_output(const Motor* motor, const Drive* drive, const St
   RigidOutput out = {.current = motor_current(motor, drive, speed, 0)};
   const double torque = drive->constant * out.current;
   out.force = torque - friction->viscous * speed;
+  if (drive->tendon == TENDON_CABLE) out.force = fmin(out.force, 0);
   if (drive->inertia == 0) return out;
 
   const double stiffness = drive->inertia / (4 * h * h);
@@ -286,27 +269,49 @@ static RigidOutput rigid_output(const Motor* motor, const Drive* drive, const St
   return out;
 }
 
+// What a rigid gear's rotor takes to gain its speed. A tendon gains some between two steps, as its
+// path turns.
+static double inertial_load(const Drive* drive, const Step* step, double speed) {
+  const double before = drive->dof == NONE ? step->d->act[drive->act + ACT_SPEED]
+                                           : step->d->actuator_velocity[drive->output];
+  return drive->inertia * (speed - before) / step->system->timestep;
+}
+
 static void advance_rigid(const Motor* motor, const Drive* drive, const Step* step, double speed) {
   DriveState* state = device_state(&drive->device, step);
   mjtNum* act = step->d->act + drive->act;
   const double h = step->system->timestep;
   const double before = step->d->actuator_velocity[drive->output];
   const RigidOutput out = rigid_output(motor, drive, step);
+  const double rotor_speed = speed + transmission_state(drive, step)->slip;
+  state->load = out.force - inertial_load(drive, step, rotor_speed);
   if (drive->inertia > 0) act[ACT_TWIST] = out.sliding ? out.twist : act[ACT_TWIST] + h * speed;
-  act[ACT_SPEED] = speed;
+  act[ACT_SPEED] = rotor_speed;
   motor_finish(motor, drive, step, out.current, before);
   state->sliding = out.sliding;
   state->rotor_position = state->position;
-  state->load = out.force - drive->inertia * (speed - before) / h;
 }
 
 //---------------------------------- Both ----------------------------------------------------------
 
+// A keyframe or a host that sets a joint's speed sets the rotor's with it, unless it gives that in
+// `act`. The change goes through act_dot, which MuJoCo adds to `act` before the drive advances.
+static double starting_speed(const Drive* drive, const Step* step) {
+  const DriveState* state = device_state(&drive->device, step);
+  const double own = step->d->act[drive->act + ACT_SPEED];
+  if (!transmission_was_set(drive, step)) return own;
+  if (drive->gear.stiffness > 0 && fabs(own - state->speed) > NUDGE) return own;
+  const double speed = step->d->actuator_velocity[drive->output];
+  step->d->act_dot[drive->act + ACT_SPEED] = (speed - own) / step->system->timestep;
+  return speed;
+}
+
 double drive_force(const Drive* drive, const Step* step) {
   if (disabled(drive, step->m)) return 0;
+  const double rotor_speed = starting_speed(drive, step);
   if (drive->gear.stiffness > 0) {
     double leverage = 1;
-    return spring_torque_now(&leverage, drive, step);
+    return spring_torque_now(&leverage, drive, step, rotor_speed);
   }
   Motor motor;
   motor_prepare(&motor, drive, step);
@@ -316,14 +321,13 @@ double drive_force(const Drive* drive, const Step* step) {
 void drive_advance(const Device* device, const Step* step) {
   const Drive* drive = (const Drive*)device;
   DriveState* state = device_state(device, step);
-  const mjtNum* act = step->d->act + drive->act;
-  double speed = 0;
-  joint_after_step(&state->position, &speed, drive, step);
+  mjtNum* act = step->d->act + drive->act;
+  const double speed = transmission_advance(drive, step);
 
   // A disabled drive rides along with its joint, without force or current.
   if (disabled(drive, step->m)) {
     state->rotor_position = state->position + act[ACT_TWIST];
-    state->speed = speed;
+    state->speed = act[ACT_SPEED] = speed;
     state->current = state->end_current = state->voltage = state->power = 0;
     state->supply_current = state->conductance = state->load = 0;
     return;

@@ -1,4 +1,4 @@
-// A drive: power stage, motor, rotor and gear, on a joint or a tendon.
+// A drive: power stage, motor, rotor and gear, on a joint, a tendon or a slider-crank.
 //
 // A flexible drive integrates its own rotor, and MuJoCo gets the spring's torque. A rigid one
 // leaves the rotor's inertia to MuJoCo as armature. Either way `act` holds a twist and the rotor's
@@ -14,13 +14,18 @@
 #include "plugin/physics/winding.h"
 
 enum { STAGE_CURRENT, STAGE_BRIDGE, STAGE_THREE_PHASE };
+enum { TENDON_ROD, TENDON_CABLE };
 enum { ACT_TWIST, ACT_SPEED, ACT_SIZE };
+
+// A change of state between two steps that is no larger than this is taken for a perturbation by
+// mjd_transitionFD, which must move the link and the rotor apart.
+#define NUDGE 2e-4
 
 struct Drive {
   Device device;
 
   // Attributes: see docs/mjcf.md.
-  int stage;
+  int stage, tendon;
   double gear_ratio, rotor_inertia, torque_constant;
   double resistance, inductance, current_limit, current_bandwidth;
   double supply_voltage, diode_drop, undervoltage;
@@ -33,10 +38,13 @@ struct Drive {
   Inverter inverter;
 
   // Derived.
-  double constant;  // N·m/A and V·s/rad, at the joint
-  double inertia;   // the rotor's, at the joint
-  Lag lag;          // of the current
-  int qpos, dof;    // of its joint, or NONE on a tendon
+  double constant;      // N·m/A and V·s/rad, at the joint
+  double inertia;       // the rotor's, at the joint
+  Lag lag;              // of the current
+  int qpos, dof;        // of its joint, or NONE
+  int transmission;     // where its TransmissionState is, in bytes from the start of its state
+  bool branched;        // it has an armature on a tendon between branches
+  double link_inertia;  // or 0 where MuJoCo has the figure
   int act, output, ctrl;
   int board, supply, safety;  // or NONE
 };
@@ -64,7 +72,7 @@ typedef struct {
   bool jammed;
 } DriveState;
 
-// The force on the joint now. Changes no state.
+// The force on the joint now. Changes no state, but may set act_dot.
 double drive_force(const Drive* drive, const Step* step);
 
 // DeviceType.advance.

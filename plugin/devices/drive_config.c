@@ -1,5 +1,5 @@
 // A drive's attributes, and the checks that refuse a drive which would run wrongly.
-#include "plugin/devices/drive.h"
+#include "plugin/devices/drive_transmission.h"
 
 #define AT(member) JCBSIM_NUMBER, offsetof(Drive, member)
 #define AUTO (-INFINITY)
@@ -33,6 +33,7 @@ static const JcbsimAttribute attributes[] = {
     {"stiffness", AT(gear.stiffness), "N·m/rad or N/m", 0, 1e15, 0},
     {"damping", AT(gear.damping), "N·m·s/rad or N·s/m", 0, 1e12, 0},
     {"backlash", AT(gear.backlash), "rad or m", 0, 10, 0},
+    {"tendon", JCBSIM_CHOICE, offsetof(Drive, tendon), "rod or cable", 0, 0, NONE},
     {"transmission_error", AT(transmission_error), "rad or m", 0, 1, 0},
     {"transmission_error_cycles", AT(transmission_error_cycles), "1", 1e-6, 1e6, 2},
     {"coulomb_friction", AT(friction.coulomb), "N·m or N", 0, 1e12, 0},
@@ -117,31 +118,12 @@ static bool prepare(Device* device, size_t* extra, Error* error) {
   drive->constant = drive->gear_ratio * drive->torque_constant;
   drive->inertia = drive->gear_ratio * drive->gear_ratio * drive->rotor_inertia;
   drive->board = drive->supply = drive->safety = NONE;
-  return check_motor(drive, error) && check_gear(drive, error) &&
-         inverter_prepare(drive, extra, error);
-}
-
-static bool find_transmission(Drive* drive, const mjModel* m, Error* error) {
-  const int id = drive->device.element;
-  const int target = m->actuator_trnid[2 * (ptrdiff_t)id];
-  const int type = m->actuator_trntype[id];
-  const bool joint = (type == mjTRN_JOINT || type == mjTRN_JOINTINPARENT) &&
-                     (m->jnt_type[target] == mjJNT_HINGE || m->jnt_type[target] == mjJNT_SLIDE);
-  if (!joint && type != mjTRN_TENDON) {
-    return FAIL(error, "a drive moves one coordinate: give it a hinge or slide joint, or a tendon");
+  if (!check_motor(drive, error) || !check_gear(drive, error) ||
+      !inverter_prepare(drive, extra, error)) {
+    return false;
   }
-  if (joint ? m->jnt_actfrclimited[target] : m->tendon_actfrclimited[target]) {
-    return FAIL(error,
-                "actuatorfrcrange on its %s would cut the torque without the rotor feeling it: "
-                "remove it, and give the drive a current_limit",
-                joint ? "joint" : "tendon");
-  }
-  drive->device.linear = !joint || m->jnt_type[target] == mjJNT_SLIDE;
-  drive->qpos = joint ? m->jnt_qposadr[target] : NONE;
-  drive->dof = joint ? m->jnt_dofadr[target] : NONE;
-  drive->act = m->actuator_actadr[id];
-  drive->output = m->actuator_outadr[id];
-  drive->ctrl = m->actuator_ctrladr[id];
+  drive->transmission = (int)(sizeof(DriveState) + *extra);
+  *extra += sizeof(TransmissionState);
   return true;
 }
 
@@ -175,12 +157,6 @@ static bool check_actuator(const Drive* drive, const mjModel* m, Error* error) {
   return true;
 }
 
-// The inertia that the drive's output meets in qpos0, with every other joint free.
-static double link_inertia(const Drive* drive, const mjModel* m) {
-  const int target = m->actuator_trnid[2 * (ptrdiff_t)drive->device.element];
-  return 1 / (drive->dof == NONE ? m->tendon_invweight0[target] : m->dof_invweight0[drive->dof]);
-}
-
 // The damping that MuJoCo integrates explicitly.
 static double explicit_damping(const Drive* drive) {
   if (drive->gear.stiffness > 0) return drive->gear.damping;
@@ -201,7 +177,7 @@ static double swinging_inertia(const Drive* drive, double link, double armature)
 }
 
 void drive_describe(JcbsimDrive* out, const Drive* drive, const mjModel* m) {
-  const double link = link_inertia(drive, m);
+  const double link = transmission_inertia(drive, m);
   const double swinging =
       swinging_inertia(drive, link, m->actuator_armature[drive->device.element]);
   const double needed = inertia_needed(drive, m->opt.timestep);
@@ -243,7 +219,10 @@ static bool check_stability(const Drive* drive, const mjModel* m, Error* error) 
               facts.resonance_hz, h * 1e3);
     const double armature = 2 * needed;
     const double link = facts.link_inertia - m->actuator_armature[drive->device.element] + armature;
-    if (armature < drive->inertia && swinging_inertia(drive, link, armature) > 1.2 * needed) {
+    const bool takes_armature = drive->tendon != TENDON_CABLE &&
+                                m->actuator_trntype[drive->device.element] != mjTRN_SLIDERCRANK;
+    if (takes_armature && armature < drive->inertia &&
+        swinging_inertia(drive, link, armature) > 1.2 * needed) {
       error_append(error, "give the actuator armature=\"%.2g\", or ", armature);
     }
   } else {
@@ -264,7 +243,7 @@ static bool check_back_emf(const Drive* drive, const mjModel* m, Error* error) {
   if (drive->stage != STAGE_THREE_PHASE) return true;
   const double inertia = drive->gear.stiffness > 0
                              ? drive->inertia - m->actuator_armature[drive->device.element]
-                             : link_inertia(drive, m);
+                             : transmission_inertia(drive, m);
   const double time_constant = 1.5 * inertia * drive->resistance / pow(drive->constant, 2);
   return m->opt.timestep < time_constant ||
          FAIL(error, "its back-EMF acts too fast for a %g ms step: set a timestep below %.2g",
@@ -278,7 +257,7 @@ static bool configure(Device* device, System* system, const mjModel* m, Error* e
                                    : 1 / (2 * mjPI * drive->current_bandwidth);
   drive->lag = lag_for(time_constant, system->timestep);
   inverter_configure(drive, system->timestep);
-  return find_transmission(drive, m, error) && check_actuator(drive, m, error) &&
+  return transmission_configure(drive, m, error) && check_actuator(drive, m, error) &&
          check_armature(drive, m->actuator_armature[device->element], error) &&
          check_stability(drive, m, error) && check_back_emf(drive, m, error);
 }
@@ -304,6 +283,7 @@ static void reset(const Device* device, void* state) {
   DriveState* own = state;
   own->temperature = drive->ambient_temperature;
   own->brake = drive->brake_torque > 0;
+  ((TransmissionState*)((char*)state + drive->transmission))->known = true;
 }
 
 const DeviceType drive_type = {

@@ -1,7 +1,9 @@
 // An accelerometer and gyroscope on an I2C bus. Registers 0 to 11 hold the six channels as signed
 // words, of which 32768 is the range.
+#include "plugin/base/hash.h"
 #include "plugin/devices/chip.h"
 #include "plugin/devices/six_axis.h"
+#include "plugin/physics/linkage.h"
 #include "plugin/physics/site_motion.h"
 
 static const JcbsimAttribute attributes[] = {
@@ -15,10 +17,34 @@ static const JcbsimChannel channels[] = {{"accel_x", "m/s²", NULL}, {"accel_y",
                                          {"accel_z", "m/s²", NULL}, {"gyro_x", "rad/s", NULL},
                                          {"gyro_y", "rad/s", NULL}, {"gyro_z", "rad/s", NULL}};
 
+static bool configure(Device* device, System* system, const mjModel* m, Error* error) {
+  SixAxis* imu = (SixAxis*)device;
+  if (!six_axis_configure(device, system, m, error)) return false;
+  imu->mocap = m->body_mocapid[m->body_rootid[m->site_bodyid[imu->site]]];
+  return true;
+}
+
+// A mocap body jumps from pose to pose, and has neither velocity nor acceleration.
+static void require_still_base(const SixAxis* imu, const Step* step) {
+  SixAxisState* state = device_state(&imu->device, step);
+  const mjModel* m = step->m;
+  const ptrdiff_t mocap = imu->mocap;
+  uint64_t hash = hash_bytes(HASH_START, step->d->mocap_pos + 3 * mocap, 3 * sizeof(mjtNum));
+  hash = hash_bytes(hash, step->d->mocap_quat + 4 * mocap, 4 * sizeof(mjtNum));
+  const uint32_t pose = (uint32_t)(hash >> 32) | 1;
+  if (!state->mocap_pose) state->mocap_pose = pose;
+  if (state->mocap_pose == pose) return;
+  mju_error(
+      "jcbsim: imu '%s' rides on mocap body '%s', and cannot feel that it has been moved: put it "
+      "on a free body, and join that to the mocap body with a <weld>",
+      imu->device.name, name_or_unnamed(m, mjOBJ_BODY, m->body_rootid[m->site_bodyid[imu->site]]));
+}
+
 static void advance(const Device* device, const Step* step) {
   const SixAxis* imu = (const SixAxis*)device;
   mjtNum rate[3];
   mjtNum acceleration[3];
+  if (imu->mocap != NONE) require_still_base(imu, step);
   site_motion(rate, acceleration, step->m, step->d, imu->site);
   six_axis_sample(imu, step, acceleration, rate);
 }
@@ -44,7 +70,7 @@ const DeviceType imu_type = {
     .phase = PHASE_SENSOR,
     .size = sizeof(SixAxis),
     .state_size = sizeof(SixAxisState),
-    .configure = six_axis_configure,
+    .configure = configure,
     .plug = chip_plug,
     .advance = advance,
     .i2c_write = i2c_write,

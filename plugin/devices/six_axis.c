@@ -14,21 +14,9 @@ bool six_axis_configure(Device* device, System* system, const mjModel* m, Error*
   return mount_site(&sensor->site, device, m, error);
 }
 
-// MuJoCo leaves the acceleration of free fall in a sleeping tree.
-static void require_awake(const SixAxis* sensor, const mjModel* m, const mjData* d) {
-  if (!(m->opt.enableflags & mjENBL_SLEEP)) return;
-  const int tree = m->body_treeid[m->site_bodyid[sensor->site]];
-  if (tree < 0 || d->tree_asleep[tree] < 0) return;
-  mju_error(
-      "jcbsim: '%s' is on a body that has gone to sleep, and would read free fall: "
-      "give the topmost moving body above it sleep=\"never\"",
-      sensor->device.name);
-}
-
 void six_axis_sample(const SixAxis* sensor, const Step* step, const double first[3],
                      const double second[3]) {
   SixAxisState* state = device_state(&sensor->device, step);
-  require_awake(sensor, step->m, step->d);
   if (fault_hit(&sensor->device, step, FAULT_FREEZE) && step->start_ns) return;
   for (int axis = 0; axis < 6; axis++) {
     const double truth = axis < 3 ? first[axis] : second[axis - 3];

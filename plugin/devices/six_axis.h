@@ -10,13 +10,16 @@ typedef struct {
   double gain_error, bandwidth;
   int bits;
   int site;
+  int mocap;               // of the body that an IMU rides on, or NONE
+  bool has_outside_loads;  // of a force sensor
   Transducer axes[6];
 } SixAxis;
 
 typedef struct {
   double reading[6];  // channels
   double filtered[6];
-  uint8_t pointer;  // into the registers, on an I2C chip
+  uint8_t pointer;      // into the registers, on an I2C chip
+  uint32_t mocap_pose;  // a hash of it, or 0 before the first step
 } SixAxisState;
 
 // clang-format off

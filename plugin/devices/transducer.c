@@ -46,7 +46,9 @@ bool mount_find(Mount* mount, Device* device, int allowed, const System* system,
   if (allowed & MOUNT_DRIVE && drive) {
     const int target = m->actuator_trnid[2 * (ptrdiff_t)id];
     mount->drive = drive->index;
-    device->linear = m->actuator_trntype[id] != mjTRN_JOINT || m->jnt_type[target] == mjJNT_SLIDE;
+    const int kind = m->actuator_trntype[id];
+    device->linear =
+        (kind != mjTRN_JOINT && kind != mjTRN_JOINTINPARENT) || m->jnt_type[target] == mjJNT_SLIDE;
     return true;
   }
   if (allowed & MOUNT_JOINT && type == mjOBJ_JOINT &&

@@ -13,16 +13,41 @@ static void add_scaled(mjtNum sum[6], const mjtNum vector[6], mjtNum factor) {
   for (int i = 0; i < 6; i++) sum[i] += factor * vector[i];
 }
 
+// Taking qacc back is not exact where the integrator treats damping implicitly. The rest is fitted
+// to the body's velocity against its parent, which MuJoCo has not updated yet.
+void joint_speeds_before(mjtNum* speeds, const mjModel* m, const mjData* d, int body) {
+  const int count = m->body_dofnum[body];
+  if (count == 0) return;
+  const ptrdiff_t first = m->body_dofadr[body];
+  const mjtNum* axes = d->cdof + 6 * first;
+  mjtNum missing[6];
+  mju_addScl(speeds, d->qvel + first, d->qacc + first, -m->opt.timestep, count);
+  mju_sub(missing, d->cvel + 6 * (ptrdiff_t)body, d->cvel + 6 * (ptrdiff_t)m->body_parentid[body],
+          6);
+  for (ptrdiff_t i = 0; i < count; i++) add_scaled(missing, axes + 6 * i, -speeds[i]);
+
+  mjtNum gram[36];
+  mjtNum along[6];
+  mjtNum change[6];
+  mju_mulMatMatT(gram, axes, axes, count, 6, count);
+  mju_mulMatVec(along, axes, missing, count, 6);
+  for (int i = 0; i < count; i++) gram[i * count + i] *= 1 + 1e-12;  // for two axes in line
+  mju_cholFactor(gram, count, mjMINVAL);
+  mju_cholSolve(change, gram, along, count);
+  mju_addTo(speeds, change, count);
+}
+
 // What the body's joints add by moving along with it: cdof_dot times their speeds. For one joint
-// the bodies' velocities give that exactly. Several need their speeds, which are taken back by a
-// step.
+// the bodies' velocities give that directly.
 static void add_velocity_terms(mjtNum sum[6], const mjModel* m, const mjData* d, ptrdiff_t body) {
   const mjtNum* own = d->cvel + 6 * body;
   const mjtNum* parent = d->cvel + 6 * (ptrdiff_t)m->body_parentid[body];
   const ptrdiff_t first = m->body_dofadr[body];
   if (m->body_jntnum[body] != 1) {
-    for (ptrdiff_t dof = first; dof < first + m->body_dofnum[body]; dof++) {
-      add_scaled(sum, d->cdof_dot + 6 * dof, d->qvel[dof] - m->opt.timestep * d->qacc[dof]);
+    mjtNum speeds[6] = {0};
+    joint_speeds_before(speeds, m, d, (int)body);
+    for (ptrdiff_t i = 0; i < m->body_dofnum[body]; i++) {
+      add_scaled(sum, d->cdof_dot + 6 * (first + i), speeds[i]);
     }
   } else if (m->jnt_type[m->body_jntadr[body]] == mjJNT_FREE) {
     mjtNum lever[3];

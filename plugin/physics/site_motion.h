@@ -12,4 +12,7 @@
 void site_motion(mjtNum rate[3], mjtNum acceleration[3], const mjModel* m, const mjData* d,
                  int site);
 
+// The speeds of a body's joints at the start of the step, for the same use.
+void joint_speeds_before(mjtNum* speeds, const mjModel* m, const mjData* d, int body);
+
 #endif  // JCBSIM_PLUGIN_PHYSICS_SITE_MOTION_H_

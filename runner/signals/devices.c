@@ -7,20 +7,53 @@
 #include "runner/signals/dwarf.h"
 #include "runner/signals/signals.h"
 
+// A drive's channel is of the last step, and knows nothing yet of a keyframe or of what a host set.
+// Signal.part says whether the gear is flexible.
+static double read_rotor_position(const Signal* signal) {
+  const Signals* signals = signal->source;
+  const mjModel* m = signals->m;
+  const int output = m->actuator_outadr[signal->id];
+  const int type = m->actuator_trntype[signal->id];
+  const bool joint = type == mjTRN_JOINT || type == mjTRN_JOINTINPARENT;
+  return signals->d->actuator_length[output] - (joint ? 0 : m->actuator_length0[output]) +
+         (signal->part ? signals->d->act[m->actuator_actadr[signal->id]] : 0);
+}
+
+// act_dot holds the change that a rotor has yet to take over from its joint.
+static double read_rotor_speed(const Signal* signal) {
+  const Signals* signals = signal->source;
+  const int place = signals->m->actuator_actadr[signal->id] + 1;
+  return signals->d->act[place] + signals->m->opt.timestep * signals->d->act_dot[place];
+}
+
+static void compute_with(Signal* signal, const Signals* signals, int actuator,
+                         double (*read)(const Signal*)) {
+  signal->source = signals;
+  signal->id = actuator;
+  signal->read = read;
+}
+
 static void add_device(Signals* signals, int index) {
   const JcbsimDevice device = jcbsim_device(signals->m, signals->d, index);
   const char* kind = strchr(device.type->name, '.') + 1;
+  JcbsimDrive drive;
+  const bool is_drive = jcbsim_drive(&drive, signals->m, signals->d, index);
   for (int i = 0; i < device.type->channel_count; i++) {
     const JcbsimChannel* channel = &device.type->channels[i];
     const char* unit = device.linear && channel->linear_unit ? channel->linear_unit : channel->unit;
-    signals_add_quantity(signals, kind, device.name, channel->name, unit, device.channels + i);
+    Signal* signal =
+        signals_add_quantity(signals, kind, device.name, channel->name, unit, device.channels + i);
+    if (is_drive && !strcmp(channel->name, "rotor_position")) {
+      compute_with(signal, signals, device.element, read_rotor_position);
+      signal->part = drive.resonance_hz > 0;
+    }
   }
-  JcbsimDrive drive;
-  if (jcbsim_drive(&drive, signals->m, signals->d, index)) {
+  if (is_drive) {
     const mjtNum* act = signals->d->act + signals->m->actuator_actadr[device.element];
     signals_add_quantity(signals, kind, device.name, "twist", device.linear ? "m" : "rad", act);
-    signals_add_quantity(signals, kind, device.name, "rotor_speed", device.linear ? "m/s" : "rad/s",
-                         act + 1);
+    compute_with(signals_add_quantity(signals, kind, device.name, "rotor_speed",
+                                      device.linear ? "m/s" : "rad/s", NULL),
+                 signals, device.element, read_rotor_speed);
   }
 }
 

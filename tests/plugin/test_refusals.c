@@ -53,7 +53,7 @@ TEST(settings_that_would_act_behind_the_rotors_back) {
     assert_refused((Rig){.actuator = cases[i][0]}, WHERE, cases[i][1]);
   assert_refused((Rig){.xml = "<default><position kp='10'/></default>"}, WHERE, "a bias");
   assert_refused((Rig){.joint = "actuatorfrcrange='-1 1'"}, WHERE, "current_limit");
-  assert_refused((Rig){.joint = "type='ball'"}, WHERE, "a hinge or slide joint, or a tendon");
+  assert_refused((Rig){.joint = "type='ball'"}, WHERE, "a hinge or slide joint, a tendon or");
   assert_refused((Rig){.drive = GEARED}, WHERE, "armature=\"0.2\"");
   assert_refused((Rig){.drive = GEARED "stiffness=1", .armature = 0.2}, WHERE, "make it smaller");
 }

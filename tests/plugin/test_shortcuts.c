@@ -127,7 +127,7 @@ TEST(the_imu_agrees_with_mujocos_own_sensors) {
   static const char TWO[] = "<joint axis='1 0 0' damping='0.05'/><joint axis='0 1 0'/>";
   report("IMU against MuJoCo's, m/s²",
          fmax(imu_error("Euler", ONE), imu_error("implicitfast", ONE)), 1e-11);
-  report("the same behind a body with two joints", imu_error("implicitfast", TWO), 1e-3);
+  report("the same behind a body with two joints", imu_error("implicitfast", TWO), 1e-11);
 }
 
 TEST(an_imu_that_cannot_move_feels_gravity) {
@@ -140,34 +140,8 @@ TEST(an_imu_that_cannot_move_feels_gravity) {
   sim_free(sim);
 }
 
-static bool run_a_second(void* sim, Error* error) {
-  (void)error;
-  sim_run(sim, 1);
-  return true;
-}
-
-TEST(a_sensor_on_a_sleeping_body_is_an_error) {
-  for (int may_sleep = 0; may_sleep < 2; may_sleep++) {
-    Sim* sim = sim_xml(
-        "<mujoco><option><flag sleep='enable'/></option>%s<worldbody><geom type='plane' size='1 1 "
-        "1'/>"
-        "<body pos='0 0 0.1' sleep='%s'><freejoint/><geom type='box' size='0.1 0.1 0.1'/>"
-        "<site name='site'/></body></worldbody><sensor>" SENSOR_ON_SITE "</sensor></mujoco>",
-        instance_xml("imu", "s", "accel_range=20 gyro_range=8"), may_sleep ? "auto" : "never");
-    Error error;
-    assert_int_equal(model_guard(run_a_second, sim, &error), !may_sleep);
-    if (may_sleep) {
-      assert_contains(error.text, "sleep=\"never\"");
-    } else {
-      assert_near(sim_get(sim, "s/accel_z"), 9.81, 1e-2);
-    }
-    sim_free(sim);
-  }
-}
-
 RUN_TESTS(CASE(boards_that_run_ahead_end_in_the_state_that_strict_order_gives),
           CASE(more_images_than_a_step_keeps_at_hand_each_keep_their_ram),
           CASE(sensordata_is_of_the_start_of_a_step_and_obeys_the_flags_and_the_cutoff),
           CASE(the_imu_agrees_with_mujocos_own_sensors),
-          CASE(an_imu_that_cannot_move_feels_gravity),
-          CASE(a_sensor_on_a_sleeping_body_is_an_error))
+          CASE(an_imu_that_cannot_move_feels_gravity))
