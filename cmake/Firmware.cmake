@@ -5,7 +5,7 @@
 # build the same sources for those chips: see docs/target.md.
 include_guard(GLOBAL)
 include(CheckCCompilerFlag)
-check_c_compiler_flag(-ftrivial-auto-var-init=zero JCBSIM_HAS_ZERO_INIT)
+check_c_compiler_flag(-ftrivial-auto-var-init=pattern JCBSIM_HAS_PATTERN_INIT)
 check_c_compiler_flag(-fno-ipa-reference-addressable JCBSIM_HAS_GCC_KEEP)
 check_c_compiler_flag(-fkeep-persistent-storage-variables JCBSIM_HAS_CLANG_KEEP)
 
@@ -57,6 +57,28 @@ function(jcbsim_add_cross_targets name preempt)
   endforeach()
 endfunction()
 
+# Makes __FILE__ relative to the project, so that the image is the same wherever that is. Of the
+# folders that hold a file, the last in the list counts.
+function(jcbsim_hide_paths name)
+  set(maps "")
+  set(folder "${CMAKE_SOURCE_DIR}")
+  set(relative "")
+  while(folder MATCHES "^(.*)/[^/]+$")
+    set(parent "${CMAKE_MATCH_1}")
+    list(PREPEND maps "${folder}/=${relative}")
+    set(folder "${parent}")
+    string(APPEND relative "../")
+  endwhile()
+  cmake_path(IS_PREFIX CMAKE_BINARY_DIR "${CMAKE_SOURCE_DIR}" in_source)
+  if(NOT in_source)
+    list(APPEND maps "${CMAKE_BINARY_DIR}/=build/")
+  endif()
+  get_target_property(include_dir jcbsim_hal INTERFACE_INCLUDE_DIRECTORIES)
+  list(APPEND maps "${include_dir}/hal/=hal/")
+  list(TRANSFORM maps PREPEND -fmacro-prefix-map=)
+  target_compile_options(${name} PRIVATE ${maps})
+endfunction()
+
 function(jcbsim_add_firmware name)
   cmake_parse_arguments(PARSE_ARGV 1 arg PREEMPT "" "")
   if(NOT JCBSIM_FIRMWARE_DIR)
@@ -64,6 +86,7 @@ function(jcbsim_add_firmware name)
   endif()
   add_library(${name} MODULE ${arg_UNPARSED_ARGUMENTS})
   jcbsim_add_cross_targets(${name} ${arg_PREEMPT})
+  jcbsim_hide_paths(${name})
   target_link_libraries(${name} PRIVATE jcbsim::hal jcbsim_runtime m)
   set_target_properties(${name} PROPERTIES
     PREFIX ""
@@ -74,7 +97,7 @@ function(jcbsim_add_firmware name)
     LIBRARY_OUTPUT_DIRECTORY "$<1:${JCBSIM_FIRMWARE_DIR}>")
   target_compile_options(${name} PRIVATE
     -g -UNDEBUG -ffp-contract=off -fno-stack-protector -fstack-clash-protection -U_FORTIFY_SOURCE
-    $<$<BOOL:${JCBSIM_HAS_ZERO_INIT}>:-ftrivial-auto-var-init=zero>
+    $<$<BOOL:${JCBSIM_HAS_PATTERN_INIT}>:-ftrivial-auto-var-init=pattern>
     $<$<BOOL:${JCBSIM_HAS_GCC_KEEP}>:-fno-ipa-reference-addressable>
     $<$<BOOL:${JCBSIM_HAS_CLANG_KEEP}>:-fkeep-persistent-storage-variables>
     $<$<BOOL:${arg_PREEMPT}>:-fsanitize-coverage=trace-pc>

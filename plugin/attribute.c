@@ -146,6 +146,15 @@ static bool read_numerics(Device* device, const mjModel* m, Error* error) {
   return true;
 }
 
+size_t attributes_device_size(const mjModel* m, int instance, const DeviceType* type) {
+  for (int i = 0; i < type->info.attribute_count; i++) {
+    const JcbsimAttribute* attribute = &type->info.attributes[i];
+    if (attribute->type != JCBSIM_TEXT || isfinite(attribute->max)) continue;
+    return type->size + strlen(attribute_text(m, instance, attribute->name)) + 1;
+  }
+  return type->size;
+}
+
 bool attributes_read(Device* device, const mjModel* m, Error* error) {
   const JcbsimType* type = &device->type->info;
   for (int i = 0; i < type->attribute_count; i++) {

@@ -4,6 +4,10 @@
 
 #include "plugin/device.h"
 
+// The bytes of an instance's device. A text of unlimited length is its last member, and adds to
+// them.
+size_t attributes_device_size(const mjModel* m, int instance, const DeviceType* type);
+
 // Fails on a missing, malformed or out-of-range value.
 bool attributes_read(Device* device, const mjModel* m, Error* error);
 

@@ -1,4 +1,8 @@
 // The host's view of a running system: the functions of jcbsim.h.
+#include <pthread.h>
+#include <search.h>
+#include <string.h>
+
 #include "plugin/attribute.h"
 #include "plugin/devices/board.h"
 #include "plugin/devices/drive.h"
@@ -18,9 +22,25 @@ static const void* device_of(const mjModel* m, mjData* d, int index, const Devic
   return !type || system->devices[index]->type == type ? system->devices[index] : NULL;
 }
 
+static int compare_texts(const void* left, const void* right) {
+  return strcmp(left, right);
+}
+
+// A copy that outlives the system. There is one of each text.
+static const char* lasting(const char* text) {
+  static void* texts;
+  static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+  pthread_mutex_lock(&lock);
+  void* node = tfind(text, &texts, compare_texts);
+  if (!node) node = tsearch(format_text("%s", text), &texts, compare_texts);
+  const char* copy = node ? *(const char**)node : text;
+  pthread_mutex_unlock(&lock);
+  return copy;
+}
+
 static const char* name_of(const mjModel* m, mjData* d, int index) {
   const Device* device = device_of(m, d, index, NULL);
-  return device ? device->name : NULL;
+  return device ? lasting(device->name) : NULL;
 }
 
 const JcbsimType* jcbsim_type(int index) {
@@ -46,13 +66,37 @@ JcbsimDevice jcbsim_device(const mjModel* m, mjData* d, int device) {
   const Device* found = device_of(m, d, device, NULL);
   if (!found) return (JcbsimDevice){0};
   return (JcbsimDevice){
-      found->name,
+      lasting(found->name),
       found->type == &drive_type ? drive_info((const Drive*)found) : &found->type->info,
       found->element,
       found->linear,
       found->address,
       name_of(m, d, found->bus),
       d->plugin_state + found->state};
+}
+
+// Where the state after the device's starts.
+static int state_end(const System* system, const Device* device, const mjModel* m) {
+  int end = m->plugin_stateadr[device->instance] + m->plugin_statenum[device->instance];
+  for (int i = 0; i < system->count; i++) {
+    const int start = system->devices[i]->state;
+    if (start > device->state && start < end) end = start;
+  }
+  return end;
+}
+
+JcbsimState jcbsim_state(const mjModel* m, mjData* d, int device) {
+  const System* system = system_of(m, d);
+  if (!system || device < JCBSIM_SHARED || device >= system->count) return (JcbsimState){0};
+  if (device == JCBSIM_SHARED) {
+    _Static_assert(offsetof(SystemState, seed) == sizeof(mjtNum), "the fingerprint is left out");
+    return (JcbsimState){.start = system->clock + 1,
+                         .fixed = (int)(sizeof(SystemState) / sizeof(mjtNum)) - 1};
+  }
+  const Device* found = system->devices[device];
+  const int fixed = (int)((found->type->state_size + sizeof(mjtNum) - 1) / sizeof(mjtNum));
+  return (JcbsimState){found->type->state_version, found->state, fixed,
+                       state_end(system, found, m) - found->state - fixed};
 }
 
 double jcbsim_number(const mjModel* m, mjData* d, int device, const char* attribute) {
@@ -77,7 +121,7 @@ bool jcbsim_board(JcbsimBoard* board, const mjModel* m, mjData* d, int device) {
   const Board* found = device_of(m, d, device, &board_type);
   if (!found) return false;
   const Image* image = found->image;
-  *board = (JcbsimBoard){.firmware = found->firmware,
+  *board = (JcbsimBoard){.firmware = lasting(found->firmware),
                          .path = image->path,
                          .hash = image->hash,
                          .file = image->file,
@@ -122,7 +166,13 @@ int jcbsim_console_send(const mjModel* m, mjData* d, int board, const char* text
 size_t jcbsim_console_read(char* text, size_t size, uint64_t* cursor, const mjModel* m, mjData* d,
                            int board) {
   const Console* console = console_of(m, d, board);
-  return console ? console_read(text, size, cursor, console) : 0;
+  if (!console || *cursor == console->written) return 0;
+  return console_read(text, size, cursor, console, binding_backlog(d, board));
+}
+
+int jcbsim_console_taken(const mjModel* m, mjData* d, int board) {
+  const Console* console = console_of(m, d, board);
+  return console ? console->lines_taken : 0;
 }
 
 int jcbsim_console_refusal(const char** reason, const mjModel* m, mjData* d, int board) {

@@ -16,6 +16,10 @@
 #define JCBSIM_API __attribute__((visibility("default")))
 #endif
 
+// False if the MuJoCo in this process is not of the version that the plugin was built for. The
+// plugin has then said so on standard error, and has registered nothing.
+JCBSIM_API bool jcbsim_mujoco_fits(void);
+
 //---------------------------------- Device types --------------------------------------------------
 
 typedef enum {
@@ -74,6 +78,10 @@ typedef struct {
 // NULL clears it.
 JCBSIM_API void jcbsim_set_options(const JcbsimOptions* options);
 
+// A host that applies a fitted.xml's values to MuJoCo's own elements adds a <numeric> of this name.
+// Without it, a model is refused where they differ.
+#define JCBSIM_FITTED_MARK "jcbsim_applies_fitted"
+
 // Seeds all noise. Call it after a reset, which restores the model's seed.
 JCBSIM_API void jcbsim_set_seed(const mjModel* m, mjData* d, uint64_t seed);
 JCBSIM_API uint64_t jcbsim_seed(const mjModel* m, mjData* d);
@@ -94,6 +102,19 @@ typedef struct {
 
 JCBSIM_API int jcbsim_device_count(const mjModel* m, mjData* d);
 JCBSIM_API JcbsimDevice jcbsim_device(const mjModel* m, mjData* d, int device);
+
+// Where a device's state is in mjData.plugin_state, in numbers. It has a part whose size its type
+// fixes, and then one whose size its attributes or its firmware decide. Within one version each
+// part only grows at its end, and zero is a valid start for what is new.
+typedef struct {
+  int version;
+  int start, fixed, variable;
+} JcbsimState;
+
+// In place of a device: the seed, the time and the faults.
+enum { JCBSIM_SHARED = -1 };
+
+JCBSIM_API JcbsimState jcbsim_state(const mjModel* m, mjData* d, int device);
 
 // The value in use of a JCBSIM_NUMBER attribute, or NAN if the device has none of that name.
 JCBSIM_API double jcbsim_number(const mjModel* m, mjData* d, int device, const char* attribute);
@@ -122,7 +143,7 @@ JCBSIM_API bool jcbsim_drive(JcbsimDrive* drive, const mjModel* m, mjData* d, in
 typedef struct {
   const char* firmware;
   const char* path;
-  uint64_t hash;     // FNV-1a of the file
+  uint64_t hash;     // of what it loads and runs, and not of its debug information
   const void* file;  // the image as it was loaded, for its debug information
   size_t file_size;
   const void* ram;
@@ -210,9 +231,13 @@ JCBSIM_API void jcbsim_set_locator(JcbsimLocator locator);
 JCBSIM_API int jcbsim_console_send(const mjModel* m, mjData* d, int board, const char* text);
 
 // Copies the output after byte `*cursor` (start at 0), moves the cursor and returns the length.
-// The board keeps its last 1024 bytes.
+// A host that reads until it gets 0, after every step, gets all of it; the state keeps the last
+// 1024 bytes. If text was lost, the cursor moves by more than the length.
 JCBSIM_API size_t jcbsim_console_read(char* text, size_t size, uint64_t* cursor, const mjModel* m,
                                       mjData* d, int board);
+
+// How many of the lines that it was sent the board has been given.
+JCBSIM_API int jcbsim_console_taken(const mjModel* m, mjData* d, int board);
 
 // The number, from 1, of the first line that the board refused, with the line and the reason; or 0.
 JCBSIM_API int jcbsim_console_refusal(const char** reason, const mjModel* m, mjData* d, int board);

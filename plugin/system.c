@@ -1,7 +1,6 @@
 #include "plugin/system.h"
 
 #include <pthread.h>
-#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -13,8 +12,12 @@
 
 enum { BUCKETS = 256 };
 
-// Append-only lists, so that a step reads them without a lock.
-static _Atomic(System*) systems[BUCKETS];
+typedef struct {
+  System system;
+  int users;
+} SharedSystem;
+
+static System* systems[BUCKETS];
 static pthread_mutex_t systems_lock = PTHREAD_MUTEX_INITIALIZER;
 
 const DeviceType* device_type(int index) {
@@ -70,7 +73,7 @@ static int next_element(const mjModel* m, const DeviceType* type, int instance, 
 // A device with the instance's attributes, and the doubles of state that each of its kind takes.
 static Device* read_instance(int* state_size, const mjModel* m, int instance, Error* error) {
   const DeviceType* type = instance_type(m, instance);
-  Device* device = allocate(1, type->size);
+  Device* device = allocate(1, attributes_device_size(m, instance, type));
   device->type = type;
   device->instance = instance;
   device->address = device->bus = NONE;
@@ -86,10 +89,11 @@ static Device* read_instance(int* state_size, const mjModel* m, int instance, Er
   return device;
 }
 
-int system_state_size(const mjModel* m, int instance, Error* error) {
+int system_state_size(const mjModel* m, int instance) {
   int each = 0;
-  Device* device = read_instance(&each, m, instance, error);
-  if (!device) return -1;
+  Error error;
+  Device* device = read_instance(&each, m, instance, &error);
+  if (!device) return 0;
   const DeviceType* type = device->type;
   free(device);
   int size = instance == system_leader(m) ? doubles_for(sizeof(SystemState)) : 0;
@@ -123,6 +127,7 @@ static bool add_devices(System* system, const mjModel* m, int instance, Error* e
     state += doubles_for(sizeof(SystemState));
   }
 
+  const size_t size = attributes_device_size(m, instance, type);
   bool ok = true;
   int element = next_element(m, type, instance, 0);
   if (element == NONE && type->phase >= PHASE_BUS) {
@@ -132,7 +137,7 @@ static bool add_devices(System* system, const mjModel* m, int instance, Error* e
               device_kind(pattern), name, name, name);
   }
   for (; ok && element != NONE; element = next_element(m, type, instance, element + 1)) {
-    Device* device = memcpy(allocate(1, type->size), pattern, type->size);
+    Device* device = memcpy(allocate(1, size), pattern, size);
     system->devices = (Device**)grow((void*)system->devices, system->count, sizeof(Device*));
     system->devices[system->count++] = device;
     device->element = element;
@@ -184,13 +189,13 @@ static void choose_callers(System* system, const mjModel* m) {
   if (system->sensor_instance == NONE) system->sensor_instance = system->drive_instance;
 }
 
-static void identify(System* system) {
+static void identify(System* system, const mjModel* m) {
   uint64_t hash =
       hash_bytes(HASH_START, &system->count, offsetof(System, hash) - offsetof(System, count));
   uint64_t fingerprint = HASH_START;
   for (int i = 0; i < system->count; i++) {
     const Device* device = system->devices[i];
-    hash = hash_bytes(hash, device, device->type->size);
+    hash = hash_bytes(hash, device, attributes_device_size(m, device->instance, device->type));
     fingerprint = hash_text(hash_text(fingerprint, device->type->info.name), device->name);
     fingerprint = hash_bytes(fingerprint, &device->state, sizeof device->state);
     if (device->type == &board_type) {
@@ -225,7 +230,7 @@ static bool build(System* system, const mjModel* m, Error* error) {
   sort_devices(system);
   choose_callers(system, m);
   if (!wiring_connect(system, m, error)) return false;
-  identify(system);
+  identify(system, m);
   system->plan = plan_make(system);
   return true;
 }
@@ -237,26 +242,43 @@ static void system_free(System* system) {
   free(system);
 }
 
-const System* system_find(uint64_t hash) {
-  const System* system = atomic_load_explicit(&systems[hash % BUCKETS], memory_order_acquire);
-  while (system && system->hash != hash) system = system->next;
+// Where the system of this hash is in its list, or would be. The caller has the lock.
+static System** link_to(uint64_t hash) {
+  System** link = &systems[hash % BUCKETS];
+  while (*link && (*link)->hash != hash) link = &(*link)->next;
+  return link;
+}
+
+const System* system_share(uint64_t hash) {
+  pthread_mutex_lock(&systems_lock);
+  System* system = *link_to(hash);
+  if (system) ((SharedSystem*)system)->users++;
+  pthread_mutex_unlock(&systems_lock);
   return system;
 }
 
 const System* system_acquire(const mjModel* m, Error* error) {
-  System* built = allocate(1, sizeof *built);
+  System* built = allocate(1, sizeof(SharedSystem));
   if (!build(built, m, error)) {
     system_free(built);
     return NULL;
   }
   pthread_mutex_lock(&systems_lock);
-  const System* known = system_find(built->hash);
-  if (!known) {
-    built->next = systems[built->hash % BUCKETS];
-    atomic_store_explicit(&systems[built->hash % BUCKETS], built, memory_order_release);
-  }
+  System** link = link_to(built->hash);
+  if (!*link) *link = built;
+  System* system = *link;
+  ((SharedSystem*)system)->users++;
   pthread_mutex_unlock(&systems_lock);
-  if (!known) return built;
-  system_free(built);
-  return known;
+  if (system != built) system_free(built);
+  return system;
+}
+
+void system_release(const System* system) {
+  pthread_mutex_lock(&systems_lock);
+  System** link = link_to(system->hash);
+  System* own = *link;
+  const bool unused = own && --((SharedSystem*)own)->users == 0;
+  if (unused) *link = own->next;
+  pthread_mutex_unlock(&systems_lock);
+  if (unused) system_free(own);
 }

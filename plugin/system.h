@@ -1,4 +1,4 @@
-// Builds the devices of a model, and keeps one System for each distinct result.
+// Builds the devices of a model, and keeps one System for each distinct result in use.
 #ifndef JCBSIM_PLUGIN_SYSTEM_H_
 #define JCBSIM_PLUGIN_SYSTEM_H_
 
@@ -22,14 +22,18 @@ const DeviceType* instance_type(const mjModel* m, int instance);
 // The first of our instances, which acts for them all, or NONE.
 int system_leader(const mjModel* m);
 
-// The doubles of plugin_state that an instance needs, or -1 with an error.
-int system_state_size(const mjModel* m, int instance, Error* error);
+// The doubles of plugin_state that an instance needs. 0 if it is at fault, which system_acquire
+// then reports.
+int system_state_size(const mjModel* m, int instance);
 
-// Builds the model's system and returns the one shared copy of it, which is never freed.
-// NULL with an error if the model cannot run.
+// Builds the model's system and returns a share of the one copy of it. NULL with an error if the
+// model cannot run.
 const System* system_acquire(const mjModel* m, Error* error);
 
-// NULL if this process has built no such system.
-const System* system_find(uint64_t hash);
+// Another share of a system. NULL if this process has none such.
+const System* system_share(uint64_t hash);
+
+// Gives a share back. The last frees the system.
+void system_release(const System* system);
 
 #endif  // JCBSIM_PLUGIN_SYSTEM_H_

@@ -88,7 +88,7 @@ bool jcbsim_chip_open(JcbsimChip* chip, const JcbsimFirmware* firmware, char* er
 
 void jcbsim_chip_reset(const JcbsimChip* chip) {
   const Copy* copy = chip->handle;
-  swap_in(copy->base, copy->image->initial_ram, copy->image);
+  swap_in(copy, copy->image->initial_ram);
   swap_io_in(copy->base, copy->image->initial_ram, copy->image);
 }
 

@@ -2,9 +2,9 @@
 
 #include <stdio.h>
 
+#include "plugin/binding.h"
 #include "plugin/devices/board.h"
 #include "plugin/devices/drive.h"
-#include "plugin/system.h"
 
 static const double LAMP_RADIUS = 0.009;  // of the model's extent
 
@@ -110,7 +110,7 @@ static void add_base_lamp(mjvScene* scene, const mjModel* m, const mjData* d, co
 void visualize_boards(const mjModel* m, mjData* d, const mjvOption* option, mjvScene* scene,
                       int instance) {
   if (instance != system_leader(m) || !option->sitegroup[0]) return;
-  const System* system = system_find(d->plugin_data[instance]);
+  const System* system = binding_follow(d, instance);
   const int drives = system ? system->first[PHASE_SUPPLY] : 0;
   if (!drives) return;
   const int base = m->body_rootid[place_of(m, d, system->devices[0]).body];

@@ -12,9 +12,10 @@
 #include <stdint.h>
 
 #define HAL_IMAGE_SYMBOL "jcbsim_image"
-#define HAL_LOG_SYMBOL "jcbsim_log"     // optional: a HalLog
-#define HAL_MAIN_SYMBOL "jcbsim_main"   // optional: a HalMain
-#define HAL_MAGIC UINT32_C(0x5342434A)  // "JCBS"
+#define HAL_LOG_SYMBOL "jcbsim_log"            // optional: a HalLog
+#define HAL_LONG_LOG_SYMBOL "jcbsim_long_log"  // optional: a HalLongLog
+#define HAL_MAIN_SYMBOL "jcbsim_main"          // optional: a HalMain
+#define HAL_MAGIC UINT32_C(0x5342434A)         // "JCBS"
 #define HAL_ABI_VERSION 1
 
 // Events. The channel counts peripherals of the kind concerned, from 0, in table order.
@@ -216,6 +217,13 @@ typedef struct {
   char text[1024];
   char last_words[200];  // why the firmware is about to trap
 } HalLog;
+
+// Room that the plugin lends for an event, in place of HalLog.text. It is kept out of the state
+// too.
+typedef struct {
+  char* text;  // NULL if it lends none
+  uint64_t size;
+} HalLongLog;
 
 enum { HAL_STACK_GUARD = 4096 };
 

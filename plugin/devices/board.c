@@ -67,11 +67,12 @@ static void call(const Running* r, uint32_t event, int channel, int64_t time_ns,
   if (!copy) return;
   const bool returned = copy_call(copy, event, (uint32_t)channel, seen.clock_ns, &state->crash);
   swap_io_out(board_ram(state), copy->base, r->image);
-  if (r->image->has_log) board_take_log(r, copy_log(copy));
+  if (r->image->has_log) board_take_log(r, copy_printed(copy));
   if (returned) {
     if (r->step->tapped) tap_after_call(&seen);
     board_take_outputs(r, event, time_ns);
   } else {
+    board_take_last_text(r);
     state->crashed_ns = time_ns;
     state->watchdog_ns = NEVER;
   }
@@ -122,7 +123,8 @@ void board_reset(const Device* device, void* state) {
   const Pin* pin = &board->image->pins[board->storage_pin];
   uint8_t* bytes = board_ram(state) + board->image->io_offset + pin->offset;
   memset(bytes, 0xFF, pin->parameter);
-  memcpy(bytes, board->stored, (size_t)board->stored_count);
+  size_t count = 0;
+  board_parse_storage(bytes, &count, board);
 }
 
 // Sensors change once a step, so that is how often a board must look. Outputs make it look at once.
@@ -153,7 +155,7 @@ static void boot(const Running* r, int64_t time_ns) {
   }
   const Fault* wrap = fault_pending(&r->board->device, r->step, FAULT_WRAP);
   if (wrap && r->state->resets == 0) r->state->origin_ns = WRAP_NS - llround(wrap->value * 1e9);
-  if (r->image->has_log) board_take_log(r, &r->image->initial_log);
+  if (r->image->has_log) board_take_log(r, r->image->initial_log);
   r->state->up = true;
   call(r, HAL_EVENT_BOOT, 0, time_ns, r->state->origin_ns);
   if (r->board->watches_inputs) follow_inputs(r, time_ns, false);

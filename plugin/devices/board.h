@@ -29,9 +29,7 @@ typedef struct {
   char firmware[64];
   char console[CONSOLE_SIZE];
   char send[CONSOLE_SIZE];
-  char storage[1024];
-  int stored_count;
-  uint8_t stored[512];  // the first bytes of the storage at power-up
+  char storage[];
 } Board;
 
 // The image's RAM follows it in the state, and then the Console if the board prints.
@@ -62,6 +60,10 @@ static inline bool board_prints(const Board* board) {
 
 // NULL unless the board prints.
 Console* board_console(const Board* board, void* state);
+
+// Turns the `storage` attribute into bytes, unless `bytes` is NULL, and counts them. Returns the
+// text from where it is no pair of digits.
+const char* board_parse_storage(uint8_t* bytes, size_t* count, const Board* board);
 
 // DeviceType.reset and DeviceType.run.
 void board_reset(const Device* device, void* state);

@@ -14,7 +14,7 @@ static const JcbsimAttribute attributes[] = {
     {"address", JCBSIM_INTEGER, offsetof(Device, address), "", 0, 127, NONE},
     {"console", JCBSIM_TEXT, offsetof(Board, console), "", 0, CONSOLE_SIZE - 1, 0},
     {"send", JCBSIM_TEXT, offsetof(Board, send), "", 0, CONSOLE_SIZE - 1, 0},
-    {"storage", JCBSIM_TEXT, offsetof(Board, storage), "", 0, 1023, 0},
+    {"storage", JCBSIM_TEXT, offsetof(Board, storage), "", 0, INFINITY, 0},
     {"clock_phase", JCBSIM_NUMBER, offsetof(Board, clock_phase), "s", 0, 1e6, 0},
     {"clock_drift", JCBSIM_NUMBER, offsetof(Board, clock_drift), "1", -0.1, 0.1, 0},
 };
@@ -25,20 +25,27 @@ static const JcbsimChannel channels[] = {{"ticks", NULL, NULL},
                                          {"mode", NULL, NULL},
                                          {"fault", NULL, NULL}};
 
-static bool read_storage(Board* board, Error* error) {
-  const char* text = board->storage;
-  for (text += strspn(text, " \t\n"); *text; text += 2 + strspn(text + 2, " \t\n")) {
-    if (!isxdigit((unsigned char)text[0]) || !isxdigit((unsigned char)text[1])) {
-      return FAIL(error, "bad storage at \"%.8s\": give bytes as pairs of hexadecimal digits",
-                  text);
-    }
-    board->stored[board->stored_count++] = (uint8_t)strtol((char[]){text[0], text[1], 0}, NULL, 16);
+const char* board_parse_storage(uint8_t* bytes, size_t* count, const Board* board) {
+  static const char SPACE[] = " \t\r\n";
+  const char* text = board->storage + strspn(board->storage, SPACE);
+  for (*count = 0; isxdigit((unsigned char)text[0]) && isxdigit((unsigned char)text[1]); ++*count) {
+    if (bytes) bytes[*count] = (uint8_t)strtol((char[]){text[0], text[1], 0}, NULL, 16);
+    text += 2 + strspn(text + 2, SPACE);
+  }
+  return text;
+}
+
+static bool check_storage(const Board* board, Error* error) {
+  size_t count = 0;
+  const char* rest = board_parse_storage(NULL, &count, board);
+  if (*rest) {
+    return FAIL(error, "bad storage at \"%.8s\": give bytes as pairs of hexadecimal digits", rest);
   }
   const int pin = board->storage_pin;
   const uint32_t room = pin == NONE ? 0 : board->image->pins[pin].parameter;
-  return (uint32_t)board->stored_count <= room ||
-         FAIL(error, "storage has %d bytes, and firmware '%s' keeps %u: give no more",
-              board->stored_count, board->firmware, room);
+  return count <= room ||
+         FAIL(error, "storage has %zu bytes, and firmware '%s' keeps %u: give no more", count,
+              board->firmware, room);
 }
 
 static bool prepare(Device* device, size_t* extra, Error* error) {
@@ -54,7 +61,7 @@ static bool prepare(Device* device, size_t* extra, Error* error) {
     if (pin->kind == HAL_INPUT && pin->flags & HAL_INTERRUPT) board->watches_inputs = true;
   }
   *extra = board->image->layout.ram_size + (board_prints(board) ? sizeof(Console) : 0);
-  return read_storage(board, error);
+  return check_storage(board, error);
 }
 
 static bool add_text(Board* board, const char* text, Error* error) {

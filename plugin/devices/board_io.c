@@ -1,5 +1,6 @@
 #include "plugin/devices/board_io.h"
 
+#include "plugin/binding.h"
 #include "plugin/devices/can.h"
 #include "plugin/devices/drive.h"
 #include "plugin/devices/gpio.h"
@@ -37,13 +38,19 @@ static void take_watchdog(BoardState* state, HalWatchdog* watchdog) {
   watchdog->timeout_us = 0;
 }
 
+static void print(const Running* r, const void* text, size_t length) {
+  console_print(board_console(r->board, r->state),
+                binding_backlog(r->step->d, r->board->device.index), r->step->start_ns, text,
+                length);
+}
+
 static void take_console(const Running* r, const Pin* pin, HalPort* port, bool typed) {
   Console* console = board_console(r->board, r->state);
   const uint8_t* text = rx_buffer(port) + pin->parameter;
   if (typed && port->command == HAL_REFUSE) {
     console_refuse(console, (const char*)text, tx_length(port, pin));
-  } else {
-    console_print(console, text, tx_length(port, pin));
+  } else if (port->tx_length) {
+    print(r, text, (size_t)tx_length(port, pin));
   }
   port->tx_length = port->command = 0;
 }
@@ -105,12 +112,16 @@ void board_take_outputs(const Running* r, uint32_t event, int64_t time_ns) {
   }
 }
 
-void board_take_log(const Running* r, const HalLog* log) {
-  Console* console = board_console(r->board, r->state);
-  const uint64_t kept = log->length < sizeof log->text ? log->length : sizeof log->text;
-  _Static_assert(sizeof log->text >= CONSOLE_SIZE, "what was cut must show as lost");
-  console->written += log->length - kept;
-  console_print(console, (const uint8_t*)log->text, (int)kept);
+void board_take_log(const Running* r, Printed log) {
+  if (!log.length) return;
+  board_console(r->board, r->state)->written += log.length - log.kept;
+  print(r, log.text, log.kept);
+}
+
+void board_take_last_text(const Running* r) {
+  if (r->board->console_pin == NONE) return;
+  const Pin* pin = &r->image->pins[r->board->console_pin];
+  take_console(r, pin, (HalPort*)(r->io + pin->offset), false);
 }
 
 void board_release_outputs(const Running* r, int64_t time_ns) {

@@ -41,7 +41,10 @@ void board_fill_inputs(const Running* r, int64_t time_ns);
 void board_take_outputs(const Running* r, uint32_t event, int64_t time_ns);
 
 // Shows on the console what the firmware has printed.
-void board_take_log(const Running* r, const HalLog* log);
+void board_take_log(const Running* r, Printed log);
+
+// The same for what it wrote to its console port in an event that crashed.
+void board_take_last_text(const Running* r);
 
 // As in a reset: motors coast, brakes close, pins float and transfers break off.
 void board_release_outputs(const Running* r, int64_t time_ns);

@@ -1,7 +1,10 @@
 #include "plugin/devices/console.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
+
+#include "plugin/base/memory.h"
 
 bool console_type(Console* console, const char* text) {
   if ((size_t)console->queued + strlen(text) >= CONSOLE_SIZE) return false;
@@ -23,10 +26,32 @@ void console_drop_line(Console* console) {
   console->lines_taken++;
 }
 
-void console_print(Console* console, const uint8_t* text, int length) {
-  for (int i = 0; i < length; i++) {
-    console->output[console->written++ % CONSOLE_SIZE] = (char)text[i];
+// Adds to the `had` bytes of this step, which are still in the ring if they fit there.
+static void keep(Backlog* backlog, const Console* console, size_t had, const char* text,
+                 size_t length) {
+  if (had + length > backlog->capacity) {
+    backlog->capacity = 2 * (had + length);
+    char* larger = allocate(backlog->capacity, 1);
+    if (had > CONSOLE_SIZE) memcpy(larger, backlog->text, had);
+    free(backlog->text);
+    backlog->text = larger;
   }
+  for (size_t i = 0; had <= CONSOLE_SIZE && i < had; i++) {
+    backlog->text[i] = console->output[(backlog->first + i) % CONSOLE_SIZE];
+  }
+  memcpy(backlog->text + had, text, length);
+}
+
+void console_print(Console* console, Backlog* backlog, int64_t step_ns, const char* text,
+                   size_t length) {
+  if (backlog->step_ns != step_ns || backlog->end != console->written) {
+    backlog->step_ns = step_ns;
+    backlog->first = console->written;
+  }
+  const size_t had = console->written - backlog->first;
+  if (had + length > CONSOLE_SIZE) keep(backlog, console, had, text, length);
+  for (size_t i = 0; i < length; i++) console->output[console->written++ % CONSOLE_SIZE] = text[i];
+  backlog->end = console->written;
 }
 
 void console_refuse(Console* console, const char* reason, int length) {
@@ -37,12 +62,17 @@ void console_refuse(Console* console, const char* reason, int length) {
            length < 215 ? length : 215, reason);
 }
 
-size_t console_read(char* text, size_t size, uint64_t* cursor, const Console* console) {
+size_t console_read(char* text, size_t size, uint64_t* cursor, const Console* console,
+                    const Backlog* backlog) {
+  const bool overflowed =
+      backlog->end == console->written && backlog->end - backlog->first > CONSOLE_SIZE;
+  const uint64_t held = overflowed ? backlog->end - backlog->first : CONSOLE_SIZE;
   if (*cursor > console->written) *cursor = console->written;
-  if (console->written - *cursor > CONSOLE_SIZE) *cursor = console->written - CONSOLE_SIZE;
+  if (console->written - *cursor > held) *cursor = console->written - held;
   size_t length = 0;
-  for (; length < size && *cursor < console->written; length++) {
-    text[length] = console->output[(*cursor)++ % CONSOLE_SIZE];
+  for (; length < size && *cursor < console->written; length++, ++*cursor) {
+    text[length] = *(overflowed ? &backlog->text[*cursor - backlog->first]
+                                : &console->output[*cursor % CONSOLE_SIZE]);
   }
   return length;
 }

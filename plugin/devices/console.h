@@ -19,6 +19,15 @@ typedef struct {
   char refusal[320];
 } Console;
 
+// All that a board printed in its last step with any output, if that is more than the ring holds.
+// It is no part of the state. All zero is empty, and its owner frees `text`.
+typedef struct {
+  int64_t step_ns;
+  uint64_t first, end;  // in the count of Console.written
+  char* text;
+  size_t capacity;
+} Backlog;
+
 // Queues lines separated by newlines or semicolons, less blank ones. False, with nothing queued, if
 // they do not fit.
 bool console_type(Console* console, const char* text);
@@ -26,12 +35,15 @@ bool console_type(Console* console, const char* text);
 // Removes the first queued line, `input`.
 void console_drop_line(Console* console);
 
-void console_print(Console* console, const uint8_t* text, int length);
+// `step_ns` is the start of the step.
+void console_print(Console* console, Backlog* backlog, int64_t step_ns, const char* text,
+                   size_t length);
 
 // Notes that the first queued line was refused, unless an earlier one was.
 void console_refuse(Console* console, const char* reason, int length);
 
 // See jcbsim_console_read.
-size_t console_read(char* text, size_t size, uint64_t* cursor, const Console* console);
+size_t console_read(char* text, size_t size, uint64_t* cursor, const Console* console,
+                    const Backlog* backlog);
 
 #endif  // JCBSIM_PLUGIN_DEVICES_CONSOLE_H_

@@ -12,6 +12,9 @@
 
 #include "plugin/base/memory.h"
 
+// Only the pages that an event has filled take memory.
+enum { LONG_LOG_SIZE = 16 << 20 };
+
 static _Thread_local Copy* own_copies;
 static Copy* spare_copies;
 static pthread_mutex_t spare_lock = PTHREAD_MUTEX_INITIALIZER;
@@ -75,6 +78,7 @@ Copy* copy_open(const Image* image, Error* error) {
     return NULL;
   }
   copy->base = (uint8_t*)map->l_addr;  // NOLINT(performance-no-int-to-ptr): the loader's form
+  copy->foreign = foreign_find(image, copy->base);
   catch_sanitizers(copy);
   return copy;
 }
@@ -83,14 +87,29 @@ static uint8_t* live_ram(const Copy* copy) {
   return copy->base + copy->image->layout.ram_address;
 }
 
-void copy_protect_stack(const Copy* copy) {
+static void protect_stack(const Copy* copy) {
   if (copy->image->stack_size && sysconf(_SC_PAGESIZE) == HAL_STACK_GUARD) {
     mprotect(live_ram(copy) + copy->image->stack_offset, HAL_STACK_GUARD, PROT_READ);
   }
 }
 
-HalLog* copy_log(const Copy* copy) {
+static void map_long_log(Copy* copy) {
+  if (!copy->image->has_long_log || copy->long_log) return;
+  void* text = mmap(NULL, LONG_LOG_SIZE, PROT_READ | PROT_WRITE,
+                    MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  if (text != MAP_FAILED) copy->long_log = text;
+}
+
+// NULL if the image has none.
+static HalLog* copy_log(const Copy* copy) {
   return copy->image->has_log ? (HalLog*)(live_ram(copy) + copy->image->log_offset) : NULL;
+}
+
+Printed copy_printed(const Copy* copy) {
+  const HalLog* log = (const HalLog*)(live_ram(copy) + copy->image->log_offset);
+  const uint64_t room = copy->long_log ? LONG_LOG_SIZE : sizeof log->text;
+  return (Printed){copy->long_log ? copy->long_log : log->text,
+                   log->length < room ? log->length : room, log->length};
 }
 
 void copy_close(Copy* copy) {
@@ -104,6 +123,7 @@ void copy_close(Copy* copy) {
 
   // A library that will not unload keeps its number, or it would come back for another image.
   if (copy->file >= 0 && !loaded) close(copy->file);
+  free(copy->foreign.addresses);
   free(copy);
 }
 
@@ -135,7 +155,10 @@ Copy* copy_take(const Image* image, Error* error) {
   if (copy) *link = copy->next;
   pthread_mutex_unlock(&spare_lock);
   if (!copy) copy = copy_open(image, error);
-  if (copy) copy_protect_stack(copy);
+  if (!copy) return NULL;
+  protect_stack(copy);
+  map_long_log(copy);
+  foreign_follow_thread(&copy->foreign);
   return copy;
 }
 
@@ -164,6 +187,10 @@ bool copy_call(const Copy* copy, uint32_t kind, uint32_t channel, uint64_t time_
   memcpy((void*)&code.entry, (const void*)&address, sizeof code.entry);
   HalLog* log = copy_log(copy);
   if (log) log->length = 0, *log->last_words = '\0';
+  if (copy->long_log) {
+    *(HalLongLog*)(live_ram(copy) + image->long_log_offset) =
+        (HalLongLog){copy->long_log, LONG_LOG_SIZE};
+  }
 
   const bool returned = guard_call(&code, kind, channel, time_ns, crash);
   if (!returned && log && *log->last_words) {

@@ -2,7 +2,7 @@
 #ifndef JCBSIM_PLUGIN_LOADER_COPY_H_
 #define JCBSIM_PLUGIN_LOADER_COPY_H_
 
-#include "plugin/loader/image.h"
+#include "plugin/loader/foreign.h"
 
 #define DEBUG_VARIABLE "JCBSIM_DEBUG_BOARD"
 
@@ -11,6 +11,8 @@ typedef struct Copy {
   void* library;
   int file;  // stays open: dlopen knows a library by its path, which holds this number
   uint8_t* base;
+  Foreign foreign;
+  char* long_log;  // of LONG_LOG_SIZE bytes, if the image can use one
   struct Copy* next;
 } Copy;
 
@@ -29,8 +31,7 @@ const Copy* copy_of_thread(const Image* image, Error* error);
 // Runs the entry point on the RAM that the copy has. False, with `crash` filled in, if it crashes.
 bool copy_call(const Copy* copy, uint32_t kind, uint32_t channel, uint64_t time_ns, Crash* crash);
 
-// These two need the image's descriptor to have been read. The log is NULL if it has none.
-void copy_protect_stack(const Copy* copy);
-HalLog* copy_log(const Copy* copy);
+// For an image that has a log: what the last call printed.
+Printed copy_printed(const Copy* copy);
 
 #endif  // JCBSIM_PLUGIN_LOADER_COPY_H_

@@ -105,8 +105,11 @@ static bool find_in_ram(size_t* offset, const void* object, size_t size, const C
 
 static bool read_runtime(Image* image, const Copy* copy, Error* error) {
   const HalLog* log = dlsym(copy->library, HAL_LOG_SYMBOL);
+  const HalLongLog* long_log = dlsym(copy->library, HAL_LONG_LOG_SYMBOL);
   const HalMain* loop = dlsym(copy->library, HAL_MAIN_SYMBOL);
   image->has_log = log && find_in_ram(&image->log_offset, log, sizeof *log, copy);
+  image->has_long_log = image->has_log && long_log &&
+                        find_in_ram(&image->long_log_offset, long_log, sizeof *long_log, copy);
   if (!loop) return true;
   image->stack_size = loop->stack_size;
   return (find_in_ram(&image->stack_offset, loop->stack, loop->stack_size, copy) &&

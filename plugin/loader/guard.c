@@ -17,7 +17,6 @@ enum { SIGNAL_STACK = 256 << 10, NEAR = 64 << 10, DEEPEST = 48, LOOKS = 4 };
 #define HANG_SIGNAL SIGVTALRM
 
 static const int SIGNALS[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT, HANG_SIGNAL};
-static struct sigaction host_actions[NSIG];
 static pthread_mutex_t install_lock = PTHREAD_MUTEX_INITIALIZER;
 static pthread_key_t thread_end;
 
@@ -37,17 +36,34 @@ typedef struct {
 
 static _Thread_local Watch watch;
 
+// A host's handler remembers the one that it replaced, and calls it or puts it back. So each time
+// that we take a signal from the host we use another function, a level, which passes on only to
+// what came before it. No chain of handlers can then close into a loop.
+enum { LEVELS = 16 };
+static struct sigaction host_actions[NSIG][LEVELS];
+static int levels_used[NSIG];
+
 //---------------------------------- Signals -------------------------------------------------------
 
-static void pass_on(int signal, siginfo_t* info, void* context) {
-  const struct sigaction* action = &host_actions[signal];
-  if (action->sa_handler == SIG_DFL) {
-    sigaction(signal, action, NULL);
+static void pass_on(int level, int signal, siginfo_t* info, void* context) {
+  struct sigaction* actions = host_actions[signal];
+  const struct sigaction action = actions[level];
+
+  // The last level is used over and over, so it calls a handler only once.
+  if (level == LEVELS - 1) actions[level] = actions[level - 1];
+  if (action.sa_flags & (int)SA_RESETHAND) actions[level].sa_handler = SIG_DFL;
+
+  // A fault cannot be ignored: the instruction would only run again.
+  const bool is_fault = signal != HANG_SIGNAL && info->si_code > 0;
+  if (action.sa_handler == SIG_DFL || (action.sa_handler == SIG_IGN && is_fault)) {
+    sigaction(signal, &(struct sigaction){.sa_handler = SIG_DFL}, NULL);
     raise(signal);
-  } else if (action->sa_flags & SA_SIGINFO) {
-    action->sa_sigaction(signal, info, context);
-  } else if (action->sa_handler != SIG_IGN) {
-    action->sa_handler(signal);
+  } else if (action.sa_handler == SIG_IGN) {
+    return;
+  } else if (action.sa_flags & SA_SIGINFO) {
+    action.sa_sigaction(signal, info, context);
+  } else {
+    action.sa_handler(signal);
   }
 }
 
@@ -80,11 +96,11 @@ static const char* describe(int signal, uintptr_t fault, uintptr_t stack) {
   return fault && fault < NEAR ? "segmentation fault, near a null pointer" : "segmentation fault";
 }
 
-static void on_signal(int signal, siginfo_t* info, void* context) {
+static void on_signal(int level, int signal, siginfo_t* info, void* context) {
   if (signal == HANG_SIGNAL && info->si_code == SI_TIMER && info->si_value.sival_ptr == &watch) {
     if (!watch.code || watch.unwinding || ++watch.looks <= LOOKS) return;
   } else if (!watch.code || signal == HANG_SIGNAL) {
-    pass_on(signal, info, context);
+    pass_on(level, signal, info, context);
     return;
   }
 
@@ -99,16 +115,41 @@ static void on_signal(int signal, siginfo_t* info, void* context) {
   siglongjmp(watch.exit, 1);
 }
 
-void guard_install(void) {
-  static const int FLAGS = SA_SIGINFO | SA_ONSTACK | SA_NODEFER | SA_RESTART;
-  const struct sigaction own = {.sa_sigaction = on_signal, .sa_flags = FLAGS};
-  pthread_mutex_lock(&install_lock);
-  for (int i = 0; i < COUNT_OF(SIGNALS); i++) {
-    struct sigaction before;
-    sigaction(SIGNALS[i], NULL, &before);
-    if (before.sa_sigaction != on_signal) host_actions[SIGNALS[i]] = before;
-    sigaction(SIGNALS[i], &own, NULL);
+#define EACH_LEVEL(X) \
+  X(0) X(1) X(2) X(3) X(4) X(5) X(6) X(7) X(8) X(9) X(10) X(11) X(12) X(13) X(14) X(15)
+#define DEFINE_HANDLER(level)                                                 \
+  static void on_signal_##level(int signal, siginfo_t* info, void* context) { \
+    on_signal(level, signal, info, context);                                  \
   }
+#define NAME_HANDLER(level) on_signal_##level,
+
+EACH_LEVEL(DEFINE_HANDLER)
+static void (*const HANDLERS[LEVELS])(int, siginfo_t*, void*) = {EACH_LEVEL(NAME_HANDLER)};
+
+static void take_signal(int signal) {
+  static const int FLAGS = SA_SIGINFO | SA_ONSTACK | SA_NODEFER | SA_RESTART;
+  struct sigaction* actions = host_actions[signal];
+  struct sigaction host;
+  sigaction(signal, NULL, &host);
+  int level = 0;
+  while (level < LEVELS && host.sa_sigaction != HANDLERS[level]) level++;
+  if (level == LEVELS) {
+    level = levels_used[signal] < LEVELS ? levels_used[signal] : LEVELS - 1;
+
+    // A handler that has been set again now comes before the levels that used to call it.
+    for (int i = 0; i < level; i++) {
+      if (actions[i].sa_handler != host.sa_handler || host.sa_handler == SIG_DFL) continue;
+      actions[i] = i ? actions[i - 1] : (struct sigaction){.sa_handler = SIG_DFL};
+    }
+    actions[level] = host;
+  }
+  levels_used[signal] = level + 1;
+  sigaction(signal, &(struct sigaction){.sa_sigaction = HANDLERS[level], .sa_flags = FLAGS}, NULL);
+}
+
+void guard_install(void) {
+  pthread_mutex_lock(&install_lock);
+  for (int i = 0; i < COUNT_OF(SIGNALS); i++) take_signal(SIGNALS[i]);
   pthread_mutex_unlock(&install_lock);
 }
 

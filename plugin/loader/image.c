@@ -7,7 +7,6 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "plugin/base/hash.h"
 #include "plugin/base/memory.h"
 #include "plugin/loader/descriptor.h"
 #include "plugin/loader/imports.h"
@@ -53,13 +52,16 @@ static bool inspect(Image* image, Error* error) {
     copy_close(copy);
     return false;
   }
-  image->hash = hash_bytes(HASH_START, image->file, image->file_size);
+  image->hash = layout_hash(image->file);
   image->initial_ram = allocate(image->layout.ram_size, 1);
   swap_plan(image);
-  swap_out(image->initial_ram, copy->base, image);
+  swap_out(image->initial_ram, copy);
   swap_io_out(image->initial_ram, copy->base, image);
-  if (image->has_log) image->initial_log = *copy_log(copy);
-  copy_protect_stack(copy);
+  if (image->has_log) {
+    Printed* log = &image->initial_log;
+    *log = copy_printed(copy);
+    log->text = memcpy(allocate(log->kept, 1), log->text, log->kept);
+  }
   copy_share(copy);
   return true;
 }

@@ -47,22 +47,28 @@ typedef struct {
   size_t offset, size;
 } Part;
 
+// What an event, or the constructors, printed.
+typedef struct {
+  const char* text;
+  uint64_t kept, length;  // the second counts what did not fit, too
+} Printed;
+
 // Immutable once loaded, and never freed.
 typedef struct Image {
   char* path;
   uint8_t* file;
   size_t file_size;
-  uint64_t hash;
+  uint64_t hash;  // see layout_hash
   Layout layout;
   uint64_t entry_address;
   size_t io_offset, io_size;        // in RAM
   size_t stack_offset, stack_size;  // of a main loop, or 0
-  size_t log_offset;
-  bool has_log;
+  size_t log_offset, long_log_offset;
+  bool has_log, has_long_log;
   bool debugged;  // for the one board that a debugger is to see
   Part* parts;
   int part_count;
-  HalLog initial_log;    // what constructors printed
+  Printed initial_log;   // what constructors printed
   uint8_t* initial_ram;  // after the loader and any constructors
   int pin_count, timer_count;
   Pin pins[MAX_PINS];

@@ -3,6 +3,8 @@
 #include <elf.h>
 #include <string.h>
 
+#include "plugin/base/hash.h"
+
 enum { MAX_RAM = 64 << 20 };
 
 static bool within(uint64_t offset, uint64_t length, size_t size) {
@@ -31,6 +33,12 @@ static bool read_header(Elf64_Ehdr* header, const uint8_t* file, size_t size) {
          header->e_type == ET_DYN && header->e_phentsize == sizeof(Elf64_Phdr);
 }
 
+static Elf64_Phdr segment_at(const uint8_t* file, const Elf64_Ehdr* header, size_t index) {
+  Elf64_Phdr segment;
+  memcpy(&segment, file + header->e_phoff + index * sizeof segment, sizeof segment);
+  return segment;
+}
+
 bool layout_read(Layout* layout, const uint8_t* file, size_t size, Error* error) {
   static const char CUT_SHORT[] = "the file is cut short: build it again";
   Elf64_Ehdr header;
@@ -48,8 +56,7 @@ bool layout_read(Layout* layout, const uint8_t* file, size_t size, Error* error)
   bool linked = false;
   *layout = (Layout){0};
   for (size_t i = 0; i < header.e_phnum; i++) {
-    Elf64_Phdr segment;
-    memcpy(&segment, file + header.e_phoff + i * sizeof segment, sizeof segment);
+    const Elf64_Phdr segment = segment_at(file, &header, i);
     if (!within(segment.p_offset, segment.p_filesz, size)) return FAIL(error, CUT_SHORT);
     const uint64_t segment_end = segment.p_vaddr + segment.p_memsz;
     if (segment.p_type == PT_TLS) {
@@ -82,4 +89,30 @@ bool layout_read(Layout* layout, const uint8_t* file, size_t size, Error* error)
   layout->ram_address = start;
   layout->ram_size = (end - start + 7) & ~UINT64_C(7);
   return true;
+}
+
+// The file's header says where the debug information ends, and its notes hold the build id.
+static uint64_t hash_segment(uint64_t hash, const uint8_t* file, const Elf64_Ehdr* header,
+                             const Elf64_Phdr* segment) {
+  const uint64_t end = segment->p_offset + segment->p_filesz;
+  uint64_t at = segment->p_offset < sizeof *header ? sizeof *header : segment->p_offset;
+  for (size_t i = 0; i < header->e_phnum; i++) {
+    const Elf64_Phdr note = segment_at(file, header, i);
+    if (note.p_type != PT_NOTE || note.p_offset < at || note.p_offset >= end) continue;
+    hash = hash_bytes(hash, file + at, note.p_offset - at);
+    at = note.p_offset + note.p_filesz;
+  }
+  return at < end ? hash_bytes(hash, file + at, end - at) : hash;
+}
+
+uint64_t layout_hash(const uint8_t* file) {
+  Elf64_Ehdr header;
+  memcpy(&header, file, sizeof header);
+  uint64_t hash = HASH_START;
+  for (size_t i = 0; i < header.e_phnum; i++) {
+    const Elf64_Phdr segment = segment_at(file, &header, i);
+    if (segment.p_type != PT_LOAD) continue;
+    hash = hash_segment(hash_bytes(hash, &segment, sizeof segment), file, &header, &segment);
+  }
+  return hash;
 }

@@ -18,4 +18,8 @@ typedef struct {
 // Fails for a file that is no whole shared library, or whose state would not all be in that RAM.
 bool layout_read(Layout* layout, const uint8_t* file, size_t size, Error* error);
 
+// The identity of a file that has passed layout_read: a hash of what is loaded and run. It leaves
+// out the debug information and the build id, which hold the paths of the build.
+uint64_t layout_hash(const uint8_t* file);
+
 #endif  // JCBSIM_PLUGIN_LOADER_LAYOUT_H_

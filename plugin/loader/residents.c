@@ -23,8 +23,8 @@ const Copy* residents_admit(Residents* residents, const Image* image, uint8_t* r
   if (slot == residents->slots + residents->count) slot = add_slot(residents, image);
   if (!slot) return NULL;
   if (slot->ram != ram) {
-    if (slot->ram) swap_out(slot->ram, slot->copy->base, image);
-    swap_in(slot->copy->base, ram, image);
+    if (slot->ram) swap_out(slot->ram, slot->copy);
+    swap_in(slot->copy, ram);
     slot->ram = ram;
   }
   swap_io_in(slot->copy->base, ram, image);
@@ -34,7 +34,7 @@ const Copy* residents_admit(Residents* residents, const Image* image, uint8_t* r
 void residents_release(Residents* residents) {
   for (const Resident* slot = residents->slots; slot < residents->slots + residents->count;
        slot++) {
-    swap_out(slot->ram, slot->copy->base, slot->image);
+    swap_out(slot->ram, slot->copy);
   }
   residents->count = 0;
 }

@@ -2,8 +2,10 @@
 
 #include <dirent.h>
 #include <dlfcn.h>
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #include "plugin/base/memory.h"
 #include "plugin/base/suggest.h"
@@ -87,12 +89,22 @@ char* search_firmware(const char* name, Error* error) {
   }
   Folders folders = list_folders();
   char* found = NULL;
-  for (int i = 0; i < folders.count && !found; i++) {
+  bool blocked = false;
+  for (int i = 0; i < folders.count && !found && !blocked; i++) {
     char* path = format_text("%s/%s.so", folders.paths[i], name);
     found = realpath(path, NULL);
+
+    // To go on to the next folder would run another build than the one that was meant.
+    const int cause = errno;
+    struct stat link;
+    blocked = !found && ((cause != ENOENT && cause != ENOTDIR) || !lstat(path, &link));
+    if (blocked) {
+      error_set(error, "cannot reach the firmware image %s: %s; mend the link or the permissions",
+                path, strerror(cause));
+    }
     free(path);
   }
-  if (!found) explain_missing(error, name, &folders);
+  if (!found && !blocked) explain_missing(error, name, &folders);
   for (int i = 0; i < folders.count; i++) free(folders.paths[i]);
   free((void*)folders.paths);
   return found;

@@ -35,3 +35,14 @@ Symbol symbols_at(const Symbols* symbols, size_t index) {
                   symbol.st_value, symbol.st_size,
                   symbol.st_shndx == SHN_UNDEF && ELF64_ST_BIND(symbol.st_info) == STB_GLOBAL};
 }
+
+Relocations relocations_open(const uint8_t* file, size_t size) {
+  Elf64_Ehdr header;
+  memcpy(&header, file, sizeof header);
+  for (size_t i = 0; i < header.e_shnum; i++) {
+    const Elf64_Shdr table = section_at(file, size, i);
+    if (table.sh_type != SHT_RELA || !(table.sh_flags & SHF_ALLOC) || table.sh_info) continue;
+    return (Relocations){file + table.sh_offset, table.sh_size / sizeof(Elf64_Rela)};
+  }
+  return (Relocations){0};
+}

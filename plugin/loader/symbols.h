@@ -1,4 +1,4 @@
-// Walks the symbol tables of an image's file.
+// Walks the symbol and relocation tables of an image's file.
 #ifndef JCBSIM_PLUGIN_LOADER_SYMBOLS_H_
 #define JCBSIM_PLUGIN_LOADER_SYMBOLS_H_
 
@@ -22,5 +22,13 @@ typedef struct {
 // `type` is SHT_DYNSYM or SHT_SYMTAB. The file must have passed layout_read.
 Symbols symbols_open(const uint8_t* file, size_t size, uint32_t type);
 Symbol symbols_at(const Symbols* symbols, size_t index);
+
+typedef struct {
+  const uint8_t* table;  // of Elf64_Rela
+  size_t count;
+} Relocations;
+
+// Those of data and of the global offset table, without those of the jump table.
+Relocations relocations_open(const uint8_t* file, size_t size);
 
 #endif  // JCBSIM_PLUGIN_LOADER_SYMBOLS_H_

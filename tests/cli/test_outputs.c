@@ -41,11 +41,11 @@ TEST(the_trace_reads_back_as_what_a_plain_host_computes) {
 }
 
 TEST(the_result_names_its_format_seed_images_and_state) {
-  assert_int_equal(
-      shell("mkdir mine; (cat %s/../lib/jcbsim/firmware/bench.so; echo) >mine/bench.so",
-            JCBSIM_BIN_DIR)
-          ->status,
-      0);
+  assert_int_equal(shell("mkdir mine; sed s/gmon_start/gmon_other/ "
+                         "%s/../lib/jcbsim/firmware/bench.so >mine/bench.so",
+                         JCBSIM_BIN_DIR)
+                       ->status,
+                   0);
   assert_int_equal(jcbsim("run scenes/bench/step.yaml --seed 5 --out a")->status, 0);
   assert_int_equal(jcbsim("run scenes/bench/step.yaml --seed 5 --out b --firmware mine")->status,
                    0);

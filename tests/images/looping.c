@@ -71,7 +71,6 @@ static int run(void) {
   if (way == 6) use_too_much_stack();
   if (way == 7) fputs("last words", stderr);
   assert(way != 7);
-  for (int i = 0; way == 9 && i < 200; i++) puts("ten bytes");
   return 0;
 }
 

@@ -123,6 +123,41 @@ TEST(a_thousand_loads_leak_nothing) {
   }
 }
 
+static mjModel* compile_knee(mjSpec* spec, mjsNumeric* friction, double value) {
+  mjs_setDouble(friction->data, &value, 1);
+  return mj_compile(spec, NULL);
+}
+
+// A copy keeps the devices alive after its source is gone. Every third model is refused.
+TEST(distinct_models_and_refused_ones_leak_nothing) {
+  Error error;
+  mjSpec* spec = mj_parseXML(SOURCE_DIR "/models/bench/knee.xml", NULL, error.text, 200);
+  require(spec, error.text);
+  mjsNumeric* friction = mjs_addNumeric(spec);
+  mjs_setName(friction->element, "gearmotor.coulomb_friction");
+  friction->size = 1;
+  double bytes = 0;
+  for (int i = 0; i < 900; i++) {
+    const struct mallinfo2 heap = mallinfo2();
+    if (i == 300) bytes = (double)(heap.uordblks + heap.hblkhd);
+    mjModel* m = compile_knee(spec, friction, i % 3 ? 1e-4 * i : -1);
+    assert_true((m != NULL) == (i % 3 != 0));
+    if (!m) continue;
+    mjData* d = mj_makeData(m);
+    mjData* copy = mj_copyData(NULL, m, d);
+    const char* name = jcbsim_device(m, d, 0).name;
+    mj_deleteData(d);
+    mj_step(m, copy);
+    assert_near(jcbsim_number(m, copy, 0, "coulomb_friction"), 1e-4 * i, 0);
+    mj_deleteData(copy);
+    mj_deleteModel(m);
+    assert_string_equal(name, "knee");
+  }
+  const struct mallinfo2 heap = mallinfo2();
+  assert_near((double)(heap.uordblks + heap.hblkhd), bytes, 60000);
+  mj_deleteSpec(spec);
+}
+
 static bool step_once(void* argument, Error* error) {
   const Sim* sim = argument;
   (void)error;
@@ -136,14 +171,15 @@ static bool make_data(void* m, Error* error) {
   return true;
 }
 
-// The other build differs by one byte at its end.
+// The other build differs in the name of a symbol that nothing defines.
 TEST(a_state_from_other_firmware_is_refused) {
   static const char* const names[] = {"jcb_dual", "arm"};
   const char* folder = "other";
   for (int i = 0; i < COUNT_OF(names); i++) {
     Error error;
-    shell("mkdir -p other; (cat %s/../lib/jcbsim/firmware/%s.so; echo) >other/%s.so",
-          JCBSIM_BIN_DIR, names[i], names[i]);
+    shell(
+        "mkdir -p other; sed s/gmon_start/gmon_other/ %s/../lib/jcbsim/firmware/%s.so >other/%s.so",
+        JCBSIM_BIN_DIR, names[i], names[i]);
     Sim* first = sim_file(FILES[i] + sizeof SOURCE_DIR);
     jcbsim_set_options(&(JcbsimOptions){.firmware_dirs = &folder, .firmware_dir_count = 1});
     Sim* second = sim_file(FILES[i] + sizeof SOURCE_DIR);
@@ -192,6 +228,27 @@ TEST(options_changed_while_running_are_followed_or_refused) {
   sim_free(sim);
 }
 
+TEST(a_run_that_mujoco_restarts_stops_until_it_is_reset_or_rewound) {
+  Error error;
+  Sim* sim = sim_file("models/bench/knee.xml");
+  mjData* d = sim->d;
+  mjtNum* start = state_of(sim->m, d);
+  mjtNum* const causes[] = {d->qpos, d->qvel, d->qfrc_applied};
+  for (int i = 0; i < 2 * COUNT_OF(causes); i++) {
+    for (int steps = 0; steps < 20; steps++) mj_step(sim->m, d);
+    *causes[i / 2] = 1e30;
+    for (int again = 0; again < 2; again++) {
+      assert_false(model_guard(step_once, sim, &error));
+      assert_contains(error.text, "the physics diverged");
+    }
+    if (i % 2) mj_resetData(sim->m, d);
+    if (i % 2 == 0) mj_setState(sim->m, d, start, mjSTATE_INTEGRATION);
+    assert_true(model_guard(step_once, sim, &error));
+  }
+  free(start);
+  sim_free(sim);
+}
+
 TEST(ctrlrange_and_disabling_apply_and_qpos_edits_wind_no_spring) {
   Sim* sim = sim_rig((Rig){.drive = "rotor_inertia=0.5 stiffness=1000 damping=10",
                            .actuator = "actdim='2' ctrlrange='-1 2' group='3'"});
@@ -213,7 +270,9 @@ TEST(ctrlrange_and_disabling_apply_and_qpos_edits_wind_no_spring) {
 
 RUN_TESTS(CASE(robots_attached_with_prefixes_each_work),
           CASE(a_spec_copy_and_an_xml_round_trip_keep_the_wiring),
-          CASE(a_thousand_loads_leak_nothing), CASE(a_state_from_other_firmware_is_refused),
+          CASE(a_thousand_loads_leak_nothing), CASE(distinct_models_and_refused_ones_leak_nothing),
+          CASE(a_run_that_mujoco_restarts_stops_until_it_is_reset_or_rewound),
+          CASE(a_state_from_other_firmware_is_refused),
           CASE(a_model_that_meets_larger_firmware_is_refused),
           CASE(options_changed_while_running_are_followed_or_refused),
           CASE(ctrlrange_and_disabling_apply_and_qpos_edits_wind_no_spring))

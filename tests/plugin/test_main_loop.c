@@ -94,8 +94,7 @@ TEST(printf_and_what_goes_wrong_show_with_board_and_time) {
       {"0", "0.0250 s  b: 100 at 25.00 ms\n", "0.2500 s  b: 1000 at 250.00 ms\n"},
       {"6", "in tick 5, at 0.005 s: its stack overflowed", "in use_too_much_stack"},
       {"7", "at 0.005 s: assert(way != 7) failed\n  at ", "b: last words"},
-      {"8", "in tick 3, at 0.003 s: it waited outside the main loop", "in on_event"},
-      {"9", "b: ten bytes", "(976 bytes are lost"}};
+      {"8", "in tick 3, at 0.003 s: it waited outside the main loop", "in on_event"}};
   for (int i = 0; i < COUNT_OF(cases); i++) {
     char config[64];
     snprintf(config, sizeof config, "firmware=looping address=%s", cases[i][0]);

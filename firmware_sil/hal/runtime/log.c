@@ -9,6 +9,7 @@
 #include "hal/runtime/runtime.h"
 
 __attribute__((visibility("default"))) HalLog jcbsim_log;
+__attribute__((visibility("default"))) HalLongLog jcbsim_long_log;
 
 typedef struct {
   const char* format;
@@ -20,19 +21,29 @@ static bool is_console(const FILE* stream) {
   return stream == stdout || stream == stderr;
 }
 
-static void append(const char* text, size_t length) {
+static inline HalLongLog room(void) {
+  return jcbsim_long_log.text ? jcbsim_long_log
+                              : (HalLongLog){jcbsim_log.text, sizeof jcbsim_log.text};
+}
+
+// It is not inlined and calls nothing, so the host's address stays off a main loop's stack.
+__attribute__((noinline)) static void append(const char* text, size_t length) {
+  const HalLongLog log = room();
   for (size_t i = 0; i < length; i++, jcbsim_log.length++) {
-    if (jcbsim_log.length < sizeof jcbsim_log.text) jcbsim_log.text[jcbsim_log.length] = text[i];
+    if (jcbsim_log.length < log.size) log.text[jcbsim_log.length] = text[i];
   }
 }
 
+// vsnprintf ends what it writes with a NUL, so a text that fills the room counts as one too long.
 static void print(void* argument) {
   Print* job = argument;
-  char text[sizeof jcbsim_log.text + 1];
+  const HalLongLog log = room();
+  const uint64_t used = jcbsim_log.length < log.size ? jcbsim_log.length : log.size;
   // NOLINTNEXTLINE(clang-analyzer-security.VAList): __wrap_vprintf has copied it
-  job->length = vsnprintf(text, sizeof text, job->format, job->values);
-  if (job->length < 0) return;
-  append(text, (size_t)job->length < sizeof text ? (size_t)job->length : sizeof text);
+  job->length = vsnprintf(log.text + used, log.size - used, job->format, job->values);
+  if (job->length <= 0) return;
+  jcbsim_log.length += (uint64_t)job->length;
+  jcbsim_log.length += jcbsim_log.length == log.size;
 }
 
 _Noreturn void hal_stop(const char* reason) {

@@ -42,22 +42,28 @@ static void start(void) {
   leave();
 }
 
-// What other boards and other runs left on the stack must not show in the gaps of new frames.
-static void clear_unused_stack(void) {
+// What other boards and other runs left on the stack must not show in the gaps of new frames. The
+// pattern is gcc's for an uninitialised local, since zero would hide that bug.
+static void fill_unused_stack(uint8_t byte) {
 #ifdef __linux__
   uint8_t* bottom = jcbsim_main.stack + HAL_STACK_GUARD;
   uint8_t* used = *stack_pointer() ? *stack_pointer() : (void*)stack_pointer();
   if (__asan_unpoison_memory_region) {
     __asan_unpoison_memory_region(bottom, jcbsim_main.stack_size - HAL_STACK_GUARD);
   }
-  memset(bottom, 0, (size_t)(used - bottom));
+  memset(bottom, byte, (size_t)(used - bottom));
+#else
+  (void)byte;
 #endif
 }
 
 void hal_main_run(void) {
   if (core()->time_ns < hal_loop.not_before_ns) return;
-  clear_unused_stack();
-  if (!*stack_pointer()) *stack_pointer() = hal_first_frame((void*)(stack_pointer() - 1), start);
+  if (!*stack_pointer()) {
+    fill_unused_stack(0);
+    *stack_pointer() = hal_first_frame((void*)(stack_pointer() - 1), start);
+  }
+  fill_unused_stack(0xFE);
   core()->wake_at_ns = 0;
   hal_loop.blocks = 0;
   for (;;) {
