@@ -1,6 +1,5 @@
 #include "runner/model/files.h"
 
-#include <ctype.h>
 #include <fcntl.h>
 #include <glob.h>
 #include <limits.h>
@@ -11,65 +10,11 @@
 #include <xxhash.h>
 
 #include "plugin/base/memory.h"
-#include "runner/base/discover.h"
 
 typedef struct {
   int size;
   char bytes[];  // with a zero after them
 } Content;
-
-//---------------------------------- What MuJoCo keeps quiet about ---------------------------------
-
-// The next tag at or after `at` that is no comment, or NULL.
-static const char* next_tag(const char* at) {
-  at = strchr(at, '<');
-  while (at && !strncmp(at, "<!--", 4)) {
-    at = strstr(at + 4, "-->");
-    at = at ? strchr(at, '<') : NULL;
-  }
-  return at;
-}
-
-static bool is_tag(const char* tag, const char* name) {
-  return !strncmp(tag + 1, name, strlen(name)) && isspace((unsigned char)tag[1 + strlen(name)]);
-}
-
-// Whether a tag has children and names an instance.
-static bool opens_reference(const char* tag) {
-  bool refers = false;
-  const char* at = tag;
-  for (; *at && *at != '>'; at++) {
-    if (isspace((unsigned char)*at) && !strncmp(at + 1, "instance", strlen("instance"))) {
-      refers = true;
-    }
-    const char* closing = *at == '"' || *at == '\'' ? strchr(at + 1, *at) : NULL;
-    if (closing) at = closing;
-  }
-  return refers && at[-1] != '/';
-}
-
-static bool check_xml(const char* path, const Content* content, Error* error) {
-  const char* text = content->bytes;
-  if (strlen(text) < 4 && content->size > 4) {
-    return FAIL(error,
-                "%s: its encoding is UTF-16 or UTF-32, which MuJoCo cannot read; save it as "
-                "UTF-8",
-                path);
-  }
-  for (const char* tag = next_tag(text); tag; tag = next_tag(tag + 1)) {
-    const char* child = is_tag(tag, "plugin") && opens_reference(tag) ? next_tag(tag + 1) : NULL;
-    if (!child || !is_tag(child, "config")) continue;
-    int line = 1;
-    for (const char* at = text; at < child; at++) line += *at == '\n';
-    return FAIL(error,
-                "%s:%d: MuJoCo ignores a <config> beside instance=; move it into the <instance>, "
-                "or give this element an instance of its own",
-                path, line);
-  }
-  return true;
-}
-
-//---------------------------------- The provider --------------------------------------------------
 
 static Content* read_whole(const char* path) {
   struct stat status;
@@ -90,23 +35,27 @@ static int open_file(mjResource* resource) {
   ModelFiles* files = resource->provider->data;
   Content* content = read_whole(resource->name);
   if (!content) return 0;
-  resource->data = content;
   const char* name = strrchr(resource->name, '/');
   pthread_mutex_lock(&files->lock);
   const bool main_file = !files->hash;
   files->hash += XXH3_64bits_withSeed(content->bytes, (size_t)content->size,
                                       main_file ? 0 : XXH3_64bits(name, strlen(name)));
-  if (!*files->problem.text && (main_file || path_is_model(name))) {
-    check_xml(resource->name, content, &files->problem);
-  }
   pthread_mutex_unlock(&files->lock);
+  resource->data = content;
   return 1;
 }
 
+// MuJoCo may open a file twice, but reads it once. It must not go on to parse what would crash it.
 static int read_file(mjResource* resource, const void** buffer) {
+  ModelFiles* files = resource->provider->data;
   const Content* content = resource->data;
+  pthread_mutex_lock(&files->lock);
+  const bool sound =
+      !*files->problem.text && pitfalls_check_file(&files->pitfalls, resource->name, content->bytes,
+                                                   (size_t)content->size, &files->problem);
+  pthread_mutex_unlock(&files->lock);
   *buffer = content->bytes;
-  return content->size;
+  return sound ? content->size : -1;
 }
 
 static void close_file(mjResource* resource) {
@@ -138,4 +87,5 @@ void model_files_open(ModelFiles* files) {
 
 void model_files_close(ModelFiles* files) {
   mj_deleteVFS(&files->vfs);
+  pitfalls_free(&files->pitfalls);
 }

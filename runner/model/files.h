@@ -1,5 +1,5 @@
 // The files that MuJoCo reads for a model: its MJCF, includes and assets. MuJoCo reads them through
-// this, which hashes them, and looks for what MuJoCo would silently ignore or refuse with no cause.
+// this, which hashes them, and looks for pitfalls in them.
 #ifndef JCBSIM_RUNNER_MODEL_FILES_H_
 #define JCBSIM_RUNNER_MODEL_FILES_H_
 
@@ -8,14 +8,15 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "plugin/base/error.h"
+#include "runner/model/pitfalls.h"
 
 typedef struct {
   mjVFS vfs;  // for mj_parseXML and mj_compile
   mjpResourceProvider provider;
   pthread_mutex_t lock;  // MuJoCo reads meshes on several threads
   uint64_t hash;         // of the contents, whatever their folders
-  Error problem;         // the first, or empty
+  Pitfalls pitfalls;
+  Error problem;  // the first, or empty
 } ModelFiles;
 
 // `files` must not move in between. It sees only absolute paths.

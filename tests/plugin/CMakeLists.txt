@@ -2,6 +2,7 @@ foreach(name gear motor sensors board bus refusals state hosting crashes main_lo
     faults shortcuts)
   add_sim_test(${name})
 endforeach()
+add_sim_test(ram)
 add_scenario_test(bench_scenarios scenes/bench)
 provokes_load_errors(refusals)
 
@@ -12,6 +13,13 @@ foreach(image looping_preempted looping_preempted_lto)
   add_dependencies(test_main_loop ${image})
 endforeach()
 set_target_properties(looping_preempted_lto PROPERTIES INTERPROCEDURAL_OPTIMIZATION ${JCBSIM_HAS_LTO})
+
+jcbsim_add_firmware(pointers ../images/pointers.c)
+jcbsim_add_firmware(talkative ../images/talkative.c)
+add_dependencies(test_ram pointers talkative)
+
+add_sim_test(signal_chains)
+add_sim_test(pitfalls)
 
 # gcc's sanitizer runtimes and gcov.
 if(CMAKE_C_COMPILER_ID STREQUAL GNU)
