@@ -5,19 +5,21 @@
 #include <string.h>
 
 #include "plugin/base/memory.h"
+#include "runner/run/snapshot_upgrade.h"
 
 typedef struct {
   Snapshot* out;       // when saving
   const Snapshot* in;  // when restoring
   size_t at;
   bool broken;
+  int format;
 } Archive;
 
 // Where the next `size` bytes are; NULL, when restoring, if there are not so many.
 static uint8_t* claim(Archive* archive, size_t size) {
   Snapshot* out = archive->out;
   if (out && (!out->bytes || archive->at + size > out->capacity)) {
-    out->capacity = archive->at + size + 2048;
+    out->capacity = (archive->at + size) * 9 / 8 + 2048;
     uint8_t* larger = allocate(out->capacity, 1);
     if (out->bytes) memcpy(larger, out->bytes, archive->at);
     free(out->bytes);
@@ -48,17 +50,66 @@ static void expect(Archive* archive, int64_t own) {
   if (transfer_count(archive, own, own) != own) archive->broken = true;
 }
 
+static void expect_text(Archive* archive, const char* own) {
+  const size_t length = strlen(own);
+  expect(archive, (int64_t)length);
+  uint8_t* place = claim(archive, length);
+  if (place && archive->out)
+    memcpy(place, own, length);  // NOLINT(bugprone-not-null-terminated-result)
+  archive->broken |= place && memcmp(place, own, length) != 0;
+}
+
+// What has grown since it was saved gets zeros at its end.
+static void transfer_growing(Archive* archive, mjtNum* numbers, int count) {
+  const int64_t saved = transfer_count(archive, count, count);
+  transfer(archive, numbers, (size_t)saved * sizeof *numbers);
+  if (archive->in) mju_zero(numbers + saved, count - (int)saved);
+}
+
+// When a type's version rises, the migration of its earlier states goes here.
+static void transfer_device(Archive* archive, const Model* model, int index) {
+  const JcbsimDevice device = jcbsim_device(model->m, model->d, index);
+  const JcbsimState state = jcbsim_state(model->m, model->d, index);
+  expect_text(archive, index == JCBSIM_SHARED ? "" : device.name);
+  expect_text(archive, index == JCBSIM_SHARED ? "" : device.type->name);
+  expect(archive, state.version);
+  transfer_growing(archive, model->d->plugin_state + state.start, state.fixed);
+  transfer_growing(archive, model->d->plugin_state + state.start + state.fixed, state.variable);
+}
+
+static void transfer_plugins(Archive* archive, const Model* model) {
+  const mjModel* m = model->m;
+  const int count = jcbsim_device_count(m, model->d);
+  expect(archive, count);
+  for (int i = JCBSIM_SHARED; i < count; i++) transfer_device(archive, model, i);
+  for (int i = 0; i < m->nplugin; i++) {
+    if (!strncmp(mjp_getPluginAtSlot(m->plugin[i])->name, "jcbsim.", strlen("jcbsim."))) continue;
+    expect(archive, m->plugin_statenum[i]);
+    transfer(archive, model->d->plugin_state + m->plugin_stateadr[i],
+             (size_t)m->plugin_statenum[i] * sizeof(mjtNum));
+  }
+}
+
+// Before format 3 the plugins' state was the end of MuJoCo's, and counted with it.
 static void transfer_physics(Archive* archive, const Model* model) {
-  const size_t count = (size_t)mj_stateSize(model->m, mjSTATE_INTEGRATION);
-  mjtNum* state = allocate(count, sizeof *state);
-  expect(archive, (int64_t)count);
-  if (archive->out) mj_getState(model->m, model->d, state, mjSTATE_INTEGRATION);
-  transfer(archive, state, count * sizeof *state);
+  static const int PARTS = mjSTATE_INTEGRATION & ~mjSTATE_PLUGIN;
+  const int64_t count = mj_stateSize(model->m, PARTS);
+  const int64_t block = transfer_count(archive, count, INT32_MAX) - count;
+  archive->broken |= archive->format < 3 ? block < 0 : block != 0;
+  mjtNum* state = allocate((size_t)count, sizeof *state);
+  if (archive->out) mj_getState(model->m, model->d, state, PARTS);
+  transfer(archive, state, (size_t)count * sizeof *state);
   if (archive->in && !archive->broken) {
-    mj_setState(model->m, model->d, state, mjSTATE_INTEGRATION);
+    mj_setState(model->m, model->d, state, PARTS);
     memset(model->d->warning, 0, sizeof model->d->warning);
   }
   free(state);
+  if (archive->format >= 3) {
+    transfer_plugins(archive, model);
+  } else if (!archive->broken) {
+    const uint8_t* bytes = claim(archive, (size_t)block * sizeof(mjtNum));
+    archive->broken = !bytes || !snapshot_upgrade(model, bytes, block);
+  }
 }
 
 static void transfer_event(Archive* archive, Events* events, Event* event) {
@@ -184,13 +235,17 @@ static void transfer_run(Archive* archive, Run* run) {
 }
 
 void snapshot_save(Snapshot* snapshot, Run* run) {
-  Archive archive = {.out = snapshot};
+  Archive archive = {.out = snapshot, .format = SNAPSHOT_FORMAT};
   transfer_run(&archive, run);
   snapshot->size = archive.at;
 }
 
 bool snapshot_restore(Run* run, const Snapshot* snapshot) {
-  Archive archive = {.in = snapshot};
+  return snapshot_restore_format(run, snapshot, SNAPSHOT_FORMAT);
+}
+
+bool snapshot_restore_format(Run* run, const Snapshot* snapshot, int format) {
+  Archive archive = {.in = snapshot, .format = format};
   run->model.d->pstack = run->model.d->pbase = 0;  // a crash leaves a frame open
   transfer_run(&archive, run);
   if (archive.broken || archive.at != snapshot->size) return false;

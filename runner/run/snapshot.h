@@ -4,6 +4,9 @@
 
 #include "runner/run/run.h"
 
+// Format 3 has each device's state under its name, with its type's version.
+enum { SNAPSHOT_FORMAT = 3 };
+
 // All zero is empty. It holds no pointers into the run.
 typedef struct {
   uint8_t* bytes;
@@ -17,6 +20,9 @@ void snapshot_save(Snapshot* snapshot, Run* run);
 // and firmware. Signals are valid afterwards. False if it does not fit, and then the run is of no
 // more use. Call it within model_guard.
 bool snapshot_restore(Run* run, const Snapshot* snapshot);
+
+// The same for one that was saved in this format, which may be an earlier one.
+bool snapshot_restore_format(Run* run, const Snapshot* snapshot, int format);
 
 void snapshot_free(Snapshot* snapshot);
 

@@ -4,28 +4,32 @@
 
 #include "runner/base/container.h"
 #include "runner/base/json.h"
+#include "runner/run/identity.h"
 #include "runner/run/snapshot.h"
+#include "runner/run/snapshot_upgrade.h"
 
-static const ContainerType TYPE = {"JCBSNAP\n", 2, "a snapshot",
+static const ContainerType TYPE = {"JCBSNAP\n", SNAPSHOT_FORMAT, "a snapshot",
                                    "jcbsim run --until T --save FILE"};
 
-static json_t* describe(const Run* run) {
+static json_t* describe(const Run* run, int format) {
   const Model* model = &run->model;
   json_t* images = json_object();
   for (int i = 0; i < jcbsim_device_count(model->m, model->d); i++) {
     JcbsimBoard board;
     if (!jcbsim_board(&board, model->m, model->d, i)) continue;
-    json_object_set_new(images, board.firmware, json_hash(board.hash));
+    json_object_set_new(images, board.firmware,
+                        json_hash(format < 3 ? snapshot_upgrade_hash(&board) : board.hash));
   }
-  return json_pack("{so sI sf so so}", "scenario", json_text(run->scenario.where.file), "seed",
-                   (json_int_t)run->seed, "time", (double)run->time_ns / 1e9, "simulator",
+  return json_pack("{si so sI sf so so so}", "format", format, "scenario",
+                   json_text(run->scenario.where.file), "seed", (json_int_t)run->seed, "time",
+                   (double)run->time_ns / 1e9, "simulator",
                    json_sprintf("jcbsim %s with MuJoCo %s", JCBSIM_VERSION, mj_versionString()),
-                   "images", images);
+                   "images", images, "inputs", json_hash(run_state_identity(run)));
 }
 
 bool snapshot_write(Run* run, const char* path, Error* error) {
   ContainerWriter writer;
-  json_t* header = describe(run);
+  json_t* header = describe(run, SNAPSHOT_FORMAT);
   const bool created = container_create(&writer, &TYPE, path, header, error);
   json_decref(header);
   if (!created) return false;
@@ -37,9 +41,13 @@ bool snapshot_write(Run* run, const char* path, Error* error) {
 }
 
 static bool check_origin(const json_t* saved, const json_t* own, Error* error) {
-  if (strcmp(text_of(saved, "simulator"), text_of(own, "simulator")) != 0) {
-    return FAIL(error, "it was made by %s; use that, or rerun with --until",
-                text_of(saved, "simulator"));
+  // Formats 1 and 2 do not say what their inputs were.
+  const json_t* inputs = json_object_get(saved, "inputs");
+  if (inputs && !json_equal(inputs, json_object_get(own, "inputs"))) {
+    return FAIL(error,
+                "it has another model, or other events or checks, settings or log; it was made "
+                "from %s: undo the change, or rerun with --until %.9g",
+                text_of(saved, "scenario"), number_of(saved, "time"));
   }
   const char* name = NULL;
   const json_t* hash = NULL;
@@ -55,21 +63,31 @@ static bool check_origin(const json_t* saved, const json_t* own, Error* error) {
          FAIL(error, "it is of another seed; add --seed %.0f", number_of(saved, "seed"));
 }
 
+// The last sample of a run is the first at or after its duration.
+static bool check_duration(Run* run, const json_t* saved, Error* error) {
+  if (run->sampled_ns >= run->duration_ns + run->step_ns) {
+    return FAIL(error, "it is of %.9g s, and the run ends at %.9g s; give a longer duration",
+                number_of(saved, "time"), (double)run->duration_ns / 1e9);
+  }
+  run->complete &= run->time_ns >= run->duration_ns;
+  return true;
+}
+
 bool snapshot_read(Run* run, const char* path, Error* error) {
   Container file;
   bool ok = container_open(&file, &TYPE, path, error);
   if (ok) {
-    json_t* own = describe(run);
+    // Formats 1 and 2 have the same body, and do not name themselves in the header.
+    const int format = json_object_get(file.header, "format") ? SNAPSHOT_FORMAT : 2;
+    json_t* own = describe(run, format);
     ok = check_origin(file.header, own, error) &&
-         (snapshot_restore(run, &(Snapshot){file.body, file.size, 0}) ||
-          FAIL(error, "it has another model, or other events or checks; it was made from %s",
-               text_of(file.header, "scenario")));
+         (snapshot_restore_format(run, &(Snapshot){file.body, file.size, 0}, format) ||
+          FAIL(error, "it has another model, or other events or checks; it was made from %s by %s",
+               text_of(file.header, "scenario"), text_of(file.header, "simulator"))) &&
+         check_duration(run, file.header, error);
     if (!ok) error_prefix(error, "%s", path);
     json_decref(own);
   }
   container_close(&file);
-
-  // The duration may have been made longer.
-  run->complete &= run->time_ns >= run->duration_ns;
   return ok;
 }

@@ -88,6 +88,39 @@ TEST(a_finished_run_that_is_made_longer_equals_a_straight_one) {
   assert_int_equal(shell("grep -q trajectory_hash straight && cmp resumed straight")->status, 0);
 }
 
-RUN_TESTS(CASE(any_snapshot_in_any_order_ends_in_the_same_result),
+TEST(a_snapshot_is_refused_by_edited_inputs_but_not_by_another_folder_or_duration) {
+  static const char* const edits[][2] = {
+      {"sed -i 's/0.5/0.6/' part.xml", ""},
+      {"sed -i 's/<mujoco>/&<option gravity=\"0 0 -1\"\\/>/' top.xml", ""},
+      {"sed -i 's/20 deg/21 deg/' a.yaml", ""},
+      {"sed -i 's/below: 1}/below: 2}/' a.yaml", ""},
+      {"sed -i 's/^1,1/1,2/' log.csv", ""},
+      {"true", "--set gearmotor.coulomb_friction=1"}};
+  shell("mkdir first; cp -rL models/bench first/");
+  write_file("first/part.xml", "<mujoco><custom><numeric name='n' data='0.5'/></custom></mujoco>");
+  write_file("first/top.xml",
+             "<mujoco><include file='bench/hip.xml'/><include file='part.xml'/></mujoco>");
+  write_file("first/log.csv", "time [s],a\n0,0\n1,1\n");
+  write_file(
+      "first/a.yaml",
+      "model: top.xml\nduration: 0.2\nlog: log.csv\ncolumns: [{name: a, matches: hip/angle}]\n"
+      "events: [{at: 0.05, ctrl: {hip: 20 deg}}]\n"
+      "checks: [{signal: hip/angle, metric: max, below: 1}]\n");
+  const Output* saved = jcbsim("run first/a.yaml --until 0.1s --save snap");
+  require(saved->status == 0, saved->err);
+  for (int i = 0; i < COUNT_OF(edits); i++) {
+    expect_refusal(shell("rm -rf edited; cp -r first edited; cd edited; %s; "
+                         "jcbsim run a.yaml --resume ../snap %s",
+                         edits[i][0], edits[i][1]),
+                   "it has another model");
+  }
+  shell("mv first moved; sed -i 's/duration: 0.2/duration: 0.3/' moved/a.yaml");
+  assert_int_equal(jcbsim("run moved/a.yaml --resume snap")->status, 0);
+  expect_refusal(jcbsim("run moved/a.yaml --resume snap --set duration=80ms"),
+                 "give a longer duration");
+}
+
+RUN_TESTS(CASE(a_snapshot_is_refused_by_edited_inputs_but_not_by_another_folder_or_duration),
+          CASE(any_snapshot_in_any_order_ends_in_the_same_result),
           CASE(a_snapshot_that_is_cut_short_or_of_another_scenario_is_refused),
           CASE(a_finished_run_that_is_made_longer_equals_a_straight_one))
