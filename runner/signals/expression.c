@@ -67,6 +67,7 @@ static const Function operators[][7] = {
 };
 
 static const Function negation = {"-", 1, UNIT_KEPT, negate};
+static const Function scaling = {"*", 2, UNIT_LOST, multiply};
 
 static const Function functions[] = {
     {"abs", 1, UNIT_KEPT, absolute}, {"min", 2, UNIT_KEPT, fmin},
@@ -76,6 +77,9 @@ static const Function functions[] = {
     {"ramp", 1, UNIT_LOST, ramp},    {"quintic", 1, UNIT_LOST, quintic},
 };
 
+// What the last operand was: 2, or pi or (1 + 2), or 2 deg.
+typedef enum { LAST_OTHER, LAST_BARE, LAST_WORKED_OUT, LAST_WITH_UNIT } Last;
+
 typedef struct {
   Expression* out;
   Signals* signals;
@@ -83,7 +87,9 @@ typedef struct {
   const char* at;
   int depth;
   bool filtered;
-  int calls;  // of functions and filters, around the present place
+  int calls;        // of functions and filters, around the present place
+  int dimensioned;  // units and signals so far
+  Last last;
 } Parser;
 
 static bool parse_level(Unit* unit, Parser* parser, int level);
@@ -162,28 +168,50 @@ static bool has_separator(const Parser* parser, const char* end) {
   return *end && strchr(parser->calls ? " '_" : " '_,", *end) && isdigit((unsigned char)end[1]);
 }
 
+// Leaves the unit unknown if none follows.
+static bool parse_unit(Unit* unit, Parser* parser) {
+  parser->at += strspn(parser->at, " \t");
+  *unit = (Unit){0};
+  if ((!starts_word(*parser->at) || starts_logic(parser->at)) && *parser->at != '%') return true;
+  size_t length = word_length(parser->at, "%./^");
+  while (parser->at[length] == ' ' && starts_word(parser->at[length + 1]) &&
+         !starts_logic(parser->at + length + 1)) {
+    length += 1 + word_length(parser->at + length + 1, "./^");
+  }
+  if (!unit_parse(unit, parser->at, length)) return unknown_unit(parser, length);
+  parser->at += length;
+  parser->dimensioned++;
+  return true;
+}
+
 static bool parse_number(Unit* unit, Parser* parser) {
   char* end = NULL;
-  double number = strtod(parser->at, &end);
+  const double number = strtod(parser->at, &end);
   if (end == parser->at) return unexpected(parser, "a number");
   if (has_separator(parser, end)) {
     return FAIL(parser->error, "%s in a number; write a decimal point, and no separators",
                 *end == ',' ? "a comma" : "a separator");
   }
   if (!isfinite(number)) return FAIL(parser->error, "the number is not finite; give a smaller one");
-  parser->at = end + strspn(end, " \t");
-  *unit = (Unit){0};
-  if ((starts_word(*parser->at) && !starts_logic(parser->at)) || *parser->at == '%') {
-    size_t length = word_length(parser->at, "%./^");
-    while (parser->at[length] == ' ' && starts_word(parser->at[length + 1]) &&
-           !starts_logic(parser->at + length + 1)) {
-      length += 1 + word_length(parser->at + length + 1, "./^");
-    }
-    if (!unit_parse(unit, parser->at, length)) return unknown_unit(parser, length);
-    parser->at += length;
-    number *= unit->scale;
-  }
-  emit(parser, (Operation){.number = number});
+  parser->at = end;
+  if (!parse_unit(unit, parser)) return false;
+  emit(parser, (Operation){.number = unit->known ? number * unit->scale : number});
+  parser->last = unit->known ? LAST_WITH_UNIT : number != 0 ? LAST_BARE : LAST_OTHER;
+  return true;
+}
+
+// Bare numbers in brackets may have a unit after them, as in (1/2) deg.
+static bool parse_brackets(Unit* unit, Parser* parser) {
+  const int dimensioned = parser->dimensioned;
+  if (!parse_level(unit, parser, 0)) return false;
+  if (!take(parser, ")")) return unexpected(parser, "')'");
+  parser->last = LAST_OTHER;
+  if (parser->dimensioned != dimensioned) return true;
+  if (!parse_unit(unit, parser)) return false;
+  parser->last = unit->known ? LAST_WITH_UNIT : LAST_WORKED_OUT;
+  if (!unit->known) return true;
+  emit(parser, (Operation){.number = unit->scale});
+  emit(parser, (Operation){.function = &scaling});
   return true;
 }
 
@@ -253,7 +281,7 @@ static bool parse_call(Unit* unit, Parser* parser, const char* name) {
   return false;
 }
 
-static bool use_signal(Unit* unit, const Parser* parser, const char* name) {
+static bool use_signal(Unit* unit, Parser* parser, const char* name) {
   const Signal* signal = NULL;
   if (parser->signals) {
     signal = signals_require(parser->signals, name, parser->error);
@@ -265,13 +293,15 @@ static bool use_signal(Unit* unit, const Parser* parser, const char* name) {
   }
   if (!signal) return false;
   *unit = unit_named(signal->unit);
+  parser->dimensioned++;
   emit(parser, (Operation){.signal = signal});
   return true;
 }
 
 // A function, pi, or a signal, whose name may stand in single quotes.
 static bool parse_name(Unit* unit, Parser* parser, bool quoted) {
-  const size_t length = quoted ? strcspn(parser->at, "'") : word_length(parser->at, "./:[]");
+  size_t length = quoted ? strcspn(parser->at, "'") : word_length(parser->at, "./:[]#");
+  if (!quoted && !strncmp(parser->at, "pi/", 3) && !starts_word(parser->at[3])) length = 2;
   char* name = format_text("%.*s", (int)length, parser->at);
   bool ok = true;
   parser->at += length;
@@ -287,6 +317,7 @@ static bool parse_name(Unit* unit, Parser* parser, bool quoted) {
   } else {
     ok = use_signal(unit, parser, name);
   }
+  parser->last = !quoted && !strcmp(name, "pi") ? LAST_WORKED_OUT : LAST_OTHER;
   free(name);
   return ok;
 }
@@ -298,7 +329,7 @@ static bool parse_operand(Unit* unit, Parser* parser) {
   } else if (take(parser, "-") || take(parser, "−") || take(parser, "\u2013")) {
     ok = parse_operand(unit, parser) && apply(unit, &(Unit){0}, &negation, parser);
   } else if (take(parser, "(")) {
-    ok = parse_level(unit, parser, 0) && (take(parser, ")") || unexpected(parser, "')'"));
+    ok = parse_brackets(unit, parser);
   } else if (take(parser, "'")) {
     ok = parse_name(unit, parser, true);
   } else if (starts_word(*parser->at)) {
@@ -310,7 +341,28 @@ static bool parse_operand(Unit* unit, Parser* parser) {
   return ok;
 }
 
+// People mean the unit of 1/2 deg or 90 - 5 deg for the whole, and that of 1 / 20 ms for the last
+// number. 2 * pi / 20 ms and 1 + 5% can mean only one thing.
+static bool check_unit_reach(const Parser* parser, const Function* function, Last before,
+                             const Unit* right) {
+  if (parser->last != LAST_WITH_UNIT || !right->known || right->scale == 1) return true;
+  const Unit second = unit_named("s");
+  const Unit share = unit_named("1");
+  const bool is_bare = before == LAST_BARE;
+  if (function->apply == divide &&
+      (is_bare || (before == LAST_WORKED_OUT && !units_agree(right, &second)))) {
+    return FAIL(parser->error,
+                "'%s' may belong to the fraction or to its divisor; write (a / b) %s or a / (b %s)",
+                right->text, right->text, right->text);
+  }
+  return function->rule != UNIT_KEPT || !is_bare || units_agree(right, &share) ||
+         FAIL(parser->error,
+              "'%s' may belong to both sides of the '%s' or to one; give each its unit",
+              right->text, function->name);
+}
+
 static bool parse_level(Unit* unit, Parser* parser, int level) {
+  const int dimensioned = parser->dimensioned;
   if (level == COUNT_OF(operators)) return parse_operand(unit, parser);
   if (!parse_level(unit, parser, level + 1)) return false;
   for (bool again = false;; again = true) {
@@ -321,14 +373,19 @@ static bool parse_level(Unit* unit, Parser* parser, int level) {
       return FAIL(parser->error, "comparisons do not chain; write (a < x) * (x < b) for both");
     }
     Unit right = {0};
-    if (!parse_level(&right, parser, level + 1) || !apply(unit, &right, function, parser))
+    const bool mixed_sum = function->rule == UNIT_KEPT && parser->dimensioned != dimensioned;
+    const Last before = mixed_sum ? LAST_OTHER : parser->last;
+    if (!parse_level(&right, parser, level + 1) ||
+        !check_unit_reach(parser, function, before, &right) ||
+        !apply(unit, &right, function, parser)) {
       return false;
+    }
   }
 }
 
 static bool compile(Expression* expression, const Source* source, Signals* signals, bool filtered,
                     Error* error) {
-  Parser parser = {expression, signals, error, source->text, 0, filtered, 0};
+  Parser parser = {expression, signals, error, source->text, 0, filtered, 0, 0, LAST_OTHER};
   *expression = (Expression){.signals = signals};
 
   // A signal alone needs no quotes, whatever its name.
