@@ -15,24 +15,41 @@ static void print_owned(const char* before, char* text) {
   free(text);
 }
 
-static void print_variables(const json_t* variables) {
+static void print_variables(const json_t* variables, bool has_ticks) {
   const size_t count = json_array_size(variables);
-  if (!count) {
-    puts(json_is_array(variables)
-             ? "No variable differs: the change is in how this output is computed."
-             : "To see the variables that differ, add --recorded DIR: the build that made the "
-               "recording, with -g.");
-    return;
-  }
   printf("\nVariables that differ after that call, the oldest difference first:\n");
-  printf("  %10s %15s %15s  %s\n", "since tick", "recorded", "replayed", "variable");
+  printf("  %10s %15s %15s  %s\n", has_ticks ? "since tick" : "since (s)", "recorded", "replayed",
+         "variable");
   for (size_t i = 0; i < count && i < VARIABLES_SHOWN; i++) {
     const json_t* variable = json_array_get(variables, i);
-    printf("  %10.0f %15.10g %15.10g  ", number_of(variable, "since_tick"),
+    printf("  %10.10g %15.10g %15.10g  ", number_of(variable, has_ticks ? "since_tick" : "since"),
            number_of(variable, "recorded"), number_of(variable, "replayed"));
     print_line(stdout, "", text_of(variable, "name"));
   }
   if (count > VARIABLES_SHOWN) printf("  and %zu more with --json\n", count - VARIABLES_SHOWN);
+}
+
+static void print_memory(const json_t* names) {
+  const size_t count = json_array_size(names);
+  puts("\nOther memory that differs after that call, or that only one build has:");
+  for (size_t i = 0; i < count && i < VARIABLES_SHOWN; i++) {
+    print_line(stdout, "  ", json_string_value(json_array_get(names, i)));
+  }
+  if (count > VARIABLES_SHOWN) printf("  and %zu more with --json\n", count - VARIABLES_SHOWN);
+}
+
+static void print_causes(const json_t* difference) {
+  const json_t* variables = json_object_get(difference, "variables");
+  const json_t* memory = json_object_get(difference, "other_memory");
+  if (json_array_size(variables)) {
+    print_variables(variables, !json_is_null(json_object_get(difference, "tick")));
+  }
+  if (json_array_size(memory)) print_memory(memory);
+  if (json_array_size(variables) || json_array_size(memory)) return;
+  puts(json_is_array(variables)
+           ? "No variable differs: the change is in how this output is computed."
+           : "To see the variables that differ, add --recorded DIR: the build that made the "
+             "recording. Both builds need -g, and the same peripherals.");
 }
 
 static void print_replay(const json_t* replay) {
@@ -48,7 +65,7 @@ static void print_replay(const json_t* replay) {
     print_owned("\nFirst difference: ", replay_place(first));
     print_owned("  recorded  ", replay_value(first, "recorded"));
     print_owned("  replayed  ", replay_value(first, "replayed"));
-    print_variables(json_object_get(first, "variables"));
+    print_causes(first);
   }
   for (size_t i = 1; i < json_array_size(differences); i++) {
     print_owned(i == 1 ? "\nOther boards:\n  " : "  ",

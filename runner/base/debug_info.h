@@ -22,4 +22,17 @@ bool debug_info_next_unit(Dwarf_Die* root, DebugInfo* info);
 // the unit which holds it.
 Dwarf_Die debug_info_source_of(Dwarf_Die* entry);
 
+// The file's bytes for an address of the loaded image, and how many follow; NULL and 0 if it has
+// none.
+const char* debug_info_bytes_at(size_t* size, const DebugInfo* info, uint64_t address);
+
+// A function or object in the symbol table.
+typedef struct {
+  const char* name;
+  uint64_t address, size;
+} DebugSymbol;
+
+// By rising address. The caller frees the array, whose names last as long as `info`.
+DebugSymbol* debug_info_symbols(int* count, const DebugInfo* info);
+
 #endif  // JCBSIM_RUNNER_BASE_DEBUG_INFO_H_

@@ -120,10 +120,17 @@ static const char* event_name(uint32_t event) {
   return event < COUNT_OF(names) && names[event] ? names[event] : "event";
 }
 
+json_t* describe_tick(const RecordedBoard* board, int64_t tick) {
+  for (int i = 0; i < board->peripheral_count; i++) {
+    if (board->peripherals[i].kind == HAL_TIMER) return json_integer(tick);
+  }
+  return json_null();
+}
+
 json_t* describe_call(const RecordedBoard* board, const RecordedCall* call) {
-  return json_pack("{so so sf sI sI ss}", "board", json_text(board->name), "firmware",
+  return json_pack("{so so sf so sI ss}", "board", json_text(board->name), "firmware",
                    json_text(board->firmware), "time", (double)call->time_ns / 1e9, "tick",
-                   (json_int_t)call->tick, "call", (json_int_t)call->number, "event",
+                   describe_tick(board, call->tick), "call", (json_int_t)call->number, "event",
                    event_name(call->event));
 }
 

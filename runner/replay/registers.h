@@ -36,4 +36,7 @@ json_t* registers_compare(const uint8_t* io, const JcbsimPeripheral* own, const 
 // Where a call stands: its "board", "firmware", "time", "tick", "call" and "event".
 json_t* describe_call(const RecordedBoard* board, const RecordedCall* call);
 
+// A count of ticks, or null for a board without a timer.
+json_t* describe_tick(const RecordedBoard* board, int64_t tick);
+
 #endif  // JCBSIM_RUNNER_REPLAY_REGISTERS_H_

@@ -3,9 +3,11 @@
 #include <pthread.h>
 #include <stdlib.h>
 
+#include "plugin/base/hash.h"
 #include "plugin/base/memory.h"
 #include "runner/base/builds.h"
 #include "runner/base/json.h"
+#include "runner/replay/memory.h"
 #include "runner/replay/player.h"
 #include "runner/replay/registers.h"
 #include "runner/replay/variables.h"
@@ -38,8 +40,12 @@ typedef struct {
 
 //---------------------------------- Builds --------------------------------------------------------
 
+// Recordings of release 0.1 name an image by the hash of its whole file.
 static bool is_recorded_image(const Player* player, const RecordedBoard* board) {
-  return player->firmware.hash == strtoull(board->hash, NULL, 16);
+  const JcbsimFirmware* image = &player->firmware;
+  const uint64_t recorded = strtoull(board->hash, NULL, 16);
+  return recorded == image->hash ||
+         recorded == hash_bytes(HASH_START, image->file, image->file_size);
 }
 
 static bool open_lane(Replay* replay, int index, const JcbsimOptions* replayed,
@@ -52,28 +58,42 @@ static bool open_lane(Replay* replay, int index, const JcbsimOptions* replayed,
       replay->images, board->firmware,
       json_pack("{so so sb}", "path", json_text(lane->replayed.firmware.path), "hash",
                 json_hash(lane->replayed.firmware.hash), "as_recorded", same));
-  if (same) return true;
-
   const bool named = recorded->firmware_dir_count > 0;
+  if (same && !named) return true;
+
   const bool found = player_open(&lane->recorded, board, recorded, error);
-  if (found && (named || is_recorded_image(&lane->recorded, board))) {
+  const bool made_it = found && is_recorded_image(&lane->recorded, board);
+  if (found && (made_it ? !same : named)) {
     variables_open(&lane->variables, &lane->recorded.firmware, &lane->replayed.firmware);
     return true;
   }
   player_close(&lane->recorded);
-  return !named;
+  return found || !named;
 }
 
-// A folder that gives no image would pass the installed build off as the user's.
-static bool check_folders(const Replay* replay, const JcbsimOptions* options, Error* error) {
-  for (int i = 0; i < options->firmware_dir_count; i++) {
-    for (int j = 0; j < replay->recording.board_count; j++) {
-      if (build_has(options->firmware_dirs[i], replay->recording.boards[j].firmware)) return true;
+// The first folder that has an image gives it.
+static bool gives_image(const Recording* recording, const JcbsimOptions* options, int folder) {
+  for (int i = 0; i < recording->board_count; i++) {
+    int first = 0;
+    while (first <= folder &&
+           !build_has(options->firmware_dirs[first], recording->boards[i].firmware)) {
+      first++;
     }
+    if (first == folder) return true;
   }
-  return !options->firmware_dir_count ||
-         FAIL(error, "%s: it has none of the recording's images; give the folder that holds %s.so",
-              options->firmware_dirs[0], replay->recording.boards[0].firmware);
+  return false;
+}
+
+// A folder that gives no image would pass another build off as the user's.
+static bool check_folders(const Recording* recording, const JcbsimOptions* options, Error* error) {
+  for (int i = 0; i < options->firmware_dir_count; i++) {
+    if (gives_image(recording, options, i)) continue;
+    return FAIL(error,
+                "%s: it has none of the recording's images%s; give the folder that holds %s.so",
+                options->firmware_dirs[i], i ? " that an earlier folder lacks" : "",
+                recording->boards[0].firmware);
+  }
+  return true;
 }
 
 //---------------------------------- Calls ---------------------------------------------------------
@@ -83,11 +103,16 @@ static void note_difference(Lane* lane, const Recording* recording, const Record
   const RecordedBoard* board = &recording->boards[call->board];
   json_t* entry = describe_call(board, call);
   json_object_update_new(entry, difference);
-  const bool known = lane->variables.count && call->returned && !lane->replayed.misfit;
+  const bool known = lane->variables.recorded.root.member_count &&
+                     lane->variables.replayed.root.member_count && call->returned &&
+                     !lane->replayed.misfit;
   json_object_set_new(entry, "variables",
-                      known ? variables_differing(&lane->variables, lane->recorded.chip.ram,
+                      known ? variables_differing(&lane->variables, board, lane->recorded.chip.ram,
                                                   lane->replayed.chip.ram)
                             : json_null());
+  json_object_set_new(
+      entry, "other_memory",
+      known ? memory_differing(&lane->variables, &lane->recorded, &lane->replayed) : json_null());
   lane->difference = entry;
   lane->differs_at = recording->at;
 }
@@ -105,15 +130,12 @@ static bool play_call(Lane* lane, Recording* recording, const RecordedCall* call
   if (stray) {
     json_decref(stray);
     return FAIL(error,
-                "%s did not make this recording: on board '%s' it differs at tick %lld; give "
+                "%s did not make this recording: on board '%s' it differs at %.9g s; give "
                 "--recorded the build that did, or leave it out",
-                lane->recorded.firmware.path, board->name, (long long)call->tick);
+                lane->recorded.firmware.path, board->name, (double)call->time_ns / 1e9);
   }
   json_t* difference = player_play(&lane->replayed, board, call);
-  if (lane->variables.count) {
-    variables_update(&lane->variables, lane->recorded.chip.ram, lane->replayed.chip.ram,
-                     call->number, call->tick);
-  }
+  variables_update(&lane->variables, lane->recorded.chip.ram, lane->replayed.chip.ram, call);
   board->keeps_left = !lane->replayed.in_step || (both && !lane->recorded.in_step);
   if (difference) note_difference(lane, recording, call, difference);
   return true;
@@ -164,7 +186,8 @@ static bool play_all(Replay* replay, const ReplayRequest* request, Error* error)
   if (!recording_open(recording, path, error)) return false;
   if (!recording->board_count) return FAIL(error, "%s: it has no boards; record it again", path);
   replay->lanes = allocate((size_t)recording->board_count, sizeof(Lane));
-  if (!check_folders(replay, replayed, error) || !check_folders(replay, recorded, error)) {
+  if (!request->first_only &&
+      (!check_folders(recording, replayed, error) || !check_folders(recording, recorded, error))) {
     return false;
   }
   for (int i = 0; i < recording->board_count; i++) {

@@ -16,8 +16,11 @@ typedef struct {
   // Where to look for the build that made the recording. With no folders it is used only if the
   // usual places have that very image.
   JcbsimOptions recorded;
-  bool first_only;  // to stop at the first difference on any board
-  int jobs;         // threads that share the boards, unless `first_only`
+
+  // For a comparison, whose folders serve many recordings: a folder may go unused, and the replay
+  // stops at the first difference on any board.
+  bool first_only;
+  int jobs;  // threads that share the boards, unless `first_only`
 } ReplayRequest;
 
 // The JSON that docs/replay.md describes, or NULL with an error.

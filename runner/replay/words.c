@@ -10,6 +10,11 @@ enum { BYTES_SHOWN = 16 };
 
 char* replay_place(const json_t* difference) {
   const char* event = text_of(difference, "event");
+  if (json_is_null(json_object_get(difference, "tick"))) {
+    return format_text("board %s (%s), %s at %.9g s: %s", text_of(difference, "board"),
+                       text_of(difference, "firmware"), event, number_of(difference, "time"),
+                       text_of(difference, "output"));
+  }
   const bool on_tick = !strcmp(event, "timer");
   return format_text("board %s (%s), %s%stick %.0f, %.9g s: %s", text_of(difference, "board"),
                      text_of(difference, "firmware"), on_tick ? "" : event,

@@ -1,216 +1,231 @@
 #include "runner/signals/dwarf.h"
 
 #include <dwarf.h>
-#include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "plugin/base/memory.h"
-#include "runner/base/debug_info.h"
+#include "runner/signals/dwarf_types.h"
 
-enum { MAX_ELEMENTS = 4096, MAX_SCALARS = 1 << 20, MAX_DEPTH = 32 };
+enum { MAX_FOLDERS = 8 };
 
 typedef struct {
-  char* name;
-  const char* file;
-  uint64_t offset;
-  Dwarf_Die type;
+  Dwarf_Die die;
+  Piece* pieces;
+  int piece_count;
+  int order;         // in the debug information
+  int unit;          // likewise, of the unit that holds it
+  int line, column;  // of its declaration
 } Variable;
 
-typedef struct {
-  uint64_t ram_address;
-  size_t ram_size;
-  Variable* variables;
-  int variable_count;
-  Scalars scalars;
-} Walk;
+//---------------------------------- Places --------------------------------------------------------
 
-// A part of a variable.
-typedef struct {
-  const char* name;
-  uint64_t bit;   // from the start of RAM
-  uint64_t bits;  // of a bit-field; else 0
-  int depth;
-} Part;
-
-static uint64_t number_of(Dwarf_Die* die, unsigned name, uint64_t fallback) {
-  Dwarf_Attribute attribute;
-  Dwarf_Word value = 0;
-  return dwarf_formudata(dwarf_attr_integrate(die, name, &attribute), &value) ? fallback : value;
+static bool read_address(uint64_t* address, Dwarf_Attribute* location, const Dwarf_Op* operation) {
+  Dwarf_Attribute indexed;
+  *address = operation->number;
+  return operation->atom == DW_OP_addr || (operation->atom == DW_OP_addrx &&
+                                           !dwarf_getlocation_attr(location, operation, &indexed) &&
+                                           !dwarf_formaddr(&indexed, address));
 }
 
-// Through typedefs and qualifiers.
-static bool type_of(Dwarf_Die* type, Dwarf_Die* die) {
-  Dwarf_Attribute attribute;
-  return dwarf_formref_die(dwarf_attr_integrate(die, DW_AT_type, &attribute), type) &&
-         dwarf_peel_type(type, type) == 0;
+// An address alone, with an offset where globals were merged, or one bit there times a constant
+// plus another.
+static bool read_piece(Piece* piece, const DwarfReader* reader, Dwarf_Attribute* location,
+                       const Dwarf_Op* operations, size_t count) {
+  uint64_t address = 0;
+  if (!count || !read_address(&address, location, operations)) return false;
+  if (count > 1 && operations[1].atom == DW_OP_plus_uconst) {
+    address += (++operations)->number;
+    count--;
+  }
+  piece->offset = address - reader->firmware->ram_address;
+  piece->is_choice = count == 7 && operations[3].atom == DW_OP_mul &&
+                     operations[5].atom == DW_OP_plus && operations[6].atom == DW_OP_stack_value;
+  if (piece->is_choice) {
+    piece->choices[0] = dwarf_operation_constant(&operations[4]);
+    piece->choices[1] = dwarf_operation_constant(&operations[2]) + piece->choices[0];
+  }
+  return (count == 1 || piece->is_choice) && piece->offset < reader->firmware->ram_size;
 }
 
-//---------------------------------- Types ---------------------------------------------------------
-
-static void add_part(Walk* walk, Dwarf_Die* type, Part part);
-
-static void add_scalar(Walk* walk, Dwarf_Die* type, Part part) {
-  Dwarf_Die base;
-  Dwarf_Die* encoded =
-      dwarf_tag(type) == DW_TAG_enumeration_type && type_of(&base, type) ? &base : type;
-  const uint64_t encoding = number_of(encoded, DW_AT_encoding, DW_ATE_signed);
-  const uint64_t bits = part.bits ? part.bits : 8 * number_of(type, DW_AT_byte_size, 0);
-  ScalarKind kind = SCALAR_UNSIGNED;
-  if (encoding == DW_ATE_signed || encoding == DW_ATE_signed_char) kind = SCALAR_SIGNED;
-  if (encoding == DW_ATE_float) kind = SCALAR_FLOAT;
-  if (bits == 0 || part.bit % 8 + bits > 64 || (part.bit + bits + 7) / 8 > walk->ram_size ||
-      encoding == DW_ATE_complex_float || (kind == SCALAR_FLOAT && bits < 32)) {
+static void read_pieces(Variable* variable, const DwarfReader* reader) {
+  Dwarf_Attribute location;
+  Dwarf_Op* operations = NULL;
+  size_t count = 0;
+  if (!dwarf_attr(&variable->die, DW_AT_location, &location) ||
+      dwarf_getlocation(&location, &operations, &count)) {
     return;
   }
-  Scalars* list = &walk->scalars;
-  list->items = grow(list->items, list->count, sizeof(Scalar));
-  list->items[list->count++] =
-      (Scalar){format_text("%s", part.name), kind, part.bit / 8, (int)(part.bit % 8), (int)bits};
+  uint64_t bit = 0;
+  for (size_t start = 0, end = 0; start < count; start = ++end) {
+    while (end < count && operations[end].atom != DW_OP_piece) end++;
+    const uint64_t bytes = end < count ? operations[end].number : reader->firmware->ram_size;
+    Piece piece = {.bit = bit, .bits = 8 * bytes};
+    bit += piece.bits;
+    if (!read_piece(&piece, reader, &location, operations + start, end - start)) continue;
+    variable->pieces = grow(variable->pieces, variable->piece_count, sizeof piece);
+    variable->pieces[variable->piece_count++] = piece;
+  }
+  if (variable->pieces) pile_keep(reader->kept, variable->pieces);
 }
 
-// Before DWARF 4 a bit-field's place was counted from the top of its storage unit.
-static uint64_t member_bit(Dwarf_Die* member, uint64_t bits) {
-  const uint64_t start = 8 * number_of(member, DW_AT_data_member_location, 0);
-  if (!dwarf_hasattr(member, DW_AT_bit_offset))
-    return number_of(member, DW_AT_data_bit_offset, start);
-  return start + 8 * number_of(member, DW_AT_byte_size, 0) -
-         number_of(member, DW_AT_bit_offset, 0) - bits;
-}
+//---------------------------------- Names ---------------------------------------------------------
 
-static void add_members(Walk* walk, Dwarf_Die* type, Part part) {
-  Dwarf_Die member;
-  for (int more = dwarf_child(type, &member); more == 0; more = dwarf_siblingof(&member, &member)) {
-    Dwarf_Die member_type;
-    const int tag = dwarf_tag(&member);
-    if ((tag != DW_TAG_member && tag != DW_TAG_inheritance) ||
-        dwarf_hasattr(&member, DW_AT_declaration) || !type_of(&member_type, &member)) {
-      continue;
+// The bare name, and then with one more scope each time.
+static void add_scoped_names(VariableTree* tree, const char* file, int file_length,
+                             const DwarfScopes* scopes) {
+  char* tail = format_text("%s", scopes->names[0]);
+  for (int used = 1; used <= scopes->count; used++) {
+    if (used >= scopes->bare) {
+      char* name = format_text("%.*s%s%s", file_length, file, file_length ? "." : "", tail);
+      record_add_name(&tree->root, pile_keep(&tree->kept, name), used == scopes->count);
     }
-    const char* own = dwarf_diename(&member);
-    char* name = format_text("%s%s%s", part.name, own ? "." : "", own ? own : "");
-    const uint64_t bits = number_of(&member, DW_AT_bit_size, 0);
-    add_part(walk, &member_type,
-             (Part){name, part.bit + member_bit(&member, bits), bits, part.depth + 1});
-    free(name);
+    char* longer = used < scopes->count ? format_text("%s.%s", scopes->names[used], tail) : NULL;
+    free(tail);
+    tail = longer;
   }
+  free(tail);
 }
 
-// One dimension of an array of `size` bytes, and those that follow it.
-static void add_elements(Walk* walk, Dwarf_Die* element, Dwarf_Die* range, uint64_t size,
-                         Part part) {
-  const uint64_t count =
-      number_of(range, DW_AT_count, number_of(range, DW_AT_upper_bound, UINT64_MAX) + 1);
-  Dwarf_Die next;
-  const bool last = dwarf_siblingof(range, &next) != 0;
-  for (uint64_t i = 0; i < count && i < MAX_ELEMENTS && walk->scalars.count < MAX_SCALARS; i++) {
-    char* name =
-        count == 1 ? format_text("%s", part.name) : format_text("%s[%d]", part.name, (int)i);
-    const Part inner = {name, part.bit + 8 * i * (size / count), 0, part.depth + 1};
-    if (last) {
-      add_part(walk, element, inner);
-    } else {
-      add_elements(walk, element, &next, size / count, inner);
+// clang leaves a function nameless once it is inlined everywhere. The symbol of its static still
+// tells it: step.calls in C, and _ZZN4Pump4stepEiE5calls in C++, where each name follows its
+// length.
+static void recover_function(DwarfScopes* scopes, const char* symbol, Pile* kept) {
+  const char* outermost_first[MAX_SCOPES];
+  int count = 0;
+  if (!strncmp(symbol, "_ZZ", 3)) {
+    const bool nested = symbol[3] == 'N';
+    char* end = NULL;
+    for (const char* at = symbol + 3; count < (nested ? MAX_SCOPES - 1 : 1);) {
+      const size_t length = strtoul(at + strspn(at, "NKL"), &end, 10);
+      if (!length || length > strlen(end)) break;
+      at = end + length;
+      if (!strncmp(end, "_GLOBAL__N", strlen("_GLOBAL__N"))) continue;
+      outermost_first[count++] = pile_keep(kept, format_text("%.*s", (int)length, end));
     }
-    free(name);
+  } else if (strchr(symbol, '.')) {
+    outermost_first[count++] =
+        pile_keep(kept, format_text("%.*s", (int)strcspn(symbol, "."), symbol));
   }
+  if (!count) return;
+  for (int i = 0; i < count; i++) scopes->names[count - i] = outermost_first[i];
+  scopes->count = count + 1;
+  scopes->bare = 2;
 }
 
-static void add_part(Walk* walk, Dwarf_Die* type, Part part) {
-  const int tag = dwarf_tag(type);
-  Dwarf_Die element;
-  Dwarf_Die range;
-  Dwarf_Word size = 0;
-  if (part.depth > MAX_DEPTH) return;
-  if (tag == DW_TAG_base_type || tag == DW_TAG_enumeration_type) {
-    add_scalar(walk, type, part);
-  } else if (tag == DW_TAG_structure_type || tag == DW_TAG_union_type || tag == DW_TAG_class_type) {
-    add_members(walk, type, part);
-  } else if (tag == DW_TAG_array_type && type_of(&element, type) &&
-             dwarf_child(type, &range) == 0 && dwarf_aggregate_size(type, &size) == 0) {
-    add_elements(walk, &element, &range, size, part);
+static char* source_path(Dwarf_Die* die) {
+  Dwarf_Attribute attribute;
+  Dwarf_Die unit = debug_info_source_of(die);
+  const char* file = dwarf_diename(&unit);
+  const char* folder = dwarf_formstring(dwarf_attr(&unit, DW_AT_comp_dir, &attribute));
+  if (!file) file = "source";
+  return format_text("%s/%s", folder && *file != '/' ? folder : "", file);
+}
+
+static void add_names(VariableTree* tree, Dwarf_Die* die, const DwarfScopes* scopes) {
+  add_scoped_names(tree, "", 0, scopes);
+  char* path = source_path(die);
+  const char* slash = strrchr(path, '/');
+  const char* stem_end = slash + strcspn(slash, ".");
+  for (int i = 0; i <= MAX_FOLDERS && slash && slash[1] != '/'; i++) {
+    add_scoped_names(tree, slash + 1, (int)(stem_end - slash - 1), scopes);
+    add_scoped_names(tree, slash + 1, (int)strlen(slash + 1), scopes);
+    slash = memrchr(path, '/', (size_t)(slash - path));
   }
+  free(path);
 }
 
 //---------------------------------- Variables -----------------------------------------------------
 
-static bool address_of(uint64_t* address, Dwarf_Die* variable) {
-  Dwarf_Attribute location;
-  Dwarf_Attribute indexed;
-  Dwarf_Op* operations = NULL;
-  size_t count = 0;
-  if (!dwarf_attr(variable, DW_AT_location, &location) ||
-      dwarf_getlocation(&location, &operations, &count) || count != 1) {
-    return false;
-  }
-  *address = operations->number;
-  return operations->atom == DW_OP_addr ||
-         (operations->atom == DW_OP_addrx &&
-          !dwarf_getlocation_attr(&location, operations, &indexed) &&
-          !dwarf_formaddr(&indexed, address));
+// Those of a function that have no address are its locals.
+static void note_absent(VariableTree* tree, const DwarfReader* reader, Dwarf_Die* die) {
+  if (dwarf_hasattr(die, DW_AT_declaration)) return;
+  const DwarfScopes scopes = dwarf_index_scopes(&reader->index, die);
+  if (scopes.bare != 1) return;
+  tree->absent = (const char**)grow((void*)tree->absent, tree->absent_count, sizeof(char*));
+  tree->absent[tree->absent_count++] = pile_keep(&tree->kept, format_text("%s", scopes.names[0]));
 }
 
-static void add_variable(Walk* walk, Dwarf_Die* die, const char* function) {
-  Dwarf_Die source = debug_info_source_of(die);
-  Variable variable = {.file = dwarf_diename(&source)};
-  const char* name = dwarf_diename(die);
-  if (!name || !variable.file || !address_of(&variable.offset, die) ||
-      !type_of(&variable.type, die)) {
-    return;
-  }
-  variable.offset -= walk->ram_address;
-  if (variable.offset >= walk->ram_size) return;
-
-  // An inlined function describes its statics again.
-  for (int i = 0; i < walk->variable_count; i++) {
-    if (walk->variables[i].offset == variable.offset) return;
-  }
-  variable.name = format_text("%s%s%s", function ? function : "", function ? "." : "", name);
-  walk->variables = grow(walk->variables, walk->variable_count, sizeof variable);
-  walk->variables[walk->variable_count++] = variable;
+static int compare(int64_t a, int64_t b) {
+  return (a > b) - (a < b);
 }
 
-static void find_variables(Walk* walk, Dwarf_Die* scope, const char* function) {
-  Dwarf_Die die;
-  for (int more = dwarf_child(scope, &die); more == 0; more = dwarf_siblingof(&die, &die)) {
-    const int tag = dwarf_tag(&die);
-    if (tag == DW_TAG_variable) add_variable(walk, &die, function);
-    if (tag == DW_TAG_subprogram) find_variables(walk, &die, dwarf_diename(&die));
-    if (tag == DW_TAG_lexical_block || tag == DW_TAG_namespace)
-      find_variables(walk, &die, function);
-  }
+static int by_place(const void* left, const void* right) {
+  Variable a = *(const Variable*)left;
+  Variable b = *(const Variable*)right;
+  const int order = compare((int64_t)a.pieces->offset, (int64_t)b.pieces->offset);
+  return order ? order : strcmp(dwarf_diename(&a.die), dwarf_diename(&b.die));
 }
 
-static char* full_name(const Walk* walk, const Variable* variable) {
-  for (const Variable* other = walk->variables; other < walk->variables + walk->variable_count;
-       other++) {
-    if (other == variable || strcmp(other->name, variable->name) != 0) continue;
-    const char* slash = strrchr(variable->file, '/');
-    const char* file = slash ? slash + 1 : variable->file;
-    return format_text("%.*s.%s", (int)strcspn(file, "."), file, variable->name);
-  }
-  return format_text("%s", variable->name);
+static int by_place_and_order(const void* left, const void* right) {
+  const int order = by_place(left, right);
+  return order ? order : ((const Variable*)left)->order - ((const Variable*)right)->order;
 }
 
-Scalars dwarf_scalars(const void* file, size_t file_size, uint64_t ram_address, size_t ram_size) {
-  Walk walk = {.ram_address = ram_address, .ram_size = ram_size};
-  DebugInfo info = debug_info_open(file, file_size);
-  for (Dwarf_Die root; debug_info_next_unit(&root, &info);) find_variables(&walk, &root, NULL);
-  for (int i = 0; i < walk.variable_count; i++) {
-    char* name = full_name(&walk, &walk.variables[i]);
-    add_part(&walk, &walk.variables[i].type,
-             (Part){.name = name, .bit = 8 * walk.variables[i].offset});
-    free(name);
-  }
-
-  for (int i = 0; i < walk.variable_count; i++) free(walk.variables[i].name);
-  free(walk.variables);
-  debug_info_close(&info);
-  return walk.scalars;
+static int by_source(const void* left, const void* right) {
+  const Variable* a = left;
+  const Variable* b = right;
+  if (a->unit != b->unit) return compare(a->unit, b->unit);
+  if (a->line != b->line) return compare(a->line, b->line);
+  return a->column != b->column ? compare(a->column, b->column) : compare(a->order, b->order);
 }
 
-void scalars_free(Scalars* scalars) {
-  for (int i = 0; i < scalars->count; i++) free(scalars->items[i].name);
-  free(scalars->items);
-  *scalars = (Scalars){0};
+// In the order of the source, and each once: an inline function's statics are in every unit that
+// calls it. The caller frees them.
+static Variable* list_variables(int* count, VariableTree* tree, const DwarfReader* reader) {
+  const DwarfIndex* index = &reader->index;
+  Variable* variables = allocate((size_t)index->count, sizeof(Variable));
+  size_t found = 0;
+  for (int i = 0, unit = 0; i < index->count; i++) {
+    Variable variable = {.die = index->entries[i].die, .order = i};
+    unit += i > 0 && variable.die.cu != index->entries[i - 1].die.cu;
+    const char* name = dwarf_diename(&variable.die);
+    if (dwarf_tag(&variable.die) != DW_TAG_variable || !name || !*name) continue;
+    variable.unit = unit;
+    dwarf_decl_line(&variable.die, &variable.line);
+    dwarf_decl_column(&variable.die, &variable.column);
+    read_pieces(&variable, reader);
+    if (variable.pieces) {
+      variables[found++] = variable;
+    } else {
+      note_absent(tree, reader, &variable.die);
+    }
+  }
+  qsort(variables, found, sizeof(Variable), by_place_and_order);
+  *count = 0;
+  for (size_t i = 0; i < found; i++) {
+    if (!*count || by_place(&variables[*count - 1], &variables[i])) {
+      variables[(*count)++] = variables[i];
+    }
+  }
+  qsort(variables, (size_t)*count, sizeof(Variable), by_source);
+  return variables;
+}
+
+void dwarf_read_variables(VariableTree* tree, const JcbsimFirmware* firmware) {
+  *tree = (VariableTree){.root.kind = TYPE_RECORD, .ram_size = firmware->ram_size};
+  DwarfReader reader = {.firmware = firmware,
+                        .info = debug_info_open(firmware->file, firmware->file_size),
+                        .kept = &tree->kept};
+  dwarf_index_open(&reader.index, &reader.info);
+  int symbol_count = 0;
+  DebugSymbol* symbols = debug_info_symbols(&symbol_count, &reader.info);
+  int count = 0;
+  Variable* variables = list_variables(&count, tree, &reader);
+  for (Variable* variable = variables; variable < variables + count; variable++) {
+    DwarfScopes scopes = dwarf_index_scopes(&reader.index, &variable->die);
+    for (int i = 0; scopes.function_lost && i < symbol_count; i++) {
+      if (symbols[i].address != firmware->ram_address + variable->pieces->offset) continue;
+      recover_function(&scopes, symbols[i].name, &tree->kept);
+    }
+    const Type* type = dwarf_type_of(&reader, &variable->die, variable->pieces->offset);
+    record_add_member(
+        &tree->root,
+        (Member){.type = type, .pieces = variable->pieces, .piece_count = variable->piece_count});
+    add_names(tree, &variable->die, &scopes);
+  }
+  record_choose_names(&tree->root, &tree->kept);
+  free(variables);
+  free(symbols);
+  dwarf_index_close(&reader.index);
+  debug_info_close(&reader.info);
 }

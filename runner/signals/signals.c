@@ -1,27 +1,38 @@
 #include "runner/signals/signals.h"
 
+#include <search.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "plugin/base/memory.h"
 #include "plugin/base/suggest.h"
-#include "plugin/jcbsim.h"
+#include "runner/signals/firmware.h"
 
 void signals_open(Signals* signals, const mjModel* m, mjData* d) {
   *signals = (Signals){.m = m, .d = d};
-  signals->boards_read = allocate((size_t)jcbsim_device_count(m, d), sizeof(bool));
   signals_add(signals, format_text("time"), "s", &signals->time);
   signals_add_physics(signals);
   signals_add_devices(signals);
+  firmware_signals_open(signals);
+}
+
+static void leave_alone(void* signal) {
+  (void)signal;
+}
+
+static int by_name(const void* a, const void* b) {
+  return strcmp(*(const char* const*)a, *(const char* const*)b);  // a Signal starts with its name
 }
 
 void signals_close(Signals* signals) {
+  tdestroy(signals->by_name, leave_alone);
+  firmware_signals_close(signals);
   for (int i = 0; i < signals->count; i++) {
     free(signals->items[i]->name);
     free(signals->items[i]);
   }
   free((void*)signals->items);
-  free(signals->boards_read);
+  free((void*)signals->matches);
   free(signals->memory);
   *signals = (Signals){0};
 }
@@ -33,20 +44,20 @@ Signal* signals_add(Signals* signals, char* name, const char* unit, const void* 
   signal->source = source;
   signals->items = (Signal**)grow((void*)signals->items, signals->count, sizeof(Signal*));
   signals->items[signals->count++] = signal;
+  tsearch(signal, &signals->by_name, by_name);
   return signal;
 }
 
-static const Signal* find(const Signals* signals, const char* name) {
-  for (int i = 0; i < signals->count; i++) {
-    if (!strcmp(signals->items[i]->name, name)) return signals->items[i];
-  }
-  return NULL;
+const Signal* signals_find_added(const Signals* signals, const char* name) {
+  const Signal* const* found =
+      (const Signal* const*)tfind((const void*)&name, &signals->by_name, by_name);
+  return found ? *found : NULL;
 }
 
 Signal* signals_add_quantity(Signals* signals, const char* kind, const char* object,
                              const char* quantity, const char* unit, const void* source) {
   char* name = format_text("%s/%s", object, quantity);
-  if (find(signals, name)) {
+  if (signals_find_added(signals, name)) {
     free(name);
     name = format_text("%s/%s_%s", object, kind, quantity);
   }
@@ -75,38 +86,27 @@ bool pattern_matches(const char* pattern, size_t length, const char* text) {
   return pattern == end;
 }
 
-// Adds the variables of the boards that the text before the last colon names.
-static void read_boards(Signals* signals, const char* pattern) {
-  const char* colon = strrchr(pattern, ':');
-  const int count = colon ? jcbsim_device_count(signals->m, signals->d) : 0;
-  for (int i = 0; i < count; i++) {
-    const char* name = jcbsim_device(signals->m, signals->d, i).name;
-    if (signals->boards_read[i] || !pattern_matches(pattern, (size_t)(colon - pattern), name))
-      continue;
-    signals->boards_read[i] = true;
-    signals_add_firmware(signals, i);
-  }
-}
-
-// The index of an array of one element may be written, though the signal's name has none.
 const Signal* signals_find(Signals* signals, const char* name) {
-  read_boards(signals, name);
-  const Signal* signal = find(signals, name);
-  const char* index = strstr(name, "[0]");
-  if (signal || !index) return signal;
-  char* without = format_text("%.*s%s", (int)(index - name), name, index + 3);
-  signal = find(signals, without);
-  free(without);
-  return signal;
+  const Signal* signal = signals_find_added(signals, name);
+  return signal ? signal : firmware_signal(signals, name, NULL);
 }
 
 const Signal* signals_require(Signals* signals, const char* name, Error* error) {
-  const Signal* signal = signals_find(signals, name);
+  Error cause;
+  const Signal* signal = signals_find_added(signals, name);
+  if (!signal) signal = firmware_signal(signals, name, &cause);
   if (signal) return signal;
+  if (*cause.text) {
+    error_set(error, "'%s' %s", name, cause.text);
+    return NULL;
+  }
   Suggestion suggestion = {.typed = name};
   const bool variable = strchr(name, ':');
-  if (variable) read_boards(signals, "*:");
-  for (int i = 0; i < signals->count; i++) suggestion_offer(&suggestion, signals->items[i]->name);
+  for (int i = 0; i < signals->count; i++) {
+    const Signal* other = signals->items[i];
+    if (!signal_is_variable(other)) suggestion_offer(&suggestion, other->name);
+  }
+  if (variable) firmware_signals_offer(&suggestion, signals);
   error_set(error, "unknown signal '%s'", name);
   suggestion_append(error, &suggestion,
                     variable
@@ -116,15 +116,25 @@ const Signal* signals_require(Signals* signals, const char* name, Error* error) 
   return NULL;
 }
 
+void signals_add_match(Signals* signals, const Signal* signal) {
+  signals->matches =
+      (const Signal**)grow((void*)signals->matches, signals->match_count, sizeof(Signal*));
+  signals->matches[signals->match_count++] = signal;
+}
+
 const Signal* signals_match(Signals* signals, const char* pattern, int* cursor) {
-  if (*cursor == 0) read_boards(signals, pattern);
-  const bool variables = strchr(pattern, ':');
-  while (*cursor < signals->count) {
-    const Signal* signal = signals->items[(*cursor)++];
-    if ((variables || !strchr(signal->name, ':')) &&
-        pattern_matches(pattern, strlen(pattern), signal->name)) {
-      return signal;
+  if (*cursor == 0) {
+    free((void*)signals->matches);
+    signals->matches = NULL;
+    signals->match_count = 0;
+    for (int i = 0; i < signals->count; i++) {
+      const Signal* signal = signals->items[i];
+      if (signal_is_variable(signal) || !pattern_matches(pattern, strlen(pattern), signal->name)) {
+        continue;
+      }
+      signals_add_match(signals, signal);
     }
+    firmware_signals_match(signals, pattern);
   }
-  return NULL;
+  return *cursor < signals->match_count ? signals->matches[(*cursor)++] : NULL;
 }

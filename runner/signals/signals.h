@@ -8,6 +8,7 @@
 #include "plugin/base/error.h"
 
 typedef struct Signal Signal;
+typedef struct BoardVariables BoardVariables;
 
 struct Signal {
   char* name;
@@ -22,15 +23,19 @@ static inline double signal_value(const Signal* signal) {
   return signal->read ? signal->read(signal) : *(const double*)signal->source;
 }
 
-// Signals keep their addresses. Firmware variables join when a name first asks for their board.
+// Signals keep their addresses. Firmware variables join when a name first asks for them.
 typedef struct {
   const mjModel* m;
   mjData* d;
   double time;  // the caller keeps it: counted, where MuJoCo's is summed
   Signal** items;
   int count;
-  bool* boards_read;  // by device
-  double* memory;     // of every filter in every expression
+  void* by_name;           // a tree for tsearch
+  BoardVariables* boards;  // by device
+  int board_count;
+  const Signal** matches;  // of the last pattern
+  int match_count;
+  double* memory;  // of every filter in every expression
   int memory_size;
 } Signals;
 
@@ -41,12 +46,12 @@ void signals_close(Signals* signals);
 // Takes over `name`, which came from the heap.
 Signal* signals_add(Signals* signals, char* name, const char* unit, const void* source);
 
-// NULL if there is none; the second says so, with the nearest name.
+// NULL if there is none; the second says why, or gives the nearest name.
 const Signal* signals_find(Signals* signals, const char* name);
 const Signal* signals_require(Signals* signals, const char* name, Error* error);
 
 // Each signal in turn that matches a pattern, in which * stands for any text. Start `*cursor` at 0.
-// Firmware variables match only a pattern that has a colon.
+// Firmware variables match only a pattern that has a colon. One pattern at a time.
 const Signal* signals_match(Signals* signals, const char* pattern, int* cursor);
 
 // Whether `text` matches the first `length` bytes of `pattern`.
@@ -56,10 +61,11 @@ bool pattern_matches(const char* pattern, size_t length, const char* text);
 bool signal_is_variable(const Signal* signal);
 void signal_store(const Signals* signals, const Signal* variable, double value);
 
-// The three kinds of built-in signal.
+// For the files that give the built-in signals.
 void signals_add_physics(Signals* signals);
 void signals_add_devices(Signals* signals);
-void signals_add_firmware(Signals* signals, int board);
+const Signal* signals_find_added(const Signals* signals, const char* name);
+void signals_add_match(Signals* signals, const Signal* signal);
 
 // Adds OBJECT/QUANTITY, or OBJECT/KIND_QUANTITY if an object of another kind has taken that name.
 Signal* signals_add_quantity(Signals* signals, const char* kind, const char* object,

@@ -38,12 +38,32 @@ TEST(it_names_the_first_output_and_the_variable_that_went_wrong_before_it) {
   assert_near(number_of(first, "replayed") - number_of(first, "recorded"), -7, 0);
   json_t* variables = parse_json(
       "[{\"name\": \"state.bias\", \"recorded\": 0.0, \"replayed\": -7.0, "
-      "\"since_tick\": 100}]");
+      "\"since\": 0.1, \"since_tick\": 100}]");
   assert_true(json_equal(json_object_get(first, "variables"), variables));
   json_decref(variables);
   json_decref(replay);
   expect(jcbsim("replay pd.rec --firmware biased --recorded base"), 1, "-7  state.bias\n");
   expect(jcbsim("replay pd.rec --firmware biased"), 1, "add --recorded DIR");
+}
+
+// The image has no timer. `flaw` is one of those in tests/images/waking.c.
+static const Output* replay_waking(const char* flaw) {
+  return jcbsim("replay w.rec --firmware waking_%s --recorded waking_none", flaw);
+}
+
+TEST(it_sees_all_of_memory_and_gives_times_without_a_timer) {
+  write_rigs();
+  write_rig("w.xml", format_text("%s" ANCHOR("b"), instance_xml("board", "b", "firmware=waking")));
+  write_file("w.yaml", "model: w.xml\nduration: 20 ms\n");
+  expect(jcbsim("run w.yaml --firmware waking_none --record w.rec"), 0, "");
+  const Output* output = replay_waking("far");
+  expect(output, 1, "wake-up at 0.01 s: core.mode");
+  expect(output, 1, "0.005               0               1  table[70000]\n");
+  assert_null(strstr(output->out, "tick"));
+  expect(replay_waking("low_bit"), 1, "  large\n");
+  expect(replay_waking("pointer"), 1, "only one build has:\n  law\n\n");
+  expect(replay_waking("added"), 1, "only one build has:\n  added\n\n");
+  expect(replay_waking("code"), 1, "No variable differs");
 }
 
 // With two images exchanged, eight boards differ.
@@ -93,6 +113,8 @@ TEST(the_wrong_file_or_build_is_refused) {
       {"cut.rec", "cut short or damaged"},
       {"new.rec", "its format is 3 and this jcbsim reads 1 to 2"},
       {"pd.rec --firmware other", "it has none of the recording's images"},
+      {"pd.rec --firmware base --firmware biased", "biased: it has none"},
+      {"pd.rec --firmware base --recorded soft", "did not make this recording"},
       {"pd.rec --firmware biased --recorded soft", "did not make this recording"},
   };
   for (int i = 0; i < COUNT_OF(cases); i++)
@@ -169,6 +191,7 @@ TEST(a_failed_run_prints_commands_that_resume_it_and_rerun_it_on_any_build) {
 RUN_TESTS(CASE(a_build_repeats_its_own_recording_whatever_its_layout),
           CASE(the_shipped_robots_replay_through_resets_and_bad_frames),
           CASE(it_names_the_first_output_and_the_variable_that_went_wrong_before_it),
+          CASE(it_sees_all_of_memory_and_gives_times_without_a_timer),
           CASE(the_outcome_is_the_same_on_any_number_of_threads),
           CASE(a_recording_of_version_1_still_opens_whole),
           CASE(a_crash_another_rate_and_a_can_byte_are_differences),

@@ -3,6 +3,14 @@
 #include "runner/signals/dwarf.h"
 #include "tests/fuzz/harness.h"
 
+static void check_scalar(void* context, const char* name, const Scalar* scalar) {
+  const JcbsimFirmware* firmware = context;
+  insist(*name && scalar->first_bit >= 0 && scalar->bits > 0 && scalar_bytes(scalar) <= 16 &&
+             scalar->offset < firmware->ram_size &&
+             scalar_bytes(scalar) <= firmware->ram_size - scalar->offset,
+         "a variable lies outside RAM");
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   static Image image;
   const Layout* layout = &image.layout;
@@ -15,16 +23,16 @@ int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
     insist(layout->ram_address < layout->span &&
                layout->ram_size <= layout->span - layout->ram_address + 7,
            "RAM lies outside the image");
-    Scalars scalars = dwarf_scalars(data, size, layout->ram_address, layout->ram_size);
-    for (const Scalar* scalar = scalars.items; scalar && scalar < scalars.items + scalars.count;
-         scalar++) {
-      const int end = scalar->first_bit + scalar->bits;
-      insist(scalar->first_bit >= 0 && scalar->bits > 0 && end <= 64 &&
-                 scalar->offset < layout->ram_size &&
-                 (size_t)(end + 7) / 8 <= layout->ram_size - scalar->offset,
-             "a variable lies outside RAM");
+    JcbsimFirmware firmware = {.file = data,
+                               .file_size = size,
+                               .ram_size = layout->ram_size,
+                               .ram_address = layout->ram_address};
+    VariableTree tree;
+    dwarf_read_variables(&tree, &firmware);
+    for (int i = 0; i < tree.root.member_count; i++) {
+      variable_tree_visit(&tree, &tree.root.members[i], 64, check_scalar, &firmware);
     }
-    scalars_free(&scalars);
+    variable_tree_free(&tree);
   }
   free(image.file);
   return 0;
