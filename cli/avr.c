@@ -9,6 +9,7 @@
 #include "cli/cli.h"
 #include "plugin/base/memory.h"
 #include "plugin/base/suggest.h"
+#include "runner/base/builds.h"
 #include "runner/base/discover.h"
 #include "runner/base/json.h"
 #include "runner/base/text.h"
@@ -18,10 +19,10 @@
 
 typedef struct {
   const Arguments* arguments;
-  const char* only;  // a board, or NULL
   char* recording;
   json_t* boards;   // that were replayed
   json_t* skipped;  // firmware without an AVR build, as keys
+  json_t* met;      // the names of the scenarios' boards, as keys
   bool identical;
 } Survey;
 
@@ -65,6 +66,29 @@ static bool record(const Survey* survey, char* scenario, Error* error) {
   return whole;
 }
 
+// Every option of the verb's own is a --board.
+static bool is_chosen(const Arguments* arguments, const char* board) {
+  for (int i = 0; i < arguments->given_count; i++) {
+    if (!strcmp(arguments->given[i].value, board)) return true;
+  }
+  return !arguments->given_count;
+}
+
+// Whether it comes from a folder that the user has named, and not with jcbsim.
+static bool is_users(const RunOptions* run, const char* firmware) {
+  const char* variable = getenv("JCBSIM_FIRMWARE_PATH");
+  char* list = format_text("%s", variable ? variable : "");
+  bool found = false;
+  for (int i = 0; i < run->firmware_dir_count; i++)
+    found |= build_has(run->firmware_dirs[i], firmware);
+  for (char* rest = list; rest;) {
+    const char* folder = strsep(&rest, ":");
+    found |= *folder && build_has(folder, firmware);
+  }
+  free(list);
+  return found;
+}
+
 static bool check_board(Survey* survey, const char* scenario, const RecordedBoard* board, int index,
                         Error* error) {
   const RunOptions* run = &survey->arguments->run;
@@ -78,6 +102,12 @@ static bool check_board(Survey* survey, const char* scenario, const RecordedBoar
   char* elf = avr_elf_path(firmware.path);
   const bool built = access(elf, F_OK) == 0;
   free(elf);
+  if (!built && (survey->arguments->given_count || is_users(run, board->firmware))) {
+    return FAIL(error,
+                "%s: board '%s' has no AVR build; make one: cmake --build build --target %s_avr; "
+                "or name the boards to check with --board",
+                scenario, board->name, board->firmware);
+  }
   if (!built) return !json_object_set_new(survey->skipped, board->firmware, json_true());
 
   json_t* entry = avr_replay(survey->recording, index, firmware.path, error);
@@ -103,24 +133,32 @@ static bool lacks_boards(const Survey* survey, const char* scenario) {
 }
 
 static bool check_scenario(Survey* survey, char* scenario, Error* error) {
-  if (!survey->only && lacks_boards(survey, scenario)) return true;
+  if (lacks_boards(survey, scenario)) return true;
   Recording recording = {0};
-  Suggestion suggestion = {.typed = survey->only ? survey->only : ""};
   bool ok = record(survey, scenario, error) && recording_open(&recording, survey->recording, error);
-  bool met = false;
   for (int i = 0; ok && i < recording.board_count; i++) {
     const RecordedBoard* board = &recording.boards[i];
-    suggestion_offer(&suggestion, board->name);
-    if (survey->only && strcmp(survey->only, board->name) != 0) continue;
-    met = true;
-    ok = check_board(survey, scenario, board, i, error);
-  }
-  if (ok && !met) {
-    error_set(error, "%s: its model has no board '%s'", scenario, suggestion.typed);
-    suggestion_append(error, &suggestion, "'jcbsim info MODEL' lists the boards");
+    json_object_set_new_nocheck(survey->met, board->name, json_true());
+    ok = !is_chosen(survey->arguments, board->name) ||
+         check_board(survey, scenario, board, i, error);
   }
   recording_close(&recording);
-  return ok && met;
+  return ok;
+}
+
+static bool check_choices(const Survey* survey, Error* error) {
+  for (int i = 0; i < survey->arguments->given_count; i++) {
+    Suggestion suggestion = {.typed = survey->arguments->given[i].value};
+    if (json_object_get(survey->met, suggestion.typed)) continue;
+    for (void* at = json_object_iter(survey->met); at;
+         at = json_object_iter_next(survey->met, at)) {
+      suggestion_offer(&suggestion, json_object_iter_key(at));
+    }
+    error_set(error, "--board: no scenario has a board '%s'", suggestion.typed);
+    suggestion_append(error, &suggestion, "'jcbsim info MODEL' lists the boards");
+    return false;
+  }
+  return true;
 }
 
 static Outcome conclude(const Survey* survey) {
@@ -141,30 +179,34 @@ static Outcome conclude(const Survey* survey) {
   return survey->identical ? OUTCOME_PASSED : OUTCOME_FAILED;
 }
 
+// Each operand must have something replayed: a folder's scenarios need not all have.
 static bool check_all(Survey* survey, Error* error) {
   const Arguments* arguments = survey->arguments;
-  PathList list = {0};
+  const char* idle = NULL;
   bool ok = true;
   for (int i = 0; ok && i < arguments->operand_count; i++) {
+    PathList list = {0};
+    const size_t before = json_array_size(survey->boards);
     ok = discover_scenarios(&list, arguments->operands[i], error);
+    for (int j = 0; ok && j < list.count; j++) ok = check_scenario(survey, list.paths[j], error);
+    path_list_free(&list);
+    if (!idle && json_array_size(survey->boards) == before) idle = arguments->operands[i];
   }
-  for (int i = 0; ok && i < list.count; i++) ok = check_scenario(survey, list.paths[i], error);
-  path_list_free(&list);
-  if (!ok || json_array_size(survey->boards)) return ok;
-  if (!json_object_size(survey->skipped))
-    return FAIL(error, "no scenario has a board; give one that runs firmware");
-  return FAIL(error, "no board has an AVR build; make one: cmake --build build --target %s_avr",
-              json_object_iter_key(json_object_iter(survey->skipped)));
+  if (!ok || !check_choices(survey, error)) return false;
+  if (!idle) return true;
+  if (!json_object_size(survey->skipped)) {
+    return FAIL(error, "%s: it has no board to replay; give scenarios that run the firmware", idle);
+  }
+  return FAIL(error, "%s: no board has an AVR build; make one: cmake --build build --target %s_avr",
+              idle, json_object_iter_key(json_object_iter(survey->skipped)));
 }
 
 static Outcome execute(const Arguments* arguments) {
   const char* temporary = getenv("TMPDIR");
-  Survey survey = {arguments,
-                   arguments_value(arguments, "--board"),
-                   format_text("%s/jcbsim-XXXXXX", temporary && *temporary ? temporary : "/tmp"),
-                   json_array(),
-                   json_object(),
-                   true};
+  Survey survey = {
+      arguments,     format_text("%s/jcbsim-XXXXXX", temporary && *temporary ? temporary : "/tmp"),
+      json_array(),  json_object(),
+      json_object(), true};
   Error error;
   const int file = mkstemp(survey.recording);
   if (file < 0) error_set(&error, "%s: %s; set TMPDIR", survey.recording, strerror(errno));
@@ -174,10 +216,12 @@ static Outcome execute(const Arguments* arguments) {
   free(survey.recording);
   json_decref(survey.boards);
   json_decref(survey.skipped);
+  json_decref(survey.met);
   return outcome;
 }
 
-static const Option own[] = {{0, "--board", "NAME", "replay this board alone"}, {0}};
+static const Option own[] = {{0, "--board", "NAME", "replay only this board; may be repeated"},
+                             {0}};
 
 const Verb avr_verb = {
     "avr",

@@ -6,6 +6,7 @@
 
 #include "cli/reports.h"
 #include "plugin/base/memory.h"
+#include "runner/base/json.h"
 
 static bool read_options(Study* study, const Arm* arm, const Arguments* arguments, Error* error) {
   SourceMap options = {allocate((size_t)arguments->given_count, sizeof(SourcePair)), 0};
@@ -21,6 +22,26 @@ static bool read_options(Study* study, const Arm* arm, const Arguments* argument
   return ok;
 }
 
+// A move that the command line has a say in is held to the limits.
+static Outcome judge_move(const json_t* result, const Arguments* arguments, Error* error) {
+  static const char* const options[] = {"--to", "--time", "--torque-limit", "--speed-limit"};
+  static const char* const uses[] = {"speed", "torque"};
+  bool asked = false;
+  for (int i = 0; i < COUNT_OF(options); i++)
+    asked |= arguments_value(arguments, options[i]) != NULL;
+  const json_t* joints = json_object_get(json_object_get(result, "move"), "joints");
+  for (size_t i = 0; asked && i < json_array_size(joints); i++) {
+    for (int j = 0; j < COUNT_OF(uses); j++) {
+      const double use = number_of(json_object_get(json_array_get(joints, i), uses[j]), "use");
+      if (!(use > 1)) continue;
+      error_set(error, "the move takes %.4g%% of the %s limit of %s", 100 * use, uses[j],
+                text_of(json_array_get(json_object_get(result, "joints"), i), "name"));
+      return OUTCOME_FAILED;
+    }
+  }
+  return OUTCOME_PASSED;
+}
+
 static Outcome execute(const Arguments* arguments) {
   const Source tip = {.text = arguments_value(arguments, "--tip"), .file = "--tip"};
   ModelRequest request;
@@ -33,8 +54,16 @@ static Outcome execute(const Arguments* arguments) {
   json_t* result = ready ? characterize(&arm, &study) : NULL;
   arm_close(&arm);
   if (!ready) return complain(error.text);
-  return reports_finish(arguments, "characterize.json", result, characterize_sheet(result),
-                        OUTCOME_PASSED);
+  if (arguments_value(arguments, "--damping") &&
+      json_is_null(json_object_get(result, "singularity"))) {
+    json_decref(result);
+    return complain("--damping: no singularity is near to try it on; name one with --singular");
+  }
+  const Outcome verdict = judge_move(result, arguments, &error);
+  const Outcome outcome =
+      reports_finish(arguments, "characterize.json", result, characterize_sheet(result), verdict);
+  if (verdict != OUTCOME_PASSED) complain(error.text);
+  return outcome;
 }
 
 static const Option own[] = {

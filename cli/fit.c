@@ -63,8 +63,11 @@ static Outcome execute(const Arguments* given) {
   }
   problem_close(&problem);
   free(problem.takes);
-  if (outcome == OUTCOME_PASSED)
-    return reports_finish(&arguments, "fit.json", fit.result, fit.sheet, outcome);
+  if (outcome == OUTCOME_PASSED) {
+    outcome = reports_finish(&arguments, "fit.json", fit.result, fit.sheet, fit.outcome);
+    if (fit.outcome == OUTCOME_PASSED) return outcome;
+    error = fit.reason;
+  }
   complain(error.text);
   return outcome;
 }

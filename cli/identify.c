@@ -6,6 +6,7 @@
 
 #include "cli/reports.h"
 #include "plugin/base/memory.h"
+#include "runner/base/json.h"
 
 // The caller frees them.
 static Trial* list_trials(int* count, const Arguments* arguments) {
@@ -24,6 +25,24 @@ static Trial* list_trials(int* count, const Arguments* arguments) {
   return trials;
 }
 
+// A scenario with a log is not run, so only the keys that cut the log have an effect on it.
+static bool check_settings(const SourceMap* settings, const Trial* trials, int count,
+                           Error* error) {
+  for (int i = 0; i < settings->count; i++) {
+    const Source* key = &settings->items[i].key;
+    const bool of_model = strchr(key->text, '.') || !strcmp(key->text, "seed");
+    bool used = false;
+    for (int j = 0; j < count; j++) {
+      used |= of_model ? trials[j].motion.was_run : trials[j].motion.from_scenario;
+    }
+    if (used) continue;
+    return FAIL_AT(error, key,
+                   "%s would change only a scenario that is run, and no motion is one; remove it",
+                   key->text);
+  }
+  return true;
+}
+
 static Outcome examine(const Arm* arm, const Arguments* arguments) {
   int count = 0;
   Trial* trials = list_trials(&count, arguments);
@@ -32,13 +51,16 @@ static Outcome examine(const Arm* arm, const Arguments* arguments) {
   for (int i = 0; outcome == OUTCOME_PASSED && i < count; i++) {
     outcome = motion_read(&trials[i].motion, arm, trials[i].motion.path, &arguments->run, &error);
   }
-  json_t* result = outcome == OUTCOME_PASSED ? identify(arm, trials, count, &error) : NULL;
+  const bool ready =
+      outcome == OUTCOME_PASSED && check_settings(&arguments->run.overrides, trials, count, &error);
+  json_t* result = ready ? identify(arm, trials, count, &error) : NULL;
   for (int i = 0; i < count; i++) motion_free(&trials[i].motion);
   free(trials);
   if (!result) {
     complain(error.text);
     return outcome == OUTCOME_PASSED ? OUTCOME_ERROR : outcome;
   }
+  if (!flag_of(result, "matches")) outcome = OUTCOME_FAILED;
   return reports_finish(arguments, "identify.json", result, identify_sheet(result), outcome);
 }
 

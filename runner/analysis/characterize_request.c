@@ -101,9 +101,12 @@ static bool apply(Study* study, const Arm* arm, const SourcePair* pair, Error* e
   const char* key = pair->key.text;
   const Source* value = &pair->value;
   if (!strcmp(key, "rotors")) {
-    study->rotors = true;
-    return !*value->text ||
-           FAIL_AT(error, value, "rotors takes no value; write it alone, or leave it out");
+    if (*value->text) {
+      return FAIL_AT(error, value, "rotors takes no value; write it alone, or leave it out");
+    }
+    for (int i = 0; i < arm->count; i++) study->rotors |= arm->joints[i].rotor_inertia > 0;
+    return study->rotors ||
+           FAIL_AT(error, value, "no joint has a rotor; give the model drives or an armature");
   }
   if (!strcmp(key, "pose")) return add_pose(study, arm, value, error);
   if (!strcmp(key, "to")) return read_pose(study->goal, arm, value, value->text, error);
@@ -149,14 +152,19 @@ static bool apply_model_settings(Study* study, const Arm* arm, Error* error) {
   return ok;
 }
 
-static void add_keyframes(Study* study, const Arm* arm) {
+static bool add_keyframes(Study* study, const Arm* arm, Error* error) {
   const mjModel* m = arm->model.m;
-  for (int key = m->nkey ? 0 : -1; key < m->nkey && study->pose_count < MOST_POSES; key++) {
+  if (m->nkey > MOST_POSES) {
+    return FAIL(error, "%s: it has over %d keyframes; name some with --pose", arm->path,
+                MOST_POSES);
+  }
+  for (int key = m->nkey ? 0 : -1; key < m->nkey; key++) {
     NamedPose* pose = &study->poses[study->pose_count++];
     const char* name = key < 0 ? "qpos0" : mj_id2name(m, mjOBJ_KEY, key);
     snprintf(pose->name, sizeof pose->name, "%s", name ? name : "unnamed");
     keyframe_pose(pose->q, arm, key);
   }
+  return true;
 }
 
 // A little way towards the middle of each joint's range.
@@ -186,7 +194,7 @@ bool study_read(Study* study, const Arm* arm, const SourceMap* options, Error* e
   for (int i = 0; i < options->count; i++) {
     if (!apply(study, arm, &options->items[i], error)) return false;
   }
-  if (!study->pose_count) add_keyframes(study, arm);
+  if (!study->pose_count && !add_keyframes(study, arm, error)) return false;
   if (isnan(study->goal[0])) choose_goal(study, arm);
   return true;
 }

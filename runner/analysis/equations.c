@@ -35,7 +35,7 @@ static bool add_instant(Block* block, Equations* equations, const Arm* arm, cons
     double own[3];
     if (!motion_state(own, motion, i, time)) return false;
     for (int k = 0; k < 3; k++) state[k][i] = own[k];
-    block->torque[i] += samples_at(&motion->torque[i], time);
+    block->torque[i] += motion_torque(motion, i, time);
     block->least_speed[i] = block->count ? fmin(block->least_speed[i], own[1]) : own[1];
     block->most_speed[i] = block->count ? fmax(block->most_speed[i], own[1]) : own[1];
     equations->lowest[i] = fmin(equations->lowest[i], own[0]);

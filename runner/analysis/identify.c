@@ -29,6 +29,7 @@ typedef struct {
   Estimate apart;    // without one: the payload and the drives, on the model's links
   const Estimate* payload;
   bool mismatched;  // which makes everything uncertain, however good the motion
+  bool wrong;       // the data contradict the arm's equations
   json_t* warnings;
 } Work;
 
@@ -223,6 +224,7 @@ static json_t* describe_trial(Work* work, const Trial* trial, const Equations* e
     if (number_of(joint, "error") > fmax(number_of(worst, "error"), 0)) worst = joint;
   }
   if (error > POOR_MATCH) {
+    work->wrong = true;
     work->mismatched |= trial->role != ROLE_HELD_OUT;
     notes_add(work->warnings,
               "the fit misses the torque of %s by %.0f%%, most at %s; check signs, units and "
@@ -237,11 +239,12 @@ static json_t* describe_trial(Work* work, const Trial* trial, const Equations* e
 }
 
 // Friction that drives a joint means that its torque or its angle has the wrong sign.
-static void check_signs(const Work* work) {
+static void check_signs(Work* work) {
   for (int i = 0; i < work->arm->count; i++) {
     const int index = regressor_drive(work->arm, i) + DRIVE_COULOMB;
     const double spread = sqrt(ROW(work->whole.covariance, index, work->size)[index]);
     if (work->whole.values[index] > -5 * spread) continue;
+    work->wrong = true;
     notes_add(work->warnings,
               "%s has negative friction; check the signs of its position and torque",
               work->arm->joints[i].name);
@@ -278,6 +281,7 @@ static json_t* describe(Work* work, const Trial* trials, const Equations* equati
   json_object_set_new(result, "payload", describe_payload(work, has_baseline));
   json_object_set_new(result, "parameters", describe_parameters(work));
   check_signs(work);
+  json_object_set_new(result, "matches", json_boolean(!work->wrong));
   json_object_set(result, "warnings", work->warnings);
   json_object_set_new(result, "motions", list);
   return result;
@@ -299,6 +303,11 @@ json_t* identify(const Arm* arm, const Trial* trials, int count, Error* error) {
     ok = equations[i].count ||
          FAIL(error, "%s: no joint moves in it for long enough; log a few seconds of motion",
               trials[i].motion.path);
+    for (int j = 0; ok && j < i; j++) {
+      ok = !motions_equal(&trials[i].motion, &trials[j].motion, arm) ||
+           FAIL(error, "%s has the same torques as %s; give each motion once",
+                trials[i].motion.path, trials[j].motion.path);
+    }
   }
   json_t* result = ok ? describe(&work, trials, equations, count) : NULL;
   for (int i = 0; i < count; i++) equations_free(&equations[i]);

@@ -18,7 +18,7 @@ typedef struct {
   MotionRole role;
 } Trial;
 
-// NULL with an error if no joint moves in one of the trials.
+// NULL with an error if no joint moves in one of the trials, or if one comes twice.
 json_t* identify(const Arm* arm, const Trial* trials, int count, Error* error);
 
 // A sheet of what identify gave.

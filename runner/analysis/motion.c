@@ -7,6 +7,7 @@
 
 #include "plugin/base/memory.h"
 #include "runner/base/discover.h"
+#include "runner/run/log_readers.h"
 
 // The polynomial, and how far to either side it reaches: in seconds, and at least in samples.
 enum { TERMS = 5 };
@@ -36,6 +37,8 @@ typedef struct Reader {
     Samples* samples;
   } taps[2 * ARM_MOST_JOINTS];
   int tap_count;
+  const LogColumn* columns[2 * ARM_MOST_JOINTS];  // of the scenario's log, that were read
+  int column_count;
 } Reader;
 
 static void scale_samples(Samples* samples, double scale) {
@@ -82,6 +85,7 @@ static bool read_from_log(Samples* samples, Unit* unit, Reader* reader, int inde
   (void)error;
   const LogColumn* column = &reader->run.log.columns[index];
   const size_t most = (size_t)column->samples.count;
+  reader->columns[reader->column_count++] = column;
   *unit = column->unit;
   *samples = (Samples){allocate(most, sizeof(double)), allocate(most, sizeof(double)), 0};
   for (int i = 0; i < column->samples.count; i++) {
@@ -127,19 +131,38 @@ static bool run_to_end(void* argument, Error* error) {
   return true;
 }
 
-static bool open_source(Reader* reader, const RunOptions* options, Error* error) {
+static int find_quantity(Reader* reader, const ArmJoint* joint, int quantity) {
+  char name[sizeof joint->name + 16];
+  snprintf(name, sizeof name, "log/%s/%s", joint->name, quantities[quantity][joint->linear]);
+  return reader->find(reader, name);
+}
+
+static bool open_table(Reader* reader, const Arm* arm, Error* error) {
   Motion* motion = reader->motion;
-  if (!path_is_scenario(motion->path)) {
-    reader->find = find_in_table;
-    reader->read = read_from_table;
-    reader->way_out = "give a column that heading, or name the columns in a scenario";
-    if (!table_open(&reader->table, motion->path, error)) return false;
-    const int time = timeline_column(&reader->table, error);
-    const bool ok = time >= 0 && timeline_read(&reader->timeline, motion->notes, &reader->table,
-                                               time, &reader->table.headings[time].unit, error);
-    motion->interval = reader->timeline.interval;
-    return ok;
+  CsvTable* table = &reader->table;
+  reader->find = find_in_table;
+  reader->read = read_from_table;
+  reader->way_out = "give a column that heading, or name the columns in a scenario";
+  const int time = table_open(table, motion->path, error) ? timeline_column(table, error) : -1;
+  if (time < 0) return false;
+  table->headings[time].used = true;
+  for (const ArmJoint* joint = arm->joints; joint < arm->joints + arm->count; joint++) {
+    const int torque = find_quantity(reader, joint, TORQUE);
+    const int columns[] = {find_quantity(reader, joint, POSITION),
+                           torque >= 0 ? torque : find_quantity(reader, joint, CURRENT)};
+    for (int i = 0; i < COUNT_OF(columns); i++) {
+      if (columns[i] >= 0) table->headings[columns[i]].used = true;
+    }
   }
+  const bool ok =
+      table_choose_decimal(table, error) && timeline_read(&reader->timeline, motion->notes, table,
+                                                          time, &table->headings[time].unit, error);
+  motion->interval = reader->timeline.interval;
+  return ok;
+}
+
+static bool open_scenario(Reader* reader, const RunOptions* options, Error* error) {
+  Motion* motion = reader->motion;
   if (!run_open(&reader->run, motion->path, options, error)) return false;
   const RobotLog* log = &reader->run.log;
   reader->find = log->path ? find_in_log : find_in_run;
@@ -147,17 +170,13 @@ static bool open_source(Reader* reader, const RunOptions* options, Error* error)
   reader->way_out = log->path ? "give one of its columns that name"
                               : "define it under signals, with log/ in front";
   motion->interval = log->interval;
+  motion->from_scenario = true;
+  motion->was_run = !log->path;
   if (log->path) json_array_extend(motion->notes, log->notes);
   return true;
 }
 
 //---------------------------------- Joints --------------------------------------------------------
-
-static int find_quantity(Reader* reader, const ArmJoint* joint, int quantity) {
-  char name[sizeof joint->name + 16];
-  snprintf(name, sizeof name, "log/%s/%s", joint->name, quantities[quantity][joint->linear]);
-  return reader->find(reader, name);
-}
 
 // Reads `quantity`, or the current in place of a torque, and then sets `scale` to its worth.
 static bool read_quantity_of(Samples* samples, double* scale, Reader* reader, const ArmJoint* joint,
@@ -209,6 +228,22 @@ static bool check_joint(const Motion* motion, const Arm* arm, int index, Error* 
               joint->name);
 }
 
+// A misspelt elbow/torque would leave the elbow's current to stand in for it.
+static bool check_columns(const Reader* reader, Error* error) {
+  const RobotLog* log = &reader->run.log;
+  for (int i = 0; i < log->count; i++) {
+    const LogColumn* column = &log->columns[i];
+    bool used = column->spec->ctrl.text || column->spec->matches.text ||
+                log_readers_exist(&reader->run, column);
+    for (int j = 0; j < reader->column_count; j++) used |= reader->columns[j] == column;
+    if (used) continue;
+    return FAIL_AT(error, &column->spec->where,
+                   "this column would not be used; keep one JOINT/angle, and one JOINT/torque or "
+                   "JOINT/current, for each joint up to the tip");
+  }
+  return true;
+}
+
 Outcome motion_read(Motion* motion, const Arm* arm, const char* path, const RunOptions* options,
                     Error* error) {
   *motion = (Motion){.path = path, .notes = json_array()};
@@ -216,12 +251,14 @@ Outcome motion_read(Motion* motion, const Arm* arm, const char* path, const RunO
   reader->motion = motion;
   Joints scales = {0};
   Outcome failure = OUTCOME_ERROR;
-  bool ok = open_source(reader, options, error);
+  bool ok = path_is_scenario(path) ? open_scenario(reader, options, error)
+                                   : open_table(reader, arm, error);
   for (int i = 0; ok && i < arm->count; i++) {
     const ArmJoint* joint = &arm->joints[i];
     ok = read_quantity_of(&motion->position[i], &scales[i], reader, joint, POSITION, error) &&
          read_quantity_of(&motion->torque[i], &scales[i], reader, joint, TORQUE, error);
   }
+  ok = ok && check_columns(reader, error);
   if (ok && reader->tap_count && !model_guard(run_to_end, reader, error)) {
     ok = FAIL_IN(error, "%s", path);
     failure = reader->run.stopped_as;
@@ -283,5 +320,27 @@ bool motion_state(double state[3], const Motion* motion, int joint, double time)
   state[0] = origin + terms[0];
   state[1] = terms[1] / reach;
   state[2] = 2 * terms[2] / (reach * reach);
+  return true;
+}
+
+double motion_torque(const Motion* motion, int joint, double time) {
+  const Samples* samples = &motion->torque[joint];
+  const int i = samples_before(samples, time);
+  const double before = i < 0 ? INFINITY : time - samples->times[i];
+  const double after = i + 1 == samples->count ? INFINITY : samples->times[i + 1] - time;
+  const bool known = fmin(before, after) <= motion->interval ||
+                     before + after <= fmax(REACH, GAP_INTERVALS * motion->interval);
+  return known ? samples_at(samples, time) : NAN;
+}
+
+bool motions_equal(const Motion* a, const Motion* b, const Arm* arm) {
+  for (int i = 0; i < arm->count; i++) {
+    const Samples* own = &a->torque[i];
+    const Samples* other = &b->torque[i];
+    if (own->count != other->count ||
+        memcmp(own->values, other->values, (size_t)own->count * sizeof(double)) != 0) {
+      return false;
+    }
+  }
   return true;
 }

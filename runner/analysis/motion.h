@@ -11,6 +11,7 @@ typedef struct {
   Samples torque[ARM_MOST_JOINTS];  // the motor's, at the joint
   double interval;                  // between most samples
   json_t* notes;
+  bool from_scenario, was_run;
 } Motion;
 
 // Each joint needs JOINT/angle (or position) and JOINT/torque (or force or current). They are a CSV
@@ -23,5 +24,10 @@ void motion_free(Motion* motion);
 // A joint's position, speed and acceleration, by a polynomial through the samples around a time.
 // False near an end, a gap or a jump.
 bool motion_state(double state[3], const Motion* motion, int joint, double time);
+
+// NAN where the joint's torque has a gap, or has ended.
+double motion_torque(const Motion* motion, int joint, double time);
+
+bool motions_equal(const Motion* a, const Motion* b, const Arm* arm);
 
 #endif  // JCBSIM_RUNNER_ANALYSIS_MOTION_H_

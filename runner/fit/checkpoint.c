@@ -9,16 +9,15 @@
 #include "runner/base/linear.h"
 #include "runner/report/report.h"
 #include "runner/result/result.h"
+#include "runner/run/identity.h"
 
 enum { CHECKPOINT_FORMAT = 1 };
 
-char* checkpoint_path(const char* folder, const Problem* problem, const Point* origin) {
-  uint64_t hash = hash_bytes(HASH_START, origin->residuals, (size_t)problem->size * sizeof(double));
-  hash = hash_bytes(hash, &problem->fitted_channels, sizeof problem->fitted_channels);
-  for (int i = 0; i < problem->parameters.count; i++) {
-    const Parameter* parameter = &problem->parameters.items[i];
-    const double numbers[] = {parameter->start, parameter->min, parameter->max};
-    hash = hash_bytes(hash_text(hash, parameter->spec->name.text), numbers, sizeof numbers);
+char* checkpoint_path(const char* folder, const Problem* problem) {
+  uint64_t hash = HASH_START;
+  for (int i = 0; i < problem->take_count && !problem->takes[i].held_out; i++) {
+    const uint64_t identity = run_identity(&problem->takes[i].run);
+    hash = hash_bytes(hash, &identity, sizeof identity);
   }
   return format_text("%s/%016" PRIx64 ".checkpoint", folder, hash);
 }

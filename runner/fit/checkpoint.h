@@ -4,9 +4,9 @@
 
 #include "runner/fit/search.h"
 
-// The file's name is a hash of the parameters and of the residuals at their start, so it changes
-// with anything that matters in the logs, the models or the firmware. The caller frees it.
-char* checkpoint_path(const char* folder, const Problem* problem, const Point* origin);
+// The file's name is a hash of all that decides the search: the identity of each run that is
+// fitted, whose scenario lists the parameters. The caller frees it.
+char* checkpoint_path(const char* folder, const Problem* problem);
 
 bool checkpoint_write(const char* path, const Search* search, const Problem* problem, Error* error);
 

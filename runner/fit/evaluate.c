@@ -13,6 +13,7 @@
 
 #include "plugin/base/memory.h"
 #include "runner/base/file.h"
+#include "runner/run/identity.h"
 
 // No channel counts as matched better than this share of its spread, lest one without noise
 // outweigh all others.
@@ -51,13 +52,14 @@ static bool open_at_point(Playing* playing, SourceMap* settings, Error* error) {
   }
   Run* run = &playing->run;
   if (!problem_open_take(run, playing->problem, take, settings, error)) return false;
+  if (run_inputs_hash(run) != take->inputs_hash) {
+    return FAIL(error, "%s, its model, its log or the firmware has changed; fit it anew",
+                take->scenario);
+  }
+  run->log.duration = -1;  // a delay on trial may take a check beyond the log, and none is judged
   jcbsim_set_seed(run->model.m, run->model.d, run->seed + (uint64_t)playing->point->reseeding);
   for (int i = 0; i < run->log.count; i++) {
     LogColumn* column = &run->log.columns[i];
-    if (run->log.count != take->run.log.count ||
-        column->samples.count != take->run.log.columns[i].samples.count) {
-      return FAIL(error, "%s has changed; fit it once it is complete", run->log.path);
-    }
     for (int j = 0; j < parameters->count; j++) {
       if (parameter_delays(&parameters->items[j], column)) column->delay = values[j];
     }

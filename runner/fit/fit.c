@@ -24,7 +24,8 @@ static const Extent EVERYTHING = {1, true};
 static const char* const findings[][2] = {
     {"determined", NULL},
     {"not excited",
-     "hardly changes the run, so the logs say nothing of it; log a motion that it matters to"},
+     "hardly changes the run, so the logs say nothing of it; remove it, or log a motion that it "
+     "matters to"},
     {"lower bound", "may be any larger, for all that the logs show"},
     {"upper bound", "may be any smaller, for all that the logs show"},
     {"at its min",
@@ -40,9 +41,18 @@ typedef struct {
   Assessment assessment;
   Point ends[2];  // the start and the result, with what is held out
   json_t* warnings;
+  Fit* fit;
 } Work;
 
 //---------------------------------- The result ----------------------------------------------------
+
+// Makes the last warning the fit's verdict, unless it has one that is as bad.
+static void fail_by_last_warning(const Work* work, Outcome outcome) {
+  if (work->fit->outcome >= outcome) return;
+  work->fit->outcome = outcome;
+  const json_t* last = json_array_get(work->warnings, json_array_size(work->warnings) - 1);
+  error_set(&work->fit->reason, "%s", json_string_value(last));
+}
 
 static json_t* describe_unit(const Unit* unit) {
   return json_pack("{ss sf}", "unit", unit->text, "scale", unit->scale);
@@ -77,6 +87,7 @@ static json_t* describe_parameter(const Work* work, int index) {
   }
   if (findings[finding][1])
     notes_add(work->warnings, "%s %s", parameter->spec->name.text, findings[finding][1]);
+  if (finding == FINDING_NOT_EXCITED) fail_by_last_warning(work, OUTCOME_ERROR);
   return json_pack(
       "{so ss so so so so sf sf sf so so so}", "name", json_text(parameter->spec->name.text),
       "finding", findings[finding][0], "value", json_finite(known ? setting_of(work, index) : NAN),
@@ -114,11 +125,13 @@ static json_t* describe_channel(const Work* work, const Channel* channel) {
     notes_add(work->warnings,
               "the fit makes '%s' of the held-out %s worse; fit that log too, to see why", name,
               take->run.log.path);
+    fail_by_last_warning(work, OUTCOME_FAILED);
   } else if (errors[1] > POOR_MATCH * channel->spread) {
     notes_add(
         work->warnings,
         "the fit does not explain '%s' of %s; look at its plot, and check its sign, unit and delay",
         name, take->run.log.path);
+    fail_by_last_warning(work, OUTCOME_FAILED);
   }
   const Unit unit = column_unit(channel->column);
   return json_pack("{so si sf sf sf so}", "name", json_text(name), "samples", channel->count,
@@ -155,6 +168,7 @@ static json_t* describe(const Work* work, const char* mjcf) {
   if (!work->search.settled) {
     notes_add(work->warnings,
               "the fit was still improving when it stopped; start again from these values");
+    fail_by_last_warning(work, OUTCOME_FAILED);
   }
   return json_pack("{si so so so sO si si so}", "format", FIT_FORMAT, "parameters", parameters,
                    "logs", logs, "mjcf", json_text(mjcf), "warnings", work->warnings, "runs",
@@ -230,13 +244,14 @@ static Outcome search(Work* work, const char* checkpoint, Error* error) {
 
 Outcome fit_problem(Fit* fit, Problem* problem, const char* folder, Error* error) {
   Work* work = allocate(1, sizeof *work);
+  *fit = (Fit){.outcome = OUTCOME_PASSED};
+  work->fit = fit;
   work->problem = problem;
   work->search = search_start(problem);
   work->ends[0] = search_origin(problem);
   work->warnings = json_array();
   Outcome outcome = play(&work->ends[0], problem, EVERYTHING, "at their start", error);
-  char* checkpoint =
-      outcome == OUTCOME_PASSED ? checkpoint_path(folder, problem, &work->ends[0]) : NULL;
+  char* checkpoint = outcome == OUTCOME_PASSED ? checkpoint_path(folder, problem) : NULL;
   if (checkpoint) outcome = search(work, checkpoint, error);
   if (outcome == OUTCOME_PASSED) {
     fputs("Finding how well the logs tell each parameter.\n", stderr);

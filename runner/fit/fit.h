@@ -9,6 +9,10 @@ enum { FIT_FORMAT = 1 };
 typedef struct {
   json_t* result;
   json_t* sheet;
+
+  // Failed if the model does not match the logs, and an error if a parameter changes nothing.
+  Outcome outcome;
+  Error reason;
 } Fit;
 
 // Says how each round went on standard error, and keeps its checkpoint and the MJCF in `folder`.

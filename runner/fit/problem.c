@@ -5,6 +5,8 @@
 #include <string.h>
 
 #include "plugin/base/memory.h"
+#include "runner/run/identity.h"
+#include "runner/run/log_readers.h"
 
 // A column has moved once it is this many times its roughness from its first value, kept within
 // these shares of its greatest change.
@@ -72,12 +74,23 @@ static void measure(Channel* channel, Take* take) {
   if (change > 0) take->onset = fmin(take->onset, time);
 }
 
+static bool check_use(const Run* run, const LogColumn* column, Error* error) {
+  const ColumnSpec* spec = column->spec;
+  if (spec->matches.text) return true;
+  if (spec->from.text) return FAIL_AT(error, &spec->from, "from goes with matches; add that");
+  return spec->ctrl.text || log_readers_exist(run, column) ||
+         FAIL_AT(error, &spec->where,
+                 "the fit would not use this column; give it matches or ctrl, or remove it");
+}
+
 static bool add_channels(Problem* problem, int index, Error* error) {
   Take* take = &problem->takes[index];
   const RobotLog* log = &take->run.log;
   const int before = problem->channel_count;
+  take->inputs_hash = run_inputs_hash(&take->run);
   take->onset = (double)take->run.duration_ns / 1e9;
   for (int i = 0; i < log->count; i++) {
+    if (!check_use(&take->run, &log->columns[i], error)) return false;
     if (!log->columns[i].simulated) continue;
     problem->channels = grow(problem->channels, problem->channel_count, sizeof(Channel));
     Channel* channel = &problem->channels[problem->channel_count++];
@@ -100,20 +113,57 @@ static bool add_channels(Problem* problem, int index, Error* error) {
                  "{name: angle, matches: knee/angle}");
 }
 
-// Its score would flatter the fit.
-static bool check_held_out(const Problem* problem, Error* error) {
-  for (int i = problem->fitted_channels; i < problem->channel_count; i++) {
-    const Channel* own = &problem->channels[i];
-    for (const Channel* other = problem->channels;
-         other < problem->channels + problem->fitted_channels; other++) {
+// Held out, its score would flatter the fit. Fitted twice, it would narrow the uncertainties.
+static bool check_repeats(const Problem* problem, Error* error) {
+  const Channel* channels = problem->channels;
+  for (const Channel* own = channels; own < channels + problem->channel_count; own++) {
+    const Take* take = &problem->takes[own->take];
+    for (const Channel* other = channels;
+         other->take < own->take && other < channels + problem->fitted_channels; other++) {
       if (own->count != other->count || own->spread == 0 ||
+          (!take->held_out && strcmp(take->scenario, problem->takes[other->take].scenario) != 0) ||
           memcmp(own->column->samples.values + own->first,
                  other->column->samples.values + other->first,
                  (size_t)own->count * sizeof(double)) != 0) {
         continue;
       }
-      return FAIL(error, "%s is fitted too; hold out another log",
-                  problem->takes[own->take].run.log.path);
+      return FAIL(error, "%s is fitted %s", take->run.log.path,
+                  take->held_out ? "too; hold out another log" : "twice; give each log once");
+    }
+  }
+  return true;
+}
+
+static const Parameter* parameter_named(const Problem* problem, const char* name) {
+  for (int i = 0; name && i < problem->parameters.count; i++) {
+    const Parameter* parameter = &problem->parameters.items[i];
+    if (!strcmp(parameter->spec->name.text, name)) return parameter;
+  }
+  return NULL;
+}
+
+// What the fit would pass over.
+static bool check_requests(const Problem* problem, Error* error) {
+  const SourceMap* settings = &problem->options.overrides;
+  bool has_own_log = false;
+  for (const Take* take = problem->takes; take < problem->takes + problem->take_count; take++) {
+    const ParameterSpec* specs = take->run.scenario.parameters.items;
+    has_own_log |= !take->log;
+    for (int i = 0; i < take->run.scenario.parameters.count; i++) {
+      if (parameter_named(problem, specs[i].name.text)) continue;
+      return FAIL_AT(error, &specs[i].where,
+                     "this scenario is held out, so its parameter is not fitted; list it in one "
+                     "that is fitted, or remove it");
+    }
+  }
+  for (int i = 0; i < settings->count; i++) {
+    const Source* key = &settings->items[i].key;
+    const Parameter* parameter = parameter_named(problem, key->text);
+    if (parameter && parameter->spec->start.text) {
+      return FAIL_AT(error, key, "%s is fitted from its own start; change that instead", key->text);
+    }
+    if (!has_own_log && !strcmp(key->text, "log")) {
+      return FAIL_AT(error, key, "the CSV files after the scenario replace its log; list it there");
     }
   }
   return true;
@@ -129,7 +179,7 @@ bool problem_open(Problem* problem, Error* error) {
   for (int i = 0; i < problem->take_count; i++) {
     if (!add_channels(problem, i, error)) return false;
   }
-  if (!check_held_out(problem, error)) return false;
+  if (!check_repeats(problem, error) || !check_requests(problem, error)) return false;
   return problem->parameters.count ||
          FAIL_AT(
              error, &problem->takes[0].run.scenario.where,

@@ -10,7 +10,8 @@ typedef struct {
   const char* log;  // in place of the scenario's; may be NULL
   bool held_out;
 
-  Run run;       // which never steps
+  Run run;  // which never steps
+  uint64_t inputs_hash;
   double onset;  // when its measurements first move
 } Take;
 

@@ -8,6 +8,7 @@
 #include "plugin/base/memory.h"
 #include "runner/base/json.h"
 #include "runner/log/cell.h"
+#include "runner/log/coverage.h"
 #include "runner/model/model.h"
 #include "runner/signals/quantity.h"
 
@@ -58,6 +59,22 @@ static bool read_scale(double* scale, Unit* unit, const ColumnSpec* spec, const 
          FAIL_AT(error, &spec->scale, "the scale is 0; give what one count is worth");
 }
 
+static int find_time(const CsvTable* table, const ColumnSpec* spec, Error* error) {
+  return spec->column.text ? find_column(table, spec, error) : timeline_column(table, error);
+}
+
+static bool choose_decimal(CsvTable* table, const Records* columns, const ColumnSpec* time,
+                           Error* error) {
+  const ColumnSpec* specs = columns->items;
+  for (int i = -1; i < columns->count; i++) {
+    if (i >= 0 && &specs[i] == time) continue;
+    const int column = i < 0 ? find_time(table, time, error) : find_column(table, &specs[i], error);
+    if (column < 0) return false;
+    table->headings[column].used = true;
+  }
+  return table_choose_decimal(table, error);
+}
+
 static bool read_timeline(Timeline* timeline, RobotLog* log, const CsvTable* table,
                           const ColumnSpec* spec, Error* error) {
   if (spec->zero.text || spec->delay.text || spec->between.text || spec->ctrl.text ||
@@ -65,8 +82,7 @@ static bool read_timeline(Timeline* timeline, RobotLog* log, const CsvTable* tab
     return FAIL_AT(error, &spec->where,
                    "the time has only a column, a unit and a scale; log_start shifts it");
   }
-  const int column =
-      spec->column.text ? find_column(table, spec, error) : timeline_column(table, error);
+  const int column = find_time(table, spec, error);
   const Unit second = unit_named("s");
   Unit unit;
   double scale = 1;
@@ -105,6 +121,7 @@ static bool read_column(LogColumn* column, RobotLog* log, const CsvTable* table,
     column->samples.times[i] += timeline->origin - log->start;
     column->samples.values[i] = (column->samples.values[i] - zero) * scale;
   }
+  coverage_measure(column, log);
   return true;
 }
 
@@ -139,8 +156,7 @@ static bool check_names(const ColumnSpec** time, const Records* records, Error* 
   return true;
 }
 
-static bool read_columns(RobotLog* log, const CsvTable* table, const Scenario* scenario,
-                         Error* error) {
+static bool read_columns(RobotLog* log, CsvTable* table, const Scenario* scenario, Error* error) {
   const ColumnSpec* specs = scenario->columns.items;
   const ColumnSpec unnamed = {.where = scenario->log};
   const ColumnSpec* time = &unnamed;
@@ -148,6 +164,7 @@ static bool read_columns(RobotLog* log, const CsvTable* table, const Scenario* s
   log->rows = table->count;
   log->columns = allocate((size_t)scenario->columns.count, sizeof(LogColumn));
   bool ok = check_names(&time, &scenario->columns, error) &&
+            choose_decimal(table, &scenario->columns, time, error) &&
             read_timeline(&timeline, log, table, time, error) &&
             place_start(log, &timeline, &scenario->log_start, error);
   for (int i = 0; ok && i < scenario->columns.count; i++) {
@@ -183,7 +200,11 @@ bool log_open(RobotLog* log, int64_t* duration_ns, const Scenario* scenario, Err
     }
     *duration_ns = llround(log->end * 1e6) * 1000;
   }
-  const double beyond = (double)*duration_ns / 1e9 - log->end;
+  log->duration = (double)*duration_ns / 1e9;
+  for (int i = 0; i < log->count && *duration_ns; i++) {
+    if (!coverage_check(log, &log->columns[i], error)) return false;
+  }
+  const double beyond = log->duration - log->end;
   if (beyond > log->interval) {
     notes_add(log->notes, "the run goes on for %.6g s after the last row, with its values", beyond);
   }

@@ -17,6 +17,7 @@ typedef struct {
   bool holds;       // between samples
   int ctrl;         // index into mjData.ctrl, or -1
   const Signals* signals;
+  double first, last, longest_gap;  // what it covers, before the delay
 
   Expression matches;  // may be empty
   double from;
@@ -33,6 +34,7 @@ typedef struct {
   double start;     // the log's time at the run's start
   double end;       // the run's time at its last row
   double interval;  // between most rows
+  double duration;  // of the run, up to which what reads a column must find rows in it
   json_t* notes;    // what the user should know of it
 } RobotLog;
 

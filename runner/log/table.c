@@ -9,7 +9,7 @@
 #include "plugin/base/suggest.h"
 #include "runner/log/cell.h"
 
-enum { MAX_WIDTH = 10000 };
+enum { MAX_WIDTH = 10000, MAX_TITLES = 100 };
 
 static bool is_number(const char* text) {
   double value = 0;
@@ -44,12 +44,39 @@ static bool looks_like_data(const Csv* csv, const CsvRow* row) {
   return is_number(csv_cell(csv, row, 0)) || 2 * numbers > width_of(csv, row);
 }
 
+// It has no text where the row below has numbers, though cells may be empty.
+static bool is_like(const Csv* csv, const CsvRow* row, const CsvRow* below) {
+  for (int i = 0; i < below->count; i++) {
+    const char* cell = csv_cell(csv, row, i);
+    if (is_number(csv_cell(csv, below, i)) && !is_number(cell) && !cell_is_missing(cell)) {
+      return false;
+    }
+  }
+  return row->count >= width_of(csv, below);
+}
+
+// The first of the rows that lead up to one of numbers, with any remarks between them.
+static int extend_upwards(const Csv* csv, int first) {
+  const CsvRow* numbers = &csv->rows[first];
+  for (int i = first - 1; i >= 0; i--) {
+    const CsvRow* row = &csv->rows[i];
+    const bool adjacent = i + 1 == first;
+    if ((adjacent && looks_like_data(csv, row)) ||
+        (is_like(csv, row, numbers) && (adjacent || has_numbers(csv, row, 2)))) {
+      first = i;
+    } else if (width_of(csv, row) >= 2) {
+      break;
+    }
+  }
+  return first;
+}
+
 // A title may have numbers in it, but then headings follow it and not more numbers.
 static int first_data_row(const Csv* csv) {
   for (int i = 0; i + 1 < csv->row_count; i++) {
-    if (!has_numbers(csv, &csv->rows[i], 2) || !has_numbers(csv, &csv->rows[i + 1], 1)) continue;
-    while (i > 0 && looks_like_data(csv, &csv->rows[i - 1])) i--;
-    return i;
+    if (has_numbers(csv, &csv->rows[i], 2) && has_numbers(csv, &csv->rows[i + 1], 1)) {
+      return extend_upwards(csv, i);
+    }
   }
   return -1;
 }
@@ -102,14 +129,48 @@ static bool read_headings(CsvTable* table, int first, Error* error) {
   return true;
 }
 
+static bool same_cells(const Csv* csv, const CsvRow* a, const CsvRow* b) {
+  for (int i = 0; i < a->count || i < b->count; i++) {
+    if (strcmp(csv_cell(csv, a, i), csv_cell(csv, b, i)) != 0) return false;
+  }
+  return true;
+}
+
+// A row of text as wide as the table that is no repeat of one above its numbers. A comment counts
+// only if it names some of the columns.
+static bool changes_headings(const CsvTable* table, const CsvRow* row, int first) {
+  const Csv* csv = &table->csv;
+  int words = 0;
+  int named = 0;
+  for (int i = 0; row->count >= table->width && i < row->count; i++) {
+    const char* cell = csv_cell(csv, row, i);
+    cell += strspn(cell, "#' ");
+    words += !cell_is_missing(cell);
+    named += named < 2 && *cell && table_search(&(int){0}, table, cell);
+  }
+  const bool fits = width_of(csv, row) <= table->width && !is_comment(csv_cell(csv, row, 0));
+  if (named < 2 && (!fits || words < 2)) return false;
+  for (int i = first - 1; i >= 0 && i >= first - MAX_TITLES; i--) {
+    if (same_cells(csv, row, &csv->rows[i])) return false;
+  }
+  return true;
+}
+
 // A row of another width may have its cells under the wrong headings.
 static bool collect_rows(CsvTable* table, int first, Error* error) {
   const Csv* csv = &table->csv;
   table->rows = (const CsvRow**)allocate((size_t)csv->row_count, sizeof(CsvRow*));
+  const CsvRow* other_headings = NULL;
   for (int i = first; i < csv->row_count; i++) {
     const CsvRow* row = &csv->rows[i];
     if (!has_numbers(csv, row, 1)) {
       if (!table->skipped++) table->first_skipped_line = row->line;
+      if (!other_headings && changes_headings(table, row, first)) other_headings = row;
+    } else if (other_headings) {
+      return FAIL(error,
+                  "%s:%d: these headings or units are not those at the top; give each table its "
+                  "own file or, if the row is a remark, remove it",
+                  table->path, other_headings->line);
     } else if (row->count < table->width && i + 1 == csv->row_count && csv->ends_open) {
       table->cut_line = row->line;
     } else if (row->count < table->width || width_of(csv, row) > table->width) {
@@ -125,36 +186,50 @@ static bool collect_rows(CsvTable* table, int first, Error* error) {
   return table->count >= 2 || FAIL(error, "%s: it has one row of numbers; give more", table->path);
 }
 
-// The first cell that can be read with only one of the marks decides. "1,234" can be read with
-// both.
-static bool choose_decimal(CsvTable* table, Error* error) {
+// The mark with which alone a cell can be read, or 0. "1,234" can be read with both.
+static char only_mark(bool* both, const char* cell) {
+  double value = 0;
+  const bool marked = strpbrk(cell, ".,");
+  const bool point = marked && cell_number(&value, cell, '.');
+  const bool comma = marked && cell_number(&value, cell, ',');
+  *both = point && comma;
+  return (char)(point == comma ? 0 : point ? '.' : ',');
+}
+
+// The first cell that tells decides. If none does, 1.234 has a decimal point, unless semicolons or
+// other columns hint at a decimal comma.
+bool table_choose_decimal(CsvTable* table, Error* error) {
   const Csv* csv = &table->csv;
   const char* doubtful = NULL;
   int line = 0;
+  bool commas = csv->separator == ';';
   for (int i = 0; i < table->count; i++) {
     for (int j = 0; j < table->width; j++) {
       const char* cell = csv_cell(csv, table->rows[i], j);
-      if (!strpbrk(cell, ".,")) continue;
-      double value = 0;
-      const bool point = cell_number(&value, cell, '.');
-      const bool comma = cell_number(&value, cell, ',');
-      table->decimal = point ? '.' : ',';
-      if (point != comma) return true;
-      if (!point || doubtful || (csv->separator != ';' && !strchr(cell, ','))) continue;
+      bool both = false;
+      const char mark = only_mark(&both, cell);
+      commas |= mark == ',';
+      if (!table->headings[j].used) continue;
+      if (mark) {
+        table->decimal = mark;
+        return true;
+      }
+      commas |= both && strchr(cell, ',');
+      if (!both || doubtful) continue;
       doubtful = cell;
       line = table->rows[i]->line;
     }
   }
-  table->decimal = '.';
-  return !doubtful ||
+  return !doubtful || !commas ||
          FAIL(error,
-              "%s:%d: '%s' may have a decimal mark or a thousands separator, and no other cell "
-              "tells; save the file with no thousands separators and with four decimals",
+              "%s:%d: '%s' may have a decimal mark or a thousands separator, and no other cell of "
+              "the columns in use tells; save the file with no thousands separators and with four "
+              "decimals",
               table->path, line, doubtful);
 }
 
 bool table_open(CsvTable* table, const char* path, Error* error) {
-  *table = (CsvTable){.path = format_text("%s", path)};
+  *table = (CsvTable){.path = format_text("%s", path), .decimal = '.'};
   if (!csv_read(&table->csv, path, error)) return false;
   const int first = first_data_row(&table->csv);
   if (first < 0) {
@@ -163,8 +238,7 @@ bool table_open(CsvTable* table, const char* path, Error* error) {
                 "a row with its time and its values",
                 path);
   }
-  return read_headings(table, first, error) && collect_rows(table, first, error) &&
-         choose_decimal(table, error);
+  return read_headings(table, first, error) && collect_rows(table, first, error);
 }
 
 void table_free(CsvTable* table) {
@@ -215,7 +289,12 @@ int table_find(const CsvTable* table, const char* name, Error* error) {
 
 double* table_numbers(const CsvTable* table, int column, bool* clock, Error* error) {
   double* values = allocate((size_t)table->count, sizeof(double));
-  if (clock) *clock = cell_clock(values, csv_cell(&table->csv, table->rows[0], column));
+  int first = 0;
+  while (first + 1 < table->count &&
+         cell_is_missing(csv_cell(&table->csv, table->rows[first], column))) {
+    first++;
+  }
+  if (clock) *clock = cell_clock(values, csv_cell(&table->csv, table->rows[first], column));
   for (int i = 0; i < table->count; i++) {
     const char* cell = csv_cell(&table->csv, table->rows[i], column);
     if (clock && *clock ? cell_clock(&values[i], cell)

@@ -11,6 +11,7 @@ typedef struct {
   char* name;           // without a unit in brackets
   const char* spelled;  // that unit, or the one in the row below; "" if there is none
   Unit unit;            // unknown if there is none, or if it is none that we know
+  bool used;            // for the caller to set, before table_choose_decimal
 } CsvHeading;
 
 typedef struct {
@@ -28,6 +29,9 @@ typedef struct {
 // Call table_free even on failure.
 bool table_open(CsvTable* table, const char* path, Error* error);
 void table_free(CsvTable* table);
+
+// Finds the decimal mark from the columns that are used. Another may hold a version, such as 2.1.
+bool table_choose_decimal(CsvTable* table, Error* error);
 
 // How many columns have this name or heading, in any case unless one matches exactly, and the last
 // of them in `column`.

@@ -34,7 +34,7 @@ double median_interval(const double* times, int count) {
     if (times[i] > times[i - 1]) intervals[used++] = times[i] - times[i - 1];
   }
   qsort(intervals, used, sizeof(double), compare_numbers);
-  const double median = intervals[used / 2];
+  const double median = intervals[used ? (used - 1) / 2 : 0];
   free(intervals);
   return median;
 }

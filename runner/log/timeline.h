@@ -26,7 +26,7 @@ bool timeline_read(Timeline* timeline, json_t* notes, const CsvTable* table, int
                    const Unit* unit, Error* error);
 void timeline_free(Timeline* timeline);
 
-// Between successive times that differ.
+// Between successive times that differ. Of two in the middle, the shorter.
 double median_interval(const double* times, int count);
 
 #endif  // JCBSIM_RUNNER_LOG_TIMELINE_H_

@@ -4,6 +4,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "runner/run/log_readers.h"
 #include "runner/run/response/measure.h"
 
 static void update_derived(Run* run) {
@@ -111,6 +112,7 @@ static bool take_samples(Run* run, Error* error) {
   if (!compute(run, NULL, error)) return false;
   if (!events_fire(&run->events, run->time_ns, true, error)) return bad_input(run);
 
+  if (!log_readers_check(run, error)) return bad_input(run);
   for (int i = 0; i < run->scenario.checks.count; i++) check_sample(&run->checks[i], run->time_ns);
   log_sample(&run->log);
   sizing_sample(&run->sizing);

@@ -131,7 +131,20 @@ TEST(a_switch_in_the_models_text_takes_no_value) {
   expect_refusal(jcbsim("characterize one.xml"), "rotors takes no value");
 }
 
-RUN_TESTS(CASE(the_ur5e_has_every_figure_of_the_study),
+TEST(what_has_no_effect_or_passes_a_limit_is_not_green) {
+  write_file("slide.xml",
+             "<mujoco><worldbody><body><joint name='z' type='slide'/><geom size='0.1' mass='1'/>"
+             "<site name='tip'/></body></worldbody></mujoco>");
+  expect_refusal(jcbsim("characterize slide.xml --rotors"), "no joint has a rotor");
+  expect_refusal(jcbsim("characterize slide.xml --damping 0.1"), "no singularity is near");
+  assert_int_equal(jcbsim("characterize slide.xml --torque-limit 10")->status, 0);
+  const Output* output = jcbsim("characterize slide.xml --torque-limit 9");
+  assert_contains(output->err, "of the torque limit of z");
+  assert_int_equal(output->status, 1);
+}
+
+RUN_TESTS(CASE(what_has_no_effect_or_passes_a_limit_is_not_green),
+          CASE(the_ur5e_has_every_figure_of_the_study),
           CASE(the_tables_print_those_digits_and_the_page_has_the_plots),
           CASE(rotors_add_their_reflected_inertia_to_the_diagonal),
           CASE(a_plain_planar_arm_has_its_closed_forms), CASE(bad_requests_are_refused),

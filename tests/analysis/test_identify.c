@@ -150,6 +150,14 @@ TEST(a_users_noisy_currents_give_it_too_within_their_uncertainty) {
   assert_near(json_figure(result, "payload.mass"), MASS, 3 * spread);
   json_decref(result);
   assert_contains(shell("cat r.html")->out, "\"name\":\"measured\"");
+
+  // The elbow's current ends half-way, and its last value must not stand for the rest.
+  result = json_of(
+      shell("awk -F';' -v OFS=';' 'NR > 1500 { $7 = \"\" } 1' robot.csv >cut.csv; jcbsim " IDENTIFY
+            "cut.csv --json"));
+  assert_near(json_figure(result, "payload.mass"), MASS, 0.04);
+  assert_true(json_figure(result, "motions.0.joints.2.error") < 0.05);
+  json_decref(result);
 }
 
 TEST(a_baseline_takes_the_models_own_error_out_of_the_payload) {
@@ -198,7 +206,14 @@ TEST(wrong_columns_signs_and_units_are_named) {
   }
   write_file("named.yaml", "model: models/ur5e/ur5e.xml\nlog: robot.csv\ncolumns:\n%s",
              columns.text);
-  const char* text = jcbsim(IDENTIFY "named.yaml")->out;
+  expect_refusal(shell("cp named.yaml more.yaml; echo '  - {name: elbow/torqe, column: 2}' "
+                       ">>more.yaml; jcbsim " IDENTIFY "more.yaml"),
+                 "would not be used");
+  expect_refusal(jcbsim(IDENTIFY "named.yaml --seed 2"), "only a scenario that is run");
+  expect_refusal(jcbsim(IDENTIFY "robot.csv --holdout robot.csv"), "give each motion once");
+  const Output* output = jcbsim(IDENTIFY "named.yaml");
+  const char* text = output->out;
+  assert_int_equal(output->status, 1);
   assert_contains(text, "%, most at elbow; check signs");
   assert_null(strstr(text, "the motion is too poor"));
 }

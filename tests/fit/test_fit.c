@@ -8,6 +8,12 @@ static double noise(uint32_t* seed, double size) {
   return size * sqrt(3) * random_between(seed, -1, 1);
 }
 
+// Of a fit that writes its result, and ends with an error for a parameter that changes nothing.
+static json_t* json_of_idle(const Output* output) {
+  expect_refusal(output, "hardly changes the run");
+  return parse_json(output->out);
+}
+
 static const char* finding_of(const json_t* result, const char* name) {
   return text_of(json_named(result, "parameters", name), "finding");
 }
@@ -169,7 +175,7 @@ TEST(what_the_log_does_not_tell_is_said_and_gets_no_number) {
       WHEEL
       ", {name: motor.viscous_friction, start: 0.2}, {name: motor.current_limit, start: 1.5},"
       "{name: motor.ambient_temperature}");
-  json_t* result = json_of(jcbsim("fit wheel.yaml --json --out vague"));
+  json_t* result = json_of_idle(jcbsim("fit wheel.yaml --json --out vague"));
   assert_string_equal(finding_of(result, "motor.ambient_temperature"), "not excited");
   assert_true(isnan(value_of(result, "motor.ambient_temperature")));
   assert_string_equal(finding_of(result, "axle.damping"), "confounded");
@@ -184,9 +190,14 @@ TEST(what_the_log_does_not_tell_is_said_and_gets_no_number) {
   const char* text = jcbsim("fit wheel.yaml")->out;
   assert_contains(text, "axle.damping ends at its max");
   write_wheel(WHEEL);
-  assert_contains(
-      shell("sed -i 's|axle/speed|-axle/speed|' wheel.yaml; jcbsim fit wheel.yaml")->out,
-      "does not explain 'speed'");
+  const Output* output =
+      shell("sed -i 's|axle/speed|-axle/speed|' wheel.yaml; jcbsim fit wheel.yaml");
+  assert_contains(output->out, "does not explain 'speed'");
+  assert_int_not_equal(output->status, 0);
+  write_wheel("{name: axle.damping, max: 0.6}");
+  output = shell("sed -i 's|axle/speed|3 * axle/speed|' wheel.yaml; jcbsim fit wheel.yaml");
+  assert_contains(output->err, "does not explain 'speed'");
+  assert_int_equal(output->status, 1);
 }
 
 // With firmware and noise, even a parameter that hardly matters changes every sample a little.
@@ -198,7 +209,7 @@ TEST(a_knee_that_only_creeps_says_nothing_of_viscous_friction) {
       "'bench:link.axis[0].measured.position',\n"
       "  torque: 'bench:link.axis[0].measured.torque'}\nrecord: [target, angle, torque]\n"
       "record_every: 12.5 ms\nevents: [{at: 0.5, ctrl: {knee: 5 deg * (time - 0.5)}}]\n");
-  json_t* result = json_of(shell(
+  json_t* result = json_of_idle(shell(
       "jcbsim run creep.yaml --out creep >/dev/null; sed 's|../../||; "
       "s|rotor_inertia|viscous_friction, start: 0.002|;"
       "/backlash/d' scenes/fit/knee.yaml >knee.yaml; jcbsim fit knee.yaml creep/trace.csv --json"));
@@ -238,6 +249,10 @@ TEST(an_interrupted_fit_resumes_and_ends_as_one_that_was_not) {
 
   expect_refusal(shell("truncate -s 40 bad/*.checkpoint; jcbsim fit wheel.yaml --out bad"),
                  "is damaged");
+
+  // A setting counts even if the first run does not show it.
+  assert_null(
+      strstr(jcbsim("fit wheel.yaml --out bad --set motor.current_limit=9")->err, "damaged"));
   log_wheel("wheel.csv", 1, 5);
   assert_null(strstr(jcbsim("fit wheel.yaml --out bad")->err, "Resuming"));
 }
@@ -266,6 +281,16 @@ TEST(bad_requests_are_refused_with_their_place) {
   expect_refusal(jcbsim("fit wheel.yaml --set duration=0.01"), "rows fall within the run");
   expect_refusal(jcbsim("fit scenes/bench/step.yaml"), "nothing to match");
   expect_refusal(jcbsim("fit wheel.yaml --holdout wheel.csv"), "is fitted too");
+  expect_refusal(jcbsim("fit wheel.yaml wheel.csv wheel.csv"), "is fitted twice");
+  expect_refusal(jcbsim("fit wheel.yaml wheel.csv --set log=wheel.csv"), "replace its log");
+  log_wheel("other.csv", 0.5, 2);
+  write_file("more.yaml",
+             "extends: wheel.yaml\nlog: other.csv\nparameters: [{name: wheel.mass}]\n");
+  expect_refusal(jcbsim("fit wheel.yaml --holdout more.yaml"), "its parameter is not fitted");
+  write_file("more.yaml", "extends: wheel.yaml\ncolumns: [{name: again, column: speed}]\n");
+  expect_refusal(jcbsim("fit more.yaml"), "would not use this column");
+  write_wheel("{name: axle.damping, start: 1}");
+  expect_refusal(jcbsim("fit wheel.yaml --set axle.damping=2"), "from its own start");
   write_wheel("{name: motor.backlash, start: 1 deg}");
   assert_contains(jcbsim("fit wheel.yaml")->err, "backlash needs stiffness");
 }

@@ -60,6 +60,8 @@ TEST(every_usual_way_of_saving_it_gives_the_same_result) {
       "[mA]\tspeed\n0\t1,000.0\t0\n250\t1,000\t0.5\n500\t-500\t1\n750\t0\t0.75\n1,000\t0\t1.75\n",
       "time;speed;amps;temp\ns;rad/s;A;\xB0"
       "C\n7;0;1;20\n7.25;0.5;1;20\n7.5;1;-0.5;N/A\n7.75;0.75;0;21\n8;1.75;0;21\n",
+      "fw;time;amps;speed\n2.1;0;1;0\nmotor "
+      "on\n2.1;0,25;1;0,5\n2.1;0,5;-0,5;1\n2.1;0,75;0;0,75\n2.1;1;0;1,75\n",
       "time,amps,speed\n-,-,-\n#0,1,0\n0,1,0\n0.25,1,0.5\n0.5,-0.5,1\n0.75,0,0.75\n1,0,1.75\n",
       "timestamp,amps,speed\n2025-01-31T23:59:59.5,1,0\n2025-01-31T23:59:59.75,1,0.5\n2025-02-"
       "01T00:00:00,-0.5,1\n"
@@ -76,6 +78,13 @@ TEST(what_could_be_misread_is_refused_with_its_cause) {
   static const char* const cases[][2] = {
       {"", "no table of numbers"},
       {"time,amps,speed\n#DIV/0!,1,0\n0.5,1,0\n1,1,0\n", "csv:2: '#DIV/0!' in column 1"},
+      {"time,amps,speed\n,1,\n0.5,1,0\n1,1,0\n", "csv:2: the row has no time"},
+      {"time,amps,speed\n,1,0\n12:00:01,1,0\n12:00:02,1,0\n", "csv:2: the row has no time"},
+      {"time,amps,speed\n0,1,0\n0.1,1,0\ntime,speed,amps\n0.2,0,1\n", "csv:4: these headings"},
+      {"time,amps,speed\ns,A,rpm\n0,1,0\n0.1,1,0\ns,mA,rpm\n0.2,0,1\n", "csv:5: these headings"},
+      {"# t amps speed\n0 1 0\n0.1 1 0\n# t speed amps\n0.2 0 1\n", "csv:4: these headings"},
+      {"time [ms];fw;amps;speed\n0;2.1;1;1,500\n9;2.1;1;1,500\n", "or a thousands separator"},
+      {"time [ms]\tv\tamps\tspeed\n0\t2,1\t1\t1.500\n9\t2,1\t1\t0\n", "or a thousands separator"},
       {"time,amps,sped\n0,1,0\n0.5,1,0\n", "did you mean 'sped'"},
       {"time,amps,speed,speed\n0,1,0,0\n0.5,1,0,0\n", "2 columns 'speed'"},
       {"time,amps,speed\n0,1,0\n0.5,1,0\n0.25,1,0\n", "csv:4: the time goes back"},
@@ -105,6 +114,7 @@ TEST(what_could_be_misread_is_refused_with_its_cause) {
 // The speed is 2·t, so every row matches only if it is compared at its own time.
 TEST(uneven_rows_gaps_and_an_offset_are_handled_and_said) {
   write_scenario("log_start: 100 s\n");
+  shell("sed -i 's/ctrl: joint/&, between: hold/' play.yaml");
   json_t* result =
       json_of(play("time,amps,speed\n100.0101,1,0.0202\n100.0213,1,0.0426\n100.03,1,\n100.04,1,9\n"
                    "100.04,1,0.08\n100.0507,1,0.1014\n100.5,1,1\n"));
@@ -116,6 +126,38 @@ TEST(uneven_rows_gaps_and_an_offset_are_handled_and_said) {
                                       "the log's 100 s", "before the first row"};
   const char* text = jcbsim("run play.yaml")->out;
   for (int i = 0; i < COUNT_OF(notes); i++) assert_contains(text, notes[i]);
+}
+
+// A row every 10 ms from 1 s to 2 s, of which `awk` chooses some.
+static const Output* play_rows(const char* more, const char* chosen, const char* with_speed) {
+  write_scenario(more);
+  return shell(
+      "seq 100 200 | awk 'BEGIN { print \"time,amps,speed\" } %s { print $1 / 100 \",0,\" (%s ? 0 "
+      ": "
+      "\"\") }' >'la roue é.csv'; jcbsim run play.yaml",
+      chosen, with_speed);
+}
+
+#define CHECK(more)                                                                               \
+  "signals: {miss: joint/speed - log/speed}\nchecks: [{signal: miss, metric: peak, below: 1" more \
+  "}]\n"
+
+TEST(nothing_is_judged_or_commanded_where_the_log_has_no_rows) {
+  expect_refusal(play_rows("duration: 1.5 s\n", "1", "1"), "write 'duration: 1 s'");
+  expect_refusal(play_rows("log_start: 0.5 s\n", "1", "1"), "write 'log_start: 1 s'");
+  expect_refusal(play_rows("", "$1 < 120 || $1 > 160", "1"), "no rows from 0.19 s to 0.61 s");
+  expect_refusal(play_rows(CHECK(""), "1", "$1 <= 150"), "end the check's window by then");
+  expect_refusal(play_rows(CHECK(""), "1", "$1 >= 150"), "starts only at 0.5 s");
+  expect_refusal(play_rows(CHECK(""), "1", "$1 < 120 || $1 > 160"), "'between: hold'");
+  expect_refusal(play_rows(CHECK(""), "1", "$1 % 100 == 0"), "no rows from 0 s to 1 s");
+  expect_refusal(play_rows("events: [{when: log/speed > 1, name: fast}]\n", "1", "$1 <= 150"),
+                 "this event reads the log");
+  expect_refusal(play_rows("duration: 0.3\n", "1", "$1 >= 150"), "no row of this column");
+
+  // A window within the rows, a few lost frames, and a column at a lower rate.
+  assert_int_equal(play_rows(CHECK(", to: 0.5"), "1", "$1 <= 150")->status, 0);
+  assert_int_equal(play_rows(CHECK(""), "$1 < 120 || $1 > 124", "1")->status, 0);
+  assert_int_equal(play_rows(CHECK(""), "1", "$1 % 20 == 0")->status, 0);
 }
 
 TEST(a_column_can_be_in_counts_and_late) {
@@ -143,5 +185,6 @@ RUN_TESTS(CASE(a_log_commands_the_run_and_is_compared_with_it),
           CASE(every_usual_way_of_saving_it_gives_the_same_result),
           CASE(what_could_be_misread_is_refused_with_its_cause),
           CASE(uneven_rows_gaps_and_an_offset_are_handled_and_said),
+          CASE(nothing_is_judged_or_commanded_where_the_log_has_no_rows),
           CASE(a_column_can_be_in_counts_and_late),
           CASE(kelvin_and_g_are_not_taken_for_celsius_and_grams))

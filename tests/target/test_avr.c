@@ -37,12 +37,13 @@ TEST(sound_firmware_is_identical_and_has_figures) {
   output =
       shell("echo '<mujoco/>' >bare.xml; echo '{model: bare.xml, duration: 1}' >bare.yaml; " AVR
             " bare.yaml");
-  assert_int_equal(output->status, 0);
+  expect_refusal(output, "bare.yaml: it has no board to replay");
   assert_contains(shell(AVR " --board bord")->err, "did you mean 'board'?");
   assert_contains(shell("touch build/firmware/joint.so; " AVR)->err, "older than the host's image");
   output = shell("echo junk > build/firmware/joint.avr.elf; " AVR);
   assert_contains(output->err, "simavr cannot load it; build the target joint_avr again");
   output = shell("rm build/firmware/joint.avr.elf; " AVR);
+  assert_contains(output->err, "board 'board' has no AVR build");
   assert_contains(output->err, "--target joint_avr");
   assert_int_equal(output->status, 2);
 }

@@ -1,0 +1,97 @@
+#include "runner/run/log_readers.h"
+
+#include <stdlib.h>
+
+#include "plugin/base/memory.h"
+#include "runner/log/coverage.h"
+
+typedef struct {
+  const Run* run;
+  const LogColumn* column;
+  bool* through;  // by signal of the scenario: it reads the column
+} Reading;
+
+static bool reads(const Reading* reading, const Expression* expression) {
+  const Run* run = reading->run;
+  const Signal* signal = NULL;
+  for (int i = 0; (signal = expression_signal(expression, i)); i++) {
+    const size_t derived = ((uintptr_t)signal->source - (uintptr_t)run->derived) / sizeof(Derived);
+    if (signal->source == reading->column) return true;
+    if (derived < (size_t)run->scenario.signals.count && reading->through[derived]) return true;
+  }
+  return false;
+}
+
+// The caller frees `through`.
+static Reading reading_of(const Run* run, const LogColumn* column) {
+  Reading reading = {run, column, allocate((size_t)run->scenario.signals.count, sizeof(bool))};
+  for (int i = 0; i < run->scenario.signals.count; i++) {
+    reading.through[i] = reads(&reading, &run->derived[i].expression);
+  }
+  return reading;
+}
+
+static bool is_sampling(const Check* check, int64_t time_ns) {
+  const int64_t origin = check->after ? check->after->fired_ns : 0;
+  return origin != NOT_YET && time_ns - origin >= check->from_ns &&
+         time_ns - origin <= check->to_ns;
+}
+
+// Also in the step in which it fires.
+static bool is_waiting(const Event* event, int64_t time_ns) {
+  const int64_t origin = event->after ? event->after->fired_ns : 0;
+  return origin != NOT_YET && time_ns - origin >= event->at_ns &&
+         (event->fired_ns == NOT_YET || event->fired_ns == time_ns);
+}
+
+static const Source* reading_check(const Reading* reading, bool now) {
+  const Run* run = reading->run;
+  for (const Check* check = run->checks; check < run->checks + run->scenario.checks.count;
+       check++) {
+    if (now && !is_sampling(check, run->time_ns)) continue;
+    if (reads(reading, &check->signal) || reads(reading, &check->target))
+      return &check->spec->where;
+  }
+  return NULL;
+}
+
+static const Source* reading_event(const Reading* reading, bool now) {
+  const Run* run = reading->run;
+  const Events* events = &run->events;
+  for (const Event* event = events->items; event < events->items + events->count; event++) {
+    bool found = (!now || is_waiting(event, run->time_ns)) && reads(reading, &event->when);
+    for (int i = 0; i < event->control_count; i++) {
+      const Control* control = &event->controls[i];
+      found |= (!now || events->controls[control->ctrl] == &control->value) &&
+               reads(reading, &control->value);
+    }
+    if (found) return &event->spec->where;
+  }
+  return NULL;
+}
+
+bool log_readers_check(const Run* run, Error* error) {
+  const RobotLog* log = &run->log;
+  const double time = run->signals.time;
+  for (int i = 0; i < log->count && time <= log->duration; i++) {
+    const LogColumn* column = &log->columns[i];
+    if (coverage_has(column, time)) continue;
+    const Reading reading = reading_of(run, column);
+    const Source* check = reading_check(&reading, true);
+    const Source* reader = check ? check : reading_event(&reading, true);
+    free(reading.through);
+    if (!reader) continue;
+    error_set(error, "this %s reads the log at %.6g s, but ", check ? "check" : "event", time);
+    coverage_explain(error, log, column, time, check);
+    return LOCATE(error, reader);
+  }
+  return true;
+}
+
+bool log_readers_exist(const Run* run, const LogColumn* column) {
+  const Reading reading = reading_of(run, column);
+  bool found = reading_check(&reading, false) || reading_event(&reading, false);
+  for (int i = 0; i < run->log.count; i++) found |= reads(&reading, &run->log.columns[i].matches);
+  free(reading.through);
+  return found;
+}
