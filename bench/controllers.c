@@ -1,4 +1,4 @@
-// Prints the table of the five joint-space controllers on the UR5e's benchmark, as Markdown.
+// Prints the table of the six joint-space controllers on the UR5e's benchmark, as Markdown.
 #include <stdio.h>
 
 #include "bench/trial.h"
@@ -13,7 +13,7 @@ int main(void) {
       "|--------------|-----------------|-----------:|--------:|-------:|----------:|--------:|----"
       "---:|--------------:|");
   for (int kind = 0; kind < CASE_COUNT; kind++) {
-    for (int law = 0; law <= TRACKER_MPC; law++) {
+    for (int law = 0; law < TRACKER_COUNT; law++) {
       const Score ideal = trial_ideal((TrackerKind)law, (Case)kind);
       const Score full = trial_full((TrackerKind)law, (Case)kind);
       printf("| %-12s | %-15s | %10.4f | %7.4f | %6.1f | %9.4f | %7.4f | %6.1f | %5.1f / %5.1f |\n",

@@ -14,7 +14,7 @@ static const Vec6 START = {{0, -90, 90, -90, -90, 0}};
 static const Vec6 GOAL = {{20, -60, 60, -70, -70, 20}};
 static const double PAN_LIMIT = 9;  // N·m
 
-const char* const law_names[] = {"pid", "pd", "computed_torque", "lqr", "mpc"};
+const char* const law_names[] = {"pid", "pd", "computed_torque", "lqr", "mpc", "adaptive"};
 
 typedef struct {
   Case kind;
@@ -79,6 +79,10 @@ static Score end(Trial* trial) {
 static void sense(Senses* senses, const mjData* d) {
   memcpy(senses->feedback.at, d->qpos, sizeof senses->feedback.at);
   memcpy(senses->speed.at, d->qvel, sizeof senses->speed.at);
+  for (int i = 0; i < ARM_JOINTS; i++) {
+    senses->acceleration.at[i] = d->qacc[i];
+    senses->torque.at[i] = d->ctrl[i] - ur5e_drives[i].rotor_inertia * d->qacc[i];
+  }
   posture_at(&senses->posture, senses->feedback, &senses->tool);
 }
 

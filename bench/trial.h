@@ -20,7 +20,7 @@ typedef struct {
   double usual_time, long_time;  // CPU s in the law a cycle: median and most; ideal only
 } Score;
 
-extern const char* const law_names[TRACKER_MPC + 1];
+extern const char* const law_names[TRACKER_COUNT];
 
 // The ideal arm has the same links and rotors, but no friction, flex, noise or delay, and takes the
 // law's torques directly. The other runs the firmware on the full plant.

@@ -24,6 +24,17 @@ Vec6 mat6_apply_transposed(const Mat6* m, Vec6 v) {
   return out;
 }
 
+Mat6 mat6_gram(const Mat6* m, double ridge) {
+  Mat6 gram = {{{0}}};
+  for (int i = 0; i < 6; i++) {
+    gram.at[i][i] = ridge;
+    for (int j = 0; j < 6; j++) {
+      for (int k = 0; k < 6; k++) gram.at[i][j] += m->at[i][k] * m->at[j][k];
+    }
+  }
+  return gram;
+}
+
 // Gauss-Jordan on [m | 1], with the largest pivot of each column.
 bool mat6_invert(Mat6* inverse, const Mat6* m) {
   double work[6][12] = {{0}};

@@ -59,6 +59,9 @@ static inline double vec_length(Vec3 v) {
 Vec6 mat6_apply(const Mat6* m, Vec6 v);
 Vec6 mat6_apply_transposed(const Mat6* m, Vec6 v);
 
+// m·mᵀ, with `ridge` added to its diagonal.
+Mat6 mat6_gram(const Mat6* m, double ridge);
+
 // False if the matrix is singular.
 bool mat6_invert(Mat6* inverse, const Mat6* m);
 

@@ -70,12 +70,19 @@ static bool engage(void) {
   return true;
 }
 
+// Then the way back leads into the surface.
+static bool is_rebounding(void) {
+  const Vec6 twist = mat6_apply(&senses.posture.jacobian, senses.speed);
+  return vec_dot(vec6_linear(twist), vec6_linear(protection.wrench)) > 0;
+}
+
 static void stop_protectively(Fault fault, const char* reason) {
   line_print(&io.console, "protective stop: %s; send resume to go on", reason);
   state.mode = MODE_STOPPED;
   state.fault = fault;
-  if (fault == FAULT_FORCE || fault == FAULT_COLLISION) {
-    control_back_off(&control, &motion, vec6_step(senses.position, senses.speed, -NOTICE_TIME));
+  if (fault == FAULT_COLLISION || (fault == FAULT_FORCE && !is_rebounding())) {
+    const double notice = NOTICE_TIME + senses.wrist.delay;
+    control_back_off(&control, &motion, vec6_step(senses.position, senses.speed, -notice));
   } else {
     control_halt(&control, &motion);
   }

@@ -36,7 +36,9 @@ static void on_payload(Line* line) {
   Vec6 centre = {{0}};
   const double mass = line_number(line, "mass", "kg", 0, 0, 5);
   line_vector(line, "centre", centre.at, 3, "m", -1, 1);
-  if (line_ok(line)) senses.tool.payload = (Body){.mass = mass, .centre = vec6_linear(centre)};
+  if (!line_ok(line)) return;
+  senses.tool.payload = (Body){.mass = mass, .centre = vec6_linear(centre)};
+  laws_take_payload();
 }
 
 static void on_protect(Line* line) {

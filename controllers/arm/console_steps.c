@@ -26,7 +26,10 @@ static void check_move(Line* line, const Move* move) {
 
 static void queue(Line* line, Step step) {
   if (!line_ok(line) || !is_running()) return;
-  if (step.kind == STEP_MOVE) check_move(line, &step.move);
+  if (step.kind == STEP_MOVE) {
+    step.move.pace = law_pace(state.orders.switches ? state.orders.law : control.law);
+    check_move(line, &step.move);
+  }
   step.queued_at = state.time;
   if (line_ok(line) && !program_append(&program, &step)) {
     line_refuse(line, "%d steps are waiting already; send this one later", PROGRAM_STEPS);

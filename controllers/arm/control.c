@@ -112,8 +112,9 @@ static void follow_spring(Control* control, const Spring* spring, const Strain* 
 static Vec6 impedance(Control* control, const Spring* spring, const Course* plan,
                       const Senses* senses) {
   const Posture* posture = &senses->posture;
-  follow_spring(control, spring,
-                &(Strain){posture, senses->speed, plan, &senses->tool, senses->wrench});
+  follow_spring(
+      control, spring,
+      &(Strain){posture, senses->feedback, senses->speed, plan, &senses->tool, senses->wrench});
   return vec6_sub(
       posture_torque(posture, &senses->tool, senses->speed, control->command.acceleration),
       mat6_apply_transposed(&posture->jacobian, senses->wrench));
@@ -123,7 +124,9 @@ static Vec6 admittance(Control* control, const Spring* spring, Vec6 wrench, cons
                        const Tool* tool) {
   Posture posture;
   posture_at(&posture, control->command.position, tool);
-  follow_spring(control, spring, &(Strain){&posture, control->command.speed, plan, tool, wrench});
+  follow_spring(
+      control, spring,
+      &(Strain){&posture, control->command.position, control->command.speed, plan, tool, wrench});
   return feedforward(&control->command, tool);
 }
 
@@ -138,7 +141,8 @@ static Vec6 guide(Control* control, const Gains* gains, Motion* motion, const To
 // be a high gain within that loop.
 static Vec6 hybrid(Control* control, const Course* plan, const Senses* senses) {
   Course* command = &control->command;
-  command->speed = hybrid_speed(&control->hybrid, command->position, plan, senses);
+  command->speed =
+      speed_within(hybrid_speed(&control->hybrid, command->position, plan, senses), plan);
   command->acceleration = plan->acceleration;
   return feedforward(&(Course){command->position, control->hybrid.steady, plan->acceleration},
                      &senses->tool);

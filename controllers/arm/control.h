@@ -20,6 +20,8 @@ typedef enum {
 
 typedef struct {
   Spring impedance, admittance, guide;
+  bool mass_chosen;  // the impedance's mass or damping has been given, and no longer follows the
+                     // payload
   double guide_force, guide_torque;  // the dead band
   TrackerConfig tracker;
 } Gains;
@@ -47,6 +49,13 @@ static inline bool law_commands_torque(Law law) {
 // Whether the arm moves off its plan under a force.
 static inline bool law_yields(Law law) {
   return law != LAW_POSITION && law != LAW_TRACKER;
+}
+
+// The share of the joints' speed limits that a move may plan with. The rest is for the law's
+// errors: a servo that is given torques faults at the limit.
+static inline double law_pace(Law law) {
+  if (law_yields(law)) return 0.8;
+  return law == LAW_TRACKER ? 0.95 : 1;
 }
 
 // A cycle is control_advance, then any switches, then control_update.

@@ -68,6 +68,9 @@ void on_impedance(Line* line);
 void on_admittance(Line* line);
 void on_guide(Line* line);
 
+// Fits the gains that the operator has not chosen to a new payload.
+void laws_take_payload(void);
+
 // Handles HAL_EVENT_CONSOLE.
 void console_dispatch(Terminal* console);
 

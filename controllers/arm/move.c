@@ -8,9 +8,11 @@ static const double JOINT_JERK = 400;  // rad/s³
 static const Limits TIP_LIMITS = {0.25, 1, 20};
 static const double SHORTEST_MOVE = 0.02;
 
-// The shares of the ratings that a time-optimal move plans with; the rest is for feedback.
+// The shares of the ratings that a time-optimal move plans with; the rest is for feedback, and for
+// what remains of the gears' ringing.
 static const double EFFORT = 0.96;
-static const double PACE = 0.99;
+static const double GEAR_EFFORT = 0.87;
+static const double PACE = 0.98;
 
 static double or_else(double given, double fallback) {
   return given > 0 ? given : fallback;
@@ -46,9 +48,12 @@ static Limits joint_limits(const Path* path, const Move* move) {
   const double share = paced ? 1 : BRISK;
   const Limits asked = path->cartesian ? (Limits){0} : move->limits;
   const double most = or_else(asked.acceleration, share * ACCELERATION_LIMIT);
+  const bool unasked = path->cartesian && move->duration == 0;
+  const double pace = fmin(or_else(move->pace, 1), unasked ? PACE : 1);
   Limits limits = {1e6, 1e12, 1e18};
   for (int i = 0; i < ARM_JOINTS; i++) {
-    const double fastest = or_else(asked.speed, share * ur5e_drives[i].speed_limit);
+    const double rating = ur5e_drives[i].speed_limit;
+    const double fastest = fmin(or_else(asked.speed, share * rating), pace * rating);
     limits.speed = fmin(limits.speed, fastest / path->steepest.at[i]);
     limits.speed = fmin(limits.speed, sqrt(most / 2 / path->sharpest.at[i]));
     limits.jerk = fmin(limits.jerk, or_else(asked.jerk, share * JOINT_JERK) / path->steepest.at[i]);
@@ -75,8 +80,9 @@ static const char* plan_optimal(Profile* profile, const Path* path, const Move* 
   Capacity capacity = {.path_speed = tip_limits(path, move).speed};
   for (int i = 0; i < ARM_JOINTS; i++) {
     capacity.torque.at[i] = or_else(move->effort, EFFORT) * ur5e_drives[i].torque_limit;
-    capacity.speed.at[i] =
-        or_else(path->cartesian ? 0 : move->limits.speed, PACE * ur5e_drives[i].speed_limit);
+    capacity.gear.at[i] = GEAR_EFFORT * ur5e_drives[i].torque_limit;
+    capacity.speed.at[i] = fmin(or_else(path->cartesian ? 0 : move->limits.speed, INFINITY),
+                                fmin(or_else(move->pace, 1), PACE) * ur5e_drives[i].speed_limit);
   }
   return timing_optimal(profile, path, &capacity) ? NULL
                                                   : "that effort cannot carry the arm all the way";

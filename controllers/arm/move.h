@@ -22,6 +22,7 @@ typedef struct {
   double duration;
   Limits limits;  // of the fastest joint, or of the tip
   double effort;  // optimal: the share of the torque limits
+  double pace;    // the most of the joints' speed limits, as a share
   double zone;    // m from the goal within which the next move may begin
   Shaper shaper;
 } Move;

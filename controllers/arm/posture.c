@@ -76,15 +76,17 @@ Vec6 posture_solve(const Posture* posture, Vec6 task, Vec6 fallback) {
 
   const Mat6* jacobian = &posture->jacobian;
   const double damping = LAMBDA * LAMBDA * (1 - share * share);
-  Mat6 normal = {{{0}}};
-  for (int i = 0; i < 6; i++) {
-    normal.at[i][i] = damping;
-    for (int j = 0; j < 6; j++) {
-      for (int k = 0; k < 6; k++) normal.at[i][j] += jacobian->at[k][i] * jacobian->at[k][j];
-    }
-  }
+  const Mat6 normal = mat6_gram(jacobian, damping);
   if (!mat6_invert(&inverse, &normal)) return fallback;
-  return mat6_apply(&inverse, vec6_step(mat6_apply_transposed(jacobian, task), fallback, damping));
+  const Vec6 miss = vec6_sub(task, mat6_apply(jacobian, fallback));
+  return vec6_add(fallback, mat6_apply_transposed(jacobian, mat6_apply(&inverse, miss)));
+}
+
+Vec6 gears_weigh(Vec6 torque) {
+  for (int i = 0; i < ARM_JOINTS; i++) {
+    torque.at[i] *= ur5e_drives[0].stiffness / ur5e_drives[i].stiffness;
+  }
+  return torque;
 }
 
 Vec6 pose_offset(const Pose* pose, const Pose* origin) {

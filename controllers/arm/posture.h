@@ -45,6 +45,9 @@ Vec6 posture_solve(const Posture* posture, Vec6 task, Vec6 fallback);
 // Sets `inverse`, unless the result is 0.
 double posture_dexterity(Mat6* inverse, const Posture* posture);
 
+// Joint torques, weighted for a least-squares fit: a softer gear is a finer sensor.
+Vec6 gears_weigh(Vec6 torque);
+
 // How far `pose` is from `origin`: a shift and a turn.
 Vec6 pose_offset(const Pose* pose, const Pose* origin);
 

@@ -45,8 +45,8 @@ static double segment_time(const Profile* profile, int i) {
   return 2 / (PROFILE_SEGMENTS * ((double)profile->speeds[i] + profile->speeds[i + 1]));
 }
 
-void profile_from_speeds(Profile* profile, const double speeds[PROFILE_SEGMENTS + 1]) {
-  *profile = (Profile){.kind = PROFILE_OPTIMAL};
+void profile_from_speeds(Profile* profile, const double speeds[PROFILE_SEGMENTS + 1], double rise) {
+  *profile = (Profile){.kind = PROFILE_OPTIMAL, .duration = rise, .rise = rise};
   for (int i = 0; i <= PROFILE_SEGMENTS; i++) profile->speeds[i] = (float)speeds[i];
   for (int i = 0; i < PROFILE_SEGMENTS; i++) profile->duration += segment_time(profile, i);
 }
@@ -70,15 +70,24 @@ static Sample ramp_at(const Profile* profile, double time) {
   return advanced((Sample){a * rise * rise / 6, a * rise / 2, a}, 0, time - rise);
 }
 
-static Sample table_at(const Profile* profile, double time) {
-  int i = 0;
-  for (; i < PROFILE_SEGMENTS - 1 && time >= segment_time(profile, i); i++) {
-    time -= segment_time(profile, i);
+// The integral of the table's position up to `time`, its position and its speed.
+static Sample table_integral(const Profile* profile, double time) {
+  Sample sum = {0};
+  for (int i = 0; i < PROFILE_SEGMENTS && time > 0; i++) {
+    const double span = segment_time(profile, i);
+    const double gain = (double)profile->speeds[i + 1] - profile->speeds[i];
+    sum = advanced(sum, gain / span, fmin(time, span));
+    time -= span;
   }
-  const double gain = (double)profile->speeds[i + 1] - profile->speeds[i];
-  const Sample start = {(double)i / PROFILE_SEGMENTS, profile->speeds[i],
-                        gain / segment_time(profile, i)};
-  return advanced(start, 0, time);
+  return time > 0 ? (Sample){sum.position + time, 1, 0} : sum;
+}
+
+static Sample table_at(const Profile* profile, double time) {
+  const Sample now = table_integral(profile, time);
+  const Sample before = table_integral(profile, time - profile->rise);
+  return (Sample){(now.position - before.position) / profile->rise,
+                  (now.speed - before.speed) / profile->rise,
+                  (now.acceleration - before.acceleration) / profile->rise};
 }
 
 static Sample unshaped_at(const Profile* profile, double time) {

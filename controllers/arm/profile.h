@@ -38,8 +38,9 @@ typedef struct {
 // The fastest profile of this kind within the limits, slowed to `duration` if that is longer.
 void profile_plan(Profile* profile, ProfileKind kind, Limits limits, double duration);
 
-// The profile whose acceleration is constant between the given speeds.
-void profile_from_speeds(Profile* profile, const double speeds[PROFILE_SEGMENTS + 1]);
+// The profile whose acceleration is constant between the given speeds, averaged over the last
+// `rise` seconds. Each step in its acceleration becomes a ramp, and it lasts that much longer.
+void profile_from_speeds(Profile* profile, const double speeds[PROFILE_SEGMENTS + 1], double rise);
 
 // A frequency of 0 gives no shaping.
 Shaper shaper_for(double frequency, double damping_ratio);

@@ -98,7 +98,9 @@ static const char* begin_move(Program* program, const Move* move, int vias, cons
   Vec6 knots[PATH_KNOTS] = {motion_destination(machine->motion)};
   if (vias + 2 > PATH_KNOTS) return "a move has over 8 waypoints";
   for (int i = 0; i < vias; i++) knots[i + 1] = program->steps[i].move.goal;
-  const char* problem = move_plan(&trajectory, move, knots, vias + 1, &machine->senses->tool);
+  Move paced = *move;
+  paced.pace = law_pace(machine->control->law);
+  const char* problem = move_plan(&trajectory, &paced, knots, vias + 1, &machine->senses->tool);
   if (problem) return problem;
 
   motion_begin(machine->motion, &trajectory, move->zone, time - step->queued_at);

@@ -4,9 +4,8 @@ enum { LIVELY_CYCLES = 50, FROZEN_CYCLES = 5 };
 
 static const double WRENCH_FILTER = 0.004;  // s
 static const double RESIDUAL_FILTER = 0.02;
-static const double SATURATED = 0.99;      // of the wrist sensor's range
-static const double RANGE_MARGIN = 0.02;   // rad
-static const double YIELDING_SPEED = 0.8;  // of a joint's limit
+static const double RANGE_MARGIN = 0.02;    // rad
+static const double YIELDING_SPEED = 0.92;  // of a joint's limit
 
 const Thresholds default_thresholds = {
     .force = 45, .torque = 9, .collision = 0.2, .error = 0.1, .speed = 1};
@@ -18,11 +17,8 @@ static bool exceeds(double value, double most) {
 // A payload uses up some of the sensor's range, so it may saturate below the limit.
 static bool overloaded(const Protection* protection, const Senses* senses) {
   const Thresholds* limits = &protection->limits;
-  for (int i = 0; i < 3; i++) {
-    if (limits->force > 0 && exceeds(senses->reading.at[i], SATURATED * WRIST_FORCE_RANGE))
-      return true;
-  }
-  return exceeds(vec_length(vec6_linear(protection->wrench)), limits->force) ||
+  return (limits->force > 0 && senses->wrist.blind) ||
+         exceeds(vec_length(vec6_linear(protection->wrench)), limits->force) ||
          exceeds(vec_length(vec6_angular(protection->wrench)), limits->torque);
 }
 
@@ -40,17 +36,19 @@ static bool wrist_is_frozen(Protection* protection, const Senses* senses) {
 
 // What the gears give beyond what the links' motion and the wrench on the tool account for.
 static Vec6 unexplained_torque(const Senses* senses) {
-  Vec6 links;
-  arm_inverse_dynamics(links.at, ur5e_links, &senses->tool.payload, senses->posture.frames,
-                       &(ArmMotion){senses->speed.at, senses->acceleration.at, GRAVITY});
-  return vec6_add(vec6_sub(senses->torque, links),
+  return vec6_add(senses_load(senses),
                   mat6_apply_transposed(&senses->posture.jacobian, senses->wrench));
 }
 
+static double tip_speed(const Senses* senses, Vec6 speed) {
+  return vec_length(vec6_linear(mat6_apply(&senses->posture.jacobian, speed)));
+}
+
 // A yielding arm has no plan to keep it from a joint's end, so it stops while it still can.
-static Fault check_yielding(const Protection* protection, const Senses* senses) {
-  const Vec6 twist = mat6_apply(&senses->posture.jacobian, senses->speed);
-  if (exceeds(vec_length(vec6_linear(twist)), protection->limits.speed)) return FAULT_SPEED;
+static Fault check_yielding(const Protection* protection, const Course* plan,
+                            const Senses* senses) {
+  const double beyond_plan = tip_speed(senses, senses->speed) - tip_speed(senses, plan->speed);
+  if (exceeds(fmax(beyond_plan, 0), protection->limits.speed)) return FAULT_SPEED;
   for (int i = 0; i < ARM_JOINTS; i++) {
     const double speed = senses->speed.at[i];
     const double stop = senses->position.at[i] + 0.75 * speed * fabs(speed) / ACCELERATION_LIMIT;
@@ -79,7 +77,7 @@ Fault protection_check(Protection* protection, const Control* control, const Mot
     }
     if (exceeds(senses->position.at[i] - aim.at[i], limits->error)) return FAULT_TRACKING;
   }
-  return law_yields(control->law) ? check_yielding(protection, senses) : FAULT_NONE;
+  return law_yields(control->law) ? check_yielding(protection, &motion->now, senses) : FAULT_NONE;
 }
 
 const char* protection_reason(Fault fault) {

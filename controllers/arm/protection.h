@@ -24,7 +24,7 @@ typedef struct {
   double force, torque;  // on the tool
   double collision;      // torque that nothing explains, as a share of each joint's limit
   double error;          // rad between a joint and its command
-  double speed;          // of the tip, while it yields
+  double speed;          // of the tip beyond the plan's, while it yields
 } Thresholds;
 
 typedef struct {

@@ -27,22 +27,6 @@ static void read_joint(Senses* senses, const Link* link, int i) {
   senses->torque.at[i] = measured->torque;
 }
 
-// What the payload's weight and inertia put on the sensor, in the flange's frame.
-static Vec6 payload_wrench(const Senses* senses, Vec6 acceleration) {
-  const Posture* posture = &senses->posture;
-  const Mat3* flange = &posture->tip.rotation;
-  const Body* payload = &senses->tool.payload;
-  const Vec6 tip =
-      vec6_add(mat6_apply(&posture->jacobian, acceleration), posture_drift(posture, senses->speed));
-  const Vec3 spin = vec6_angular(mat6_apply(&posture->jacobian, senses->speed));
-  const Vec3 lever = mat_apply(flange, vec_sub(payload->centre, senses->tool.tip));
-  const Vec3 felt = vec_add(
-      vec_add(vec6_linear(tip), (Vec3){0, 0, GRAVITY}),
-      vec_add(vec_cross(vec6_angular(tip), lever), vec_cross(spin, vec_cross(spin, lever))));
-  const Vec3 force = mat_apply_transposed(flange, vec_scale(felt, -payload->mass));
-  return vec6_of(force, vec_cross(payload->centre, force));
-}
-
 void senses_update(Senses* senses, const Link links[ARM_JOINTS], const HalWrench* wrist,
                    Vec6 acceleration) {
   for (int i = 0; i < ARM_JOINTS; i++) read_joint(senses, &links[i], i);
@@ -53,10 +37,22 @@ void senses_update(Senses* senses, const Link links[ARM_JOINTS], const HalWrench
     senses->reading.at[i] = wrist->force_mn[i] * 1e-3;
     senses->reading.at[i + 3] = wrist->torque_unm[i] * 1e-6;
   }
-  senses->external =
-      vec6_sub(vec6_sub(senses->reading, senses->bias), payload_wrench(senses, acceleration));
+  const Course measured = {
+      vec6_sub(senses->reported, senses->moved),
+      vec6_step(vec6_scale(senses->moved, ARM_RATE_HZ), senses->acceleration, -ARM_PERIOD / 2),
+      senses->acceleration};
+  senses->external = wrist_external(
+      &senses->wrist, &(WristInput){senses->reading, senses->bias, &senses->tool, &senses->posture,
+                                    senses->speed, acceleration, measured, senses->torque});
   const Mat3* flange = &senses->posture.tip.rotation;
   const Vec3 force = vec6_linear(senses->external);
   const Vec3 moment = vec_sub(vec6_angular(senses->external), vec_cross(senses->tool.tip, force));
   senses->wrench = vec6_of(mat_apply(flange, force), mat_apply(flange, moment));
+}
+
+Vec6 senses_load(const Senses* senses) {
+  Vec6 links;
+  arm_inverse_dynamics(links.at, ur5e_links, &senses->tool.payload, senses->posture.frames,
+                       &(ArmMotion){senses->speed.at, senses->acceleration.at, GRAVITY});
+  return vec6_sub(senses->torque, links);
 }

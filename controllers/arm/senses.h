@@ -3,7 +3,7 @@
 #ifndef JCBSIM_CONTROLLERS_ARM_SENSES_H_
 #define JCBSIM_CONTROLLERS_ARM_SENSES_H_
 
-#include "controllers/arm/posture.h"
+#include "controllers/arm/wrist.h"
 #include "controllers/common/link.h"
 #include "hal/abi.h"
 
@@ -26,6 +26,7 @@ typedef struct {
   Vec6 external;  // that, less the payload's share and the bias
   Vec6 bias;
   Vec6 wrench;  // `external` at the tip in base axes: what the world puts on the tool
+  Wrist wrist;
 } Senses;
 
 // Forgets all but the tool and the bias.
@@ -34,5 +35,8 @@ void senses_restart(Senses* senses);
 // `acceleration` is what the joints were last told, for the payload's inertia.
 void senses_update(Senses* senses, const Link links[ARM_JOINTS], const HalWrench* wrist,
                    Vec6 acceleration);
+
+// What the gears give beyond the motion of the links and the declared payload. It is noisy.
+Vec6 senses_load(const Senses* senses);
 
 #endif  // JCBSIM_CONTROLLERS_ARM_SENSES_H_

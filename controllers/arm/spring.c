@@ -6,6 +6,18 @@ static const double FADE_TIME = 0.06;  // s
 // 1/s.
 static const double SINGULAR_DAMPING = 20;
 
+static const double PASSING_SPEED = 0.05;  // rad/s, from which a plan counts as moving
+static const double SLIGHT_FORCE = 1.5;    // N
+static const double SLIGHT_TORQUE = 0.1;   // N·m
+
+static const double GOVERNOR_TIME = 0.05;    // s in which the joints near their highest speed
+static const double MOST_ACCELERATION = 30;  // rad/s²
+
+// Shares of the joints' speed limits.
+static const double FREE_PACE = 0.5;
+static const double PACE_MARGIN = 0.2;
+static const double HIGHEST_PACE = 0.85;
+
 // By the trapezoid rule over the coming cycle, which is stable for any gains.
 static Vec6 relative_acceleration(const Spring* spring, Vec6 offset, Vec6 rate, Vec6 wrench) {
   const double half = ARM_PERIOD / 2;
@@ -17,6 +29,40 @@ static Vec6 relative_acceleration(const Spring* spring, Vec6 offset, Vec6 rate, 
                 (spring->mass.at[i] + half * (c + half * k));
   }
   return out;
+}
+
+// The tip's pose does not say on which side of a singularity the joints come out, and hardly draws
+// them back from one. So along the direction that the plan loses they follow it in joint space:
+// while it moves, or while no wrench is there to be rendered.
+static Vec6 led_through(Vec6 acceleration, Vec6 fallback, const Posture* planned,
+                        const Spring* spring, const Strain* strain) {
+  const double load = vec_length(vec6_linear(strain->wrench)) / SLIGHT_FORCE +
+                      vec_length(vec6_angular(strain->wrench)) / SLIGHT_TORQUE;
+  const double share = limit(fmax(vec6_peak(strain->plan->speed) / PASSING_SPEED, 2 - load), 0, 1);
+  double pull = SINGULAR_DAMPING * SINGULAR_DAMPING / 2;
+  for (int i = 0; i < 6; i++) pull = fmin(pull, 2 * spring->stiffness.at[i] / spring->mass.at[i]);
+  if (share == 0 || pull == 0) return acceleration;
+  const Vec6 led = vec6_step(fallback, vec6_sub(strain->plan->position, strain->position), pull);
+  return vec6_step(acceleration, posture_solve(planned, (Vec6){{0}}, vec6_sub(led, acceleration)),
+                   share);
+}
+
+static double share_of_limit(Vec6 speed) {
+  for (int i = 0; i < ARM_JOINTS; i++) speed.at[i] /= ur5e_drives[i].speed_limit;
+  return vec6_peak(speed);
+}
+
+Vec6 speed_within(Vec6 speed, const Course* plan) {
+  const double most = limit(share_of_limit(plan->speed) + PACE_MARGIN, FREE_PACE, HIGHEST_PACE);
+  return vec6_scale(speed, most / fmax(share_of_limit(speed), most));
+}
+
+// Both limits scale all joints alike, so the tip keeps its direction.
+static Vec6 governed(Vec6 acceleration, const Strain* strain) {
+  const Vec6 speed = strain->speed;
+  const Vec6 soon = speed_within(vec6_step(speed, acceleration, GOVERNOR_TIME), strain->plan);
+  const Vec6 out = vec6_scale(vec6_sub(soon, speed), 1 / GOVERNOR_TIME);
+  return vec6_scale(out, MOST_ACCELERATION / fmax(vec6_peak(out), MOST_ACCELERATION));
 }
 
 Vec6 spring_acceleration(Vec6* surplus, const Spring* spring, const Spring* before,
@@ -39,9 +85,10 @@ Vec6 spring_acceleration(Vec6* surplus, const Spring* spring, const Spring* befo
                        posture_drift(&planned, plan->speed));
   task = vec6_add(task, vec6_sub(wanted, *surplus));
   task = vec6_sub(task, posture_drift(here, strain->speed));
-  return posture_solve(
-      here, task,
-      vec6_step(plan->acceleration, vec6_sub(plan->speed, strain->speed), SINGULAR_DAMPING));
+  const Vec6 fallback =
+      vec6_step(plan->acceleration, vec6_sub(plan->speed, strain->speed), SINGULAR_DAMPING);
+  const Vec6 acceleration = posture_solve(here, task, fallback);
+  return governed(led_through(acceleration, fallback, &planned, spring, strain), strain);
 }
 
 static Vec3 shortened(Vec3 v, double by) {

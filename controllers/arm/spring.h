@@ -15,17 +15,21 @@ typedef struct {
 // Where the joints are and should be, and what pushes on the tip.
 typedef struct {
   const Posture* posture;
-  Vec6 speed;
+  Vec6 position, speed;
   const Course* plan;
   const Tool* tool;
   Vec6 wrench;
 } Strain;
 
-// The joints' acceleration by the equation above. It first adds to `*surplus` whatever change that
-// makes from `before`, the spring of the last cycle, so that new gains fade in; `before` is NULL on
-// entering the law. Each call lets the surplus decay.
+// The joints' acceleration by the equation above, as far as their speed allows. It first adds to
+// `*surplus` whatever change that makes from `before`, the spring of the last cycle, so that new
+// gains fade in; `before` is NULL on entering the law. Each call lets the surplus decay.
 Vec6 spring_acceleration(Vec6* surplus, const Spring* spring, const Spring* before,
                          const Strain* strain);
+
+// `speed`, shortened to what a yielding arm may have: half the joints' limits, or a little more
+// than the plan's.
+Vec6 speed_within(Vec6 speed, const Course* plan);
 
 // A wrench with `force` and `torque` taken off the sizes of its two parts.
 Vec6 beyond_dead_band(Vec6 wrench, double force, double torque);

@@ -7,6 +7,7 @@
 
 typedef struct {
   Vec6 torque;        // of the motors, friction included
+  Vec6 gear;          // what the links take of that
   Vec6 speed;         // of the joints
   double path_speed;  // of the parameter
 } Capacity;

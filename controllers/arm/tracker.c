@@ -1,16 +1,30 @@
 #include "controllers/arm/tracker.h"
 
-// The PID's three poles lie at its bandwidth, so it needs a lower one for the same damping gain.
+// The PID's three poles and the adaptive law's two lie at their bandwidths, so they need lower ones
+// for the same damping gain.
 static const double PID_BANDWIDTH = 20;
+static const double ADAPTIVE_BANDWIDTH = 28;
 static const double BANDWIDTH = 35;
 static const double DAMPING_RATIO = 0.8;
+
+// The gains grow with the links' inertia, but above the gears' resonance they meet only the
+// rotors'. Stretched, computed torque is unstable from 41 rad/s with 0.5 kg, 33 with 2 kg and 24
+// with 5 kg.
+static const double FULL_BANDWIDTH_MASS = 0.5;  // kg
+static const double HALVING_MASS = 6;           // kg more
+
+static double usual_bandwidth(TrackerKind kind, const Tool* tool) {
+  const double share = 1 / (1 + fmax(tool->payload.mass - FULL_BANDWIDTH_MASS, 0) / HALVING_MASS);
+  if (kind == TRACKER_PID) return share * PID_BANDWIDTH;
+  return share * (kind == TRACKER_ADAPTIVE ? ADAPTIVE_BANDWIDTH : BANDWIDTH);
+}
 
 void tracker_begin(Tracker* tracker, const TrackerConfig* config, const Senses* senses,
                    Vec6 torque) {
   const Mat6 inertia = posture_inertia(&senses->posture, &senses->tool);
   *tracker = (Tracker){.config = *config, .integral = torque};
   if (config->bandwidth == 0) {
-    tracker->config.bandwidth = config->kind == TRACKER_PID ? PID_BANDWIDTH : BANDWIDTH;
+    tracker->config.bandwidth = usual_bandwidth(config->kind, &senses->tool);
   }
   for (int i = 0; i < ARM_JOINTS; i++) tracker->inertia.at[i] = inertia.at[i][i];
   if (config->kind == TRACKER_LQR) {
@@ -79,6 +93,9 @@ static Vec6 unlimited(Tracker* tracker, const Motion* motion, const Senses* sens
       return vec6_sub(course_torque(plan, &senses->tool),
                       vec6_add(mat6_apply(&tracker->lqr.position, error),
                                mat6_apply(&tracker->lqr.speed, rate)));
+    case TRACKER_ADAPTIVE:
+      return adaptive_torque(&tracker->adaptive, senses, plan->acceleration, error, rate,
+                             tracker->config.bandwidth, tracker->config.torque_limit);
     default:
       return mpc(tracker, error, rate, motion, senses);
   }

@@ -1,13 +1,22 @@
-// Five ways to follow the plan by torque, in joint space. The servos take the friction out.
+// Six ways to follow the plan by torque, in joint space. The servos take the friction out.
 #ifndef JCBSIM_CONTROLLERS_ARM_TRACKER_H_
 #define JCBSIM_CONTROLLERS_ARM_TRACKER_H_
 
+#include "controllers/arm/adaptive.h"
 #include "controllers/arm/lqr.h"
 #include "controllers/arm/motion.h"
 #include "controllers/arm/mpc.h"
 #include "controllers/arm/senses.h"
 
-typedef enum { TRACKER_PID, TRACKER_PD, TRACKER_COMPUTED, TRACKER_LQR, TRACKER_MPC } TrackerKind;
+typedef enum {
+  TRACKER_PID,
+  TRACKER_PD,
+  TRACKER_COMPUTED,
+  TRACKER_LQR,
+  TRACKER_MPC,
+  TRACKER_ADAPTIVE,
+  TRACKER_COUNT,
+} TrackerKind;
 
 typedef struct {
   TrackerKind kind;
@@ -19,6 +28,7 @@ typedef struct {
   TrackerConfig config;
   Vec6 inertia;  // of each joint on its own, where the law began
   Vec6 integral;
+  Adaptive adaptive;
   union {
     LqrGains lqr;
     Vec6 corrections[MPC_STEPS];

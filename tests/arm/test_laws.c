@@ -34,6 +34,7 @@ TEST(any_law_passes_into_any_other_without_a_jolt) {
   static const char* const laws[] = {"position",
                                      "position law=pid",
                                      "position law=mpc",
+                                     "position law=adaptive",
                                      "impedance",
                                      "admittance",
                                      "guide",

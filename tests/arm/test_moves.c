@@ -271,8 +271,9 @@ TEST(the_time_optimal_move_rides_its_limits) {
       "line by=0,0.6,0.1"};
   for (int i = 0; i < 3; i++) {
     const Ride optimal = ride(moves[i], "optimal");
-    assert_between(optimal.active, 0.95, 1);
-    assert_between(optimal.motor, 0.98, 1.02);
+    assert_between(optimal.active, 0.7, 1);
+    assert_between(optimal.motor, 0.97, 1.001);
+    assert_between(optimal.gear, 0.6, 1);
     assert_between(optimal.lag, 0, 1.5 * DEGREE);
   }
   assert_between(ride(moves[0], "quintic speed=180deg/s").active, 0.05, 0.3);

@@ -1,24 +1,25 @@
-// The five joint-space laws on the benchmark, on the ideal arm and on the full plant.
+// The six joint-space laws on the benchmark, on the ideal arm and on the full plant.
 #include "bench/trial.h"
 #include "tests/support/test.h"
 
 static const double DEGREE = PI / 180;
 
 TEST(every_law_tracks_within_a_hundredth_of_a_degree_on_the_full_plant) {
-  for (int law = 0; law <= TRACKER_MPC; law++) {
+  for (int law = 0; law < TRACKER_COUNT; law++) {
     assert_between(trial_full((TrackerKind)law, CASE_NOMINAL).rms_error / DEGREE, 1e-4, 0.01);
   }
 }
 
 TEST(the_laws_with_a_model_are_all_but_exact_on_the_ideal_arm) {
-  for (int law = TRACKER_COMPUTED; law <= TRACKER_MPC; law++) {
+  for (int law = TRACKER_COMPUTED; law < TRACKER_COUNT; law++) {
     assert_between(trial_ideal((TrackerKind)law, CASE_NOMINAL).peak_error / DEGREE, 0, 5e-4);
   }
 }
 
-TEST(only_the_integral_takes_out_an_unknown_payload) {
+TEST(only_the_integral_and_adaptation_take_out_an_unknown_payload) {
   assert_between(trial_ideal(TRACKER_PID, CASE_PAYLOAD).rms_error / DEGREE, 0, 0.02);
   assert_between(trial_ideal(TRACKER_COMPUTED, CASE_PAYLOAD).rms_error / DEGREE, 0.1, 0.3);
+  assert_between(trial_ideal(TRACKER_ADAPTIVE, CASE_PAYLOAD).rms_error / DEGREE, 0, 0.005);
 }
 
 TEST(mpc_keeps_a_torque_limit_that_binds_with_half_the_error_of_clipping) {
@@ -44,6 +45,6 @@ TEST(the_lqr_gains_follow_from_the_model) {
 
 RUN_TESTS(CASE(every_law_tracks_within_a_hundredth_of_a_degree_on_the_full_plant),
           CASE(the_laws_with_a_model_are_all_but_exact_on_the_ideal_arm),
-          CASE(only_the_integral_takes_out_an_unknown_payload),
+          CASE(only_the_integral_and_adaptation_take_out_an_unknown_payload),
           CASE(mpc_keeps_a_torque_limit_that_binds_with_half_the_error_of_clipping),
           CASE(the_lqr_gains_follow_from_the_model))

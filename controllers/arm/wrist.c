@@ -1,0 +1,106 @@
+#include "controllers/arm/wrist.h"
+
+static const double LIGHT = 0.5;  // kg; between the two, both ways have a share
+static const double HEAVY = 1;
+
+static const double SATURATED = 0.99;    // of the sensor's range
+static const double FILTER_SHARE = 0.4;  // of each of two stages, against the encoders' steps
+
+// The gears tell nothing of a force that passes closer than this to every joint's axis, in m.
+static const double SHORTEST_LEVER = 0.02;
+
+static bool is_saturated(Vec6 reading, int axis) {
+  return fabs(reading.at[axis]) > SATURATED * (axis < 3 ? WRIST_FORCE_RANGE : WRIST_TORQUE_RANGE);
+}
+
+// Of the first `count` axes.
+static bool any_saturated(Vec6 reading, int count) {
+  bool any = false;
+  for (int axis = 0; axis < count; axis++) any |= is_saturated(reading, axis);
+  return any;
+}
+
+// What the payload's weight and inertia put on the sensor.
+static Vec6 payload_wrench(const Posture* posture, const Tool* tool, Vec6 speed,
+                           Vec6 acceleration) {
+  const Mat3* flange = &posture->tip.rotation;
+  const Body* payload = &tool->payload;
+  if (payload->mass == 0) return (Vec6){{0}};
+  const Vec6 tip =
+      vec6_add(mat6_apply(&posture->jacobian, acceleration), posture_drift(posture, speed));
+  const Vec3 spin = vec6_angular(mat6_apply(&posture->jacobian, speed));
+  const Vec3 lever = mat_apply(flange, vec_sub(payload->centre, tool->tip));
+  const Vec3 felt = vec_add(
+      vec_add(vec6_linear(tip), (Vec3){0, 0, GRAVITY}),
+      vec_add(vec_cross(vec6_angular(tip), lever), vec_cross(spin, vec_cross(spin, lever))));
+  const Vec3 force = mat_apply_transposed(flange, vec_scale(felt, -payload->mass));
+  return vec6_of(force, vec_cross(payload->centre, force));
+}
+
+// The joints' torques for a unit load on each of the sensor's axes, one axis a row.
+static Mat6 levers_of(const Posture* posture) {
+  const Mat3* flange = &posture->tip.rotation;
+  Mat6 jacobian;
+  Mat6 levers;
+  arm_jacobian(jacobian.at, posture->frames);
+  for (int i = 0; i < ARM_JOINTS; i++) {
+    const Vec3 sweep = {jacobian.at[0][i], jacobian.at[1][i], jacobian.at[2][i]};
+    const Vec6 own = vec6_of(mat_apply_transposed(flange, sweep),
+                             mat_apply_transposed(flange, posture->frames[i].rotation.z));
+    for (int axis = 0; axis < 6; axis++) levers.at[axis][i] = own.at[axis];
+  }
+  return levers;
+}
+
+// The load on the saturated axes beyond their reading: the least-squares answer to the gear torques
+// that the links' motion and the reading leave unexplained.
+static Vec6 beyond_range(const Wrist* wrist, const WristInput* input, const Posture* posture) {
+  const Course* course = &input->measured;
+  const Vec6 reading = wrist->readings[1];
+  Mat6 levers = levers_of(posture);
+  Vec6 unexplained;
+  arm_inverse_dynamics(unexplained.at, ur5e_links, &(Body){0}, posture->frames,
+                       &(ArmMotion){course->speed.at, course->acceleration.at, GRAVITY});
+  unexplained = vec6_sub(vec6_sub(unexplained, wrist->gear_torque),
+                         mat6_apply_transposed(&levers, vec6_sub(reading, input->bias)));
+  const Vec6 weights = gears_weigh((Vec6){{1, 1, 1, 1, 1, 1}});
+  for (int axis = 0; axis < 6; axis++) {
+    for (int i = 0; i < ARM_JOINTS; i++) {
+      levers.at[axis][i] *= is_saturated(reading, axis) ? weights.at[i] : 0;
+    }
+  }
+  const Mat6 normal = mat6_gram(&levers, SHORTEST_LEVER * SHORTEST_LEVER);
+  Mat6 inverse;
+  if (!mat6_invert(&inverse, &normal)) return (Vec6){{0}};
+  return mat6_apply(&inverse, mat6_apply(&levers, gears_weigh(unexplained)));
+}
+
+// Reading, motion and torques are all of the same moment, two cycles ago.
+static Vec6 measured_external(const Wrist* wrist, const WristInput* input) {
+  const Course* course = &input->measured;
+  Posture posture;
+  posture_at(&posture, course->position, input->tool);
+  Vec6 load = vec6_sub(wrist->readings[1], input->bias);
+  if (any_saturated(wrist->readings[1], 6))
+    load = vec6_add(load, beyond_range(wrist, input, &posture));
+  return vec6_sub(load, payload_wrench(&posture, input->tool, course->speed, course->acceleration));
+}
+
+Vec6 wrist_external(Wrist* wrist, const WristInput* input) {
+  const double heavy = limit((input->tool->payload.mass - LIGHT) / (HEAVY - LIGHT), 0, 1);
+  Vec6 external =
+      vec6_sub(vec6_sub(input->reading, input->bias),
+               payload_wrench(input->posture, input->tool, input->speed, input->acceleration));
+  if (heavy > 0) {
+    wrist->filter[0] =
+        vec6_towards(wrist->filter[0], measured_external(wrist, input), FILTER_SHARE);
+    wrist->filter[1] = vec6_towards(wrist->filter[1], wrist->filter[0], FILTER_SHARE);
+    external = vec6_towards(external, wrist->filter[1], heavy);
+  }
+  wrist->delay = heavy * 2 * ARM_PERIOD / FILTER_SHARE;
+  wrist->blind = heavy < 1 && any_saturated(input->reading, 3);
+  wrist->readings[1] = wrist->readings[0];
+  wrist->readings[0] = input->reading;
+  wrist->gear_torque = input->gear_torque;
+  return external;
+}
