@@ -132,3 +132,18 @@ Unit cell_suffix_unit(const char* name) {
   }
   return (Unit){0};
 }
+
+bool cell_hints_at_unit(const char* name) {
+  static const char* const endings[] = {
+      "deg", "degs", "degree", "degrees",   "mdeg", "cdeg", "°",    "deg/s",  "°/s",    "dps",
+      "rpm", "mrad", "urad",   "deg_per_s", "mm",   "mm_s", "mm/s", "deg_s2", "millis", "micros",
+      "ms",  "msec", "usec",   "mnm",       "cm",   "um",   "pct",  "percent"};
+  for (int i = 0; i < COUNT_OF(endings); i++) {
+    if (strlen(name) <= strlen(endings[i])) continue;
+    const char* tail = name + strlen(name) - strlen(endings[i]);
+    const bool starts_word = strchr("_ /.-", tail[-1]) ||
+                             (isupper((unsigned char)*tail) && islower((unsigned char)tail[-1]));
+    if (starts_word && !strcasecmp(tail, endings[i])) return true;
+  }
+  return false;
+}

@@ -23,4 +23,7 @@ size_t cell_name_length(const char* heading);
 // The unit that ends a name such as "time_ms", or the unknown one.
 Unit cell_suffix_unit(const char* name);
 
+// Whether a name such as "speed_dps" or "angleDeg" ends in what may be a unit other than SI.
+bool cell_hints_at_unit(const char* name);
+
 #endif  // JCBSIM_RUNNER_LOG_CELL_H_

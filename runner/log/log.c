@@ -26,6 +26,13 @@ static int find_column(const CsvTable* table, const ColumnSpec* spec, Error* err
 static bool choose_unit(Unit* unit, const ColumnSpec* spec, const CsvHeading* heading,
                         Error* error) {
   *unit = heading->unit;
+  if (!spec->unit.text && !spec->scale.text && !unit->known && cell_hints_at_unit(heading->name)) {
+    return FAIL_AT(
+        error, &spec->where,
+        "the heading '%s' seems to end in a unit; say which, as in 'unit: deg', or write "
+        "'scale: 1' to take the cells as they are",
+        heading->name);
+  }
   if (!spec->unit.text) {
     return unit->known || !*heading->spelled || spec->scale.text ||
            FAIL_AT(error, &spec->where,

@@ -140,7 +140,7 @@ static void add_names(VariableTree* tree, Dwarf_Die* die, const DwarfScopes* sco
 static void note_absent(VariableTree* tree, const DwarfReader* reader, Dwarf_Die* die) {
   if (dwarf_hasattr(die, DW_AT_declaration)) return;
   const DwarfScopes scopes = dwarf_index_scopes(&reader->index, die);
-  if (scopes.bare != 1) return;
+  if (scopes.bare != 1 || scopes.function_lost) return;
   tree->absent = (const char**)grow((void*)tree->absent, tree->absent_count, sizeof(char*));
   tree->absent[tree->absent_count++] = pile_keep(&tree->kept, format_text("%s", scopes.names[0]));
 }

@@ -62,7 +62,10 @@ static const Function operators[][7] = {
      {"!=", 2, UNIT_COMPARED, unequal},
      {"<", 2, UNIT_COMPARED, less},
      {">", 2, UNIT_COMPARED, greater}},
-    {{"+", 2, UNIT_KEPT, add}, {"-", 2, UNIT_KEPT, subtract}},
+    {{"+", 2, UNIT_KEPT, add},
+     {"-", 2, UNIT_KEPT, subtract},
+     {"−", 2, UNIT_KEPT, subtract},
+     {"\u2013", 2, UNIT_KEPT, subtract}},
     {{"*", 2, UNIT_LOST, multiply}, {"/", 2, UNIT_LOST, divide}},
 };
 
@@ -168,14 +171,18 @@ static bool has_separator(const Parser* parser, const char* end) {
   return *end && strchr(parser->calls ? " '_" : " '_,", *end) && isdigit((unsigned char)end[1]);
 }
 
+static bool starts_unit(const char* text) {
+  return starts_word(*text) && !starts_logic(text) && strncmp(text, "−", strlen("−")) != 0 &&
+         strncmp(text, "\u2013", strlen("\u2013")) != 0;
+}
+
 // Leaves the unit unknown if none follows.
 static bool parse_unit(Unit* unit, Parser* parser) {
   parser->at += strspn(parser->at, " \t");
   *unit = (Unit){0};
-  if ((!starts_word(*parser->at) || starts_logic(parser->at)) && *parser->at != '%') return true;
+  if (!starts_unit(parser->at) && *parser->at != '%') return true;
   size_t length = word_length(parser->at, "%./^");
-  while (parser->at[length] == ' ' && starts_word(parser->at[length + 1]) &&
-         !starts_logic(parser->at + length + 1)) {
+  while (parser->at[length] == ' ' && starts_unit(parser->at + length + 1)) {
     length += 1 + word_length(parser->at + length + 1, "./^");
   }
   if (!unit_parse(unit, parser->at, length)) return unknown_unit(parser, length);

@@ -176,6 +176,10 @@ static void explain_none(Error* cause, const Search* search, const VariableTree*
   for (int i = 0; i < tree->absent_count; i++) {
     const size_t length = strlen(tree->absent[i]);
     if (strncmp(path, tree->absent[i], length) != 0 || !strchr(".[", path[length])) continue;
+
+    // Link-time optimisation describes each variable once more, without its place.
+    const Type* root = &tree->root;
+    if (root->names && name_is(root, first_name(root, path, length), path, length)) continue;
     error_set(cause,
               "is not in RAM: it is constant, or was optimised away; make it volatile, and not "
               "const");

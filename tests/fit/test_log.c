@@ -179,6 +179,10 @@ TEST(kelvin_and_g_are_not_taken_for_celsius_and_grams) {
   expect_refusal(play("time,amps,speed,other [K]\n0,1,0,300\n0.5,1,1,300\n"),
                  "in [K], which is no known unit");
   assert_int_equal(play("time,amps,speed,other [kg]\n0,1,0,1\n0.5,1,1,1\n")->status, 0);
+  write_scenario("  - {name: other, column: 4}\n");
+  expect_refusal(play("time,amps,speed,gyro_dps\n0,1,0,1\n0.5,1,1,1\n"), "seems to end in a unit");
+  expect_refusal(play("time,amps,speed,tiltDeg\n0,1,0,1\n0.5,1,1,1\n"), "seems to end in a unit");
+  assert_int_equal(play("time,amps,speed,i_rms\n0,1,0,1\n0.5,1,1,1\n")->status, 0);
 }
 
 RUN_TESTS(CASE(a_log_commands_the_run_and_is_compared_with_it),
