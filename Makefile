@@ -32,7 +32,8 @@ bench: all
 controllers: all
 	@"$(BUILD)/bin/bench_controllers"
 
-# Compares two revisions of the firmware in this repository; "." is the working tree.
+# Compares two revisions of the firmware in this repository; "." is the working tree. It fails
+# unless B is shown to be no worse: make reports error 1 for worse, and 3 for undecided.
 A ?= main
 B ?= .
 SCENES ?= scenes/biped/walk.yaml scenes/ur5e/wipe.yaml

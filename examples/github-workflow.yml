@@ -52,12 +52,14 @@ jobs:
           jcbsim test "$SCENARIOS" --firmware "$IMAGES" --out "$RUNNER_TEMP/reports/test" \
             --junit "$RUNNER_TEMP/reports/test.xml" --markdown "$GITHUB_STEP_SUMMARY"
 
-      # HEAD is the pull request merged into its base, which is HEAD^.
+      # HEAD is the pull request merged into its base, which is HEAD^. The step passes only if HEAD is
+      # shown to be no worse: it exits with 1 if it is worse, and with 3 if that is undecided.
       - name: Compare
         if: ${{ !cancelled() }}
         run: |
           jcbsim-compare-revisions --build "$BUILD" --images "$IMAGES" HEAD^ HEAD "$SCENARIOS" \
-            --out "$RUNNER_TEMP/reports/compare" --markdown "$GITHUB_STEP_SUMMARY"
+            --out "$RUNNER_TEMP/reports/compare" --junit "$RUNNER_TEMP/reports/compare.xml" \
+            --markdown "$GITHUB_STEP_SUMMARY"
 
       - uses: actions/upload-artifact@v4
         if: ${{ !cancelled() }}

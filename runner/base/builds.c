@@ -2,11 +2,17 @@
 
 #include <dirent.h>
 #include <errno.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "plugin/base/memory.h"
+
+static bool is_image(const char* file) {
+  const char* suffix = strrchr(file, '.');
+  return suffix && !strcmp(suffix, ".so");
+}
 
 bool build_has(const char* folder, const char* firmware) {
   char* path = format_text("%s/%s.so", folder, firmware);
@@ -23,8 +29,7 @@ bool build_check(const char* folder, Error* error) {
   }
   bool found = false;
   for (const struct dirent* entry = readdir(listing); entry; entry = readdir(listing)) {
-    const char* suffix = strrchr(entry->d_name, '.');
-    found |= suffix && !strcmp(suffix, ".so");
+    found |= is_image(entry->d_name);
   }
   closedir(listing);
   if (found) return true;
@@ -37,4 +42,48 @@ bool build_check(const char* folder, Error* error) {
   }
   free(inner);
   return false;
+}
+
+bool builds_differ_in(const char* a, const char* b, const char* firmware) {
+  char* paths[] = {format_text("%s/%s.so", a, firmware), format_text("%s/%s.so", b, firmware)};
+  const bool differ = files_differ(paths[0], paths[1]);
+  free(paths[0]);
+  free(paths[1]);
+  return differ;
+}
+
+char* builds_first_difference(const char* a, const char* b) {
+  DIR* listing = opendir(b);
+  if (!listing) return NULL;
+  char* name = NULL;
+  for (const struct dirent* entry = readdir(listing); entry && !name; entry = readdir(listing)) {
+    if (!is_image(entry->d_name)) continue;
+    name = format_text("%.*s", (int)(strlen(entry->d_name) - strlen(".so")), entry->d_name);
+    if (builds_differ_in(a, b, name)) continue;
+    free(name);
+    name = NULL;
+  }
+  closedir(listing);
+  return name;
+}
+
+bool files_differ(const char* a, const char* b) {
+  FILE* files[] = {fopen(a, "re"), fopen(b, "re")};
+  bool differ = !files[0] || !files[1];
+  for (int byte = 0; !differ && byte != EOF;) {
+    byte = getc_unlocked(files[0]);
+    differ = byte != getc_unlocked(files[1]);
+  }
+  for (int i = 0; i < COUNT_OF(files); i++) {
+    if (files[i]) fclose(files[i]);
+  }
+  return differ;
+}
+
+bool is_same_place(const char* a, const char* b) {
+  char* paths[] = {realpath(a, NULL), realpath(b, NULL)};
+  const bool same = paths[0] && paths[1] && !strcmp(paths[0], paths[1]);
+  free(paths[0]);
+  free(paths[1]);
+  return same;
 }

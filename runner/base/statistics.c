@@ -8,10 +8,14 @@ void moments_add(Moments* moments, double value) {
   moments->squares += step * (value - moments->mean);
 }
 
+double moments_deviation(const Moments* moments) {
+  return moments->count > 1 ? sqrt(moments->squares / (moments->count - 1)) : 0;
+}
+
 double moments_margin(const Moments* moments, double risk) {
   const int degrees = moments->count - 1;
   if (degrees < 1) return INFINITY;
-  return student_quantile(risk, degrees) * sqrt(moments->squares / degrees / moments->count);
+  return student_quantile(risk, degrees) * moments_deviation(moments) / sqrt(moments->count);
 }
 
 // The chance that |t| < sqrt(degrees) · tan(angle): a finite series for whole degrees of freedom.

@@ -10,6 +10,9 @@ typedef struct {
 
 void moments_add(Moments* moments, double value);
 
+// The standard deviation; 0 for fewer than two values.
+double moments_deviation(const Moments* moments);
+
 // How far the true mean may lie above the sample's, or below it, with a chance of `risk` each of
 // lying further. By Student's t; infinite for fewer than two values.
 double moments_margin(const Moments* moments, double risk);

@@ -12,6 +12,27 @@ enum { CONSOLE_BYTES = 4000 };
 
 static const Tone tones[] = {TONE_GOOD, TONE_BAD, TONE_ERROR};
 
+// The limits are only named, so that a check stays the same test case when they are tuned.
+char* report_check_definition(const json_t* check) {
+  static const char* const texts[] = {"target", "after"};
+  static const char* const times[] = {"from", "to"};
+  static const char* const limits[] = {"above", "below", "equals"};
+  Error text;
+  error_set(&text, "%s of %s", text_of(check, "metric"), text_of(check, "signal"));
+  for (int i = 0; i < COUNT_OF(texts); i++) {
+    if (*text_of(check, texts[i]))
+      error_append(&text, ", %s %s", texts[i], text_of(check, texts[i]));
+  }
+  for (int i = 0; i < COUNT_OF(times); i++) {
+    const double time = number_of(check, times[i]);
+    if (time > 0) error_append(&text, ", %s %.9g s", times[i], time);
+  }
+  for (int i = 0; i < COUNT_OF(limits); i++) {
+    if (!isnan(number_of(check, limits[i]))) error_append(&text, ", %s", limits[i]);
+  }
+  return format_text("%s", text.text);
+}
+
 static void add_checks(json_t* section, const json_t* checks) {
   static const char* const columns[] = {"Check", "Value", "Must be", "Metric"};
   json_t* table = json_array_size(checks) ? report_add_table(section, columns, 4) : NULL;
@@ -19,6 +40,7 @@ static void add_checks(json_t* section, const json_t* checks) {
   const json_t* check = NULL;
   json_array_foreach(checks, i, check) {
     json_t* row = report_add_row(table, text_of(check, "name"));
+    report_qualify(row, report_check_definition(check));
     if (flag_of(check, "pending")) {
       report_judge(row, "not judged", TONE_UNSURE, summary_of_check(check));
     } else {

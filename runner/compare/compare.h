@@ -4,11 +4,13 @@
 
 #include "runner/base/discover.h"
 #include "runner/batch/batch.h"
+#include "runner/compare/judge.h"
 
-enum { COMPARISON_FORMAT = 1, SIDES = 2, MOST_ADDED_SEEDS = 16 };
+enum { COMPARISON_FORMAT = 2 };
 
 typedef struct {
   RunOptions options;  // its first folder is the build; any others are shared
+  int own_overrides;   // how many of the last overrides are this side's alone
   const char* tree;    // where its scenarios are; NULL for the working directory
   const char* name;    // for the reports; may be NULL
 } Side;
@@ -18,7 +20,7 @@ typedef struct {
   const char* const* paths;  // scenarios, or folders of them, within each tree
   int path_count;
   int64_t first_seed;
-  int seed_count;  // 0 for as many as it takes, up to MOST_ADDED_SEEDS
+  SeedBudget budget;
   int workers;
   bool shows_bar;  // on standard error, where each round is announced in any case
   bool draws;

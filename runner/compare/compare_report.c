@@ -10,17 +10,30 @@
 #include "runner/batch/run_report.h"
 #include "runner/batch/summary.h"
 #include "runner/compare/compare.h"
-#include "runner/compare/judge.h"
 #include "runner/replay/replay.h"
 #include "runner/report/terminal.h"
 
 enum { COLUMNS = 8, VARIABLES_NAMED = 3, WIDEST_CELL = 44 };
 
-static const Tone tones[] = {TONE_GOOD, TONE_GOOD, TONE_GOOD, TONE_UNSURE, TONE_BAD};
+static const char SELF_NOTE[] = "Both sides run the same images and input, so nothing can differ.";
 
-static void judge_as(json_t* part, const json_t* judged, char* summary) {
+static const Tone tones[] = {TONE_GOOD, TONE_GOOD, TONE_GOOD, TONE_GOOD, TONE_UNSURE, TONE_BAD};
+
+// To be no worse at failing is not shown as good.
+static void judge_as(json_t* part, const json_t* judged, bool b_fails, char* summary) {
   const Change change = change_of(judged);
-  report_judge(part, change_name(change), tones[change], summary);
+  const Tone tone = tones[change] == TONE_GOOD && b_fails ? TONE_UNSURE : tones[change];
+  report_judge(part, change_name(change), tone, summary);
+  if (change == CHANGE_INCONCLUSIVE) report_insist(part);
+}
+
+static const json_t* side_list(const json_t* scenario, const char* list, const char* side) {
+  return json_object_get(json_object_get(scenario, list), side);
+}
+
+static bool both_fail(const json_t* scenario) {
+  return json_array_size(side_list(scenario, "failed", "a")) &&
+         json_array_size(side_list(scenario, "failed", "b"));
 }
 
 //---------------------------------- Metrics -------------------------------------------------------
@@ -51,12 +64,23 @@ static void add_metric(json_t* table, const json_t* metric) {
       isfinite(share) && share != 0 ? format_text("%+.1f%%", 100 * share) : format_text("%s", ""),
       format_value(metric, "tolerance"),
       format_text("%s", text_of(metric, "goal"))};
+  const json_t* failures = json_object_get(metric, "failures");
   const char* reason = text_of(metric, "reason");
-  judge_as(row, metric,
+  const bool shared = number_of(failures, "a") > 0 && number_of(failures, "b") > 0;
+  const bool usual =
+      !strcmp(reason, "within the tolerance") || !strcmp(reason, "beyond the tolerance");
+  Error remark;
+  error_set(&remark, "%s", usual ? "" : reason);
+  if (shared) {
+    error_append(&remark, "%sboth fail it: A on %.0f seeds, B on %.0f", usual ? "" : "; ",
+                 number_of(failures, "a"), number_of(failures, "b"));
+  }
+  judge_as(row, metric, shared,
            format_text("A %s, B %s, difference %s, tolerance %s: %s", cells[0], cells[1], cells[2],
-                       cells[4], reason));
+                       cells[4], *remark.text ? remark.text : reason));
+  report_qualify(row, format_text("%s", text_of(metric, "definition")));
   for (int i = 0; i < COUNT_OF(cells); i++) report_add_cell(row, cells[i]);
-  report_add_cell(row, format_text("%s", strstr(reason, "the tolerance") ? "" : reason));
+  report_add_cell(row, format_text("%s", remark.text));
 }
 
 //---------------------------------- Scenarios -----------------------------------------------------
@@ -84,53 +108,77 @@ static void add_difference(json_t* section, const json_t* difference) {
 static void add_side_notes(json_t* section, const json_t* scenario, const char* key, char side) {
   size_t i = 0;
   const json_t* item = NULL;
-  json_array_foreach(json_object_get(json_object_get(scenario, "unmatched"), key), i, item) {
+  json_array_foreach(side_list(scenario, "unmatched", key), i, item) {
     report_add_note(section, format_text("Only %c has the check '%s', so it is not compared.", side,
                                          json_string_value(item)));
   }
-  json_array_foreach(json_object_get(json_object_get(scenario, "failed"), key), i, item) {
+  json_array_foreach(side_list(scenario, "failed", key), i, item) {
     if (!*text_of(item, "problem")) continue;
     report_add_note(section, format_text("%c stops on seed %.0f: %s", side, number_of(item, "seed"),
                                          text_of(item, "problem")));
     break;
   }
+  const bool alike =
+      json_equal(side_list(scenario, "warnings", "a"), side_list(scenario, "warnings", "b"));
+  json_array_foreach(alike && side == 'A' ? NULL : side_list(scenario, "warnings", key), i, item) {
+    const char* text = json_string_value(item);
+    report_add_note(section, alike ? format_text("Warning: %s.", text)
+                                   : format_text("Warning for %c: %s.", side, text));
+  }
 }
 
-static void add_scenario(json_t* report, json_t* scenario, double first_seed) {
-  static const char* const columns[COLUMNS] = {"Metric", "A",         "B",         "B − A (95%)",
-                                               "",       "Tolerance", "Better is", ""};
-  json_t* section =
-      report_add_section(report, text_of(scenario, "scenario"), text_of(scenario, "description"));
-  const double seeds = number_of(scenario, "seeds");
-  const char* reason = text_of(scenario, "reason");
-  judge_as(section, scenario,
-           seeds > 0
-               ? format_text("%s (seeds %.0f..%.0f)", reason, first_seed, first_seed + seeds - 1)
-               : format_text("%s", reason));
-
-  const json_t* judged = json_object_get(scenario, "metrics");
-  json_t* table = json_array_size(judged) ? report_add_table(section, columns, COLUMNS) : NULL;
-  bool explained = change_of(scenario) < CHANGE_INCONCLUSIVE;
-  size_t i = 0;
-  json_t* item = NULL;
-  json_array_foreach(judged, i, item) {
-    add_metric(table, item);
-    explained |= change_of(item) == change_of(scenario);
-  }
-  if (!explained) report_set_problem(section, report_tone(section), reason);
-
-  if (seeds > 1 && change_of(scenario) != CHANGE_IDENTICAL && table &&
-      json_is_false(json_object_get(scenario, "seeds_matter"))) {
+static void add_notes(json_t* section, const json_t* scenario) {
+  if (number_of(scenario, "seeds") > 1 && change_of(scenario) != CHANGE_IDENTICAL &&
+      json_array_size(json_object_get(scenario, "metrics")) && !flag_of(scenario, "seeds_matter")) {
     report_add_note(
         section,
         format_text("Every seed gives the same values, so the verdict is about this one run. "
                     "To tell a change from luck, give the scenario noise or scatter."));
   }
+  if (flag_of(scenario, "more_seeds_may_tell"))
+    report_add_note(section, format_text("More seeds may tell: see --seeds and --max-seeds."));
+  if (flag_of(scenario, "scenario_differs"))
+    report_add_note(section, format_text("Each side runs its own version of the scenario."));
   add_side_notes(section, scenario, "a", 'A');
   add_side_notes(section, scenario, "b", 'B');
   const json_t* difference = json_object_get(scenario, "first_difference");
   if (json_is_object(difference)) add_difference(section, difference);
-  if (change_of(scenario) == CHANGE_WORSE) {
+}
+
+static void add_scenario(json_t* report, json_t* scenario, double first_seed, bool is_self) {
+  static const char* const columns[COLUMNS] = {"Metric", "A",         "B",         "B − A (95%)",
+                                               "",       "Tolerance", "Better is", ""};
+  json_t* section =
+      report_add_section(report, text_of(scenario, "scenario"), text_of(scenario, "description"));
+  const double seeds = number_of(scenario, "seeds");
+  const Change change = change_of(scenario);
+  Error text;
+  error_set(&text, "%s", text_of(scenario, "reason"));
+  if (both_fail(scenario) && change <= CHANGE_BETTER) {
+    error_append(&text, ", and both fail: A on %zu seeds, B on %zu",
+                 json_array_size(side_list(scenario, "failed", "a")),
+                 json_array_size(side_list(scenario, "failed", "b")));
+  }
+  if (seeds > 0) error_append(&text, " (seeds %.0f..%.0f)", first_seed, first_seed + seeds - 1);
+  judge_as(section, scenario, both_fail(scenario), format_text("%s", text.text));
+
+  const json_t* judged = json_object_get(scenario, "metrics");
+  json_t* table = json_array_size(judged) ? report_add_table(section, columns, COLUMNS) : NULL;
+  bool explained = report_tone(section) == TONE_GOOD;
+  size_t i = 0;
+  json_t* item = NULL;
+  json_array_foreach(judged, i, item) {
+    add_metric(table, item);
+    explained |= change > CHANGE_BETTER && change_of(item) == change;
+  }
+  if (!explained) {
+    json_t* problem = report_set_problem(section, report_tone(section), text.text);
+    if (change == CHANGE_INCONCLUSIVE) report_insist(problem);
+  }
+
+  if (is_self) report_add_note(section, format_text("%s", SELF_NOTE));
+  add_notes(section, scenario);
+  if (change == CHANGE_WORSE || json_array_size(side_list(scenario, "failed", "b"))) {
     report_add_command(section, "Run B", text_of(json_object_get(scenario, "commands"), "b"));
   }
   json_array_foreach(json_object_get(scenario, "figures"), i, item)
@@ -164,28 +212,51 @@ static void add_images(json_t* report, const json_t* a, const json_t* b) {
   }
 }
 
-static char* sum_up(const json_t* scenarios) {
+// Whether A is compared with itself, or with a copy.
+static bool is_self_comparison(const json_t* a, const json_t* b) {
+  const char* name = NULL;
+  const json_t* image = NULL;
+  json_object_foreach(json_object_get(b, "images"), name, image) {
+    const json_t* other = json_object_get(json_object_get(a, "images"), name);
+    if (strcmp(text_of(image, "hash"), text_of(other, "hash")) != 0) return false;
+  }
+  return json_object_size(json_object_get(b, "images")) && !*text_of(a, "tree") &&
+         !*text_of(b, "tree") && json_equal(json_object_get(a, "set"), json_object_get(b, "set"));
+}
+
+static void sum_up(json_t* report, const json_t* comparison, bool is_self) {
+  const json_t* scenarios = json_object_get(comparison, "scenarios");
   int counts[CHANGE_WORSE + 1] = {0};
-  for (size_t i = 0; i < json_array_size(scenarios); i++)
+  int shared = 0;
+  for (size_t i = 0; i < json_array_size(scenarios); i++) {
     counts[change_of(json_array_get(scenarios, i))]++;
+    shared += both_fail(json_array_get(scenarios, i));
+  }
   Error text = {"B against A:"};
   const char* joint = " ";
-  for (int change = CHANGE_WORSE; change >= CHANGE_IDENTICAL; change--) {
+  for (int change = CHANGE_WORSE; change >= CHANGE_NEW; change--) {
     if (!counts[change]) continue;
     error_append(&text, "%s%d %s", joint, counts[change], change_name((Change)change));
     joint = ", ";
   }
-  return format_text(
-      "%s.%s", text.text,
-      counts[CHANGE_INCONCLUSIVE] ? " Inconclusive is not equivalent: more --seeds may tell." : "");
+  error_append(&text, ".");
+  if (shared)
+    error_append(&text, " Both builds fail %d scenario%s.", shared, shared > 1 ? "s" : "");
+  if (change_of(comparison) == CHANGE_INCONCLUSIVE)
+    error_append(&text, " B is not shown to be no worse.");
+  if (is_self) error_append(&text, " %s", SELF_NOTE);
+  judge_as(report, comparison, shared || is_self, format_text("%s", text.text));
 }
 
 json_t* report_of_comparison(json_t* comparison) {
   json_t* report = report_new("jcbsim compare");
   const json_t* scenarios = json_object_get(comparison, "scenarios");
-  judge_as(report, comparison, sum_up(scenarios));
+  const bool is_self =
+      is_self_comparison(json_object_get(comparison, "a"), json_object_get(comparison, "b"));
+  sum_up(report, comparison, is_self);
   for (size_t i = 0; i < json_array_size(scenarios); i++) {
-    add_scenario(report, json_array_get(scenarios, i), number_of(comparison, "first_seed"));
+    add_scenario(report, json_array_get(scenarios, i), number_of(comparison, "first_seed"),
+                 is_self);
   }
   add_side(report, "A", json_object_get(comparison, "a"));
   add_side(report, "B", json_object_get(comparison, "b"));
@@ -235,15 +306,16 @@ void comparison_print(FILE* out, const json_t* report) {
     print_verdict(out, text_of(section, "verdict"), report_tone(section));
     write_terminal(out, text_of(section, "name"));
     print_line(out, "  ", text_of(section, "summary"));
-    if (change_of(section) == CHANGE_IDENTICAL) continue;
+    const bool brief = change_of(section) <= CHANGE_IDENTICAL && report_tone(section) == TONE_GOOD;
     size_t j = 0;
     const json_t* item = NULL;
-    json_array_foreach(json_object_get(section, "tables"), j, item) print_table(out, item);
+    json_array_foreach(brief ? NULL : json_object_get(section, "tables"), j, item)
+        print_table(out, item);
     json_array_foreach(json_object_get(section, "notes"), j, item)
         write_indented(out, "  ", json_string_value(item));
     json_array_foreach(json_object_get(section, "commands"), j, item)
         print_line(out, "  Run B: ", text_of(item, "text"));
-    fputc('\n', out);
+    if (!brief) fputc('\n', out);
   }
   print_verdict(out, text_of(report, "verdict"), report_tone(report));
   print_line(out, "", text_of(report, "summary"));

@@ -2,8 +2,8 @@
 #ifndef JCBSIM_RUNNER_COMPARE_COMPARE_RESULT_H_
 #define JCBSIM_RUNNER_COMPARE_COMPARE_RESULT_H_
 
-#include "runner/compare/contest.h"
+#include "runner/compare/pairing.h"
 
-json_t* comparison_result(const Contests* contests, const CompareRequest* request);
+json_t* comparison_result(const Pairings* pairings, const CompareRequest* request);
 
 #endif  // JCBSIM_RUNNER_COMPARE_COMPARE_RESULT_H_

@@ -1,371 +1,271 @@
 #include "runner/compare/judge.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
-#include "plugin/base/memory.h"
 #include "runner/base/json.h"
-#include "runner/base/statistics.h"
+#include "runner/compare/metric.h"
 
-// On each side of the interval that is shown, and that "equivalent" rests on.
-static const double INTERVAL_RISK = 0.025;
+//---------------------------------- Seeds and risks -----------------------------------------------
 
-// Default tolerances: of A's value but at least of the limit, or of the range between two limits.
-static const double OF_VALUE = 0.1, OF_LIMIT = 0.02, OF_RANGE = 0.1;
+// What a side may simulate of one scenario, unless that leaves it under LONG_SCENARIO_SEEDS.
+static const double MOST_SECONDS = 7200;
+enum { LONG_SCENARIO_SEEDS = 32 };
 
-static const char* const names[] = {"identical", "equivalent", "better", "inconclusive", "worse"};
+// An excess of failures that chance gives less often than the first calls for more seeds. When
+// there are no more to be had, one that it gives less often than the second is inconclusive.
+static const double DOUBT_RATE = 0.2, LAST_DOUBT_RATE = 0.02;
 
-const char* change_name(Change change) {
-  return names[change];
+int budget_next(const SeedBudget* budget, int done) {
+  const int next = done ? 2 * done : FEWEST_SEEDS;
+  return budget->fixed || (budget->most && budget->most < next) ? budget->most : next;
 }
 
-Change change_of(const json_t* judged) {
-  for (int i = 0; i < COUNT_OF(names); i++) {
-    if (!strcmp(text_of(judged, "verdict"), names[i])) return (Change)i;
+static int most_seeds(const SeedBudget* budget, double seconds) {
+  int most = USUAL_MOST_SEEDS;
+  while (most > LONG_SCENARIO_SEEDS && most * seconds > MOST_SECONDS) most /= 2;
+  return budget->most ? budget->most : most;
+}
+
+// The first two rounds get a quarter of each risk, and the others share the rest evenly.
+static double share_of_risk(int seeds, int most, bool fixed) {
+  if (fixed) return 1;
+  const int second = 2 * FEWEST_SEEDS;
+  return seeds <= second ? 0.25 : 0.5 / ceil(log2((double)most / second));
+}
+
+// A false alarm may come from any test, so they divide its risk (Bonferroni). A false pass needs
+// the one test that is about the regression to err, so each may take all of that risk.
+static Look look_at(const SeedRuns sides[SIDES], const Family* family, const SeedBudget* budget) {
+  const int seeds = sides[0].count;
+  const int most = most_seeds(budget, fmax(sides[0].simulated, sides[1].simulated));
+  const double risk = ERROR_RATE * share_of_risk(seeds, most, budget->fixed);
+  const double doubt = seeds >= most && !budget->fixed ? LAST_DOUBT_RATE : DOUBT_RATE;
+  return (Look){.pass_risk = fmin(risk, ERROR_RATE / 2),
+                .metric_risk = risk / 2 / fmax(1, family->metrics),
+                .failure_risk = risk / 2 / fmax(1, family->failures),
+                .doubt_risk = doubt / fmax(1, family->failures),
+                .most_seeds = most,
+                .seeds_matter = seed_runs_vary(&sides[0]) || seed_runs_vary(&sides[1])};
+}
+
+//---------------------------------- Whole runs ----------------------------------------------------
+
+typedef struct {
+  Failures failures, problems, stops;
+} RunCounts;
+
+static RunCounts count_runs(const SeedRuns sides[SIDES]) {
+  RunCounts runs = {0};
+  for (int i = 0; i < sides[0].count; i++) {
+    const SeedRun* a = &sides[0].items[i];
+    const SeedRun* b = &sides[1].items[i];
+    failures_add(&runs.failures, !a->passed, !b->passed);
+    failures_add(&runs.problems, a->has_problem, b->has_problem);
+    failures_add(&runs.stops, !a->complete, !b->complete);
   }
-  return CHANGE_INCONCLUSIVE;
+  return runs;
 }
 
-static json_t* decide(json_t* judged, Change change, char* reason) {
-  json_object_set_new(judged, "verdict", json_string(names[change]));
-  json_object_set_new(judged, "reason", json_owned(reason));
-  return judged;
+static bool is_paired(const Match* match) {
+  return match->index[0] != NO_CHECK && match->index[1] != NO_CHECK;
 }
 
-static bool same(const json_t* a, const json_t* b, const char* key) {
-  return json_equal(json_object_get(a, key), json_object_get(b, key));
-}
-
-//---------------------------------- Failures ------------------------------------------------------
-
-// Of a run or of one check, over the seeds.
-typedef struct {
-  int seeds;
-  int a, b;
-  int only_a, only_b;
-} Failures;
-
-static void count_failure(Failures* failures, bool a, bool b) {
-  failures->seeds++;
-  failures->a += a;
-  failures->b += b;
-  failures->only_a += a && !b;
-  failures->only_b += b && !a;
-}
-
-static bool fails(const json_t* judged) {
-  return !flag_of(judged, "passed");
-}
-
-// A robot near its limits fails now and then on either build, so it takes more than a coin would
-// give. Failing alone on every seed is enough: chance does that at most once in 4^seeds.
-static bool fails_more(int alone, int other_alone, int seeds, double risk) {
-  return seeds >= FEWEST_SEEDS && (alone == seeds || sign_test(alone, other_alone) <= risk);
-}
-
-static char* failure_reason(const Failures* failures) {
-  return format_text("B fails on %d of %d seeds, A on %d", failures->b, failures->seeds,
-                     failures->a);
-}
-
-//---------------------------------- Metrics -------------------------------------------------------
-
-// Checks without a name of their own may share one, so `skipped` of that name come before it.
-static const json_t* find_check(const json_t* result, const char* name, int skipped) {
-  size_t i = 0;
-  const json_t* check = NULL;
-  json_array_foreach(json_object_get(result, "checks"), i, check) {
-    if (!strcmp(text_of(check, "name"), name) && skipped-- == 0) return check;
+// A check may read a variable that nothing else shows.
+static bool are_identical(const SeedRuns sides[SIDES], const Matches* matches) {
+  for (int run = 0; run < sides[0].count; run++) {
+    if (sides[0].items[run].hash != sides[1].items[run].hash) return false;
+    for (const Match* match = matches->items; match < matches->items + matches->count; match++) {
+      if (is_paired(match) && !readings_equal(seed_runs_reading(&sides[0], run, match->index[0]),
+                                              seed_runs_reading(&sides[1], run, match->index[1])))
+        return false;
+    }
   }
-  return NULL;
+  return true;
 }
 
-static int namesakes_before(const json_t* result, const json_t* check) {
-  int count = 0;
-  while (find_check(result, text_of(check, "name"), count) != check) count++;
-  return count;
+bool judge_identical(const SeedRuns sides[SIDES]) {
+  const Matches matches = match_checks(sides);
+  const bool identical = are_identical(sides, &matches);
+  free(matches.items);
+  return identical;
 }
 
-// What counts as better: lower, higher, or closer to the middle of the limits.
-typedef struct {
-  double low, high;  // NAN where there is no limit
-  const char* name;
-} Goal;
-
-static Goal goal_of(const json_t* check) {
-  const double equals = number_of(check, "equals");
-  const double within = number_of(check, "within");
-  Goal goal = {fmax(number_of(check, "above"), equals - within),
-               fmin(number_of(check, "below"), equals + within), "closer"};
-  if (isnan(goal.low)) goal.name = "lower";
-  if (isnan(goal.high)) goal.name = "higher";
-  return goal;
+static bool sides_part(const Failures* failures) {
+  return failures->only_a || failures->only_b;
 }
 
-static double badness(const Goal* goal, double value) {
-  if (isnan(goal->low)) return value;
-  return isnan(goal->high) ? -value : fabs(value - (goal->low + goal->high) / 2);
-}
-
-static double tolerance_of(const json_t* check, const Goal* goal, double value) {
-  const json_t* given = json_object_get(check, "tolerance");
-  if (json_is_string(given)) return INFINITY;
-  if (json_is_object(given))
-    return fmax(number_of(given, "amount"), number_of(given, "share") * fabs(value));
-  if (!isnan(goal->high - goal->low)) return OF_RANGE * (goal->high - goal->low);
-  return fmax(OF_VALUE * fabs(value), OF_LIMIT * fabs(fmax(goal->low, goal->high)));
-}
-
-// One check over the seeds. The samples have those on which both builds give a value.
-typedef struct {
-  Moments a, b, difference, loss;
-  Failures failures;
-  double tolerance;
-  bool differs;
-} Pairs;
-
-static json_t* gather(Pairs* pairs, const json_t* a, const json_t* b, const json_t* check,
-                      int skipped) {
-  const Goal goal = goal_of(check);
-  json_t* values = json_pack("{s[] s[]}", "a", "b");
-  for (size_t i = 0; i < json_array_size(a); i++) {
-    const json_t* of_a = find_check(json_array_get(a, i), text_of(check, "name"), skipped);
-    const json_t* of_b = find_check(json_array_get(b, i), text_of(check, "name"), skipped);
-    const double x = number_of(of_a, "value");
-    const double y = number_of(of_b, "value");
-    json_array_append_new(json_object_get(values, "a"), json_finite(x));
-    json_array_append_new(json_object_get(values, "b"), json_finite(y));
-    count_failure(&pairs->failures, fails(of_a), fails(of_b));
-    pairs->differs |= x != y && !(isnan(x) && isnan(y));
-    if (isnan(x) || isnan(y)) continue;
-    moments_add(&pairs->a, x);
-    moments_add(&pairs->b, y);
-    moments_add(&pairs->difference, y - x);
-    moments_add(&pairs->loss, badness(&goal, y) - badness(&goal, x));
+// Failures that never differ between the sides can raise no alarm, nor can identical runs. A check
+// that alone decides which runs fail is one test with them.
+void family_add(Family* family, const SeedRuns sides[SIDES]) {
+  const Matches matches = match_checks(sides);
+  const bool identical = are_identical(sides, &matches);
+  const RunCounts runs = count_runs(sides);
+  bool counts_runs = sides_part(&runs.failures);
+  for (const Match* match = matches.items; match < matches.items + matches.count; match++) {
+    if (identical || !is_paired(match)) continue;
+    const Failures failures = metric_failures(sides, match);
+    family->metrics++;
+    family->failures += sides_part(&failures);
+    counts_runs &= memcmp(&failures, &runs.failures, sizeof failures) != 0;
   }
-  pairs->tolerance = tolerance_of(check, &goal, pairs->a.mean);
-  return values;
+  family->failures += counts_runs + sides_part(&runs.problems);
+  free(matches.items);
 }
 
-// What a scenario's verdict takes from its metrics.
+//---------------------------------- Checks --------------------------------------------------------
+
+// What a scenario's verdict takes from its checks.
 typedef struct {
+  int metrics;
   int counts[CHANGE_WORSE + 1];
-  int may_be_worse;  // of the inconclusive
+  int dropped;        // that only A has
+  int redefined;      // among the metrics
+  int added_failing;  // that only B has, and fails
+  bool wants_seeds;
 } Tally;
 
-static char* undecided_reason(const Pairs* pairs, bool no_worse) {
-  if (pairs->failures.b > pairs->failures.a) return failure_reason(&pairs->failures);
-  if (pairs->failures.seeds < FEWEST_SEEDS) return format_text("too few seeds");
-  if (pairs->loss.count < FEWEST_SEEDS) {
-    return format_text("it has a value on only %d seeds", pairs->loss.count);
-  }
-  return format_text("%s", no_worse ? "no worse, and perhaps better" : "it may be worse");
-}
-
-static void judge_pairs(json_t* metric, Tally* tally, const Pairs* pairs, const Family* family) {
-  const double alarm_risk = FALSE_ALARM_RATE / 2 / family->metrics / family->looks;
-  const Failures* failures = &pairs->failures;
-  const double loss = pairs->loss.mean;
-  const double margin = moments_margin(&pairs->loss, INTERVAL_RISK);
-  const bool enough = pairs->loss.count >= FEWEST_SEEDS;
-  const bool beyond =
-      enough && fabs(loss) - moments_margin(&pairs->loss, alarm_risk) > pairs->tolerance;
-  const bool no_worse = enough && loss + margin <= pairs->tolerance && failures->b <= failures->a;
-
-  if (fails_more(failures->only_b, failures->only_a, failures->seeds, 0)) {
-    decide(metric, CHANGE_WORSE, failure_reason(failures));
-  } else if (fails_more(failures->only_a, failures->only_b, failures->seeds, 0) &&
-             !(beyond && loss > 0)) {
-    decide(metric, CHANGE_BETTER, failure_reason(failures));
-  } else if (beyond && (loss > 0 || no_worse)) {
-    decide(metric, loss > 0 ? CHANGE_WORSE : CHANGE_BETTER, format_text("beyond the tolerance"));
-  } else if (no_worse && loss - margin >= -pairs->tolerance) {
-    const bool crossed = fabs(pairs->difference.mean) > pairs->tolerance;
-    decide(metric, pairs->differs ? CHANGE_EQUIVALENT : CHANGE_IDENTICAL,
-           format_text("%s", crossed ? "as close to the middle, from the other side"
-                                     : "within the tolerance"));
-  } else {
-    tally->may_be_worse += !no_worse;
-    decide(metric, CHANGE_INCONCLUSIVE, undecided_reason(pairs, no_worse));
-  }
-}
-
-static bool same_definition(const json_t* a, const json_t* b) {
-  static const char* const keys[] = {"signal", "target", "metric", "after", "from", "to"};
-  for (int i = 0; i < COUNT_OF(keys); i++) {
-    if (!same(a, b, keys[i])) return false;
-  }
-  return true;
-}
-
-static json_t* judge_metric(Tally* tally, const json_t* a, const json_t* b, const json_t* check,
-                            const json_t* of_a, int skipped, const Family* family) {
-  Pairs pairs = {0};
-  json_t* values = gather(&pairs, a, b, check, skipped);
-  const double known = pairs.a.count ? 0 : NAN;
-  const double difference = known + pairs.difference.mean;
-  const double margin = moments_margin(&pairs.difference, INTERVAL_RISK);
-  json_t* metric = json_pack(
-      "{so ss so so so s[oo] so si s{si si} so sO?}", "name", json_text(text_of(check, "name")),
-      "goal", goal_of(check).name, "a", json_finite(known + pairs.a.mean), "b",
-      json_finite(known + pairs.b.mean), "difference", json_finite(difference), "interval",
-      json_finite(difference - margin), json_finite(difference + margin), "tolerance",
-      json_finite(pairs.tolerance), "pairs", pairs.a.count, "failures", "a", pairs.failures.a, "b",
-      pairs.failures.b, "values", values, "display", json_object_get(check, "display"));
-  if (same_definition(of_a, check)) {
-    judge_pairs(metric, tally, &pairs, family);
-  } else {
-    decide(metric, CHANGE_INCONCLUSIVE, format_text("the two sides define it differently"));
-    tally->may_be_worse++;
-  }
-  tally->counts[change_of(metric)]++;
-  return metric;
-}
-
-// A run whose process died has no checks to show.
-static const json_t* first_with_checks(const json_t* results) {
-  size_t i = 0;
-  const json_t* result = NULL;
-  json_array_foreach(results, i, result) {
-    if (json_array_size(json_object_get(result, "checks"))) return result;
-  }
-  return NULL;
-}
-
-// The names of the checks that `other` lacks.
-static json_t* unmatched(const json_t* own, const json_t* other) {
-  json_t* list = json_array();
-  size_t i = 0;
-  const json_t* check = NULL;
-  json_array_foreach(json_object_get(own, "checks"), i, check) {
-    if (find_check(other, text_of(check, "name"), namesakes_before(own, check))) continue;
-    json_array_append(list, json_object_get(check, "name"));
-  }
-  return list;
-}
-
-// B's limits and tolerances count.
-static void judge_metrics(json_t* scenario, Tally* tally, const json_t* a, const json_t* b,
-                          const Family* family) {
-  const json_t* first_a = first_with_checks(a);
-  const json_t* first_b = first_with_checks(b);
-  json_t* metrics = json_array();
-  size_t i = 0;
-  const json_t* check = NULL;
-  json_array_foreach(json_object_get(first_b, "checks"), i, check) {
-    const int skipped = namesakes_before(first_b, check);
-    const json_t* of_a = find_check(first_a, text_of(check, "name"), skipped);
-    if (of_a)
-      json_array_append_new(metrics, judge_metric(tally, a, b, check, of_a, skipped, family));
-  }
-  json_object_update_new(scenario,
-                         json_pack("{so s{so so}}", "metrics", metrics, "unmatched", "a",
-                                   unmatched(first_a, first_b), "b", unmatched(first_b, first_a)));
-}
-
-//---------------------------------- Scenarios -----------------------------------------------------
-
-static bool same_run(const json_t* a, const json_t* b) {
-  static const char* const keys[] = {"trajectory_hash", "bus_hash", "console", "status"};
-  for (int i = 0; i < COUNT_OF(keys); i++) {
-    if (!same(a, b, keys[i])) return false;
-  }
-
-  // A check may read a variable that nothing else shows.
-  size_t i = 0;
-  const json_t* check = NULL;
-  json_array_foreach(json_object_get(b, "checks"), i, check) {
-    const json_t* other = find_check(a, text_of(check, "name"), namesakes_before(b, check));
-    if (other && same_definition(check, other) && !same(check, other, "value")) return false;
-  }
-  return true;
-}
-
-bool judge_identical(const json_t* a, const json_t* b) {
-  for (size_t i = 0; i < json_array_size(a); i++) {
-    if (!same_run(json_array_get(a, i), json_array_get(b, i))) return false;
-  }
-  return true;
-}
-
-// Whether any metric of one side changes with the seed.
-static bool seeds_matter(const json_t* results) {
-  const json_t* first = json_object_get(json_array_get(results, 0), "checks");
-  for (size_t i = 1; i < json_array_size(results); i++) {
-    const json_t* checks = json_object_get(json_array_get(results, i), "checks");
-    for (size_t j = 0; j < json_array_size(first); j++) {
-      if (!same(json_array_get(first, j), json_array_get(checks, j), "value")) return true;
-    }
+static bool ever_fails(const SeedRuns* runs, int check) {
+  for (int run = 0; run < runs->count; run++) {
+    if (!seed_runs_reading(runs, run, check).passed) return true;
   }
   return false;
 }
 
-static json_t* decide_by_metrics(json_t* scenario, const Tally* tally, const Failures* failures) {
-  const int* counts = tally->counts;
-  const size_t all = json_array_size(json_object_get(scenario, "metrics"));
-  if (!all) {
-    return decide(scenario, CHANGE_INCONCLUSIVE,
-                  format_text("the runs differ, and no check measures both"));
+static Tally judge_checks(json_t* scenario, const SeedRuns sides[SIDES], const Matches* matches,
+                          const Look* look) {
+  Tally tally = {0};
+  json_t* metrics = json_array();
+  json_t* unmatched[] = {json_array(), json_array()};
+  for (const Match* match = matches->items; match < matches->items + matches->count; match++) {
+    if (is_paired(match)) {
+      const Finding finding = metric_judge(metrics, sides, match, look);
+      tally.metrics++;
+      tally.counts[finding.change]++;
+      tally.redefined += match->redefined;
+      tally.wants_seeds |= finding.wants_seeds;
+      continue;
+    }
+
+    // A side whose every process died has no checks to show.
+    const int side = match->index[0] == NO_CHECK;
+    if (!sides[!side].checks && !sides[!side].items[0].complete) continue;
+    const json_t* check = json_array_get(sides[side].checks, (size_t)match->index[side]);
+    json_array_append(unmatched[side], json_object_get(check, "name"));
+    tally.dropped += side == 0;
+    tally.added_failing += side == 1 && ever_fails(&sides[1], match->index[1]);
   }
-  if (failures->seeds < FEWEST_SEEDS) {
-    return decide(scenario, CHANGE_INCONCLUSIVE,
-                  format_text("it takes at least %d seeds to tell", FEWEST_SEEDS));
-  }
-  if (failures->b > failures->a)
-    return decide(scenario, CHANGE_INCONCLUSIVE, failure_reason(failures));
-  if (counts[CHANGE_BETTER] && !tally->may_be_worse) {
-    return decide(
-        scenario, CHANGE_BETTER,
-        format_text("better in %d of %zu metrics, and worse in none", counts[CHANGE_BETTER], all));
-  }
-  if (counts[CHANGE_INCONCLUSIVE]) {
-    return decide(scenario, CHANGE_INCONCLUSIVE,
-                  format_text("%d of %zu metrics are undecided", counts[CHANGE_INCONCLUSIVE], all));
-  }
-  return decide(scenario, CHANGE_EQUIVALENT,
-                format_text("no metric is better or worse by its tolerance"));
+  json_object_update_new(scenario, json_pack("{so s{so so}}", "metrics", metrics, "unmatched", "a",
+                                             unmatched[0], "b", unmatched[1]));
+  return tally;
 }
 
-json_t* judge_scenario(const json_t* a, const json_t* b, const Family* family) {
-  Failures failures = {0};
-  Failures stops = {0};
-  json_t* failed[] = {json_array(), json_array()};
-  for (size_t i = 0; i < json_array_size(a); i++) {
-    const json_t* runs[] = {json_array_get(a, i), json_array_get(b, i)};
-    count_failure(&failures, fails(runs[0]), fails(runs[1]));
-    count_failure(&stops, *text_of(runs[0], "problem"), *text_of(runs[1], "problem"));
-    for (int side = 0; side < 2; side++) {
-      if (!fails(runs[side])) continue;
-      json_array_append_new(failed[side],
-                            json_pack("{sO? sO?}", "seed", json_object_get(runs[side], "seed"),
-                                      "problem", json_object_get(runs[side], "problem")));
-    }
-  }
-  json_t* scenario =
-      json_pack("{si s{so so}}", "seeds", failures.seeds, "failed", "a", failed[0], "b", failed[1]);
-  json_object_set_new(scenario, "seeds_matter", json_boolean(seeds_matter(a) || seeds_matter(b)));
-  Tally tally = {0};
-  judge_metrics(scenario, &tally, a, b, family);
+//---------------------------------- Scenarios -----------------------------------------------------
 
-  const double risk = FALSE_ALARM_RATE / 2 / family->scenarios / family->looks;
-  if (judge_identical(a, b)) {
-    return decide(scenario, CHANGE_IDENTICAL,
-                  format_text("%s", failures.b ? "bit for bit, and both fail" : "bit for bit"));
+// No number of seeds makes up for these. CHANGE_EQUIVALENT if there is none.
+static Finding find_gap(const RunCounts* runs, const Tally* tally) {
+  const Failures* problems = &runs->problems;
+  const char* gap = NULL;
+  if (tally->added_failing) gap = "B fails a check that A does not have";
+  if (tally->redefined) gap = "the two sides define a check differently";
+  if (tally->dropped) gap = "B lacks a check that A has";
+  if (problems->a == problems->seeds && runs->failures.b)
+    gap = "A never runs as asked, and B fails";
+  if (problems->b == problems->seeds && problems->a) gap = "neither build runs as asked";
+  return finding_of(gap ? CHANGE_INCONCLUSIVE : CHANGE_EQUIVALENT, false, "%s", gap ? gap : "");
+}
+
+static Finding judge_runs(const RunCounts* runs, const Look* look) {
+  Finding finding = failures_judge(&runs->failures, false, look);
+  const Finding problems = failures_judge(&runs->problems, false, look);
+  if (problems.change > CHANGE_BETTER && problems.change > finding.change) {
+    return finding_of(problems.change, problems.wants_seeds,
+                      "B does not run as asked on %d of %d seeds, A on %d", runs->problems.b,
+                      runs->problems.seeds, runs->problems.a);
   }
-  if (stops.b && !stops.a) {
-    return decide(scenario, CHANGE_WORSE,
-                  format_text("B does not run to the end on %d of %d seeds", stops.b, stops.seeds));
+
+  // What has always passed is not given up to chance.
+  if (finding.change == CHANGE_EQUIVALENT && runs->failures.b && !runs->failures.a) {
+    finding.change = CHANGE_INCONCLUSIVE;
+    finding.wants_seeds = true;
   }
-  if (fails_more(failures.only_b, failures.only_a, failures.seeds, risk)) {
-    return decide(scenario, CHANGE_WORSE, failure_reason(&failures));
+  return finding;
+}
+
+static Finding decide(const RunCounts* runs, const Tally* tally, const Look* look) {
+  const int* counts = tally->counts;
+  const Finding whole = judge_runs(runs, look);
+  const Finding gap = find_gap(runs, tally);
+  const bool wants_seeds = tally->wants_seeds || whole.wants_seeds;
+  if (runs->stops.b && !runs->stops.a) {
+    return finding_of(CHANGE_WORSE, false, "B does not run to the end on %d of %d seeds",
+                      runs->stops.b, runs->stops.seeds);
   }
-  if (tally.counts[CHANGE_WORSE]) {
-    return decide(scenario, CHANGE_WORSE,
-                  format_text("worse in %d of %zu metrics", tally.counts[CHANGE_WORSE],
-                              json_array_size(json_object_get(scenario, "metrics"))));
+  if (whole.change == CHANGE_WORSE) return whole;
+  if (counts[CHANGE_WORSE]) {
+    return finding_of(CHANGE_WORSE, false, "worse in %d of %d metrics", counts[CHANGE_WORSE],
+                      tally->metrics);
   }
-  if (fails_more(failures.only_a, failures.only_b, failures.seeds, risk)) {
-    return decide(scenario, CHANGE_BETTER, failure_reason(&failures));
+  if (gap.change == CHANGE_INCONCLUSIVE) return gap;
+  if (look->identical) return finding_of(CHANGE_IDENTICAL, false, "bit for bit");
+  if (runs->failures.seeds < FEWEST_SEEDS)
+    return finding_of(CHANGE_INCONCLUSIVE, true, "it takes %d seeds to tell", FEWEST_SEEDS);
+  if (whole.change == CHANGE_INCONCLUSIVE) return whole;
+  if (counts[CHANGE_INCONCLUSIVE]) {
+    return finding_of(CHANGE_INCONCLUSIVE, wants_seeds, "%d of %d metrics are undecided",
+                      counts[CHANGE_INCONCLUSIVE], tally->metrics);
   }
-  return decide_by_metrics(scenario, &tally, &failures);
+  if (whole.change == CHANGE_BETTER) return whole;
+  if (!tally->metrics) {
+    return finding_of(CHANGE_INCONCLUSIVE, wants_seeds,
+                      "the runs differ, and no check measures both");
+  }
+  if (counts[CHANGE_BETTER]) {
+    return finding_of(CHANGE_BETTER, false, "better in %d of %d metrics, and worse in none",
+                      counts[CHANGE_BETTER], tally->metrics);
+  }
+  return finding_of(CHANGE_EQUIVALENT, wants_seeds, "no metric is worse by its tolerance");
+}
+
+static json_t* list_or_empty(const json_t* list) {
+  return list ? json_deep_copy(list) : json_array();
+}
+
+static json_t* describe_runs(const SeedRuns sides[SIDES]) {
+  return json_pack("{si s{so so} s{so so} s[]}", "seeds", sides[1].count, "failed", "a",
+                   list_or_empty(sides[0].failed), "b", list_or_empty(sides[1].failed), "warnings",
+                   "a", list_or_empty(sides[0].warnings), "b", list_or_empty(sides[1].warnings),
+                   "metrics");
+}
+
+json_t* judge_scenario(bool* wants_seeds, const SeedRuns sides[SIDES], const Family* family,
+                       const SeedBudget* budget) {
+  const Matches matches = match_checks(sides);
+  Look look = look_at(sides, family, budget);
+  look.identical = are_identical(sides, &matches);
+  const RunCounts runs = count_runs(sides);
+  json_t* scenario = describe_runs(sides);
+  const Tally tally = judge_checks(scenario, sides, &matches, &look);
+  const Finding finding = decide(&runs, &tally, &look);
+  const bool has_more = sides[0].count < look.most_seeds;
+  finding_describe(scenario, &finding);
+  json_object_update_new(
+      scenario, json_pack("{sb sb}", "seeds_matter", look.seeds_matter, "more_seeds_may_tell",
+                          finding.wants_seeds && finding.change == CHANGE_INCONCLUSIVE));
+  *wants_seeds = finding.wants_seeds && has_more;
+  free(matches.items);
+  return scenario;
+}
+
+json_t* judge_one_sided(const SeedRuns sides[SIDES]) {
+  Finding finding = finding_of(CHANGE_NEW, false, "only B has this scenario, and passes it");
+  if (!sides[1].count) {
+    finding = finding_of(CHANGE_INCONCLUSIVE, false, "only A has this scenario");
+  } else if (json_array_size(sides[1].failed)) {
+    finding = finding_of(CHANGE_INCONCLUSIVE, false, "only B has this scenario, and fails it");
+  }
+  json_t* scenario = describe_runs(sides);
+  finding_describe(scenario, &finding);
+  return scenario;
 }

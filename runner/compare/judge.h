@@ -1,39 +1,41 @@
-// Judges one scenario from the results of two builds on the same seeds.
+// Judges one scenario from the runs of two builds on the same seeds, and says whether to add more.
 // docs/comparing.md gives the rules and the JSON.
 #ifndef JCBSIM_RUNNER_COMPARE_JUDGE_H_
 #define JCBSIM_RUNNER_COMPARE_JUDGE_H_
 
-#include <jansson.h>
-#include <stdbool.h>
+#include "runner/compare/seed_runs.h"
+#include "runner/compare/verdict.h"
 
-// Of several, the last in this order stands for all.
-typedef enum {
-  CHANGE_IDENTICAL,
-  CHANGE_EQUIVALENT,
-  CHANGE_BETTER,
-  CHANGE_INCONCLUSIVE,
-  CHANGE_WORSE,
-} Change;
+// The chance that a whole comparison calls a change worse which is within every tolerance, and the
+// chance that it passes one which is beyond a tolerance.
+#define ERROR_RATE 0.05
 
-const char* change_name(Change change);
+enum { USUAL_MOST_SEEDS = 1024 };
 
-// The "verdict" of a metric, a scenario or a comparison.
-Change change_of(const json_t* judged);
-
-// With fewer seeds only "identical" and a crash are decided.
-enum { FEWEST_SEEDS = 4 };
-
-// The chance that a whole comparison calls a change worse which is within every tolerance.
-#define FALSE_ALARM_RATE 0.05
-
-// All the tests among which that chance is shared.
 typedef struct {
-  int scenarios, metrics;
-  int looks;  // how often they may be judged, as seeds are added
+  int most;    // 0 for USUAL_MOST_SEEDS, or fewer in a long scenario
+  bool fixed;  // all of them run, and are judged once
+} SeedBudget;
+
+// How many seeds the round after `done` of them ends with.
+int budget_next(const SeedBudget* budget, int done);
+
+// The tests of a whole comparison that could raise a false alarm, and so share its risk.
+typedef struct {
+  int metrics, failures;
 } Family;
 
-// `a` and `b` are equally long lists of results, by seed.
-bool judge_identical(const json_t* a, const json_t* b);
-json_t* judge_scenario(const json_t* a, const json_t* b, const Family* family);
+// Here and below, both sides have as many runs.
+void family_add(Family* family, const SeedRuns sides[SIDES]);
+
+// Sets `wants_seeds` if the budget has another round, and that may change the verdict.
+json_t* judge_scenario(bool* wants_seeds, const SeedRuns sides[SIDES], const Family* family,
+                       const SeedBudget* budget);
+
+// A scenario that only one side has. If that is B, the runs are B's.
+json_t* judge_one_sided(const SeedRuns sides[SIDES]);
+
+// Whether the runs agree bit for bit, and in every check that both have.
+bool judge_identical(const SeedRuns sides[SIDES]);
 
 #endif  // JCBSIM_RUNNER_COMPARE_JUDGE_H_

@@ -1,14 +1,22 @@
 // A report as JUnit XML: a suite for each section, with a case for the whole and one for each row.
 #include <math.h>
+#include <stdlib.h>
 
+#include "plugin/base/memory.h"
 #include "runner/base/json.h"
 #include "runner/base/text.h"
 #include "runner/report/report.h"
+
+static const char WHOLE_CASE[] = "runs to the end";
 
 typedef struct {
   size_t by_tone[TONE_ERROR + 1];
   double seconds;
 } Tally;
+
+static Tone tone_of(const json_t* part) {
+  return flag_of(part, "insists") ? TONE_BAD : report_tone(part);
+}
 
 static double seconds_of(const json_t* section) {
   return fmax(0, number_of(section, "seconds"));
@@ -31,10 +39,10 @@ static json_t* cases_of(const json_t* section) {
 
 static void tally_add(Tally* tally, const json_t* section) {
   json_t* cases = cases_of(section);
-  tally->by_tone[report_tone(json_object_get(section, "problem"))]++;
+  tally->by_tone[tone_of(json_object_get(section, "problem"))]++;
   tally->seconds += seconds_of(section);
   for (size_t i = 0; i < json_array_size(cases); i++) {
-    tally->by_tone[report_tone(json_array_get(cases, i))]++;
+    tally->by_tone[tone_of(json_array_get(cases, i))]++;
   }
   json_decref(cases);
 }
@@ -54,43 +62,109 @@ static void print_head(FILE* out, const char* tag, const char* name, const Tally
           counts[TONE_BAD], counts[TONE_ERROR], counts[TONE_UNSURE], tally->seconds);
 }
 
-// `part` is a row, a section's problem, or NULL.
-static void print_case(FILE* out, const json_t* section, const char* name, double seconds,
-                       const json_t* part) {
-  static const char* const tags[] = {"system-out", "skipped", "failure", "error"};
-  const Tone tone = report_tone(part);
-  const char* message = text_of(part, "summary");
-  fputs("    <testcase", out);
-  print_attribute(out, "classname", text_of(section, "name"));
-  print_attribute(out, "name", name);
-  fprintf(out, " time=\"%.3f\">", seconds);
-  if (*message || tone != TONE_GOOD) {
-    fprintf(out, "<%s", tags[tone]);
-    if (tone != TONE_GOOD) print_attribute(out, "message", message);
-    fputc('>', out);
-    write_xml(out, message);
-    size_t i = 0;
-    const json_t* command = NULL;
-    json_array_foreach(tone >= TONE_BAD ? json_object_get(section, "commands") : NULL, i, command) {
-      fputc('\n', out);
-      write_xml(out, text_of(command, "text"));
-    }
-    fprintf(out, "</%s>", tags[tone]);
-  }
-  fputs("</testcase>\n", out);
+//---------------------------------- Identities ----------------------------------------------------
+
+// Counts `more` uses of a name, and returns how many there are. Names that differ only in what
+// XML cannot hold are one name.
+static json_int_t count_use(json_t* uses, const char* name, int more) {
+  char* key = NULL;
+  size_t size = 0;
+  FILE* out = open_memstream(&key, &size);
+  write_xml(out, name);
+  fclose(out);
+  const json_int_t count = json_integer_value(json_object_get(uses, key)) + more;
+  json_object_set_new(uses, key, json_integer(count));
+  free(key);
+  return count;
 }
 
-static void print_suite(FILE* out, const json_t* section) {
+// The name, or the name with a number if it is taken. Takes over the text, and gives one back.
+static char* claim(json_t* taken, char* name) {
+  for (json_int_t count = 0; (count = count_use(taken, name, 1)) > 1;) {
+    char* numbered = format_text("%s (%lld)", name, (long long)count);
+    free(name);
+    name = numbered;
+  }
+  return name;
+}
+
+// Namesakes are told apart by what they are, so that their order does not matter.
+static char* name_case(json_t* taken, json_t* uses, const json_t* row) {
+  const char* name = text_of(row, "name");
+  const char* qualifier = text_of(row, "qualifier");
+  return claim(taken, count_use(uses, name, 0) > 1 && *qualifier
+                          ? format_text("%s [%s]", name, qualifier)
+                          : format_text("%s", name));
+}
+
+//---------------------------------- Cases ---------------------------------------------------------
+
+static void print_text_line(FILE* out, const char* text) {
+  write_xml(out, text);
+  if (*text) fputc('\n', out);
+}
+
+static void open_case(FILE* out, const char* suite, const char* name, double seconds) {
+  fputs("    <testcase", out);
+  print_attribute(out, "classname", suite);
+  print_attribute(out, "name", name);
+  fprintf(out, " time=\"%.3f\">", seconds);
+}
+
+// `part` is a row, a section's problem, or NULL.
+static void print_outcome(FILE* out, const json_t* section, const json_t* part) {
+  static const char* const tags[] = {"system-out", "skipped", "failure", "error"};
+  const Tone tone = tone_of(part);
+  const char* message = text_of(part, "summary");
+  if (!*message && tone == TONE_GOOD) return;
+  fprintf(out, "<%s", tags[tone]);
+  if (tone != TONE_GOOD) print_attribute(out, "message", message);
+  fputc('>', out);
+  write_xml(out, message);
+  size_t i = 0;
+  const json_t* command = NULL;
+  json_array_foreach(tone >= TONE_BAD ? json_object_get(section, "commands") : NULL, i, command) {
+    fputc('\n', out);
+    write_xml(out, text_of(command, "text"));
+  }
+  fprintf(out, "</%s>", tags[tone]);
+}
+
+// In a case, since many readers show nothing of a suite but its cases.
+static void print_notes(FILE* out, const json_t* section) {
+  const json_t* notes = json_object_get(section, "notes");
+  if (!json_array_size(notes) && !*text_of(section, "console")) return;
+  fputs("<system-out>", out);
+  for (size_t i = 0; i < json_array_size(notes); i++)
+    print_text_line(out, json_string_value(json_array_get(notes, i)));
+  print_text_line(out, text_of(section, "console"));
+  fputs("</system-out>", out);
+}
+
+static void print_suite(FILE* out, const json_t* section, const char* suite) {
   Tally tally = {0};
   tally_add(&tally, section);
-  print_head(out, "  <testsuite", text_of(section, "name"), &tally);
-  print_case(out, section, "runs to the end", seconds_of(section),
-             json_object_get(section, "problem"));
+  print_head(out, "  <testsuite", suite, &tally);
+  open_case(out, suite, WHOLE_CASE, seconds_of(section));
+  print_outcome(out, section, json_object_get(section, "problem"));
+  print_notes(out, section);
+  fputs("</testcase>\n", out);
+
   json_t* cases = cases_of(section);
-  for (size_t i = 0; i < json_array_size(cases); i++) {
-    const json_t* row = json_array_get(cases, i);
-    print_case(out, section, text_of(row, "name"), 0, row);
+  json_t* uses = json_pack("{si}", WHOLE_CASE, 1);
+  json_t* taken = json_copy(uses);
+  size_t i = 0;
+  const json_t* row = NULL;
+  json_array_foreach(cases, i, row) count_use(uses, text_of(row, "name"), 1);
+  json_array_foreach(cases, i, row) {
+    char* name = name_case(taken, uses, row);
+    open_case(out, suite, name, 0);
+    print_outcome(out, section, row);
+    fputs("</testcase>\n", out);
+    free(name);
   }
+  json_decref(taken);
+  json_decref(uses);
   json_decref(cases);
   fputs("  </testsuite>\n", out);
 }
@@ -103,8 +177,13 @@ void report_print_junit(FILE* out, json_t* report) {
   }
   fputs("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n", out);
   print_head(out, "<testsuites", "jcbsim", &tally);
+  json_t* taken = json_object();
   for (size_t i = 0; i < json_array_size(sections); i++) {
-    print_suite(out, json_array_get(sections, i));
+    const json_t* section = json_array_get(sections, i);
+    char* suite = claim(taken, format_text("%s", text_of(section, "name")));
+    print_suite(out, section, suite);
+    free(suite);
   }
+  json_decref(taken);
   fputs("</testsuites>\n", out);
 }

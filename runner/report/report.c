@@ -49,9 +49,18 @@ Tone report_tone(const json_t* part) {
   return (Tone)json_integer_value(json_object_get(part, "tone"));
 }
 
-void report_set_problem(json_t* section, Tone tone, const char* text) {
-  json_object_set_new(section, "problem",
-                      json_pack("{si so}", "tone", (int)tone, "summary", json_text(text)));
+void report_qualify(json_t* row, char* text) {
+  json_object_set_new(row, "qualifier", json_owned(text));
+}
+
+void report_insist(json_t* part) {
+  json_object_set_new(part, "insists", json_true());
+}
+
+json_t* report_set_problem(json_t* section, Tone tone, const char* text) {
+  json_t* problem = json_pack("{si so}", "tone", (int)tone, "summary", json_text(text));
+  json_object_set_new(section, "problem", problem);
+  return problem;
 }
 
 void report_add_note(json_t* section, char* text) {

@@ -30,8 +30,14 @@ void report_add_cell(json_t* row, char* text);
 void report_judge(json_t* part, const char* verdict, Tone tone, char* summary);
 Tone report_tone(const json_t* part);
 
-// What went wrong with a section as a whole.
-void report_set_problem(json_t* section, Tone tone, const char* text);
+// What tells a row from another of the same name, for JUnit.
+void report_qualify(json_t* row, char* text);
+
+// JUnit has no word for unsure, and skips such a row or problem. This makes it fail there.
+void report_insist(json_t* part);
+
+// What went wrong with a section as a whole. Returns that part.
+json_t* report_set_problem(json_t* section, Tone tone, const char* text);
 
 void report_add_note(json_t* section, char* text);
 void report_add_command(json_t* section, const char* purpose, const char* command);
@@ -42,7 +48,8 @@ void report_add_figure(json_t* section, json_t* figure);
 // The list `key` of a part: "facts", "sections", "tables", "rows", "figures" and so on.
 json_t* report_list(json_t* part, const char* key);
 
-// The page thins out the report's figures to stay under 5 MB.
+// The page thins out the report's figures to stay under 5 MB. Markdown leaves out what matters
+// least, to fit in a comment on GitHub.
 void report_print_html(FILE* out, json_t* report);
 void report_print_markdown(FILE* out, json_t* report);
 void report_print_junit(FILE* out, json_t* report);

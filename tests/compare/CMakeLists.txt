@@ -19,10 +19,14 @@ add_test_build(soft GAIN=80000)
 add_test_build(slow RATE=500)
 add_test_build(crashes CRASHES)
 
-foreach(name snapshot judge compare replay traffic revisions)
+foreach(name snapshot judge compare replay traffic revisions reports)
   add_sim_test(${name})
 endforeach()
 provokes_load_errors(compare)
+
+add_executable(draw_verdicts draw_verdicts.c)
+jcbsim_host_flags(draw_verdicts)
+target_link_libraries(draw_verdicts PRIVATE jcbsim_runner)
 
 add_test(NAME planted_patches_apply
   COMMAND sh "${CMAKE_CURRENT_SOURCE_DIR}/planted/check.sh")

@@ -2,7 +2,7 @@
 #include "plugin/base/memory.h"
 #include "runner/base/json.h"
 #include "runner/base/statistics.h"
-#include "runner/compare/judge.h"
+#include "tests/compare/drawn.h"
 #include "tests/support/command.h"
 
 // From the printed tables.
@@ -17,53 +17,64 @@ TEST(students_t_and_the_sign_test_match_their_tables) {
   assert_near(sign_test(0, 0), 1, 1e-12);
 }
 
-typedef struct {
-  json_t* results[2];
-} Runs;
-
-static Runs runs_new(void) {
-  return (Runs){{json_array(), json_array()}};
-}
-
-// `limits` is JSON, and the first check alone decides `passed`.
-static void add_run(Runs* runs, int side, const char* limits, const double* values, int count,
-                    bool passed) {
+// A result with `count` checks. `limits` is JSON.
+static json_t* new_result(int side, const char* limits, int count) {
   json_t* checks = json_array();
-  json_t* shared = parse_json(limits);
-  json_object_update_new(shared, json_pack("{sn sn sn sn sn sn}", "signal", "target", "metric",
-                                           "after", "from", "to"));
   for (int i = 0; i < count; i++) {
-    json_t* check = json_pack("{so so sb}", "name", json_sprintf("m%d", i), "value",
-                              json_finite(values[i]), "passed", passed || i > 0);
-    json_object_update(check, shared);
+    json_t* check = parse_json(limits);
+    json_object_update_new(check, json_pack("{so so sf}", "name", json_sprintf("m%d", i), "signal",
+                                            json_sprintf("s%d", i), "value", 0.0));
     json_array_append_new(checks, check);
   }
-  json_decref(shared);
-  json_array_append_new(runs->results[side], json_pack("{si sb so}", "trajectory_hash", side,
-                                                       "passed", passed, "checks", checks));
+  return json_pack("{si sb sf so}", "trajectory_hash", side, "complete", true, "simulated", 1.0,
+                   "checks", checks);
 }
 
-static void runs_free(Runs* runs) {
-  json_decref(runs->results[0]);
-  json_decref(runs->results[1]);
+// A check passes under its "below", if it has one.
+static void add_values(SeedRuns* runs, json_t* result, const double* values) {
+  bool all = true;
+  size_t i = 0;
+  json_t* check = NULL;
+  json_array_foreach(json_object_get(result, "checks"), i, check) {
+    const bool passed = !isnan(values[i]) && !(values[i] >= number_of(check, "below"));
+    json_object_set_new(check, "value", json_finite(values[i]));
+    json_object_set_new(check, "passed", json_boolean(passed));
+    all &= passed;
+  }
+  json_object_set_new(result, "passed", json_boolean(all));
+  seed_runs_add(runs, result);
 }
 
-static Change verdict_of(const Runs* runs, int metrics, int looks) {
-  json_t* judged = judge_scenario(runs->results[0], runs->results[1], &(Family){1, metrics, looks});
+static void add_run(SeedRuns sides[SIDES], int side, const char* limits, double value) {
+  json_t* result = new_result(side, limits, 1);
+  add_values(&sides[side], result, &value);
+  json_decref(result);
+}
+
+// As with --seeds. It frees the runs.
+static json_t* judge_once(SeedRuns sides[SIDES]) {
+  Family family = {0};
+  family_add(&family, sides);
+  json_t* judged =
+      judge_scenario(&(bool){false}, sides, &family, &(SeedBudget){sides[0].count, true});
+  for (int side = 0; side < SIDES; side++) seed_runs_free(&sides[side]);
+  return judged;
+}
+
+static Change verdict_of(SeedRuns sides[SIDES]) {
+  json_t* judged = judge_once(sides);
   const Change change = change_of(judged);
   json_decref(judged);
   return change;
 }
 
 static Change shifted(const char* limits, double from, double to, int seeds) {
-  Runs runs = runs_new();
+  SeedRuns sides[SIDES] = {0};
   for (int i = 0; i < seeds; i++) {
-    add_run(&runs, 0, limits, &(double){from + 1e-3 * i}, 1, true);
-    add_run(&runs, 1, limits, &(double){to + 1e-3 * (i ^ 1)}, 1, true);
+    add_run(sides, 0, limits, from + 1e-3 * i);
+    add_run(sides, 1, limits, to + 1e-3 * (i ^ 1));
   }
-  const Change change = verdict_of(&runs, 1, 1);
-  runs_free(&runs);
-  return change;
+  return verdict_of(sides);
 }
 
 TEST(limits_give_the_direction_and_tolerances_the_size) {
@@ -98,10 +109,9 @@ TEST(the_interval_is_that_of_the_paired_differences) {
   // The extra sleep of ten patients under two drugs, from Student's paper of 1908.
   static const double hours[2][10] = {{0.7, -1.6, -0.2, -1.2, -0.1, 3.4, 3.7, 0.8, 0.0, 2.0},
                                       {1.9, 0.8, 1.1, 0.1, -0.1, 4.4, 5.5, 1.6, 4.6, 3.4}};
-  Runs runs = runs_new();
-  for (int i = 0; i < 20; i++)
-    add_run(&runs, i % 2, "{\"below\": 9}", &hours[i % 2][i / 2], 1, true);
-  json_t* judged = judge_scenario(runs.results[0], runs.results[1], &(Family){1, 1, 1});
+  SeedRuns sides[SIDES] = {0};
+  for (int i = 0; i < 20; i++) add_run(sides, i % 2, "{\"below\": 9}", hours[i % 2][i / 2]);
+  json_t* judged = judge_once(sides);
   const json_t* metric = json_array_get(json_object_get(judged, "metrics"), 0);
   const json_t* interval = json_object_get(metric, "interval");
   assert_near(number_of(metric, "a"), 0.75, 1e-12);
@@ -109,76 +119,181 @@ TEST(the_interval_is_that_of_the_paired_differences) {
   assert_near(json_number_value(json_array_get(interval, 0)), 0.7001, 1e-4);
   assert_near(json_number_value(json_array_get(interval, 1)), 2.4599, 1e-4);
   json_decref(judged);
-  runs_free(&runs);
 }
 
-// One letter a seed: who fails on it, with = for both.
-static Change with_failures(const char* seeds) {
-  Runs runs = runs_new();
-  for (; *seeds; seeds++) {
-    add_run(&runs, 0, "{\"below\": 9}", &(double){1}, 1, !strchr("A=", *seeds));
-    add_run(&runs, 1, "{\"below\": 9}", &(double){1}, 1, !strchr("B=", *seeds));
+// One letter a seed: who fails on it, with = for both. A small letter has no value at all, and nor
+// has either side at a ?. The seeds after those pass.
+static Change with_failures(const char* letters, int seeds) {
+  static const char* const failing[] = {"A=b", "B=a"};
+  static const char* const valueless[] = {"a?", "b?"};
+  SeedRuns sides[SIDES] = {0};
+  for (int i = 0; i < SIDES * seeds; i++) {
+    const int letter = i / SIDES < (int)strlen(letters) ? letters[i / SIDES] : '.';
+    const double value = strchr(failing[i % SIDES], letter) ? 10 : 1;
+    add_run(sides, i % SIDES, "{\"below\": 9, \"tolerance\": \"none\"}",
+            strchr(valueless[i % SIDES], letter) ? NAN : value);
   }
-  const Change change = verdict_of(&runs, 1, 1);
-  runs_free(&runs);
-  return change;
+  return verdict_of(sides);
 }
 
-TEST(more_failures_are_never_equivalent_and_worse_once_they_are_no_chance) {
-  assert_int_equal(with_failures("BBBB"), CHANGE_WORSE);
-  assert_int_equal(with_failures("AAAA"), CHANGE_BETTER);
-  assert_int_equal(with_failures("B..............."), CHANGE_INCONCLUSIVE);
-  assert_int_equal(with_failures("BBBBB..........."), CHANGE_INCONCLUSIVE);
-  assert_int_equal(with_failures("BBBBBB.........."), CHANGE_WORSE);
-  assert_int_equal(with_failures("BBBBBBAAA......."), CHANGE_INCONCLUSIVE);
-  assert_int_equal(with_failures("B=A............."), CHANGE_EQUIVALENT);
+TEST(more_failures_are_worse_once_they_are_no_chance_and_pass_only_if_they_are_few) {
+  assert_int_equal(with_failures("BBBB", 4), CHANGE_WORSE);
+  assert_int_equal(with_failures("AAAA", 4), CHANGE_BETTER);
+  assert_int_equal(with_failures("====", 4), CHANGE_EQUIVALENT);
+  assert_int_equal(with_failures("????", 4), CHANGE_INCONCLUSIVE);
+  assert_int_equal(with_failures("bbbbbbbb", 8), CHANGE_WORSE);
+  assert_int_equal(with_failures("B", 500), CHANGE_INCONCLUSIVE);
+  assert_int_equal(with_failures("BBBBB", 16), CHANGE_INCONCLUSIVE);
+  assert_int_equal(with_failures("BBBBBB", 16), CHANGE_WORSE);
+  assert_int_equal(with_failures("BBBBBB", 500), CHANGE_WORSE);
+  assert_int_equal(with_failures("BBBBBBBBBAA", 64), CHANGE_INCONCLUSIVE);
+  assert_int_equal(with_failures("B=A", 8), CHANGE_INCONCLUSIVE);
+  assert_int_equal(with_failures("B=A", 32), CHANGE_EQUIVALENT);
 }
 
-static double normal(uint32_t* seed) {
-  const double radius = sqrt(-2 * log(random_between(seed, 1e-12, 1)));
-  return radius * cos(random_between(seed, 0, 2 * M_PI));
-}
-
-// The share of comparisons that end in `wanted`, as seeds are added. The tolerance is 1,
-// and the judge is told of `counted` metrics.
-static double share_of(Change wanted, int metrics, int counted, double shift, double deviation) {
-  enum { TRIALS = 200, MOST_METRICS = 20 };
-  uint32_t seed = 6;
-  int count = 0;
-  for (int trial = 0; trial < TRIALS; trial++) {
-    Runs runs = runs_new();
-    Change change = CHANGE_INCONCLUSIVE;
-    for (int seeds = 1; seeds <= 16 && change == CHANGE_INCONCLUSIVE; seeds++) {
-      for (int side = 0; side < 2; side++) {
-        double values[MOST_METRICS];
-        for (int i = 0; i < metrics; i++) values[i] = side * shift + deviation * normal(&seed);
-        add_run(&runs, side, "{\"below\": 99, \"tolerance\": {\"amount\": 1}}", values, metrics,
-                true);
-      }
-      if (seeds == 4 || seeds == 8 || seeds == 16) change = verdict_of(&runs, counted, 3);
+TEST(b_cannot_pass_by_loosening_a_limit_or_a_tolerance) {
+  static const struct {
+    const char* limits_of_b;
+    double value_of_b;
+    Change change;
+  } cases[] = {{"{\"below\": 10.5, \"tolerance\": \"none\"}", 10.1, CHANGE_EQUIVALENT},
+               {"{\"below\": 20}", 10.1, CHANGE_EQUIVALENT},
+               {"{\"below\": 20}", 10.6, CHANGE_INCONCLUSIVE},
+               {"{\"below\": 20, \"tolerance\": \"none\"}", 15, CHANGE_INCONCLUSIVE},
+               {"{\"below\": 10.05}", 10.1, CHANGE_WORSE}};
+  for (int i = 0; i < COUNT_OF(cases); i++) {
+    SeedRuns sides[SIDES] = {0};
+    for (int seed = 0; seed < FEWEST_SEEDS; seed++) {
+      add_run(sides, 0, "{\"below\": 10.5}", 10);
+      add_run(sides, 1, cases[i].limits_of_b, cases[i].value_of_b);
     }
-    count += change == wanted;
-    runs_free(&runs);
+    require(verdict_of(sides) == cases[i].change, cases[i].limits_of_b);
   }
-  return count / (double)TRIALS;
 }
 
-TEST(twenty_metrics_on_the_edge_of_their_tolerance_seldom_raise_an_alarm) {
-  assert_between(share_of(CHANGE_WORSE, 20, 20, 1, 0.3), 0, FALSE_ALARM_RATE);
-  assert_between(share_of(CHANGE_WORSE, 20, 1, 1, 0.3), 0.2, 1);  // each judged as if alone
+//---------------------------------- Error rates ---------------------------------------------------
+
+enum { MOST_METRICS = 40 };
+
+// Each value is mean + scatter, which both sides share, + chance, which each has for itself.
+typedef struct {
+  const char* limits;
+  int metrics;
+  double mean, scatter, chance;
+  double shift;  // of B, in all metrics
+  double shift_of_first;
+  bool in_steps;  // whole numbers
+  int most_seeds;
+  unsigned short seed[3];
+  json_t* results[SIDES];
+} Truth;
+
+static double normal(unsigned short seed[3]) {
+  const double radius = sqrt(-2 * log(1 - erand48(seed)));
+  return radius * cos(2 * M_PI * erand48(seed));
+}
+
+static void draw_from_truth(SeedRuns sides[SIDES], void* context) {
+  Truth* truth = context;
+  double values[SIDES][MOST_METRICS] = {0};
+  for (int i = 0; i < truth->metrics; i++) {
+    const double shared = truth->mean + truth->scatter * normal(truth->seed);
+    for (int side = 0; side < SIDES; side++) {
+      const double value = shared + truth->chance * normal(truth->seed) +
+                           side * (truth->shift + (i ? 0 : truth->shift_of_first));
+      values[side][i] = truth->in_steps ? round(value) : value;
+    }
+  }
+  for (int side = 0; side < SIDES; side++)
+    add_values(&sides[side], truth->results[side], values[side]);
+}
+
+// Checks the share of comparisons that are worse, inconclusive, and neither. JCBSIM_TRIALS sets
+// their number, and has the shares printed.
+static void expect_rates(const char* name, Truth truth, int trials, const double most[3]) {
+  const char* given = getenv("JCBSIM_TRIALS");
+  if (given) trials = (int)strtol(given, NULL, 10);
+  truth.seed[2] = (unsigned short)trials;
+  for (int side = 0; side < SIDES; side++)
+    truth.results[side] = new_result(side, truth.limits, truth.metrics);
+  const Rates rates = draw_comparisons(draw_from_truth, &truth, trials, truth.most_seeds);
+  for (int side = 0; side < SIDES; side++) json_decref(truth.results[side]);
+  const double worse = rates.verdicts[CHANGE_WORSE] / (double)trials;
+  const double open = rates.verdicts[CHANGE_INCONCLUSIVE] / (double)trials;
+  Error text;
+  error_set(&text, "%s: %.1f%% worse, %.1f%% inconclusive, %.0f seeds on average", name,
+            100 * worse, 100 * open, rates.seeds);
+  if (given) puts(text.text);
+  require(worse <= most[0] && open <= most[1] && 1 - worse - open <= most[2], text.text);
+}
+
+static const double HARMLESS[] = {ERROR_RATE, ERROR_RATE, 1};
+static const double REGRESSION[] = {1, 1, ERROR_RATE};
+static const double FOUND[] = {1, ERROR_RATE, ERROR_RATE};
+static const char AT_100[] = "{\"below\": 100}";
+static const char WITHIN_1[] = "{\"below\": 99, \"tolerance\": {\"amount\": 1}}";
+
+TEST(a_harmless_change_passes_with_forty_checks_near_their_limits) {
+  const struct {
+    const char* name;
+    Truth truth;
+  } cases[] = {
+      {"each fails half the time", {AT_100, 40, .mean = 100, .chance = 1}},
+      {"each fails 2% of the time", {AT_100, 40, .mean = 98, .chance = 1}},
+      {"mostly scatter", {AT_100, 40, .mean = 100, .scatter = 1, .chance = 0.02, .shift = 0.01}},
+      {"noise about zero", {"{\"below\": 0}", 40, .chance = 1}},
+      {"counts", {"{\"below\": 0.5}", 40, .mean = 0.5, .chance = 0.1, .in_steps = true}},
+  };
+  for (int i = 0; i < COUNT_OF(cases); i++)
+    expect_rates(cases[i].name, cases[i].truth, 20, HARMLESS);
+}
+
+TEST(a_harmless_change_passes_with_one_check_near_its_limit) {
+  expect_rates("one fails half the time", (Truth){AT_100, 1, .mean = 100, .chance = 1}, 200,
+               HARMLESS);
+  expect_rates("one fails rarely", (Truth){AT_100, 1, .mean = 97.3, .chance = 1}, 200, HARMLESS);
+}
+
+TEST(metrics_on_the_edge_of_their_tolerance_seldom_raise_an_alarm_or_pass) {
+  const double edge[] = {ERROR_RATE, 1, ERROR_RATE};
+  expect_rates("20 on the edge", (Truth){WITHIN_1, 20, .chance = 0.3, .shift = 1, .most_seeds = 16},
+               200, edge);
+  expect_rates("one on the edge", (Truth){WITHIN_1, 1, .chance = 0.3, .shift = 1}, 200, edge);
 }
 
 TEST(a_regression_is_found_or_left_open_and_not_passed_off) {
-  assert_between(share_of(CHANGE_WORSE, 1, 1, 2, 0.3), 0.99, 1);
-  assert_between(share_of(CHANGE_EQUIVALENT, 1, 1, 1.001, 0.3), 0, 0.1);
-  assert_between(share_of(CHANGE_EQUIVALENT, 1, 1, 2, 3), 0, 0);
-  assert_between(share_of(CHANGE_INCONCLUSIVE, 1, 1, 0, 3), 0.95, 1);
-  assert_between(share_of(CHANGE_EQUIVALENT, 1, 1, 0, 0.3), 0.99, 1);
+  expect_rates("twice the tolerance", (Truth){WITHIN_1, 1, .chance = 0.3, .shift = 2}, 100, FOUND);
+  expect_rates("the same under noise", (Truth){WITHIN_1, 1, .chance = 3, .shift = 2}, 100, FOUND);
+  expect_rates("drowned in noise", (Truth){WITHIN_1, 1, .chance = 30, .shift = 2}, 100, REGRESSION);
+  expect_rates("one of 40 fails 92%, not 50%",
+               (Truth){AT_100, 40, .mean = 100, .chance = 1, .shift_of_first = 1.4}, 20, FOUND);
+  expect_rates("fails 50%, not 16%, within the tolerance",
+               (Truth){AT_100, 1, .mean = 99, .scatter = 1, .chance = 0.1, .shift = 1}, 100, FOUND);
+  expect_rates("the same by chance", (Truth){AT_100, 1, .mean = 99, .chance = 1, .shift = 1}, 100,
+               FOUND);
+}
+
+TEST(seeds_are_not_spent_where_they_cannot_decide) {
+  Truth truth = {WITHIN_1, 1, .mean = -1e6, .chance = 1000};
+  for (int side = 0; side < SIDES; side++) truth.results[side] = new_result(side, WITHIN_1, 1);
+  assert_between(draw_comparisons(draw_from_truth, &truth, 20, 0).seeds, 16, 200);
+
+  // Two simulated hours are 64 seeds of this.
+  truth.chance = 0.3;
+  truth.shift = 1;
+  json_object_set_new(truth.results[0], "simulated", json_real(100));
+  json_object_set_new(truth.results[1], "simulated", json_real(100));
+  assert_between(draw_comparisons(draw_from_truth, &truth, 20, 0).seeds, 50, 64.001);
+  for (int side = 0; side < SIDES; side++) json_decref(truth.results[side]);
 }
 
 RUN_TESTS(CASE(students_t_and_the_sign_test_match_their_tables),
           CASE(limits_give_the_direction_and_tolerances_the_size),
           CASE(the_interval_is_that_of_the_paired_differences),
-          CASE(more_failures_are_never_equivalent_and_worse_once_they_are_no_chance),
-          CASE(twenty_metrics_on_the_edge_of_their_tolerance_seldom_raise_an_alarm),
-          CASE(a_regression_is_found_or_left_open_and_not_passed_off))
+          CASE(more_failures_are_worse_once_they_are_no_chance_and_pass_only_if_they_are_few),
+          CASE(b_cannot_pass_by_loosening_a_limit_or_a_tolerance),
+          CASE(a_harmless_change_passes_with_forty_checks_near_their_limits),
+          CASE(a_harmless_change_passes_with_one_check_near_its_limit),
+          CASE(metrics_on_the_edge_of_their_tolerance_seldom_raise_an_alarm_or_pass),
+          CASE(a_regression_is_found_or_left_open_and_not_passed_off),
+          CASE(seeds_are_not_spent_where_they_cannot_decide))

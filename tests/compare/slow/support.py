@@ -27,7 +27,7 @@ def jcbsim(*words: object) -> tuple[int, Any]:
     """The exit status, which may not be that of bad input, and the JSON."""
     command = [f"{BUILD}/bin/jcbsim", *map(str, words), "--json"]
     done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
-    assert done.returncode in (0, 1), done.stdout + done.stderr
+    assert done.returncode in (0, 1, 3), done.stdout + done.stderr
     return done.returncode, json.loads(done.stdout)
 
 

@@ -1,14 +1,14 @@
 """The planted changes of docs/planted.md. With -s they print the rows of its tables."""
 
+import json
 import os
 import re
 import shutil
 import subprocess
-from collections import Counter
 from pathlib import Path
 
 import pytest
-from support import ROOT, Patch, jcbsim, patches, rewrite
+from support import BUILD, ROOT, Patch, jcbsim, patches, rewrite
 
 PAGE = ROOT / "docs/planted.md"
 
@@ -84,18 +84,21 @@ def expect(patch: Patch, planted: Path, verdict: str) -> None:
 
 
 @pytest.mark.parametrize("scenario", patches("harmless")[0].scenarios)
-def test_rounding_is_never_worse_and_mostly_equivalent(scenario: str, planted: Path) -> None:
-    sets = int(os.environ.get("JCBSIM_SEED_SETS", "3"))
-    verdicts: Counter[str] = Counter()
-    seeds = 0
-    for i in range(sets):
-        builds = planted / "base", planted / "rounding"
-        _, comparison = jcbsim("compare", *builds, scenario, "--seed", 100 * (i + 1))
-        verdicts[comparison["verdict"]] += 1
-        seeds += comparison["scenarios"][0]["seeds"]
-    print(f"\n{scenario} | {dict(verdicts)} | {seeds / sets:.1f} seeds on average")
-    assert not verdicts["worse"] and not verdicts["identical"]
-    assert verdicts["equivalent"] > sets / 2
+def test_rounding_is_seldom_worse_or_inconclusive(
+    scenario: str, planted: Path, tmp_path: Path
+) -> None:
+    """Each build runs a pool of seeds once, and the comparisons draw theirs from it."""
+    pool = int(os.environ.get("JCBSIM_POOL", "12"))
+    files = [tmp_path / "base.json", tmp_path / "rounding.json"]
+    failed = []
+    for file in files:
+        seeds = f"1001..{1000 + pool}"
+        _, runs = jcbsim("test", scenario, "--firmware", planted / file.stem, "--seeds", seeds)
+        file.write_text(json.dumps(runs))
+        failed.append(sum(not result["passed"] for result in runs["results"]))
+    rates = json.loads(subprocess.check_output([BUILD / "tests/draw_verdicts", *files, "1000"]))
+    print(f"\n{scenario} | {rates} | of {pool} seeds A and B fail {failed}")
+    assert rates["worse"] <= 50 and rates["inconclusive"] <= 50 and not rates["identical"]
 
 
 @pytest.mark.parametrize(
