@@ -8,7 +8,8 @@ Usage: jcbsim-compare-revisions [OPTION]... REVISION_A REVISION_B PATH... [COMPA
 
 Builds the firmware of two git revisions and compares them. "." is the working tree as it is.
 Each side brings its own scenarios, models and parameters. Your checkout is left alone.
-The exit status is that of jcbsim compare, or 125 if B does not build, which git bisect skips.
+The exit status is that of jcbsim compare, or 125 if B does not build. During a git bisect it is
+125, which skips the commit, whenever B is shown to be neither good nor bad.
 
 Options:
   --build COMMAND   builds the images, from a checkout's root
@@ -19,14 +20,19 @@ Options:
 END
 }
 
+readonly BAD_INPUT=2 SKIP=125
+bisecting=false
+
 fail() {
   printf 'jcbsim-compare-revisions: %s\n' "$1" >&2
-  exit "${2:-2}"
+  if $bisecting; then exit $SKIP; fi
+  exit "${2:-$BAD_INPUT}"
 }
 
 build='cmake -S . -B build && cmake --build build --parallel'
 images=build/firmware
 own_scenarios=true
+[ ! -f "$(git rev-parse --git-path BISECT_START 2>/dev/null)" ] || bisecting=true
 while [ $# -gt 0 ]; do
   case $1 in
     --build | --images) [ $# -gt 1 ] || fail "$1 needs a value; see --help"
@@ -47,63 +53,159 @@ jcbsim=$(dirname "$(readlink -f "$0")")/jcbsim
 [ -x "$jcbsim" ] || jcbsim=jcbsim
 root=$(git rev-parse --show-toplevel 2>/dev/null) || fail "run it inside a git checkout"
 prefix=$(git rev-parse --show-prefix)
-store=$(git rev-parse --absolute-git-dir)/jcbsim
-mkdir -p "$store"
-exec 9>"$store/lock"
-flock -n 9 || fail "another comparison is using $store; wait for it"
+repository=$(git rev-parse --absolute-git-dir)
+store=$repository/jcbsim
 
-# A commit of the working tree, with untracked files that are not ignored. No branch points to it.
-commit_working_tree() (
-  cd "$root"
-  index=$(git rev-parse --git-path index)
-  rm -f "$store/index"
-  [ ! -f "$index" ] || cp -p "$index" "$store/index"
-  export GIT_INDEX_FILE=$store/index
-  git add --all &&
-    git -c user.name=jcbsim -c user.email=jcbsim@invalid commit-tree --no-gpg-sign \
-      -m "Working tree" "$(git write-tree)"
-)
+#---------------------------------- Checkouts ------------------------------------------------------
+
+# In all of these REPOSITORY is a git directory, and TREE is where the user has it checked out.
+
+# start_checkout REPOSITORY COMMIT FOLDER: an empty checkout, in which a build can ask git about
+# the commit.
+start_checkout() {
+  git clone --quiet --shared --no-checkout "$1" "$3" 2>/dev/null &&
+    git -C "$3" fetch --quiet --no-recurse-submodules --update-shallow "$1" "$2" &&
+    git -C "$3" update-ref --no-deref HEAD "$2" &&
+    git -C "$3" read-tree "$2"
+}
+
+# submodule_setting FOLDER PATH KEY prints what .gitmodules says of it; the key "name" is its name.
+submodule_setting() {
+  local entry name
+  while IFS= read -r -d '' entry; do
+    [ "${entry#*$'\n'}" = "$2" ] || continue
+    name=${entry%%.path$'\n'*}
+    if [ "$3" = name ]; then echo "${name#submodule.}"; else
+      git config --file "$1/.gitmodules" "$name.$3" || true
+    fi
+  done < <(git config --file "$1/.gitmodules" -z --get-regexp '^submodule\..*\.path$' 2>/dev/null)
+}
+
+# lacks_submodule FOLDER PATH TREE. One that git itself leaves empty may stay so.
+lacks_submodule() {
+  [ "$(submodule_setting "$1" "$2" update)" = none ] ||
+    fail "the submodule $3/$2 is not here at the commit that $name needs; fetch it with\
+ git submodule update --init --recursive, on that revision"
+}
+
+# check_out REPOSITORY TREE COMMIT FOLDER. The user's repository writes the files, so that its
+# filters apply. Submodules come from its own too, even those that have since been moved or removed.
+check_out() {
+  start_checkout "$1" "$3" "$4" &&
+    GIT_INDEX_FILE=$4/.git/index git -C "$4" --git-dir="$1" --work-tree="$4" \
+      -c core.sparseCheckout=false -c core.splitIndex=false -c core.fsmonitor=false \
+      checkout-index --all --index || fail "cannot check out $name from $2"
+  local entry commit path source
+  while IFS= read -r -d '' entry; do
+    [[ $entry == 160000* ]] || continue
+    read -r _ _ commit <<<"${entry%%$'\t'*}"
+    path=${entry#*$'\t'}
+    for source in "$(git rev-parse --resolve-git-dir "$2/$path/.git" 2>/dev/null)" \
+      "$1/modules/$(submodule_setting "$4" "$path" name)" ""; do
+      if git --git-dir="$source" --work-tree="$4" cat-file -e "$commit" 2>/dev/null; then break; fi
+    done
+    if [ -n "$source" ]; then
+      check_out "$source" "$2/$path" "$commit" "$4/$path"
+    else
+      lacks_submodule "$4" "$path" "$2"
+    fi
+  done < <(git -C "$4" ls-tree -r -z HEAD)
+}
+
+# copy_files TREE FOLDER WHICH TAR_OPTION...: the files that `git ls-files WHICH` lists, as they
+# are on disk. A folder among them is a submodule, or a repository that was cloned there.
+copy_files() {
+  local path files=() folders=()
+  while IFS= read -r -d '' path; do
+    if [ -L "$1/$path" ] || [ -f "$1/$path" ]; then
+      files+=("$path")
+    elif [ -d "$1/$path" ]; then
+      folders+=("${path%/}")
+    fi
+  done < <(git -C "$1" ls-files -z --exclude-standard "$3" | uniq -z)
+  if [ ${#files[@]} -gt 0 ]; then
+    printf '%s\0' "${files[@]}" | tar -C "$1" --null --no-unquote -T - -cf - |
+      tar -C "$2" "${@:4}" -xf - || fail "cannot copy the files of $1"
+  fi
+  for path in "${folders[@]}"; do
+    if [ -e "$1/$path/.git" ]; then
+      copy_tree "$1/$path" "$2/$path"
+    elif [[ $(git -C "$1" ls-files --stage -- ":(literal)$path") == 160000* ]]; then
+      lacks_submodule "$1" "$path" "$1"
+    fi
+  done
+}
+
+# copy_tree TREE FOLDER: all but what git ignores. Tracked files get the present time and the others
+# keep theirs, so that make finds any object among those to be out of date.
+copy_tree() {
+  local commit
+  mkdir -p "$2"
+  if commit=$(git -C "$1" rev-parse --quiet --verify HEAD); then
+    start_checkout "$(git -C "$1" rev-parse --absolute-git-dir)" "$commit" "$2" ||
+      fail "cannot read the repository of $1"
+  fi
+  copy_files "$1" "$2" --cached --touch
+  copy_files "$1" "$2" --others
+}
+
+# What an earlier build left in the working tree, where git does not ignore it.
+remove_products() {
+  local path
+  while IFS= read -r -d '' path; do
+    case $path in
+      CMakeCache.txt | */CMakeCache.txt | "$images"/*.so) rm -f "$1/$path" ;;
+    esac
+  done < <(git -C "$root" ls-files -z --others --exclude-standard)
+}
+
+#---------------------------------- Builds ---------------------------------------------------------
+
+# A path into the user's checkout would give both sides the same files.
+check_build_command() {
+  local top rest path
+  for top in "$root" "$(cd "./$(git rev-parse --show-cdup)" && pwd -L)"; do
+    rest=$build
+    while [[ $rest == *"$top"* ]]; do
+      rest=${rest#*"$top"}
+      path=${rest%%[[:space:]\"\';\&|)]*}
+      [[ -z $path || $path == /* ]] || continue
+      [ -z "$(git -C "$root" ls-files -- ":(literal).$path" 2>/dev/null)" ] ||
+        fail "--build names $top$path, which is neither revision's; give it from the root, as .$path"
+    done
+  done
+}
+
+# prepare SIDE COMMIT NAME STATUS. Each side has a folder to itself, around its checkout, so that
+# even a build in ../build is its own. Nothing is kept from the last time, since a compiler or a
+# variable may have changed.
+prepare() {
+  local side=$store/$1 name=$3 image
+  local folder=$side/tree
+  echo "Building ${1^^}: $name" >&2
+  if [ "$2" = . ]; then
+    copy_tree "$root" "$folder"
+    remove_products "$folder"
+  else
+    check_out "$repository" "$root" "$2" "$folder"
+  fi
+  if ! (cd "$folder" && bash -ec "$build") >"$side.log" 2>&1 </dev/null 9>&-; then
+    tail -n 20 "$side.log" >&2
+    fail "$name does not build; see $side.log, or give another --build" "$4"
+  fi
+  [ -d "$folder/$images" ] || fail "the build of $name made no $images; name the folder with --images"
+  for image in "$folder/$images" "$folder/$images"/*.so; do
+    image=$(realpath -m "$image")
+    [[ $image == "$(realpath "$side")"/* ]] ||
+      fail "the images of $name are in $image, where the other side's may be too; build them\
+ within the checkout"
+  done
+}
 
 resolve() {
-  if [ "$1" = . ]; then
-    commit_working_tree || fail "cannot read the working tree; commit it, and name the commit"
-  else
+  if [ "$1" = . ]; then echo .; else
     git rev-parse --quiet --verify "$1^{commit}" ||
       fail "'$1' is no revision; in a shallow clone, fetch it first"
-  fi
-}
-
-# check_out REPOSITORY COMMIT FOLDER. Submodules come from the repository's own, not the network.
-check_out() {
-  git clone --quiet --shared --no-checkout "$1" "$3" 2>/dev/null &&
-    git -C "$3" fetch --quiet --update-shallow "$1" "$2" &&
-    git -C "$3" checkout --quiet --detach "$2" || return
-  local mode commit path
-  while read -r -d '' mode _ commit path; do
-    [ "$mode" = 160000 ] || continue
-    if [ -e "$1/$path/.git" ]; then
-      check_out "$1/$path" "$commit" "$3/$path" || return
-    else
-      echo "The submodule $path is not checked out here, and so is left empty" >&2
-    fi
-  done < <(git -C "$3" ls-tree -r -z HEAD)
-}
-
-# prepare SIDE NAME COMMIT STATUS. A build is from scratch, so that no stale image is compared, and
-# is kept until that side has other sources.
-prepare() {
-  local folder=$store/$1 stamp
-  stamp="$(git rev-parse "$3^{tree}") $build"
-  if [ ! -d "$folder/$images" ] || [ "$(cat "$folder.built" 2>/dev/null)" != "$stamp" ]; then
-    echo "Building ${1^^}: $2" >&2
-    rm -rf "$folder" "$folder.built"
-    check_out "$root" "$3" "$folder" || fail "cannot check out $2; update its submodules"
-    if ! (cd "$folder" && bash -ec "$build") >"$folder.log" 2>&1 </dev/null 9>&-; then
-      tail -n 20 "$folder.log" >&2
-      fail "$2 does not build; see $folder.log, or give another --build" "$4"
-    fi
-    [ -d "$folder/$images" ] || fail "the build of $2 made no $images; name the folder with --images"
-    printf '%s\n' "$stamp" >"$folder.built"
   fi
 }
 
@@ -111,20 +213,33 @@ name_of() {
   if [ "$1" = . ]; then echo "the working tree"; else echo "$1 ($(git rev-parse --short "$2"))"; fi
 }
 
+[[ $images != /* ]] ||
+  fail "--images $images: both sides would use that one folder; give it from the checkout's root"
+images=$(realpath -ms --relative-to=/side/tree "/side/tree/$images")
+check_build_command
 commit_a=$(resolve "$1")
 commit_b=$(resolve "$2")
 name_a=$(name_of "$1" "$commit_a")
 name_b=$(name_of "$2" "$commit_b")
 shift 2
 
+mkdir -p "$store"
+exec 9>"$store/lock"
+flock -n 9 || fail "another comparison is using $store; wait for it"
+rm -rf "$store/a" "$store/b"
+
 # A git hook sets these, and they would turn the commands below on the user's repository.
 unset GIT_DIR GIT_WORK_TREE GIT_INDEX_FILE
-prepare a "$name_a" "$commit_a" 2
-prepare b "$name_b" "$commit_b" 125
+prepare a "$commit_a" "$name_a" $BAD_INPUT
+prepare b "$commit_b" "$name_b" $SKIP
 
 short=$(realpath --relative-base=. "$store")
 options=(--name-a "$name_a" --name-b "$name_b")
 if $own_scenarios; then
-  options+=(--tree-a "$short/a${prefix:+/${prefix%/}}" --tree-b "$short/b${prefix:+/${prefix%/}}")
+  within=tree${prefix:+/${prefix%/}}
+  options+=(--tree-a "$short/a/$within" --tree-b "$short/b/$within")
 fi
-exec "$jcbsim" compare "${options[@]}" "$short/a/$images" "$short/b/$images" "$@"
+status=0
+"$jcbsim" compare "${options[@]}" "$short/a/tree/$images" "$short/b/tree/$images" "$@" || status=$?
+if $bisecting && [ $status -gt 1 ]; then status=$SKIP; fi
+exit $status

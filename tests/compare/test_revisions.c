@@ -28,7 +28,6 @@ TEST(each_revision_brings_its_firmware_and_its_model) {
   const Output* output =
       shell("cd repo/tests; " REVISIONS "base soft pd.yaml --markdown ../../m.md");
   expect(output, 1, "worse        pd.yaml");
-  assert_null(strstr(output->err, "Building A"));
   expect(shell("cat m.md"), 0, "**B:** soft (");
   expect(shell("cd repo; " REVISIONS "soft scaled tests"), 1, "worse");
   expect(shell("cd repo; " REVISIONS "--same-scenarios soft scaled tests"), 0, "identical");
@@ -57,11 +56,80 @@ TEST(submodules_and_shallow_clones_are_built_too) {
          1, "worse");
 }
 
+// outer/ has the submodule lib, which has the submodule repo. Its build is that of repo.
+static void make_nested_repositories(void) {
+  make_repository();
+  write_file("nest.sh",
+             "set -e; rm -rf lib outer; git -C repo checkout -q base\n"
+             "git() { command git -c protocol.file.allow=always -c user.name=t -c "
+             "user.email=t@invalid \"$@\"; }\n"
+             "git init -q lib; cd lib; git submodule -q add ../repo; git commit -qm lib; cd ..\n"
+             "git init -q outer; cd outer; git submodule -q add ../lib; cp -R ../repo/tests .\n"
+             "git submodule -q update --init --recursive\n"
+             "echo 'cd lib/repo; [ ! -f extra ] || cp extra choice; sh build.sh; mv out ../..' "
+             ">build.sh\n"
+             "git add -A; git commit -qm outer\n");
+  expect(shell("sh nest.sh"), 0, "");
+}
+
+TEST(the_working_tree_has_the_changes_within_its_submodules) {
+  make_nested_repositories();
+  expect(shell("cd outer; " REVISIONS "HEAD . tests"), 0, "identical");
+  expect(shell("cd outer; echo soft >lib/repo/extra; " REVISIONS "HEAD . tests"), 1, "worse");
+  expect(shell("cd outer; mv lib/repo/extra lib/repo/choice;"
+               "git -C lib/repo update-index --assume-unchanged choice;" REVISIONS "HEAD . tests"),
+         1, "worse");
+}
+
+TEST(a_submodule_is_found_once_removed_and_refused_if_never_fetched) {
+  make_nested_repositories();
+  expect(shell("rm -rf bare; git clone -q outer bare; cd bare; " REVISIONS "HEAD HEAD tests"), 2,
+         "git submodule update --init");
+  expect(shell("cd bare; " REVISIONS ". HEAD tests"), 2, "git submodule update --init");
+  expect(shell("cd outer; git rm -qf lib; echo 'cp -R ../../../../../soft out' >build.sh;" REVISIONS
+               "HEAD . tests"),
+         1, "worse");
+}
+
+TEST(attributes_and_filters_leave_a_revision_whole) {
+  make_repository();
+  expect(
+      shell(
+          "cd repo; git checkout -q base; echo 'choice export-ignore filter=coded' >.gitattributes;"
+          "git config filter.coded.clean 'tr a-z b-za'; git config filter.coded.smudge 'tr b-za "
+          "a-z';"
+          "echo soft >choice; git add -A; git commit -qm coded;" REVISIONS "base HEAD tests"),
+      1, "worse");
+}
+
+TEST(no_image_reaches_a_side_from_the_other_or_from_an_earlier_build) {
+  make_repository();
+  expect(shell("cd repo; jcbsim-compare-revisions --images ../images --build "
+               "'sh build.sh; mkdir -p ../images; cp out/* ../images' base soft tests"),
+         1, "worse");
+  expect(shell("cd repo; jcbsim-compare-revisions --images out --build \"ln -s $PWD/../base out\" "
+               "base soft tests"),
+         2, "where the other side's may be too");
+  expect(shell("cd repo; jcbsim-compare-revisions --images out --build \"sh $PWD/build.sh\" "
+               "base soft tests"),
+         2, "which is neither revision's");
+  expect(shell("cd repo; git checkout -q base; cp -R ../base out; echo true >build.sh;" REVISIONS
+               "HEAD . tests"),
+         2, "holds no NAME.so image");
+
+  // The same sources give other images when the environment changes.
+  shell("cd repo; rm -r out; echo 'cp -R $PICK out' >build.sh");
+  expect(shell("cd repo; PICK=$PWD/../base " REVISIONS "HEAD . tests"), 0, "identical");
+  expect(shell("cd repo; PICK=$PWD/../soft " REVISIONS "HEAD . tests"), 1, "worse");
+}
+
 TEST(git_bisect_finds_the_commit) {
   make_repository();
   expect(shell("cd repo; git bisect start broken base; git bisect run " REVISIONS
                "base HEAD tests >/dev/null; echo bad: $(git describe --tags refs/bisect/bad)"),
          0, "bad: soft");
+  expect(shell("cd repo; " REVISIONS "base soft tests --seeds 1..2"), 125, "inconclusive");
+  expect(shell("cd repo; " REVISIONS "base soft mistyped"), 125, "mistyped");
 }
 
 TEST(mistakes_are_explained) {
@@ -71,6 +139,7 @@ TEST(mistakes_are_explained) {
       {"base sofa tests", "'sofa' is no revision"},
       {"--seed 1 base soft tests", "go after the paths"},
       {"--images there base soft tests", "made no there"},
+      {"--images /out base soft tests", "both sides would use that one folder"},
       {"broken base tests", "does not build"},
       {"base soft nothing", "nothing"},
   };
@@ -83,5 +152,9 @@ TEST(mistakes_are_explained) {
 
 RUN_TESTS(CASE(each_revision_brings_its_firmware_and_its_model),
           CASE(a_dot_is_the_working_tree_and_it_is_left_alone),
-          CASE(submodules_and_shallow_clones_are_built_too), CASE(git_bisect_finds_the_commit),
-          CASE(mistakes_are_explained))
+          CASE(submodules_and_shallow_clones_are_built_too),
+          CASE(the_working_tree_has_the_changes_within_its_submodules),
+          CASE(a_submodule_is_found_once_removed_and_refused_if_never_fetched),
+          CASE(attributes_and_filters_leave_a_revision_whole),
+          CASE(no_image_reaches_a_side_from_the_other_or_from_an_earlier_build),
+          CASE(git_bisect_finds_the_commit), CASE(mistakes_are_explained))
