@@ -9,7 +9,7 @@
 
 static const uint64_t SAVED_BASE = UINT64_C(0x5A17C0DE00000000);
 
-enum { VECTOR_WORDS = 4, BLOCK_WORDS = 64 };
+enum { VECTOR_WORDS = 4, BLOCK_WORDS = 256 };
 
 typedef uint64_t Word __attribute__((may_alias));
 typedef uint64_t PackedWord __attribute__((aligned(1), may_alias));
@@ -104,11 +104,9 @@ UNCHECKED static inline int copy_and_look(Word* restrict to, const Word* restric
     even |= (Vector)(data == marks.even) | (Vector)((HalfVector)data == marks.other);
     odd |= (Vector)(data == marks.odd);
   }
-  const uint64_t in_place = UINT64_C(0xFFFF) << 32;
-  const WordVector found = (WordVector)even & in_place;
-  const WordVector packed = ((WordVector)even & ~in_place) | (WordVector)odd;
-  const WordVector any = found | packed;
+  const WordVector any = (WordVector)(even | odd);
   if (!(any[0] | any[1] | any[2] | any[3])) return 0;
+  const WordVector packed = ((WordVector)even & ~(UINT64_C(0xFFFF) << 32)) | (WordVector)odd;
   return FOUND_ALIGNED | (packed[0] | packed[1] | packed[2] | packed[3] ? FOUND_PACKED : 0);
 }
 
