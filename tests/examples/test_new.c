@@ -24,6 +24,25 @@ TEST(a_new_project_passes_and_fails_once_its_firmware_is_broken) {
   assert_contains(output->out, "FAIL  scenarios/wrap.yaml");
 }
 
+// The firmware names its own file, and one outside the project's folder.
+TEST(a_snapshot_resumes_on_the_same_sources_built_in_another_folder) {
+  jcbsim("new first/robot");
+  write_file("first/outside.c", "const char* volatile outside = __FILE__;\n");
+  const Output* output = shell(
+      "cd first/robot && echo 'const char* volatile inside = __FILE__;' >>firmware/control.c && "
+      "echo 'target_sources(joint PRIVATE ../outside.c)' >>CMakeLists.txt && " BUILD
+      " && jcbsim run scenarios/step.yaml --firmware build/firmware --until 1s --save snap && "
+      "rm -r build && cd ../.. && mkdir deeper && mv first 'deeper/a longer name'");
+  require(output->status == 0, output->err);
+  static const char RESUME[] =
+      BUILD " && jcbsim run scenarios/step.yaml --firmware build/firmware --resume snap";
+  output = shell("cd deeper/*/robot && %s", RESUME);
+  require(output->status == 0, output->err);
+  expect_refusal(
+      shell("cd deeper/*/robot && sed -i 's/__FILE__/\"x\"/' ../outside.c && %s", RESUME),
+      "another build of joint");
+}
+
 TEST(new_replaces_nothing) {
   const Output* output = shell("mkdir old && echo mine > old/robot.xml && jcbsim new old");
   assert_int_equal(output->status, 2);
@@ -52,4 +71,5 @@ TEST(the_guide_shows_the_real_glue_and_every_flag) {
 }
 
 RUN_TESTS(CASE(a_new_project_passes_and_fails_once_its_firmware_is_broken),
+          CASE(a_snapshot_resumes_on_the_same_sources_built_in_another_folder),
           CASE(new_replaces_nothing), CASE(the_guide_shows_the_real_glue_and_every_flag))
