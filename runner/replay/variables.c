@@ -159,7 +159,7 @@ static void list_scalar(void* context, const char* name, const Scalar* scalar) {
                 describe_tick(listing->board, since->tick))};
 }
 
-// Then as they stand in the source.
+// Then in the order of the variables.
 static int by_age(const void* left, const void* right) {
   const Finding* a = left;
   const Finding* b = right;

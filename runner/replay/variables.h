@@ -12,7 +12,7 @@ typedef struct Stretch Stretch;
 // All zero has none.
 typedef struct {
   VariableTree recorded, replayed;
-  Stretch* stretches;  // in the order of the replayed build's source
+  Stretch* stretches;  // in the order of the replayed build's variables
   int count;
   bool* listed;  // by variable of the replayed build: variables_differing has named a part of it
 } Variables;

@@ -10,10 +10,10 @@ enum { MAX_FOLDERS = 8 };
 
 typedef struct {
   Dwarf_Die die;
+  const char* name;
   Piece* pieces;
   int piece_count;
   int order;         // in the debug information
-  int unit;          // likewise, of the unit that holds it
   int line, column;  // of its declaration
 } Variable;
 
@@ -150,10 +150,10 @@ static int compare(int64_t a, int64_t b) {
 }
 
 static int by_place(const void* left, const void* right) {
-  Variable a = *(const Variable*)left;
-  Variable b = *(const Variable*)right;
-  const int order = compare((int64_t)a.pieces->offset, (int64_t)b.pieces->offset);
-  return order ? order : strcmp(dwarf_diename(&a.die), dwarf_diename(&b.die));
+  const Variable* a = left;
+  const Variable* b = right;
+  const int order = compare((int64_t)a->pieces->offset, (int64_t)b->pieces->offset);
+  return order ? order : strcmp(a->name, b->name);
 }
 
 static int by_place_and_order(const void* left, const void* right) {
@@ -161,26 +161,45 @@ static int by_place_and_order(const void* left, const void* right) {
   return order ? order : ((const Variable*)left)->order - ((const Variable*)right)->order;
 }
 
-static int by_source(const void* left, const void* right) {
-  const Variable* a = left;
-  const Variable* b = right;
-  if (a->unit != b->unit) return compare(a->unit, b->unit);
-  if (a->line != b->line) return compare(a->line, b->line);
-  return a->column != b->column ? compare(a->column, b->column) : compare(a->order, b->order);
+static int by_order(const void* left, const void* right) {
+  return compare(((const Variable*)left)->order, ((const Variable*)right)->order);
 }
 
-// In the order of the source, and each once: an inline function's statics are in every unit that
-// calls it. The caller frees them.
+static int by_name_and_order(const void* left, const void* right) {
+  const int order = strcmp(((const Variable*)left)->name, ((const Variable*)right)->name);
+  return order ? order : by_order(left, right);
+}
+
+static int by_name_and_line(const void* left, const void* right) {
+  const Variable* a = left;
+  const Variable* b = right;
+  if (strcmp(a->name, b->name) != 0) return strcmp(a->name, b->name);
+  if (a->line != b->line) return compare(a->line, b->line);
+  return a->column != b->column ? compare(a->column, b->column) : by_order(a, b);
+}
+
+// As in the debug information, but that namesakes take each other's places in the order of their
+// lines: they may be numbered, and every compiler must give the same numbers.
+static void put_in_order(Variable* variables, size_t count) {
+  int* places = allocate(count, sizeof(int));
+  qsort(variables, count, sizeof(Variable), by_name_and_order);
+  for (size_t i = 0; i < count; i++) places[i] = variables[i].order;
+  qsort(variables, count, sizeof(Variable), by_name_and_line);
+  for (size_t i = 0; i < count; i++) variables[i].order = places[i];
+  qsort(variables, count, sizeof(Variable), by_order);
+  free(places);
+}
+
+// Each once: an inline function's statics are in every unit that calls it. The caller frees them.
 static Variable* list_variables(int* count, VariableTree* tree, const DwarfReader* reader) {
   const DwarfIndex* index = &reader->index;
   Variable* variables = allocate((size_t)index->count, sizeof(Variable));
   size_t found = 0;
-  for (int i = 0, unit = 0; i < index->count; i++) {
+  for (int i = 0; i < index->count; i++) {
     Variable variable = {.die = index->entries[i].die, .order = i};
-    unit += i > 0 && variable.die.cu != index->entries[i - 1].die.cu;
     const char* name = dwarf_diename(&variable.die);
     if (dwarf_tag(&variable.die) != DW_TAG_variable || !name || !*name) continue;
-    variable.unit = unit;
+    variable.name = name;
     dwarf_decl_line(&variable.die, &variable.line);
     dwarf_decl_column(&variable.die, &variable.column);
     read_pieces(&variable, reader);
@@ -197,7 +216,7 @@ static Variable* list_variables(int* count, VariableTree* tree, const DwarfReade
       variables[(*count)++] = variables[i];
     }
   }
-  qsort(variables, (size_t)*count, sizeof(Variable), by_source);
+  put_in_order(variables, (size_t)*count);
   return variables;
 }
 
