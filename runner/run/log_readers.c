@@ -5,36 +5,42 @@
 #include "plugin/base/memory.h"
 #include "runner/log/coverage.h"
 
+// How an expression reads a column: an integral, say, keeps its present value for good.
+typedef enum { NOT_READ, READ, KEPT } Use;
+
 typedef struct {
   const Run* run;
   const LogColumn* column;
-  bool* through;  // by signal of the scenario: it reads the column
+  Use* through;  // by signal of the scenario
 } Reading;
 
-static bool reads(const Reading* reading, const Expression* expression) {
+static Use reads(const Reading* reading, const Expression* expression) {
   const Run* run = reading->run;
   const Signal* signal = NULL;
+  Use use = NOT_READ;
   for (int i = 0; (signal = expression_signal(expression, i)); i++) {
     const size_t derived = ((uintptr_t)signal->source - (uintptr_t)run->derived) / sizeof(Derived);
-    if (signal->source == reading->column) return true;
-    if (derived < (size_t)run->scenario.signals.count && reading->through[derived]) return true;
+    Use own = signal->source == reading->column ? READ : NOT_READ;
+    if (derived < (size_t)run->scenario.signals.count) own = reading->through[derived];
+    if (own > use) use = own;
   }
-  return false;
+  return use && expression_never_forgets(expression) ? KEPT : use;
 }
 
 // The caller frees `through`.
 static Reading reading_of(const Run* run, const LogColumn* column) {
-  Reading reading = {run, column, allocate((size_t)run->scenario.signals.count, sizeof(bool))};
+  Reading reading = {run, column, allocate((size_t)run->scenario.signals.count, sizeof(Use))};
   for (int i = 0; i < run->scenario.signals.count; i++) {
     reading.through[i] = reads(&reading, &run->derived[i].expression);
   }
   return reading;
 }
 
-static bool is_sampling(const Check* check, int64_t time_ns) {
+// The least use by which a column's present value reaches the check; above KEPT once it is over.
+static int use_that_counts(const Check* check, int64_t time_ns) {
   const int64_t origin = check->after ? check->after->fired_ns : 0;
-  return origin != NOT_YET && time_ns - origin >= check->from_ns &&
-         time_ns - origin <= check->to_ns;
+  if (origin == NOT_YET || time_ns - origin < check->from_ns) return KEPT;
+  return time_ns - origin <= check->to_ns ? READ : KEPT + 1;
 }
 
 // Also in the step in which it fires.
@@ -48,9 +54,11 @@ static const Source* reading_check(const Reading* reading, bool now) {
   const Run* run = reading->run;
   for (const Check* check = run->checks; check < run->checks + run->scenario.checks.count;
        check++) {
-    if (now && !is_sampling(check, run->time_ns)) continue;
-    if (reads(reading, &check->signal) || reads(reading, &check->target))
+    const int least = now ? use_that_counts(check, run->time_ns) : READ;
+    if ((int)reads(reading, &check->signal) >= least ||
+        (int)reads(reading, &check->target) >= least) {
       return &check->spec->where;
+    }
   }
   return NULL;
 }

@@ -453,6 +453,14 @@ const Signal* expression_signal(const Expression* expression, int index) {
   return NULL;
 }
 
+bool expression_never_forgets(const Expression* expression) {
+  for (int i = 0; i < expression->count; i++) {
+    const Filter* filter = expression->operations[i].filter;
+    if (filter && filter->never_forgets) return true;
+  }
+  return false;
+}
+
 bool expression_expect(const Expression* expression, const Unit* expected, const Source* source,
                        Error* error) {
   return units_agree(&expression->unit, expected) ||

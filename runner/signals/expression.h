@@ -32,6 +32,9 @@ double expression_value(const Expression* expression);
 // Each signal that the expression reads, in turn; NULL past the last.
 const Signal* expression_signal(const Expression* expression, int index);
 
+// Whether it has a filter whose value depends on all of the past.
+bool expression_never_forgets(const Expression* expression);
+
 // Fails unless the expression's unit agrees with `expected`.
 bool expression_expect(const Expression* expression, const Unit* expected, const Source* source,
                        Error* error);

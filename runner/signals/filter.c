@@ -52,12 +52,12 @@ static double hold(Sample* s) {
 }
 
 const Filter filters[] = {
-    {"average", SECOND_TIME, true, true, average},
-    {"lowpass", SECOND_TIME, true, false, lowpass},
-    {"integral", SECOND_NONE, false, false, integral},
-    {"rate", SECOND_NONE, false, false, rate},
-    {"highest", SECOND_NONE, true, false, highest},
-    {"hold", SECOND_CONDITION, true, false, hold},
+    {"average", SECOND_TIME, true, true, false, average},
+    {"lowpass", SECOND_TIME, true, false, false, lowpass},
+    {"integral", SECOND_NONE, false, false, true, integral},
+    {"rate", SECOND_NONE, false, false, false, rate},
+    {"highest", SECOND_NONE, true, false, true, highest},
+    {"hold", SECOND_CONDITION, true, false, false, hold},
     {0},
 };
 

@@ -14,6 +14,7 @@ typedef struct {
   SecondArgument second;
   bool keeps_unit;
   bool keeps_window;  // stores every sample of the time that its second argument gives
+  bool never_forgets;
   double (*apply)(Sample* sample);
 } Filter;
 

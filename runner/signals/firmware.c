@@ -5,13 +5,13 @@
 
 #include "runner/signals/dwarf.h"
 
-enum { ELEMENTS_OFFERED = 16 };
+enum { ELEMENTS_ADDED = 64 };
 
 struct BoardVariables {
   const char* name;  // NULL if the device is no board
   const uint8_t* ram;
   int device;
-  bool is_read;
+  bool is_read, is_added;
   VariableTree tree;
 };
 
@@ -165,26 +165,20 @@ void firmware_signals_match(Signals* signals, const char* pattern) {
   }
 }
 
-typedef struct {
-  Suggestion* suggestion;
-  const char* board;
-} Offer;
-
-static void offer_scalar(void* context, const char* name, const Scalar* scalar) {
-  (void)scalar;
-  const Offer* offer = context;
-  char* whole = format_text("%s:%s", offer->board, name);
-  suggestion_offer(offer->suggestion, whole);
-  free(whole);
+static void add_scalar(void* context, const char* name, const Scalar* scalar) {
+  const Matching* matching = context;
+  signal_of(matching->signals, matching->board, name, scalar);
 }
 
-void firmware_signals_offer(Suggestion* suggestion, Signals* signals) {
+void signals_add_variables(Signals* signals) {
   for (int i = 0; i < signals->board_count; i++) {
-    if (!signals->boards[i].name) continue;
-    const VariableTree* tree = tree_of(&signals->boards[i], signals);
-    Offer offer = {suggestion, signals->boards[i].name};
+    BoardVariables* board = &signals->boards[i];
+    if (!board->name || board->is_added) continue;
+    board->is_added = true;
+    const VariableTree* tree = tree_of(board, signals);
     for (int j = 0; j < tree->root.member_count; j++) {
-      variable_tree_visit(tree, &tree->root.members[j], ELEMENTS_OFFERED, offer_scalar, &offer);
+      variable_tree_visit(tree, &tree->root.members[j], ELEMENTS_ADDED, add_scalar,
+                          &(Matching){.signals = signals, .board = board});
     }
   }
 }

@@ -3,7 +3,6 @@
 #ifndef JCBSIM_RUNNER_SIGNALS_FIRMWARE_H_
 #define JCBSIM_RUNNER_SIGNALS_FIRMWARE_H_
 
-#include "plugin/base/suggest.h"
 #include "runner/signals/signals.h"
 
 void firmware_signals_open(Signals* signals);
@@ -14,7 +13,5 @@ const Signal* firmware_signal(Signals* signals, const char* name, Error* cause);
 
 // Adds those that match a pattern to `signals->matches`.
 void firmware_signals_match(Signals* signals, const char* pattern);
-
-void firmware_signals_offer(Suggestion* suggestion, Signals* signals);
 
 #endif  // JCBSIM_RUNNER_SIGNALS_FIRMWARE_H_

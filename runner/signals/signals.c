@@ -102,11 +102,8 @@ const Signal* signals_require(Signals* signals, const char* name, Error* error) 
   }
   Suggestion suggestion = {.typed = name};
   const bool variable = strchr(name, ':');
-  for (int i = 0; i < signals->count; i++) {
-    const Signal* other = signals->items[i];
-    if (!signal_is_variable(other)) suggestion_offer(&suggestion, other->name);
-  }
-  if (variable) firmware_signals_offer(&suggestion, signals);
+  if (variable) signals_add_variables(signals);
+  for (int i = 0; i < signals->count; i++) suggestion_offer(&suggestion, signals->items[i]->name);
   error_set(error, "unknown signal '%s'", name);
   suggestion_append(error, &suggestion,
                     variable

@@ -54,6 +54,9 @@ const Signal* signals_require(Signals* signals, const char* name, Error* error);
 // Firmware variables match only a pattern that has a colon. One pattern at a time.
 const Signal* signals_match(Signals* signals, const char* pattern, int* cursor);
 
+// For a search through `items`: adds every firmware variable, but of a long array only the start.
+void signals_add_variables(Signals* signals);
+
 // Whether `text` matches the first `length` bytes of `pattern`.
 bool pattern_matches(const char* pattern, size_t length, const char* text);
 

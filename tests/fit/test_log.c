@@ -152,6 +152,10 @@ TEST(nothing_is_judged_or_commanded_where_the_log_has_no_rows) {
   expect_refusal(play_rows(CHECK(""), "1", "$1 % 100 == 0"), "no rows from 0 s to 1 s");
   expect_refusal(play_rows("events: [{when: log/speed > 1, name: fast}]\n", "1", "$1 <= 150"),
                  "this event reads the log");
+  expect_refusal(play_rows("signals: {way: integral(log/speed)}\n"
+                           "checks: [{signal: way, metric: final, from: 0.9, below: 1}]\n",
+                           "1", "$1 < 120 || $1 > 160"),
+                 "this check reads the log at 0.19");
   expect_refusal(play_rows("duration: 0.3\n", "1", "$1 >= 150"), "no row of this column");
 
   // A window within the rows, a few lost frames, and a column at a lower rate.
