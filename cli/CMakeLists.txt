@@ -1,5 +1,5 @@
 add_executable(jcbsim
-  main.c options.c reports.c
+  main.c file_kind.c firmware.c options.c outputs.c reports.c
   avr.c bode.c characterize.c compare.c debug.c fit.c identify.c info.c new.c replay.c run.c sweep.c
   test.c tune.c view.c)
 jcbsim_host_flags(jcbsim)

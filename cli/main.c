@@ -3,6 +3,8 @@
 #include <string.h>
 
 #include "cli/cli.h"
+#include "cli/firmware.h"
+#include "cli/outputs.h"
 #include "plugin/base/memory.h"
 #include "plugin/base/suggest.h"
 #include "runner/base/text.h"
@@ -31,8 +33,9 @@ static void print_help(FILE* out) {
   fputs(
       "\n'jcbsim COMMAND --help' lists a command's options, and 'jcbsim --version' the "
       "versions.\n\n"
-      "Exit status: 0 passed; 1 a check failed, firmware crashed or the physics diverged;\n"
-      "2 bad usage or input.\n",
+      "Exit status: 0 all that was asked for happened and held; 1 the firmware or the robot "
+      "failed;\n"
+      "2 bad usage or input; 3 compare could not decide.\n",
       out);
 }
 
@@ -41,9 +44,13 @@ static Outcome run_verb_with(const Verb* verb, int argc, char** argv) {
   Error error;
   Outcome outcome = OUTCOME_PASSED;
   if (!arguments_parse(&arguments, verb, argc, argv, &error)) {
+    if (!arguments.help) outputs_withdraw(&arguments, verb);
     outcome = complain(error.text);
   } else if (arguments.help) {
     print_verb_help(stdout, verb);
+  } else if (!outputs_claim(&arguments, verb, &error) ||
+             !firmware_check(&arguments, verb, &error)) {
+    outcome = complain(error.text);
   } else {
     outcome = verb->execute(&arguments);
   }
@@ -76,6 +83,7 @@ static Outcome dispatch(int argc, char** argv) {
 }
 
 int main(int argc, char** argv) {
+  if (!jcbsim_mujoco_fits()) return OUTCOME_ERROR;  // the plugin has said why
   signal(SIGXFSZ, SIG_IGN);  // a limit on file size is then a write error like any other
   const Outcome outcome = dispatch(argc, argv);
   if (fflush(stdout) || ferror(stdout)) return (int)complain("cannot write to standard output");

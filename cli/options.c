@@ -64,7 +64,6 @@ bool arguments_set(Arguments* arguments, const char* option, const char* value, 
   return true;
 }
 
-// A mistyped folder would otherwise test the installed images in place of the user's.
 static bool take_firmware(Arguments* arguments, const char* folder, Error* error) {
   struct stat status;
   if (stat(folder, &status) || !S_ISDIR(status.st_mode)) {
@@ -142,10 +141,11 @@ static bool parse_option(Arguments* arguments, const Verb* verb, char** argv, in
   if (!option->value) {
     return equals ? FAIL(error, "%s takes no value", name) : take(arguments, option, "", error);
   }
-  const char* value = equals ? equals + 1 : argv[++*at];
+  const char* value = equals ? equals + 1 : argv[*at + 1];
   if (!value || !*value || (!equals && !strncmp(value, "--", 2))) {
     return FAIL(error, "%s needs a value: write %s %s", name, name, option->value);
   }
+  *at += !equals;
   return take(arguments, option, value, error);
 }
 
@@ -166,16 +166,22 @@ bool arguments_parse(Arguments* arguments, const Verb* verb, int argc, char** ar
   arguments->operands = (const char**)allocate((size_t)argc, sizeof(char*));
   arguments->firmware_dirs = (const char**)allocate((size_t)argc, sizeof(char*));
   arguments->run.firmware_dirs = arguments->firmware_dirs;
+  if (verb == &fit_verb) arguments->out = "fitted";
+
+  // It reads on after an error, to learn which earlier results must go.
+  Error later;
+  bool ok = true;
   bool only_operands = false;
   for (int i = 0; i < argc; i++) {
     if (only_operands || argv[i][0] != '-') {
       arguments->operands[arguments->operand_count++] = argv[i];
     } else if (!strcmp(argv[i], "--")) {
       only_operands = true;
-    } else if (!parse_option(arguments, verb, argv, &i, error)) {
-      return false;
+    } else {
+      ok &= parse_option(arguments, verb, argv, &i, ok ? error : &later);
     }
   }
+  if (!ok) return false;
   if (arguments->seed_count && arguments_override(arguments, "seed")) {
     return FAIL(error, "--seeds and --seed contradict each other; give one");
   }

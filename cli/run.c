@@ -37,7 +37,7 @@ static bool make_job(Job* job, const Arguments* arguments, Error* error) {
   if (job->resume && job->record) {
     return FAIL(error, "--record starts at power-up, so it cannot go with --resume; use --until");
   }
-  return read_time(&job->until_ns, &until, error) && (!job->save || output_check(job->save, error));
+  return read_time(&job->until_ns, &until, error);
 }
 
 static Outcome carry_out(Job* job, const Arguments* arguments) {
@@ -46,7 +46,7 @@ static Outcome carry_out(Job* job, const Arguments* arguments) {
   const char* problem = text_of(job->result, "problem");
   if (arguments->json) {
     json_print(stdout, job->result);
-  } else if (outcome != OUTCOME_ERROR) {
+  } else if (outcome != OUTCOME_ERROR || flag_of(job->result, "complete")) {
     summary_print_run(stdout, job->result, job->seconds);
   }
   if (*problem) complain(problem);
@@ -60,7 +60,7 @@ static Outcome carry_out(Job* job, const Arguments* arguments) {
 static Outcome execute(const Arguments* arguments) {
   Job job;
   Error error;
-  const bool ready = make_job(&job, arguments, &error) && reports_check(arguments, &error);
+  const bool ready = make_job(&job, arguments, &error);
   const Outcome outcome = ready ? carry_out(&job, arguments) : complain(error.text);
   free(job.scenario);
   job_free(&job);

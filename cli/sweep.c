@@ -40,13 +40,12 @@ static bool read_shard(SweepRequest* request, const char* text, double runs, Err
          FAIL(error, "--shard and --merge need --out DIR, where the shards meet");
 }
 
-// A shard passes once its runs are kept: the verdict is the merge's.
 static Outcome conclude(const Arguments* arguments, const Plan* plan, bool whole, json_t* result) {
   const double passed = number_of(result, "passed");
   const size_t count = json_array_size(json_object_get(result, "runs"));
+  const Outcome outcome = passed == (double)count ? OUTCOME_PASSED : OUTCOME_FAILED;
   if (whole) {
-    return reports_finish(arguments, "sweep.json", result, sweep_sheet(plan, result),
-                          passed == (double)count ? OUTCOME_PASSED : OUTCOME_FAILED);
+    return reports_finish(arguments, "sweep.json", result, sweep_sheet(plan, result), outcome);
   }
   if (arguments->json) {
     json_print(stdout, result);
@@ -55,7 +54,7 @@ static Outcome conclude(const Arguments* arguments, const Plan* plan, bool whole
            passed, count);
   }
   json_decref(result);
-  return OUTCOME_PASSED;
+  return outcome;
 }
 
 static Outcome execute(const Arguments* arguments) {
@@ -71,9 +70,8 @@ static Outcome execute(const Arguments* arguments) {
                           .shows_progress = isatty(STDERR_FILENO)};
   const char* shard = arguments_value(arguments, "--shard");
   Error error;
-  const bool ready = read_plan(&plan, arguments, &error) &&
-                     read_shard(&request, shard, plan_size(&plan), &error) &&
-                     (shard || reports_check(arguments, &error));
+  const bool ready =
+      read_plan(&plan, arguments, &error) && read_shard(&request, shard, plan_size(&plan), &error);
   json_t* result = ready ? sweep_run(&plan, &request, &error) : NULL;
   const Outcome outcome =
       result ? conclude(arguments, &plan, !shard, result) : complain(error.text);
@@ -92,8 +90,8 @@ const Verb sweep_verb = {
     "SCENARIO",
     "find how often and where a scenario fails, over seeds and parameters",
     "Runs each point of a grid on each seed, 1..20 by default. The braces hold {A,B,C},\n"
-    "{FIRST..LAST:COUNT}, {uniform(LOW,HIGH)}, {loguniform(LOW,HIGH)} or "
-    "{normal(MEAN,DEVIATION)}.\n"
+    "{FIRST..LAST:COUNT}, {uniform(LOW,HIGH)}, {loguniform(LOW,HIGH)}, "
+    "{normal(MEAN,DEVIATION)}\nor {choice(A,B,C)}. The scenario's own 'vary' is added.\n"
     "With --out, the same command resumes a sweep that was interrupted. See docs/sweeps.md.",
     OPTION_FIRMWARE | OPTION_SEEDS | OPTION_SET | OPTION_JOBS | OPTION_OUT | OPTION_HTML |
         OPTION_JSON,

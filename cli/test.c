@@ -4,6 +4,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "cli/outputs.h"
 #include "cli/reports.h"
 #include "plugin/base/memory.h"
 #include "runner/base/discover.h"
@@ -14,26 +15,32 @@
 
 // The scenario's path under `root`, less its suffix. ".." becomes "__", to stay inside.
 static char* folder_for(const char* root, const char* scenario, bool keeps_suffix) {
-  char* folder = format_text("%s/%s", root, scenario + strspn(scenario, "/"));
-  char* own = folder + strlen(root);
-  for (char* up = strstr(own, "/../"); up; up = strstr(up, "/../")) up[1] = up[2] = '_';
-  char* dot = strrchr(own, '.');
+  char* folder = allocate(strlen(root) + strlen(scenario) + 2, 1);
+  char* end = stpcpy(folder, root);
+  for (const char* part = scenario; *part; part += strspn(part, "/")) {
+    const size_t length = strcspn(part, "/");
+    if (length > 1 || (length == 1 && *part != '.')) {
+      *end++ = '/';
+      end = mempcpy(end, length == 2 && !strncmp(part, "..", 2) ? "__" : part, length);
+    }
+    part += length;
+  }
+  char* dot = strrchr(folder + strlen(root), '.');
   if (!keeps_suffix && dot && !strchr(dot, '/') && dot[-1] != '/') *dot = '\0';
   return folder;
 }
 
-// a.yaml and a.yml must not share a folder.
-static char* own_folder(const PathList* list, int index, const char* root) {
-  char* folder = folder_for(root, list->paths[index], false);
-  bool shared = false;
-  for (int i = 0; i < index; i++) {
-    char* other = folder_for(root, list->paths[i], false);
-    shared |= !strcmp(folder, other);
-    free(other);
+// a.yaml and a.yml must not share a folder. `taken` has the folders so far as its keys.
+static char* own_folder(json_t* taken, const char* scenario, const char* root) {
+  char* folder = folder_for(root, scenario, false);
+  for (int number = 1; json_object_get(taken, folder); number++) {
+    char* whole = folder_for(root, scenario, true);
+    free(folder);
+    folder = number == 1 ? format_text("%s", whole) : format_text("%s-%d", whole, number);
+    free(whole);
   }
-  if (!shared) return folder;
-  free(folder);
-  return folder_for(root, list->paths[index], true);
+  json_object_set_new_nocheck(taken, folder, json_true());
+  return folder;
 }
 
 // Each scenario on each seed.
@@ -41,8 +48,9 @@ static Job* make_jobs(int* count, const PathList* list, const Arguments* argumen
   const int seeds = arguments->seed_count ? arguments->seed_count : 1;
   *count = list->count * seeds;
   Job* jobs = allocate((size_t)*count, sizeof(Job));
+  json_t* taken = json_object();
   for (int i = 0; i < list->count; i++) {
-    char* folder = arguments->out ? own_folder(list, i, arguments->out) : NULL;
+    char* folder = arguments->out ? own_folder(taken, list->paths[i], arguments->out) : NULL;
     for (int j = 0; j < seeds; j++) {
       Job* job = &jobs[i * seeds + j];
       *job = (Job){.scenario = list->paths[i],
@@ -57,6 +65,7 @@ static Job* make_jobs(int* count, const PathList* list, const Arguments* argumen
     }
     free(folder);
   }
+  json_decref(taken);
   return jobs;
 }
 
@@ -95,8 +104,10 @@ static Outcome run_all(const Arguments* arguments, const PathList* list) {
                        arguments->json ? NULL : print_job};
   int count = 0;
   Job* jobs = make_jobs(&count, list, arguments);
-  batch_run(&batch, jobs, count);
-  const Outcome outcome = conclude(arguments, jobs, count);
+  Error error;
+  const bool claimed = outputs_claim_runs(arguments, jobs, count, &error);
+  if (claimed) batch_run(&batch, jobs, count);
+  const Outcome outcome = claimed ? conclude(arguments, jobs, count) : complain(error.text);
   for (int i = 0; i < count; i++) job_free(&jobs[i]);
   free(jobs);
   return outcome;
@@ -109,8 +120,7 @@ static Outcome execute(const Arguments* arguments) {
   for (int i = 0; found && i < arguments->operand_count; i++) {
     found = discover_scenarios(&list, arguments->operands[i], &error);
   }
-  const Outcome outcome =
-      found && reports_check(arguments, &error) ? run_all(arguments, &list) : complain(error.text);
+  const Outcome outcome = found ? run_all(arguments, &list) : complain(error.text);
   path_list_free(&list);
   return outcome;
 }

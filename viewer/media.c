@@ -18,11 +18,25 @@ static cairo_status_t write_bytes(void* stream, const unsigned char* bytes, unsi
   return CAIRO_STATUS_SUCCESS;
 }
 
+// Each format's last bytes, with a comment in front by which the command knows the file as its own,
+// and may replace it: a tEXt chunk before IEND, a comment before the trailer, and a free box.
+static const char PNG_END[] =
+    "\0\0\0\x14tEXtSoftware\0jcbsim view\x12\x58\x50\x18\0\0\0\0IEND\xAE\x42\x60\x82";
+static const char GIF_END[] = "\x21\xFE\x0Bjcbsim view\0\x3B";
+static const char MP4_END[] =
+    "\0\0\0\x13"
+    "freejcbsim view";
+
+static void replace_end(FILE* out, long old_size, const char* end, size_t size) {
+  if (!fseek(out, -old_size, SEEK_END)) fwrite(end, 1, size, out);
+}
+
 bool write_png(cairo_surface_t* picture, const char* path, Error* error) {
   OutputFile file = {0};
   if (!output_open(&file, path, error)) return false;
   const cairo_status_t status =
       cairo_surface_write_to_png_stream(picture, write_bytes, file.stream);
+  replace_end(file.stream, 12, PNG_END, sizeof PNG_END - 1);
   if (!status) return output_commit(&file, error);
   output_abandon(&file);
   return FAIL(error, "%s: %s; choose a smaller size", path, cairo_status_to_string(status));
@@ -51,7 +65,7 @@ static int start_ffmpeg(Video* video, int input, char* command) {
 
 bool video_open(Video* video, const char* path, int width, int height, int fps, Error* error) {
   int ends[2];
-  *video = (Video){0};
+  *video = (Video){.gif = !strcasecmp(strrchr(path, '.'), ".gif")};
   if (!output_open(&video->file, path, error)) return false;
   video->encoded = fdopen(memfd_create("video", MFD_CLOEXEC), "r");
   if (!video->encoded || pipe2(ends, O_CLOEXEC))
@@ -59,7 +73,7 @@ bool video_open(Video* video, const char* path, int width, int height, int fps, 
   char* command = format_text(
       "ffmpeg -loglevel error -y -f rawvideo -pixel_format bgr0 -video_size %dx%d -framerate %d "
       "-i - %s",
-      width, height, fps, strcasecmp(strrchr(path, '.'), ".gif") ? MP4 : GIF);
+      width, height, fps, video->gif ? GIF : MP4);
   const int failure = start_ffmpeg(video, ends[0], command);
   free(command);
   close(ends[0]);
@@ -84,6 +98,11 @@ static bool keep_encoded(Video* video, Error* error) {
   for (size_t size = sizeof block; size == sizeof block;) {
     size = fread(block, 1, sizeof block, video->encoded);
     fwrite(block, 1, size, video->file.stream);
+  }
+  if (video->gif) {
+    replace_end(video->file.stream, 1, GIF_END, sizeof GIF_END - 1);
+  } else {
+    replace_end(video->file.stream, 0, MP4_END, sizeof MP4_END - 1);
   }
   return output_commit(&video->file, error);
 }

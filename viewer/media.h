@@ -15,6 +15,7 @@ typedef struct {
   FILE* frames;  // NULL while closed
   pid_t ffmpeg;
   FILE* encoded;  // in memory, since ffmpeg can exit with 0 after it has met a full disk
+  bool gif;
 } Video;
 
 // The path's suffix chooses the format. Call video_close even on failure.

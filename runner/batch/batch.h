@@ -44,7 +44,7 @@ typedef struct {
   void (*report)(const Job* job);
 } Batch;
 
-// Gives every job a result. Input that is refused before a run starts leaves its folder as it was.
+// Gives every job a result. Input that is refused before a run starts writes nothing to its folder.
 void batch_run(const Batch* batch, Job* jobs, int count);
 
 // The scenario, and the seed if the job has its own. The caller frees it.

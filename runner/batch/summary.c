@@ -104,7 +104,8 @@ static void print_console(FILE* out, const json_t* lines) {
     print_line(out, ": ", text_of(line, "text"));
   }
   if (count > CONSOLE_LINES)
-    fprintf(out, "  and %zu more lines in the JSON\n", count - CONSOLE_LINES);
+    fprintf(out, "  and %zu more lines, which --out writes to console.txt\n",
+            count - CONSOLE_LINES);
 }
 
 static void print_warnings(FILE* out, const json_t* result) {

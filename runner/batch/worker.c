@@ -46,41 +46,62 @@ static void on_frame(void* context, const JcbsimFrame* frame) {
 
 //---------------------------------- Files ---------------------------------------------------------
 
-// An earlier run's files go, so that they cannot be taken for this one's.
-static bool open_folder(Run* run, const Job* job, Error* error) {
-  static const char* const stale[] = {"result.json", "report.html", "failure.snapshot"};
-  char* trace = format_text("%s/trace.csv", job->out);
-  const bool ok = trace_open(&run->trace, trace, error);
-  if (ok && run->trace.file.partial) remove(run->trace.file.path);
+static bool open_folder(Run* run, const char* folder, Error* error) {
+  char* trace = format_text("%s/trace.csv", folder);
+  char* console = format_text("%s/console.txt", folder);
+  const bool ok =
+      trace_open(&run->trace, trace, error) &&
+      (!run->transcript.speaker_count || transcript_open_file(&run->transcript, console, error));
+  free(console);
   free(trace);
-
-  // The snapshot may be the one that this run resumes from.
-  for (int i = 0; ok && i < COUNT_OF(stale) - (job->resume != NULL); i++) {
-    char* path = format_text("%s/%s", job->out, stale[i]);
-    remove(path);
-    free(path);
-  }
   return ok;
+}
+
+static bool has_bus(const Model* model) {
+  static const char* const buses[] = {"jcbsim.i2c", "jcbsim.spi", "jcbsim.can", "jcbsim.fieldbus"};
+  for (int i = 0; i < jcbsim_device_count(model->m, model->d) * COUNT_OF(buses); i++) {
+    const JcbsimType* type = jcbsim_device(model->m, model->d, i / COUNT_OF(buses)).type;
+    if (!strcmp(type->name, buses[i % COUNT_OF(buses)])) return true;
+  }
+  return false;
+}
+
+// Whether the run can do all that the job asks.
+static bool check_job(const Job* job, const Run* run, Error* error) {
+  if (job->needs_checks && !run->scenario.checks.count) {
+    return FAIL_AT(error, &run->scenario.where,
+                   "the scenario has no checks, so it cannot pass; add 'checks:' at the start of a "
+                   "line, and below it one like '- {signal: knee/angle, metric: peak, below: 1}'");
+  }
+  if (job->has_until && job->until_ns >= run->duration_ns + run->step_ns) {
+    return FAIL(error, "--until: the run ends before that, at %g s; add --set duration=%gs",
+                (double)run->duration_ns / 1e9, (double)job->until_ns / 1e9);
+  }
+  if (job->has_until && job->until_ns < run->sampled_ns - run->step_ns) {
+    return FAIL(error,
+                "--until: the snapshot is already at %g s; give a later time, or drop --resume",
+                (double)run->time_ns / 1e9);
+  }
+  return (!job->bus_log && !job->vcd) || has_bus(&run->model) ||
+         FAIL(error, "%s has no bus; drop --bus-log and --vcd", run->model_path);
 }
 
 static bool prepare(void* argument, Error* error) {
   Work* work = argument;
   const Job* job = work->job;
-  if (job->needs_checks && !work->run.scenario.checks.count) {
-    return FAIL_AT(error, &work->run.scenario.where,
-                   "the scenario has no checks, so it cannot pass; add 'checks:' at the start of a "
-                   "line, and below it one like '- {signal: knee/angle, metric: peak, below: 1}'");
-  }
+  if (job->resume) scatter_assume_acted(&work->run.scatter);
   return (!job->resume || snapshot_read(&work->run, job->resume, error)) &&
+         check_job(job, &work->run, error) &&
          (!job->record || recorder_open(&work->recorder, &work->run, job->record, error)) &&
          (!job->bus_log || output_open(&work->bus_log, job->bus_log, error)) &&
          (!job->vcd || output_open(&work->vcd, job->vcd, error)) &&
-         (!job->out || open_folder(&work->run, job, error));
+         (!job->out || open_folder(&work->run, job->out, error));
 }
 
 // One of the files that grow with each step, if a write to it has failed; or NULL.
 static OutputFile* failed_file(Work* work) {
   if (output_failed(&work->run.trace.file)) return &work->run.trace.file;
+  if (output_failed(&work->run.transcript.file)) return &work->run.transcript.file;
   return output_failed(&work->recorder.writer.file) ? &work->recorder.writer.file : NULL;
 }
 
@@ -88,7 +109,8 @@ static OutputFile* failed_file(Work* work) {
 // stays.
 static bool commit_files(Work* work, Error* error) {
   if (failed_file(work)) return output_commit(failed_file(work), error);
-  OutputFile* const files[] = {&work->run.trace.file, &work->bus_log, &work->vcd};
+  OutputFile* const files[] = {&work->run.trace.file, &work->run.transcript.file, &work->bus_log,
+                               &work->vcd};
   traffic_sort(&work->traffic);
   if (work->bus_log.stream)
     traffic_print_text(work->bus_log.stream, &work->traffic, &work->run.model);

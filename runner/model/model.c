@@ -84,9 +84,21 @@ static bool load(void* argument, Error* error) {
 
   // A sleeping body has no contact forces, and sleep is no part of the state that a snapshot holds.
   loading->spec->option.enableflags &= ~mjENBL_SLEEP;
+
+  // Fusing would merge the body of one of our force sensors into its parent.
+  loading->spec->compiler.fusestatic = false;
+
+  // This command applies a fitted.xml's values, which the plugin would otherwise refuse.
+  mjsNumeric* mark = mjs_addNumeric(loading->spec);
+  mjs_setName(mark->element, JCBSIM_FITTED_MARK);
+  mark->size = 1;
+  if (!loading->request->timestep.text &&
+      !pitfalls_check_timestep(&loading->files.pitfalls, loading->spec->option.timestep, error)) {
+    return FAIL_IN(error, "%s", loading->request->path);
+  }
   if (!compile(loading, error)) return false;
   model->d = mj_makeData(model->m);
-  return overrides_check_units(model, error);
+  return overrides_check(model, loading->request, error);
 }
 
 bool model_open(Model* model, const ModelRequest* request, Error* error) {

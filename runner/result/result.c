@@ -10,6 +10,7 @@
 #include "runner/base/json.h"
 #include "runner/base/machine.h"
 #include "runner/result/response_output.h"
+#include "runner/run/identity.h"
 
 static const char* const statuses[] = {"passed", "failed", "error"};
 
@@ -68,16 +69,21 @@ static json_t* describe_check(const Check* check, const Verdict* verdict) {
       shown->text, "scale", shown->known ? shown->scale : 1.0, "line", spec->where.line);
 }
 
-static json_t* describe_events(json_t* warnings, const Run* run) {
+static json_t* describe_signals(const SourceMap* signals) {
+  json_t* texts = json_object();
+  for (const SourcePair* pair = signals->items; pair < signals->items + signals->count; pair++) {
+    json_object_set_new(texts, pair->key.text, json_text(pair->value.text));
+  }
+  return texts;
+}
+
+static json_t* describe_events(const Run* run) {
   json_t* list = json_array();
   for (int i = 0; i < run->events.count; i++) {
     const Event* event = &run->events.items[i];
     const int line = event->spec->where.line;
     json_array_append_new(list, json_pack("{so si so}", "name", json_text(event->spec->name.text),
                                           "line", line, "time", json_seconds(event->fired_ns)));
-    if (event->fired_ns == NOT_YET && run->complete) {
-      json_array_append_new(warnings, json_sprintf("the event on line %d never happened", line));
-    }
   }
   return list;
 }
@@ -121,7 +127,9 @@ static json_t* describe_console(json_t* warnings, const Transcript* transcript) 
   }
   if (transcript->dropped) {
     json_array_append_new(
-        warnings, json_sprintf("%" PRId64 " more console lines are left out", transcript->dropped));
+        warnings,
+        json_sprintf("%" PRId64 " more console lines are only in the console.txt that --out writes",
+                     transcript->dropped));
   }
   return list;
 }
@@ -144,9 +152,10 @@ static json_t* judge_checks(int64_t* failed_ns, const Run* run, bool paused) {
     const bool open = !verdict.passed && verdict.failed_ns == NOT_YET;
     json_t* described = describe_check(check, &verdict);
     json_object_update_new(
-        described, json_pack("{sb so so so}", "pending", open && paused, "failed_at",
+        described, json_pack("{sb so so so so}", "pending", open && paused, "failed_at",
                              json_seconds(verdict.failed_ns), "window", describe_window(check, run),
-                             "tolerance", describe_tolerance(check)));
+                             "tolerance", describe_tolerance(check), "band",
+                             json_text(check->spec->band.text)));
     json_array_append_new(checks, described);
     if (verdict.failed_ns != NOT_YET && verdict.failed_ns < *failed_ns)
       *failed_ns = verdict.failed_ns;
@@ -179,11 +188,13 @@ json_t* result_of_run(const Run* run, const char* problem) {
   json_object_set_new(result, "simulated", json_seconds(run->sampled_ns));
   json_object_set_new(result, "complete", json_boolean(run->complete));
   json_object_set_new(result, "failed_at", json_seconds(failed_ns));
-  json_object_set_new(result, "events", describe_events(warnings, run));
+  json_object_set_new(result, "signals", describe_signals(&scenario->signals));
+  json_object_set_new(result, "events", describe_events(run));
   json_object_set_new(result, "console", describe_console(warnings, &run->transcript));
   json_object_set_new(result, "images", describe_images(warnings, &run->model));
   json_object_set_new(result, "drives", sizing_result(warnings, &run->sizing));
   json_object_set_new(result, "log", log_result(&run->log));
+  json_object_set_new(result, "inputs_hash", json_hash(run_inputs_hash(run)));
   json_object_set_new(result, "state_hash", json_hash(state_hash(&run->model)));
   json_object_set_new(result, "trajectory_hash", json_hash(run->trajectory_hash));
   json_object_set_new(result, "warnings", warnings);

@@ -42,11 +42,20 @@ static bool bind_signals(Check* check, Signals* signals, Error* error) {
   }
   if (check->metric->quantity) return true;
   if (!expression_compile(&check->signal, &spec->signal, signals, error)) return false;
-  if (spec->target.text) {
-    return expression_compile(&check->target, &spec->target, signals, error) &&
-           expression_expect(&check->target, &check->signal.unit, &spec->target, error);
+  if (spec->target.text &&
+      (!expression_compile(&check->target, &spec->target, signals, error) ||
+       !expression_expect(&check->target, &check->signal.unit, &spec->target, error))) {
+    return false;
   }
-  return !check->metric->needs_target ||
+  if (spec->target.text && !strcmp(spec->target.text, spec->signal.text)) {
+    return FAIL_AT(error, &spec->target,
+                   "the signal is its own target; name what it should follow");
+  }
+  if (!expression_signal(&check->signal, 0) && !expression_signal(&check->target, 0)) {
+    return FAIL_AT(error, &spec->signal,
+                   "this is a constant, so nothing is checked; name a signal, as in knee/angle");
+  }
+  return spec->target.text || !check->metric->needs_target ||
          FAIL_AT(error, &spec->metric, "%s needs a target: add the value that the signal goes to",
                  check->metric->name);
 }
@@ -67,6 +76,21 @@ static bool bind_window(Check* check, const Events* events, Error* error) {
 
 static bool is_percentage(const Unit* unit) {
   return !strcmp(unit->text, "%");
+}
+
+// A bare number is SI, but an overshoot of 5 is meant in percent, and a phase of 45 in degrees.
+static bool check_bare(const Check* check, const Source* source, Error* error) {
+  const char* unit = check->metric->unit ? check->metric->unit : "";
+  const bool share = !strcmp(unit, "%");
+  double value = 0;
+  Unit written = {0};
+  if (!source->text || (!share && strcmp(unit, "deg") != 0) ||
+      !read_quantity(&value, &written, source, &(Unit){0}, error)) {
+    return true;
+  }
+  return written.known || fabs(value) < (share ? 1 : M_PI) || strstr(source->text, unit) ||
+         FAIL_AT(error, source, "without a unit this is %g %s; write '%s %s'",
+                 value / unit_named(unit).scale, unit, source->text, unit);
 }
 
 // A distance: not negative, and either in the unit given or in percent.
@@ -117,6 +141,11 @@ static bool bind_limits(Check* check, const Unit* signal_unit, Error* error) {
   check->shown = unit;
   if (!spec->below.text && !spec->above.text && !spec->equals.text) {
     return FAIL_AT(error, &spec->where, "the check has no limit; give it below, above or equals");
+  }
+  const Source* const numbers[] = {&spec->above, &spec->below, &spec->equals, &spec->within,
+                                   &spec->tolerance};
+  for (int i = 0; i < COUNT_OF(numbers); i++) {
+    if (!check_bare(check, numbers[i], error)) return false;
   }
   if (!read_limit(&check->above, check, &spec->above, &unit, error) ||
       !read_limit(&check->below, check, &spec->below, &unit, error) ||

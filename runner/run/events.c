@@ -200,22 +200,6 @@ bool events_fire(Events* events, int64_t time_ns, bool conditions, Error* error)
   return true;
 }
 
-bool events_finish(const Events* events, Error* error) {
-  const Signals* signals = events->signals;
-  for (const Event* event = events->items; event < events->items + events->count; event++) {
-    const EventSpec* spec = event->spec;
-    if (event->fault_slot < 0 || jcbsim_fault_hits(signals->m, signals->d, event->fault_slot))
-      continue;
-    return FAIL_AT(error, &spec->where, "the fault %s on '%s' never fired: %s", spec->fault.text,
-                   spec->device.text,
-                   event->fired_ns == NOT_YET
-                       ? "its time did not come; start it earlier, or run for longer"
-                       : "it met no frame, motion or wrap to act on; check its time, rate, address "
-                         "and value");
-  }
-  return true;
-}
-
 void events_apply(const Events* events, int64_t time_ns) {
   const Event* end = events->items + events->count;
   for (const Event* event = events->items; event < end; event++) {

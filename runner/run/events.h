@@ -58,9 +58,6 @@ const Event* events_find(const Events* events, int count, const Source* name, Er
 // Fails if a board's console is full.
 bool events_fire(Events* events, int64_t time_ns, bool conditions, Error* error);
 
-// At the end of a run. Fails if a fault never made a difference, for then the run proves nothing.
-bool events_finish(const Events* events, Error* error);
-
 // Sets ctrl and the applied forces for the step from `time_ns`.
 void events_apply(const Events* events, int64_t time_ns);
 

@@ -50,8 +50,11 @@ static double overshoot(const Series* s) {
   return fmax(0, (s->first < 0 ? s->max : -s->min) / fabs(s->first));
 }
 
+// A band that is a share of no step is no band.
 static double settling_time(const Series* s) {
-  return s->unsettled == s->count ? NAN : (double)s->unsettled * s->period;
+  return s->unsettled == s->count || (s->band_is_share && s->first == 0)
+             ? NAN
+             : (double)s->unsettled * s->period;
 }
 
 static double dominant_frequency(const Series* s) {
@@ -70,8 +73,8 @@ const Metric metrics[] = {
     {.name = "integral", .value = integral, .unit = ""},
     {"overshoot", overshoot, "%", "the window starts on the target, so there is no step", true,
      false, 0},
-    {"settling_time", settling_time, "s", "it has not settled when the window ends", true, false,
-     0},
+    {"settling_time", settling_time, "s",
+     "it has not settled when the window ends, or there is no step", true, false, 0},
     {"dominant_frequency", dominant_frequency, "Hz",
      "no oscillation with two cycles in a window of up to 16 million samples", false, true, 0},
     {.name = "bandwidth", .value = final, .unit = "Hz", .quantity = QUANTITY_BANDWIDTH},

@@ -4,6 +4,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "runner/run/effects.h"
 #include "runner/run/log_readers.h"
 #include "runner/run/response/measure.h"
 
@@ -61,12 +62,12 @@ static bool compute(Run* run, const Aside* aside, Error* error) {
   if (!check_physics(run, error)) return false;
   log_apply(&run->log);
   if (run->events.controlling && feeds_back(run)) {
-    mj_forward(m, d);
+    scatter_forward(&run->scatter, m, d);
     update_derived(run);
   }
   events_apply(&run->events, run->time_ns);
   if (aside && aside->excite) aside->excite(aside->context);
-  mj_forward(m, d);
+  scatter_forward(&run->scatter, m, d);
   mj_checkAcc(m, d);
   update_derived(run);
   return check_physics(run, error);
@@ -123,18 +124,23 @@ static bool take_samples(Run* run, Error* error) {
   return true;
 }
 
+static bool goes_on(Run* run, Outcome outcome) {
+  if (outcome != OUTCOME_PASSED) run->stopped_as = outcome;
+  return outcome == OUTCOME_PASSED;
+}
+
 // A run that was complete and has been made longer has its present sampled already.
 static bool step(Run* run, Error* error) {
   run->stopped_as = OUTCOME_FAILED;
   const bool sampled = run->time_ns > 0 && run->sampled_ns == run->time_ns;
   if (!sampled && !take_samples(run, error)) return false;
   run->complete = run->time_ns >= run->duration_ns;
-  if (run->complete) return events_finish(&run->events, error) || bad_input(run);
+  if (run->complete) return goes_on(run, effects_review(run, error));
 
   integrate(run->model.m, run->model.d);
   run->time_ns += run->step_ns;
-  return transcript_update(&run->transcript, &run->events, run->model_path, run->time_ns, error) ||
-         bad_input(run);
+  return transcript_update(&run->transcript, run->time_ns, error) &&
+         goes_on(run, effects_of_lines(run, error));
 }
 
 static void check_responses(Run* run) {

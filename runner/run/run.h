@@ -4,6 +4,7 @@
 
 #include "runner/log/log.h"
 #include "runner/model/model.h"
+#include "runner/model/scatter.h"
 #include "runner/run/sizing.h"
 #include "runner/run/trace.h"
 #include "runner/run/transcript.h"
@@ -18,8 +19,13 @@ typedef struct {
 // A copy to which source_map_add can add. The caller frees its overrides' items.
 RunOptions run_options_copy(const RunOptions* options);
 
-// The numbers are the exit statuses.
-typedef enum { OUTCOME_PASSED = 0, OUTCOME_FAILED = 1, OUTCOME_ERROR = 2 } Outcome;
+// The numbers are the exit statuses. Only a comparison can be undecided.
+typedef enum {
+  OUTCOME_PASSED = 0,
+  OUTCOME_FAILED = 1,
+  OUTCOME_ERROR = 2,
+  OUTCOME_UNDECIDED = 3
+} Outcome;
 
 // A signal that the scenario defines.
 typedef struct {
@@ -31,6 +37,7 @@ typedef struct {
   Scenario scenario;
   char* model_path;
   Model model;
+  Scatter scatter;
   Signals signals;
   Derived* derived;
   Events events;
@@ -62,8 +69,9 @@ void run_close(Run* run);
 // The same for a scenario or a model, which runs as in a scenario of one second and no more keys.
 bool run_open_either(Run* run, const char* path, const RunOptions* options, Error* error);
 
-// Samples the present and, unless that completes the run, steps once. Fails if the physics diverges
-// or a board refuses a line. Call it within model_guard.
+// Samples the present and, unless that completes the run, steps once. Fails if the physics
+// diverges, a board refuses a line, or the run ends before all its events have acted. Call it
+// within model_guard.
 bool run_step(Run* run, Error* error);
 
 // Steps until the run is complete, but measures no response. It needs no model_guard.

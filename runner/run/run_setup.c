@@ -7,7 +7,7 @@
 
 #include "plugin/base/memory.h"
 #include "runner/base/discover.h"
-#include "runner/model/scatter.h"
+#include "runner/run/effects.h"
 #include "runner/run/response/response.h"
 #include "runner/run/run.h"
 #include "runner/signals/lines.h"
@@ -56,7 +56,7 @@ static bool set_start(void* argument, Error* error) {
   const Scenario* scenario = &run->scenario;
   const Model* model = &run->model;
   if (!choose_seed(run, error) ||
-      !scatter_apply(model->m, model->d, &scenario->scatter, run->seed, error)) {
+      !scatter_open(&run->scatter, model->m, model->d, scenario, run->seed, error)) {
     return false;
   }
   if (scenario->keyframe.text) {
@@ -142,8 +142,8 @@ bool run_open(Run* run, const char* path, const RunOptions* options, Error* erro
   sizing_open(&run->sizing, run->model.m, run->model.d);
   return log_add_signals(&run->log, &run->signals, error) && derive_signals(run, error) &&
          log_bind_matches(&run->log, scenario, &run->signals, error) &&
-         events_bind(&run->events, scenario, &run->signals, error) && bind_responses(run, error) &&
-         bind_checks(run, error) &&
+         events_bind(&run->events, scenario, &run->signals, error) && effects_foresee(run, error) &&
+         bind_responses(run, error) && bind_checks(run, error) &&
          trace_bind(&run->trace, scenario, &run->signals, run->checks, error);
 }
 
@@ -186,6 +186,7 @@ void run_close(Run* run) {
   transcript_close(&run->transcript);
   events_free(&run->events);
   signals_close(&run->signals);
+  scatter_close(&run->scatter);
   model_close(&run->model);
   scenario_close(&run->scenario);
 }

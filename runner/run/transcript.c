@@ -3,9 +3,11 @@
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "plugin/base/memory.h"
 #include "plugin/jcbsim.h"
+#include "runner/base/text.h"
 
 enum { MOST_LINES = 1000 };
 
@@ -25,10 +27,46 @@ void transcript_close(Transcript* transcript) {
   for (int i = 0; i < transcript->count; i++) free(transcript->lines[i].text);
   free(transcript->lines);
   free(transcript->speakers);
+  output_abandon(&transcript->file);
   *transcript = (Transcript){0};
 }
 
-static void end_line(Transcript* transcript, Speaker* speaker, int64_t time_ns) {
+// A line that was too long for the speaker's buffer comes in parts, which are joined here.
+static void write_line(Transcript* transcript, const Speaker* speaker, int64_t time_ns, bool ends) {
+  FILE* out = transcript->file.stream;
+  if (!out) return;
+  if (transcript->unfinished != speaker) {
+    fprintf(out, "%s%" PRId64 ".%09" PRId64 " ", transcript->unfinished ? "\n" : "",
+            time_ns / 1000000000, time_ns % 1000000000);
+    write_word(out, speaker->name);
+    fputc(' ', out);
+  }
+  fwrite(speaker->line, 1, speaker->length, out);
+  if (ends) fputc('\n', out);
+  transcript->unfinished = ends ? NULL : speaker;
+}
+
+// A run that has resumed starts with the lines that its snapshot kept.
+bool transcript_open_file(Transcript* transcript, const char* path, Error* error) {
+  if (!output_open(&transcript->file, path, error)) return false;
+  FILE* out = transcript->file.stream;
+  fputs("# jcbsim console log, format 1\n# time board text\n", out);
+  for (const Utterance* line = transcript->lines; line < transcript->lines + transcript->count;
+       line++) {
+    Speaker speaker = {.name = line->board, .length = strnlen(line->text, sizeof speaker.line)};
+    memcpy(speaker.line, line->text, speaker.length);
+    write_line(transcript, &speaker, line->time_ns, true);
+  }
+  if (transcript->dropped) {
+    fprintf(out, "# %" PRId64 " lines before the snapshot are not in it\n", transcript->dropped);
+  }
+  return true;
+}
+
+static void end_line(Transcript* transcript, Speaker* speaker, int64_t time_ns, bool ends) {
+  if (speaker->length || transcript->unfinished == speaker) {
+    write_line(transcript, speaker, time_ns, ends);
+  }
   if (speaker->length && transcript->count == MOST_LINES) {
     transcript->dropped++;
   } else if (speaker->length) {
@@ -39,45 +77,41 @@ static void end_line(Transcript* transcript, Speaker* speaker, int64_t time_ns) 
   speaker->length = 0;
 }
 
-static void listen(Transcript* transcript, Speaker* speaker, int64_t time_ns) {
+// Returns how many bytes are lost.
+static uint64_t listen(Transcript* transcript, Speaker* speaker, int64_t time_ns) {
   char text[1024];
-  const uint64_t before = speaker->cursor;
-  const size_t length = jcbsim_console_read(text, sizeof text, &speaker->cursor, transcript->m,
-                                            transcript->d, speaker->device);
-  for (size_t i = 0; i < length; i++) {
-    const bool ends = text[i] == '\n' || text[i] == '\r';
-    if (!ends) speaker->line[speaker->length++] = text[i];
-    if (ends || speaker->length == sizeof speaker->line) end_line(transcript, speaker, time_ns);
+  uint64_t expected = speaker->cursor;
+  for (size_t length = sizeof text; length; expected += length) {
+    length = jcbsim_console_read(text, sizeof text, &speaker->cursor, transcript->m, transcript->d,
+                                 speaker->device);
+    for (size_t i = 0; i < length; i++) {
+      const bool ends = text[i] == '\n' || text[i] == '\r';
+      if (!ends) speaker->line[speaker->length++] = text[i];
+      if (ends || speaker->length == sizeof speaker->line) {
+        end_line(transcript, speaker, time_ns, ends);
+      }
+    }
   }
-  if (speaker->cursor <= before + length) return;
-  end_line(transcript, speaker, time_ns);
-  speaker->length = (size_t)snprintf(speaker->line, sizeof speaker->line,
-                                     "(%" PRIu64 " bytes are lost: a step holds %zu)",
-                                     speaker->cursor - before - length, sizeof text);
-  end_line(transcript, speaker, time_ns);
+  return speaker->cursor > expected ? speaker->cursor - expected : 0;
 }
 
 void transcript_flush(Transcript* transcript, int64_t time_ns) {
   for (int i = 0; i < transcript->speaker_count; i++) {
     listen(transcript, &transcript->speakers[i], time_ns);
-    end_line(transcript, &transcript->speakers[i], time_ns);
+    end_line(transcript, &transcript->speakers[i], time_ns, true);
   }
 }
 
-bool transcript_update(Transcript* transcript, const Events* events, const char* model_path,
-                       int64_t time_ns, Error* error) {
+bool transcript_update(Transcript* transcript, int64_t time_ns, Error* error) {
   for (int i = 0; i < transcript->speaker_count; i++) {
     Speaker* speaker = &transcript->speakers[i];
-    listen(transcript, speaker, time_ns);
-
-    const char* reason = NULL;
-    const int refused =
-        jcbsim_console_refusal(&reason, transcript->m, transcript->d, speaker->device);
-    if (!refused) continue;
-    const Event* sender = events_sender(events, speaker->device, refused);
-    const Source model = {.file = model_path};
-    return FAIL_AT(error, sender ? &sender->spec->send : &model, "board '%s' refused %s",
-                   speaker->name, reason);
+    const uint64_t lost = listen(transcript, speaker, time_ns);
+    if (!lost) continue;
+    return FAIL(error,
+                "%" PRIu64
+                " bytes that board '%s' printed at %g s are lost; build its image with "
+                "this jcbsim, and print under 16 MiB in one event",
+                lost, speaker->name, (double)time_ns / 1e9);
   }
   return true;
 }

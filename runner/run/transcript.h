@@ -2,7 +2,10 @@
 #ifndef JCBSIM_RUNNER_RUN_TRANSCRIPT_H_
 #define JCBSIM_RUNNER_RUN_TRANSCRIPT_H_
 
-#include "runner/run/events.h"
+#include <mujoco/mujoco.h>
+#include <stdint.h>
+
+#include "runner/base/file.h"
 
 typedef struct {
   int device;
@@ -18,7 +21,7 @@ typedef struct {
   char* text;
 } Utterance;
 
-// Keeps the first thousand lines.
+// Keeps the first thousand lines, and writes all to its file.
 typedef struct {
   const mjModel* m;
   mjData* d;
@@ -27,14 +30,18 @@ typedef struct {
   Utterance* lines;
   int count;
   int64_t dropped;
+  OutputFile file;
+  const Speaker* unfinished;  // whose line the file ends in, or NULL
 } Transcript;
 
 void transcript_open(Transcript* transcript, const mjModel* m, mjData* d);
 void transcript_close(Transcript* transcript);
 
-// Collects the last step's output. Fails if a board has refused a line, and says who sent it.
-bool transcript_update(Transcript* transcript, const Events* events, const char* model_path,
-                       int64_t time_ns, Error* error);
+// From now on every line goes to this file too. The caller commits it.
+bool transcript_open_file(Transcript* transcript, const char* path, Error* error);
+
+// Collects the last step's output. Fails if some of it is lost.
+bool transcript_update(Transcript* transcript, int64_t time_ns, Error* error);
 
 // Collects what a crash has kept from transcript_update, and ends the lines that the boards left
 // open.

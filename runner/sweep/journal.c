@@ -23,13 +23,12 @@ static bool check_plan(const json_t* found, const json_t* plan, const char* path
               path);
 }
 
-bool journal_read(json_t* runs, int* last, const char* path, const json_t* plan, Error* error) {
+bool journal_read(json_t* runs, const char* path, const json_t* plan, Error* error) {
   FILE* file = fopen(path, "re");
   if (!file) return FAIL(error, "%s: cannot read it: %s", path, strerror(errno));
   char* line = NULL;
   size_t size = 0;
   bool ok = true;
-  *last = -1;
   for (bool first = true; ok && getline(&line, &size, file) > 0; first = false) {
     json_t* entry = json_loads(line, 0, NULL);
     const double run = number_of(entry, "run");
@@ -37,7 +36,6 @@ bool journal_read(json_t* runs, int* last, const char* path, const json_t* plan,
       ok = check_plan(entry, plan, path, error);
     } else if (run >= 0 && run < (double)json_array_size(runs)) {
       json_array_set(runs, (size_t)run, entry);
-      *last = (int)run;
     }
     json_decref(entry);
   }

@@ -8,9 +8,9 @@
 
 #include "plugin/base/error.h"
 
-// Puts a file's runs into `runs`, an array with a null for each that is not done, and sets `*last`
-// to the number of one of them, or -1. A line that was cut short counts as not done.
-bool journal_read(json_t* runs, int* last, const char* path, const json_t* plan, Error* error);
+// Puts a file's runs into `runs`, an array with a null for each that is not done. A line that was
+// cut short counts as not done.
+bool journal_read(json_t* runs, const char* path, const json_t* plan, Error* error);
 
 // Makes the file, or opens it to go on. Returns its descriptor, or -1, also while another process
 // has it.

@@ -182,11 +182,28 @@ char* plan_choice(const Plan* plan, int run, int axis) {
   return format_text("%.6g", value);
 }
 
+int plan_other_run(const Plan* plan, int run, int axis) {
+  const int stride = plan->axes[axis].kind == AXIS_GRID ? (int)runs_from(plan, axis + 1) : 1;
+  char* own = plan_choice(plan, run, axis);
+  int other = -1;
+  for (int i = 1; other < 0 && i <= 100; i++) {
+    char* choice = plan_choice(plan, run + i * stride, axis);
+    if (strcmp(choice, own) != 0) other = run + i * stride;
+    free(choice);
+  }
+  free(own);
+  return other;
+}
+
 RunOptions plan_options(const Plan* plan, int run) {
+  return plan_options_but(plan, run, -1, run);
+}
+
+RunOptions plan_options_but(const Plan* plan, int run, int changed, int other) {
   RunOptions options = run_options_copy(&plan->options);
   for (int i = 0; i < plan->axis_count; i++) {
     const Axis* axis = &plan->axes[i];
-    char* choice = plan_choice(plan, run, i);
+    char* choice = plan_choice(plan, i == changed ? other : run, i);
     source_map_add(&options.overrides, axis->key,
                    format_text("%s%s%s", axis->before, choice, axis->after), axis->option);
     free(choice);

@@ -43,6 +43,13 @@ char* plan_choice(const Plan* plan, int run, int axis);
 
 // The plan's options, with the run's values added.
 RunOptions plan_options(const Plan* plan, int run);
+
+// The same, but one axis has its value of the run `other`.
+RunOptions plan_options_but(const Plan* plan, int run, int changed, int other);
+
+// A run, perhaps past the last, in which an axis has another value than in this one; or -1.
+int plan_other_run(const Plan* plan, int run, int axis);
+
 void plan_options_free(RunOptions* options, const Plan* plan);
 
 #endif  // JCBSIM_RUNNER_SWEEP_PLAN_H_

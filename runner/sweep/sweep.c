@@ -11,6 +11,7 @@
 #include "plugin/base/memory.h"
 #include "runner/base/json.h"
 #include "runner/batch/batch.h"
+#include "runner/batch/firmware_dirs.h"
 #include "runner/result/result.h"
 #include "runner/sweep/journal.h"
 
@@ -21,9 +22,10 @@ typedef struct {
   const Plan* plan;
   const SweepRequest* request;
   json_t* header;
-  json_t* runs;  // null for those that are not done
+  json_t* runs;  // null for those that are not done, and false for those to do again
   int journal;   // or -1
   int write_error;
+  json_t* images;  // as keys: the firmware that any run has loaded
 
   // The chunk that is running.
   Job* jobs;
@@ -72,11 +74,12 @@ static json_t* entry_of(const Plan* plan, int run, const json_t* result) {
   }
   const bool stopped = *text_of(result, "problem");
   return json_pack(
-      "{si sI so sb so so so so so so}", "run", run, "seed", (json_int_t)plan_seed(plan, run),
+      "{si sI so sb so so so so so so so}", "run", run, "seed", (json_int_t)plan_seed(plan, run),
       "values", values, "passed", flag_of(result, "passed"), "worst",
       json_text(stopped ? text_of(result, "problem") : text_of(worst, "name")), "margin",
       json_finite(worst && !stopped ? margin_of(worst) : NAN), "metrics", measured, "build",
-      build_of(result), "trajectory_hash", json_text(text_of(result, "trajectory_hash")), "cpu",
+      build_of(result), "inputs_hash", json_text(text_of(result, "inputs_hash")), "trajectory_hash",
+      json_text(text_of(result, "trajectory_hash")), "cpu",
       json_text(text_of(json_object_get(result, "machine"), "cpu")));
 }
 
@@ -85,11 +88,37 @@ static json_t* entry_of(const Plan* plan, int run, const json_t* result) {
 static void keep(const Job* job) {
   const int run = current->numbers[job - current->jobs];
   if (result_outcome(job->result) == OUTCOME_ERROR) return;
+  json_object_update(current->images, json_object_get(job->result, "images"));
   json_t* entry = entry_of(current->plan, run, job->result);
   if (current->journal >= 0 && !journal_append(current->journal, entry)) {
     current->write_error = errno;
   }
   json_array_set_new(current->runs, (size_t)run, entry);
+}
+
+static Job job_of(const Plan* plan, int run, char* scenario, const RunOptions* options) {
+  return (Job){.scenario = scenario,
+               .options = options,
+               .needs_checks = true,
+               .has_seed = true,
+               .seed = plan_seed(plan, run)};
+}
+
+// The result of a run that is not kept, with one axis as in another run. `whole` is false to only
+// load it. The caller releases it.
+static json_t* try_run(const Sweep* sweep, int run, int axis, int other, bool whole) {
+  const Plan* plan = sweep->plan;
+  RunOptions options = plan_options_but(plan, run, axis, other);
+  char* scenario = format_text("%s", plan->scenario);
+  Job job = job_of(plan, run, scenario, &options);
+  job.has_until = !whole;
+  batch_run(&(Batch){.workers = 1}, &job, 1);
+  json_t* result = json_incref(job.result);
+  json_object_update(sweep->images, json_object_get(result, "images"));
+  job_free(&job);
+  free(scenario);
+  plan_options_free(&options, plan);
+  return result;
 }
 
 static bool run_chunk(Sweep* sweep, const int* numbers, int count, Error* error) {
@@ -99,11 +128,7 @@ static bool run_chunk(Sweep* sweep, const int* numbers, int count, Error* error)
   char* scenario = format_text("%s", plan->scenario);
   for (int i = 0; i < count; i++) {
     options[i] = plan_options(plan, numbers[i]);
-    jobs[i] = (Job){.scenario = scenario,
-                    .options = &options[i],
-                    .needs_checks = true,
-                    .has_seed = true,
-                    .seed = plan_seed(plan, numbers[i])};
+    jobs[i] = job_of(plan, numbers[i], scenario, &options[i]);
   }
   sweep->jobs = jobs;
   sweep->numbers = numbers;
@@ -133,6 +158,16 @@ static bool is_own(const Sweep* sweep, int run) {
   return run % sweep->request->shards == sweep->request->shard - 1;
 }
 
+// Lists may choose other models and images, so with those only all the runs together can tell.
+static bool check_builds(const Sweep* sweep, bool finished, Error* error) {
+  const RunOptions* options = &sweep->plan->options;
+  bool can_tell = finished || json_object_size(sweep->images);
+  for (int i = 0; i < sweep->plan->axis_count; i++) {
+    can_tell &= !sweep->plan->axes[i].count || (finished && sweep->request->shards == 1);
+  }
+  return !can_tell || firmware_dirs_check(options, sweep->images, error);
+}
+
 // The first chunk is short, so that bad input shows at once.
 static bool run_missing(Sweep* sweep, Error* error) {
   const int total = (int)json_array_size(sweep->runs);
@@ -141,19 +176,20 @@ static bool run_missing(Sweep* sweep, Error* error) {
   for (int run = 0; run < total; most = CHUNK) {
     int count = 0;
     for (; run < total && count < most; run++) {
-      if (is_own(sweep, run) && json_is_null(json_array_get(sweep->runs, (size_t)run))) {
-        numbers[count++] = run;
+      const json_t* entry = json_array_get(sweep->runs, (size_t)run);
+      if (!is_own(sweep, run) || json_is_object(entry)) continue;
+      if (json_is_null(entry) && sweep->request->only_merges) {
+        return FAIL(error,
+                    "%s: run %d is missing; finish its shard, or drop --merge to run the rest here",
+                    sweep->request->out, run);
       }
-    }
-    if (count && sweep->request->only_merges) {
-      return FAIL(error,
-                  "%s: run %d is missing; finish its shard, or drop --merge to run the rest here",
-                  sweep->request->out, numbers[0]);
+      numbers[count++] = run;
     }
     if (count && sweep->request->shows_progress && total > CHUNK) {
       fprintf(stderr, "from run %d of %d\n", numbers[0], total);
     }
-    if (count && !run_chunk(sweep, numbers, count, error)) return false;
+    if (count && (!run_chunk(sweep, numbers, count, error) || !check_builds(sweep, false, error)))
+      return false;
   }
   return true;
 }
@@ -175,24 +211,32 @@ static json_t* header_of(const Plan* plan) {
                    plan->seed_count, "vary", vary, "set", set);
 }
 
-// One of a file's runs is made again, or results from before an edit would pass for today's. On
-// another kind of CPU only the images must agree.
-static bool resume(Sweep* sweep, const char* path, Error* error) {
-  int last = -1;
-  if (!journal_read(sweep->runs, &last, path, sweep->header, error)) return false;
-  if (last < 0) return true;
-  json_t* kept = json_incref(json_array_get(sweep->runs, (size_t)last));
-  bool ok = run_chunk(sweep, &last, 1, error);
-  const json_t* again = json_array_get(sweep->runs, (size_t)last);
-  const bool same = strcmp(text_of(kept, "cpu"), text_of(again, "cpu")) != 0
-                        ? !strcmp(text_of(kept, "build"), text_of(again, "build"))
-                        : json_equal(kept, again);
-  ok = ok &&
-       (same || FAIL(error,
-                     "%s: the scenario, model or firmware has changed since these runs; remove "
-                     "the folder, or give another --out",
-                     path));
-  json_array_set_new(sweep->runs, (size_t)last, kept);
+// Of each set of inputs that the kept runs have, one run is loaded again to see that they are still
+// the same. A run without their hash, as of one that crashed its process, is made again.
+static bool check_kept(Sweep* sweep, Error* error) {
+  json_t* seen = json_object();
+  bool ok = true;
+  for (int run = 0; ok && run < (int)json_array_size(sweep->runs); run++) {
+    const json_t* kept = json_array_get(sweep->runs, (size_t)run);
+    const char* hash = text_of(kept, "inputs_hash");
+    if (json_is_null(kept) || json_object_get(seen, hash)) continue;
+    if (!*hash) {
+      json_array_set_new(sweep->runs, (size_t)run, json_false());
+      continue;
+    }
+    json_object_set_new(seen, hash, json_true());
+    json_t* now = try_run(sweep, run, -1, run, false);
+    if (result_outcome(now) == OUTCOME_ERROR) {
+      ok = FAIL(error, "%s", text_of(now, "problem"));
+    } else if (strcmp(text_of(now, "inputs_hash"), hash) != 0) {
+      ok = FAIL(error,
+                "%s: the scenario, model, log or firmware has changed since these runs; "
+                "remove the folder, or give another --out",
+                sweep->request->out);
+    }
+    json_decref(now);
+  }
+  json_decref(seen);
   return ok;
 }
 
@@ -206,7 +250,7 @@ static bool resume_all(Sweep* sweep, Error* error) {
   bool ok = true;
   for (int i = 0; i < count; i++) {
     char* path = format_text("%s/%s", sweep->request->out, names[i]->d_name);
-    ok = ok && resume(sweep, path, error);
+    ok = ok && journal_read(sweep->runs, path, sweep->header, error);
     free(path);
     free(names[i]);
   }
@@ -218,14 +262,45 @@ static bool resume_all(Sweep* sweep, Error* error) {
 static bool open_folder(Sweep* sweep, Error* error) {
   const SweepRequest* request = sweep->request;
   char* path = format_text("%s/runs-%d-of-%d.jsonl", request->out, request->shard, request->shards);
-  bool ok = request->shards == 1 ? resume_all(sweep, error)
-                                 : access(path, F_OK) != 0 || resume(sweep, path, error);
+  bool ok = request->shards == 1
+                ? resume_all(sweep, error)
+                : access(path, F_OK) != 0 || journal_read(sweep->runs, path, sweep->header, error);
+  ok = ok && check_kept(sweep, error);
   if (ok && !request->only_merges) {
     sweep->journal = journal_open(path, sweep->header, error);
     ok = sweep->journal >= 0;
   }
   free(path);
   return ok;
+}
+
+//---------------------------------- Whether varying changes anything ------------------------------
+
+static bool are_alike(const json_t* a, const json_t* b) {
+  return json_equal(json_object_get(a, "metrics"), json_object_get(b, "metrics")) &&
+         !strcmp(text_of(a, "trajectory_hash"), text_of(b, "trajectory_hash"));
+}
+
+// Runs are made again with another run's value, until one comes out otherwise. Nearly always that
+// is the first. They are taken from all over the grid.
+static bool check_axis(const Sweep* sweep, int axis, Error* error) {
+  const Plan* plan = sweep->plan;
+  const int64_t total = (int64_t)json_array_size(sweep->runs);
+  for (int64_t i = 0; i < total; i++) {
+    const int run = (int)(i * (MOST_RUNS + 3) % total);  // a prime, so each comes once
+    const int other = plan_other_run(plan, run, axis);
+    if (other < 0) continue;
+    json_t* result = try_run(sweep, run, axis, other, true);
+    json_t* entry = entry_of(plan, run, result);
+    const bool alike = are_alike(entry, json_array_get(sweep->runs, (size_t)run));
+    json_decref(entry);
+    json_decref(result);
+    if (!alike) return true;
+  }
+  return FAIL(error,
+              "%s: this changes no run's motion, sensors or checks; vary something that the "
+              "scenario feels, or over a wider range",
+              plan->axes[axis].option);
 }
 
 //---------------------------------- The result ----------------------------------------------------
@@ -238,6 +313,21 @@ void rate_interval(double bounds[2], double passed, double runs) {
   bounds[1] = passed < runs ? (middle + reach) / (runs + z * z) : 1;
 }
 
+double distinct_runs(const json_t* runs) {
+  json_t* seen = json_object();
+  for (size_t i = 0; i < json_array_size(runs); i++) {
+    const json_t* run = json_array_get(runs, i);
+    char* values = json_dumps(json_object_get(run, "values"), JSON_COMPACT);
+    char* key = format_text("%s%s", text_of(run, "trajectory_hash"), values ? values : "");
+    json_object_set_new(seen, key, json_true());
+    free(key);
+    free(values);
+  }
+  const size_t count = json_object_size(seen);
+  json_decref(seen);
+  return (double)count;
+}
+
 static json_t* conclude(const Sweep* sweep) {
   json_t* runs = json_array();
   int passed = 0;
@@ -247,7 +337,8 @@ static json_t* conclude(const Sweep* sweep) {
     passed += flag_of(json_array_get(sweep->runs, i), "passed");
   }
   double bounds[2];
-  rate_interval(bounds, passed, (double)json_array_size(runs));
+  const double distinct = distinct_runs(runs);
+  rate_interval(bounds, distinct * (passed / (double)json_array_size(runs)), distinct);
   json_t* result = json_copy(sweep->header);
   json_object_update_new(result, json_pack("{si s[ff] so}", "passed", passed, "interval", bounds[0],
                                            bounds[1], "runs", runs));
@@ -255,12 +346,18 @@ static json_t* conclude(const Sweep* sweep) {
 }
 
 json_t* sweep_run(const Plan* plan, const SweepRequest* request, Error* error) {
-  Sweep sweep = {plan, request, header_of(plan), json_array(), .journal = -1};
+  Sweep sweep = {plan,         request,       header_of(plan),
+                 json_array(), .journal = -1, .images = json_object()};
   for (int i = (int)plan_size(plan); i > 0; i--) json_array_append_new(sweep.runs, json_null());
-  const bool ok = (!request->out || open_folder(&sweep, error)) && run_missing(&sweep, error);
+  bool ok = (!request->out || open_folder(&sweep, error)) && run_missing(&sweep, error) &&
+            check_builds(&sweep, true, error);
+  for (int i = 0; ok && request->shards == 1 && i < plan->axis_count; i++) {
+    ok = check_axis(&sweep, i, error);
+  }
   json_t* result = ok ? conclude(&sweep) : NULL;
   if (sweep.journal >= 0) close(sweep.journal);
   json_decref(sweep.header);
   json_decref(sweep.runs);
+  json_decref(sweep.images);
   return result;
 }

@@ -22,6 +22,10 @@ json_t* sweep_run(const Plan* plan, const SweepRequest* request, Error* error);
 // Wilson's 95% interval for a rate.
 void rate_interval(double bounds[2], double passed, double runs);
 
+// How many of the runs differ in their values or their motion. Seeds that change nothing repeat one
+// run, and that counts once in an interval.
+double distinct_runs(const json_t* runs);
+
 json_t* sweep_sheet(const Plan* plan, const json_t* result);
 
 #endif  // JCBSIM_RUNNER_SWEEP_SWEEP_H_

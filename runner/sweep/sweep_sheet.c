@@ -1,5 +1,6 @@
 // A sweep's result in words, tables and plots.
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -13,7 +14,7 @@
 enum { WORST_SHOWN = 5, MOST_BINS = 10, LEAST_IN_A_BIN = 8 };
 
 typedef struct {
-  const json_t* run;
+  json_t* run;
   double key;
 } Ranked;
 
@@ -49,7 +50,7 @@ static double place_of(const Axis* axis, const char* choice) {
 static Ranked* rank(const Plan* plan, const json_t* runs, int axis) {
   Ranked* ranked = allocate(json_array_size(runs), sizeof(Ranked));
   for (size_t i = 0; i < json_array_size(runs); i++) {
-    const json_t* run = json_array_get(runs, i);
+    json_t* run = json_array_get(runs, i);
     ranked[i] = (Ranked){
         run, axis < 0 ? margin_of(run) : place_of(&plan->axes[axis], choice_of(run, axis))};
   }
@@ -78,12 +79,16 @@ typedef struct {
 
 static Bin bin_of(const Ranked* ranked, int count, int axis) {
   Bin bin = {.worst = ranked->run};
+  json_t* runs = json_array();
   for (int i = 0; i < count; i++) {
     bin.x += strtod(choice_of(ranked[i].run, axis), NULL) / count;
+    json_array_append(runs, ranked[i].run);
     bin.passed += flag_of(ranked[i].run, "passed");
     if (margin_of(ranked[i].run) < margin_of(bin.worst)) bin.worst = ranked[i].run;
   }
-  rate_interval(bin.bounds, bin.passed, count);
+  const double distinct = distinct_runs(runs);
+  json_decref(runs);
+  rate_interval(bin.bounds, distinct * (bin.passed / count), distinct);
   return bin;
 }
 
@@ -185,15 +190,19 @@ json_t* sweep_sheet(const Plan* plan, const json_t* result) {
   const json_t* runs = json_object_get(result, "runs");
   const double count = (double)json_array_size(runs);
   const double passed = number_of(result, "passed");
-  double bounds[2];
-  rate_interval(bounds, passed, count);
+  const json_t* interval = json_object_get(result, "interval");
+  char repeats[96] = "";
+  if (distinct_runs(runs) < count) {
+    snprintf(repeats, sizeof repeats, " Runs that repeat another count once, which leaves %.0f.",
+             distinct_runs(runs));
+  }
   json_t* sheet = sheet_new("jcbsim sweep %s", plan->scenario);
   for (int i = 0; i < plan->axis_count; i++) add_axis(sheet, plan, runs, i);
   add_worst(sheet, plan, runs);
   report_judge(
       sheet, passed == count ? "passed" : "failed", passed == count ? TONE_GOOD : TONE_BAD,
-      format_text("%.0f of %.0f runs pass: %.1f%%, or %.1f%% to %.1f%% with 95%% confidence.",
-                  passed, count, 100 * passed / count, floor(1000 * bounds[0]) / 10,
-                  ceil(1000 * bounds[1]) / 10));
+      format_text("%.0f of %.0f runs pass: %.1f%%, or %.1f%% to %.1f%% with 95%% confidence.%s",
+                  passed, count, 100 * passed / count, floor(1000 * number_at(interval, 0)) / 10,
+                  ceil(1000 * number_at(interval, 1)) / 10, repeats));
   return sheet;
 }

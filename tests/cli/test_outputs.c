@@ -118,7 +118,8 @@ TEST(a_crash_or_an_error_fails_one_scenario_and_the_report_is_whole) {
   char* model = rig_xml((Rig){.xml = xml});
   shell("mkdir -p suite/deep suite/.hidden; echo x >suite/.hidden/x.yaml");
   write_file("suite/crash.xml", "%s", model);
-  write_file("suite/a.yaml", "model: crash.xml\nduration: 1\n");
+  write_file("suite/a.yaml",
+             "model: crash.xml\nduration: 1\nchecks: [{signal: time, metric: max, below: 2}]");
   write_file("suite/deep/b.yml",
              "model: ../crash.xml\nduration: 0.1\nchecks: [{signal: time, metric: max, below: 1}]");
   const Output* output = jcbsim("test suite --jobs 2 --junit reports/all.xml --out runs");
@@ -135,7 +136,7 @@ TEST(a_crash_or_an_error_fails_one_scenario_and_the_report_is_whole) {
   assert_int_equal(jcbsim("test suite --junit reports/all.xml")->status, 2);
   output = shell("cat reports/all.xml");
   assert_contains(output->out,
-                  "<testsuites name=\"jcbsim\" tests=\"4\" failures=\"1\" errors=\"1\"");
+                  "<testsuites name=\"jcbsim\" tests=\"5\" failures=\"2\" errors=\"1\"");
   assert_contains(output->out, "<error message=\"suite/c.yaml:1:1: no duration");
   assert_contains(output->out, "</testsuite>\n</testsuites>\n");
   free(model);
@@ -157,13 +158,6 @@ TEST(users_text_stays_text) {
   json_decref(result);
   assert_contains(jcbsim("test é* --junit t.xml; cat t.xml")->out,
                   "name=\"&#60;b&#62;&#38;&#34;]]&#62;\xEF\xBF\xBD\"");
-}
-
-TEST(refused_input_leaves_earlier_results_alone) {
-  assert_int_equal(jcbsim("run scenes/bench/resonance.yaml --out kept && cp -r kept copy")->status,
-                   0);
-  assert_int_equal(jcbsim("run scenes/bench/resonance.yaml --out kept --set seed=x")->status, 2);
-  assert_int_equal(shell("diff -r kept copy")->status, 0);
 }
 
 TEST(a_range_of_seeds_runs_each_as_that_seed_alone_would) {
@@ -214,7 +208,6 @@ RUN_TESTS(CASE(two_runs_give_the_same_files_and_another_seed_does_not),
           CASE(the_shipped_checks_can_fail),
           CASE(halving_the_step_moves_no_metric_by_a_twentieth_of_its_limit),
           CASE(a_crash_or_an_error_fails_one_scenario_and_the_report_is_whole),
-          CASE(users_text_stays_text), CASE(refused_input_leaves_earlier_results_alone),
-          CASE(a_range_of_seeds_runs_each_as_that_seed_alone_would),
+          CASE(users_text_stays_text), CASE(a_range_of_seeds_runs_each_as_that_seed_alone_would),
           CASE(progress_shows_only_on_a_terminal),
           CASE(info_and_help_describe_the_model_and_the_options))

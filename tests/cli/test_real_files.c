@@ -175,10 +175,10 @@ TEST(a_recording_or_snapshot_that_is_cut_or_damaged_is_recognised) {
 
 // A limit on the size of files stands in for the disk. The images' copies must fit under it too.
 TEST(a_full_disk_ends_the_run_and_leaves_only_whole_files) {
-  shell("mkdir full && echo old >full/old.rec && ln -s old.rec full/link.rec");
+  shell("mkdir full && echo JCBSREC >full/old.rec && ln -s old.rec full/link.rec");
   expect_refusal(shell("ulimit -f 2000; " ENDLESS "--record full/link.rec --bus-log full/bus.txt"),
                  "old.rec: cannot write it: File too large");
-  assert_string_equal(shell("ls full; cat full/link.rec")->out, "link.rec\nold.rec\nold\n");
+  assert_string_equal(shell("ls full; cat full/link.rec")->out, "link.rec\nold.rec\nJCBSREC\n");
 
   assert_int_equal(jcbsim("run clean.yaml --out full/out --record full/link.rec")->status, 0);
   assert_int_equal(shell("test -L full/link.rec && jcbsim replay full/old.rec")->status, 0);

@@ -81,7 +81,7 @@ TEST(a_snapshot_that_is_cut_short_or_of_another_scenario_is_refused) {
 
 TEST(a_finished_run_that_is_made_longer_equals_a_straight_one) {
   write_file("a.yaml", "%s", SCENARIO);
-  jcbsim("run a.yaml --set duration=0.7s --save end");
+  jcbsim("run a.yaml --set duration=0.9s --save end");
   jcbsim(
       "run a.yaml --resume end --json | grep '\"value\\|y_hash\\|state_hash\\|samples' >resumed");
   jcbsim("run a.yaml --json | grep '\"value\\|y_hash\\|state_hash\\|samples' >straight");

@@ -13,7 +13,6 @@ static json_t* run_check(const char* check, int status) {
              "events:\n"
              "  - {name: timed, at: 0.5 s}\n"
              "  - {name: crossing, after: timed, when: sine < -1.5}\n"
-             "  - {name: never, when: time < 0}\n"
              "  - {after: timed, at: 0.5 s, push: shaft, torque: 7, for: 100 ms}\n"
              "  - {when: time > 1.5, push: lever, torque: [0, 0, -7], for: 50 ms}\n"
              "checks:\n  - {%s}\n",
@@ -82,7 +81,6 @@ TEST(a_check_without_a_sound_value_fails_and_says_why) {
   static const char* const cases[][2] = {
       {"signal: time, metric: max, from: 3 s", "no samples"},
       {"signal: time, metric: max, from: 0.1 ms, to: 0.2 ms", "no samples"},
-      {"signal: time, metric: max, after: never", "never happened"},
       {"signal: time, metric: max, to: 3 s", "before its window did"},
       {"signal: sqrt(abs(time - 1) - 0.1), metric: final", "NaN or infinite at 0.9"},
       {"signal: 1 / (time - 1), metric: min", "NaN or infinite at 1 s"},

@@ -167,7 +167,7 @@ TEST(a_check_fails_on_a_loop_that_has_lost_its_margin_or_is_unstable) {
 }
 
 TEST(measuring_leaves_the_run_and_its_files_as_they_were) {
-  static const char PRINTS[] = "grep _hash o/result.json; cksum o/trace.csv";
+  static const char PRINTS[] = "grep _hash o/result.json | grep -v inputs; cksum o/trace.csv";
   write_file("plain.yaml", LOOP "record: [shaft/*]\nevents: [{at: 1 s, ctrl: {shaft: time}}]\n");
   write_file("checked.yaml",
              "extends: plain.yaml\n"

@@ -107,7 +107,7 @@ TEST(the_interval_is_wilsons) {
 TEST(shards_merge_into_the_result_of_one_machine) {
   write_block("10.05 mm");
   jcbsim(MASSES "--out one");
-  assert_int_equal(jcbsim(MASSES "--out many --shard 3/3")->status, 0);
+  assert_int_equal(jcbsim(MASSES "--out many --shard 3/3")->status, 1);
   json_decref(parse_json(jcbsim(MASSES "--out many --shard 1/3 --json")->out));
   assert_contains(jcbsim(MASSES "--out many --merge")->err, "run 1 is missing");
   jcbsim(MASSES "--out many --shard 2/3");
@@ -137,6 +137,58 @@ TEST(it_does_not_resume_other_work) {
   assert_contains(output->err, "has changed since these runs");
 }
 
+// The last run passes under both limits, so repeating that one would not show the change.
+TEST(kept_runs_are_tied_to_every_file_and_to_no_folder) {
+  static const char SWEEP[] =
+      "sweep block.yaml --seeds 1..1 --vary 'block.mass={0.6,9}' --out tied";
+  write_block("10.05 mm");
+  assert_int_equal(jcbsim("%s", SWEEP)->status, 0);
+  shell("echo '# a comment' >>block.yaml; mkdir moved; cp -r block.* tied moved");
+  assert_int_equal(shell("cd moved && jcbsim %s", SWEEP)->status, 0);
+  shell("sed -i s/0.0005/0.001/ moved/block.xml");
+  expect_refusal(shell("cd moved && jcbsim %s", SWEEP), "has changed since");
+  write_block("2 mm");
+  expect_refusal(jcbsim("%s", SWEEP), "has changed since");
+  assert_int_equal(shell("test -e tied/sweep.json")->status, 1);
+
+  // Runs that were kept without the hash are made again.
+  shell("sed -i 's/\"inputs_hash\":\"[0-9a-f]*\",//' tied/*.jsonl");
+  assert_contains(jcbsim("%s --merge", SWEEP)->out, "1 of 2 runs pass");
+}
+
+TEST(a_scenario_brings_its_own_sweep_and_variables) {
+  write_block("1");
+  write_file("own.yaml",
+             "variables: {force: 1, twice: 2 * $force, mass: 1}\n"
+             "vary:\n  force: uniform(1,3)\n  mass: choice(1,4)\n"
+             "model: block.xml\nduration: 0.1 s\nset: {block.mass: \"${mass}kg\"}\n"
+             "events: [{at: 0, push: x, force: $twice}]\n"
+             "checks: [{signal: x/position, metric: final, above: 0}]\n");
+  size_t i = 0;
+  const json_t* run = NULL;
+  int heavy = 0;
+  json_t* result = parse_json(jcbsim("sweep own.yaml --json")->out);
+  json_array_foreach(json_object_get(result, "runs"), i, run) {
+    assert_near(number_at(json_object_get(run, "metrics"), 0),
+                0.005025 * 2 * value_of(run, 0) / value_of(run, 1), 1e-9);
+    heavy += value_of(run, 1) == 4;
+  }
+  assert_int_equal(i, 20);
+  assert_between(heavy, 4, 16);
+  json_decref(result);
+  assert_contains(jcbsim("sweep own.yaml --set mass=2 --vary 'force={1,2}' --seeds 1..1")->out,
+                  "2 of 2 runs pass");
+  shell("sed s/'$twice'/'$twise'/ own.yaml >typo.yaml; sed s/'$twice'/2/ own.yaml >unused.yaml");
+  expect_refusal(jcbsim("run typo.yaml"), "unknown variable 'twise'; did you mean 'twice'");
+  expect_refusal(jcbsim("run unused.yaml"), "unused.yaml:1:23: nothing uses this variable");
+}
+
+TEST(seeds_that_change_nothing_give_no_confidence) {
+  write_block("1 m");
+  assert_contains(jcbsim("sweep block.yaml")->out,
+                  "20.6% to 100.0% with 95% confidence. Runs that repeat another count once");
+}
+
 TEST(bad_input_is_refused_with_the_way_out) {
   static const char* const cases[][2] = {
       {"--vary block.mass=1", "one pair of braces"},
@@ -150,6 +202,9 @@ TEST(bad_input_is_refused_with_the_way_out) {
       {"--vary 'a={1..2:1000}' --vary 'b={1..2:1000}'", "fewer seeds or values"},
       {"--shard 0/2 --out x", "I from 1 to N"},
       {"--merge", "need --out"},
+      {"--vary 'record_every={1,2}' --seeds 1..2", "changes no run"},
+      {"--vary 'block.mass={1,2}' --vary 'record_every={uniform(1,2)}' --seeds 1..2",
+       "record_every={uniform(1,2)}: this changes no run"},
   };
   write_block("1 m");
   for (int i = 0; i < COUNT_OF(cases); i++) {
@@ -165,4 +220,7 @@ RUN_TESTS(CASE(it_fails_where_the_physics_says_and_its_command_repeats_that),
           CASE(distributions_have_their_mean_and_deviation), CASE(the_interval_is_wilsons),
           CASE(shards_merge_into_the_result_of_one_machine),
           CASE(it_resumes_with_nothing_lost_or_done_twice), CASE(it_does_not_resume_other_work),
+          CASE(kept_runs_are_tied_to_every_file_and_to_no_folder),
+          CASE(a_scenario_brings_its_own_sweep_and_variables),
+          CASE(seeds_that_change_nothing_give_no_confidence),
           CASE(bad_input_is_refused_with_the_way_out))

@@ -44,7 +44,8 @@ void need_program(const char* name) {
 
 void assert_same_as_run(const json_t* result, const char* arguments) {
   json_t* headless = parse_json(jcbsim("run %s --json", arguments)->out);
-  assert_string_equal(text_of(headless, "problem"), "");
+  const char* problem = text_of(headless, "problem");  // a shortened run may miss an event
+  require(!*problem || strstr(problem, "its time did not come"), problem);
   assert_int_equal(strlen(text_of(headless, "state_hash")), 16);
   assert_string_equal(text_of(result, "state_hash"), text_of(headless, "state_hash"));
   assert_string_equal(text_of(result, "trajectory_hash"), text_of(headless, "trajectory_hash"));

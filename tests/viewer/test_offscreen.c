@@ -71,12 +71,12 @@ TEST(a_video_has_every_frame_and_leaves_the_run_as_it_is) {
 
 TEST(without_ffmpeg_a_video_is_refused_and_the_old_one_kept) {
   need_opengl();
-  write_file("old.mp4", "old");
+  write_file("old.mp4", "freejcbsim view");
   const Output* output =
       shell("PATH='%s' jcbsim view cart.yaml --firmware a --offscreen old.mp4", JCBSIM_BIN_DIR);
   assert_int_equal(output->status, 2);
   assert_contains(output->err, "video needs ffmpeg");
-  assert_string_equal(shell("cat old.mp4*")->out, "old");
+  assert_string_equal(shell("cat old.mp4*")->out, "freejcbsim view");
 }
 
 TEST(a_full_disk_is_an_error_for_a_picture_and_a_video) {

@@ -122,14 +122,31 @@ static EventSpec event_of(Writer* writer, const Action* action, const Model* mod
   return event;
 }
 
+// Whether one of the scenario's events sets the same ctrl at the same instant, and so in its place.
+static bool is_overruled(const Action* action, const Run* run) {
+  const Events* events = &run->events;
+  for (int i = 0; action->kind == ACTION_CTRL && i < events->count; i++) {
+    const Event* event = &events->items[i];
+    const int64_t time_ns = event->after ? event->fired_ns : event->at_ns;
+    for (int j = 0; !event->when.count && time_ns == action->time_ns && j < event->control_count;
+         j++) {
+      if (event->controls[j].ctrl == run->model.m->actuator_ctrladr[action->target]) return true;
+    }
+  }
+  return false;
+}
+
 static Records events_of(Writer* writer, const Hand* hand, const Run* run) {
   const int own = hand_count_until(hand, run->time_ns);
   const Records* old = &run->scenario.events;
   EventSpec* events =
       pile_keep(&writer->kept, allocate((size_t)own + (size_t)old->count, sizeof(EventSpec)));
-  for (int i = 0; i < own; i++) events[i] = event_of(writer, &hand->items[i], &run->model);
-  for (int i = 0; i < old->count; i++) events[own + i] = ((const EventSpec*)old->items)[i];
-  return (Records){events, own + old->count};
+  int count = 0;
+  for (const Action* action = hand->items; action < hand->items + own; action++) {
+    if (!is_overruled(action, run)) events[count++] = event_of(writer, action, &run->model);
+  }
+  for (int i = 0; i < old->count; i++) events[count++] = ((const EventSpec*)old->items)[i];
+  return (Records){events, count};
 }
 
 // In a longer run, a window that reached to the end is closed where the scenario ended.
@@ -186,7 +203,11 @@ static bool describe(Scenario* scenario, Writer* writer, const Session* session,
                      Error* error) {
   const Take* take = &session->takes[BUILD_A];
   const Run* run = &take->run;
-  const int64_t now_ns = run->time_ns + (take->stopped || !run->time_ns ? run->step_ns : 0);
+  const Hand* hand = &session->hand;
+  const bool has_just_acted =
+      hand_count_until(hand, run->time_ns) > hand_count_until(hand, run->time_ns - 1);
+  const int64_t now_ns =
+      run->time_ns + (take->stopped || !run->time_ns || has_just_acted ? run->step_ns : 0);
   *scenario = run->scenario;
   scenario->format = number(writer, SCENARIO_FORMAT);
   scenario->model.text = path_from(writer, path, run->model_path);
@@ -199,7 +220,7 @@ static bool describe(Scenario* scenario, Writer* writer, const Session* session,
   }
   if (take_is_bare(take) || now_ns > take->end_ns) scenario->duration = seconds(writer, now_ns);
   scenario->set = attributes_of(writer, &scenario->set, &session->request->run.overrides);
-  scenario->events = events_of(writer, &session->hand, run);
+  scenario->events = events_of(writer, hand, run);
   scenario->checks = checks_of(writer, take);
   return scenario->model.text ||
          FAIL(error, "%s: the model is gone; put it back and save again", run->model_path);

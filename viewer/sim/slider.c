@@ -6,6 +6,7 @@
 
 #include "plugin/base/clamp.h"
 #include "plugin/base/memory.h"
+#include "runner/run/effects.h"
 #include "runner/signals/quantity.h"
 
 static Slider* add_slider(Sliders* sliders) {
@@ -57,7 +58,9 @@ bool sliders_bind(Sliders* sliders, Run* run, Error* error) {
   for (int i = 0; i < sliders->declared; i++) {
     if (!bind_declared(add_slider(sliders), &specs[i], run, error)) return false;
   }
-  for (int i = 0; i < run->model.m->nactuator; i++) add_ctrl(sliders, run->model.m, i);
+  for (int i = 0; i < run->model.m->nactuator; i++) {
+    if (effects_of_ctrl(&run->model, i, &(Error){""})) add_ctrl(sliders, run->model.m, i);
+  }
   return true;
 }
 

@@ -1,0 +1,99 @@
+#include "runner/batch/firmware_dirs.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "runner/base/builds.h"
+#include "runner/batch/batch.h"
+
+// The first folder that has the image, or the count of folders.
+static int giver_of(const RunOptions* options, const char* name) {
+  int i = 0;
+  while (i < options->firmware_dir_count && !build_has(options->firmware_dirs[i], name)) i++;
+  return i;
+}
+
+static bool is_repeated(const RunOptions* options, int index) {
+  bool repeated = false;
+  char* own = realpath(options->firmware_dirs[index], NULL);
+  for (int i = 0; own && i < index; i++) {
+    char* other = realpath(options->firmware_dirs[i], NULL);
+    repeated |= other && !strcmp(own, other);
+    free(other);
+  }
+  free(own);
+  return repeated;
+}
+
+// The usual slip is to name the build's root.
+static void suggest_folder(Error* error, const char* folder, const char* name) {
+  static const char* const below[] = {"firmware", "lib/jcbsim/firmware"};
+  for (int i = 0; i < COUNT_OF(below); i++) {
+    char* inner = format_text("%s/%s", folder, below[i]);
+    if (build_has(inner, name) && !strstr(error->text, "did you mean")) {
+      error_append(error, "; did you mean %s?", inner);
+    }
+    free(inner);
+  }
+}
+
+static bool check_folder(const RunOptions* options, int index, json_t* images, Error* error) {
+  const char* folder = options->firmware_dirs[index];
+  const char* name = NULL;
+  const json_t* image = NULL;
+  const char* hidden = NULL;
+  json_object_foreach(images, name, image) {
+    if (giver_of(options, name) == index) return true;
+    if (build_has(folder, name)) hidden = name;
+  }
+  if (hidden) {
+    return is_repeated(options, index) ||
+           FAIL(error,
+                "%s: none of its images would run, as %s comes first and has %s.so too; "
+                "drop one of the two, or swap them",
+                folder, options->firmware_dirs[giver_of(options, hidden)], hidden);
+  }
+  error_set(error, "%s: none of its images would run; name the folder that holds one of:", folder);
+  json_object_foreach(images, name, image) error_append(error, " %s.so", name);
+  json_object_foreach(images, name, image) suggest_folder(error, folder, name);
+  return json_object_size(images)
+             ? false
+             : FAIL(error, "%s: the model has no board; drop --firmware", folder);
+}
+
+bool firmware_dirs_check(const RunOptions* options, json_t* images, Error* error) {
+  for (int i = 0; i < options->firmware_dir_count; i++) {
+    if (!check_folder(options, i, images, error)) return false;
+  }
+  return true;
+}
+
+// In a process of its own, since loading boots the firmware.
+static json_t* list_images(const Job* job) {
+  Run run;
+  Error error;
+  json_t* images =
+      run_open_either(&run, job->scenario, job->context, &error) ? json_object() : NULL;
+  for (int i = 0; images && i < jcbsim_device_count(run.model.m, run.model.d); i++) {
+    JcbsimBoard board;
+    if (jcbsim_board(&board, run.model.m, run.model.d, i)) {
+      json_object_set_new(images, board.firmware, json_true());
+    }
+  }
+  run_close(&run);
+  return json_pack("{so*}", "images", images);
+}
+
+bool firmware_dirs_check_for(const RunOptions* options, char** paths, int count, Error* error) {
+  json_t* images = json_object();
+  bool ok = !options->firmware_dir_count || !count;
+  for (int i = 0; !ok && i < count; i++) {
+    Job job = {.scenario = paths[i], .task = list_images, .context = options};
+    batch_run(&(Batch){.workers = 1}, &job, 1);
+    ok = json_object_update(images, json_object_get(job.result, "images")) != 0 ||
+         firmware_dirs_check(options, images, error);
+    job_free(&job);
+  }
+  json_decref(images);
+  return ok;
+}

@@ -1,0 +1,260 @@
+#include "runner/run/effects.h"
+
+#include <string.h>
+
+//---------------------------------- Before the run ------------------------------------------------
+
+static bool has_setpoint_pin(const Model* model, const char* drive) {
+  for (int i = 0; i < jcbsim_device_count(model->m, model->d); i++) {
+    JcbsimBoard board;
+    if (!jcbsim_board(&board, model->m, model->d, i)) continue;
+    for (int j = 0; j < board.pin_count; j++) {
+      const JcbsimPin pin = jcbsim_pin(model->m, model->d, i, j);
+      if (pin.wire && !strcmp(pin.kind, "set-point") && !strcmp(pin.wire, drive)) return true;
+    }
+  }
+  return false;
+}
+
+bool effects_of_ctrl(const Model* model, int actuator, Error* error) {
+  const mjModel* m = model->m;
+  for (int i = 0; i < jcbsim_device_count(m, model->d); i++) {
+    const JcbsimDevice device = jcbsim_device(m, model->d, i);
+    JcbsimDrive drive;
+    if (device.element != actuator || !jcbsim_drive(&drive, m, model->d, i)) continue;
+    if (has_setpoint_pin(model, device.name)) return true;
+    if (!drive.board) break;
+    return FAIL(error,
+                "nothing reads this ctrl, since board '%s' drives '%s'; list the drive in the "
+                "tuple of a board whose firmware has a HalSetpoint, or use send",
+                drive.board, device.name);
+  }
+  const int group = m->actuator_group[actuator];
+  const bool group_off = group >= 0 && group < 31 && m->opt.disableactuator >> group & 1;
+  return (!group_off && !(m->opt.disableflags & mjDSBL_ACTUATION)) ||
+         FAIL(error, "the model's <option> disables this actuator; enable it there");
+}
+
+static bool check_ctrl(const Model* model, const Source* name, Error* error) {
+  const int actuator = mj_name2id(model->m, mjOBJ_ACTUATOR, name->text);
+  return actuator < 0 || effects_of_ctrl(model, actuator, error) || LOCATE(error, name);
+}
+
+static bool is_pushed_at_all(const Events* events, const mjtNum* pushed) {
+  for (const Event* event = events->items; event < events->items + events->count; event++) {
+    if (event->pushed == pushed && mju_norm(event->push, event->push_size) > 0) return true;
+  }
+  return false;
+}
+
+// A variable may well make a push zero, at the edge of a sweep.
+static bool check_push(const Run* run, const Event* event, Error* error) {
+  const mjModel* m = run->model.m;
+  const EventSpec* spec = event->spec;
+  if (event->duration_ns < run->step_ns) {
+    return FAIL_AT(error, &spec->duration,
+                   "a push lasts whole steps of %g s; give at least one, or a shorter timestep",
+                   m->opt.timestep);
+  }
+  const bool on_body = event->push_size > 1;
+  if (on_body && !model_body_moves(m, mj_name2id(m, mjOBJ_BODY, spec->push.text))) {
+    return FAIL_AT(error, &spec->push,
+                   "no joint lets '%s' move, so a push does nothing; push a body that moves",
+                   spec->push.text);
+  }
+  return run->scenario.variables.count || is_pushed_at_all(&run->events, event->pushed) ||
+         FAIL_AT(error, &spec->where, "the push is zero; give it a size, or remove the event");
+}
+
+bool effects_foresee(const Run* run, Error* error) {
+  const Events* events = &run->events;
+  for (const Event* event = events->items; event < events->items + events->count; event++) {
+    const Source* send = &event->spec->send;
+    if (event->pushed && !check_push(run, event, error)) return false;
+    if (send->text && !send->text[strspn(send->text, " \t\r\n;")]) {
+      return FAIL_AT(error, send, "there is no line to send; write one, or remove the event");
+    }
+    for (int i = 0; i < event->control_count; i++) {
+      if (!check_ctrl(&run->model, &event->spec->ctrl.items[i].key, error)) return false;
+    }
+  }
+  for (int i = 0; i < run->scenario.columns.count; i++) {
+    const Source* name = &((const ColumnSpec*)run->scenario.columns.items)[i].ctrl;
+    if (name->text && !check_ctrl(&run->model, name, error)) return false;
+  }
+  return true;
+}
+
+//---------------------------------- Whose fault ---------------------------------------------------
+
+// Whether its time depends on what the robot does, and not only on the clock and the log.
+static bool waits_for_robot(const Event* event) {
+  for (; event; event = event->after) {
+    for (int i = 0; expression_signal(&event->when, i); i++) {
+      const char* name = expression_signal(&event->when, i)->name;
+      if (strcmp(name, "time") != 0 && strncmp(name, "log/", strlen("log/")) != 0) return true;
+    }
+  }
+  return false;
+}
+
+static int64_t earliest_ns(const Event* event) {
+  int64_t time_ns = 0;
+  for (; event; event = event->after) time_ns += event->at_ns;
+  return time_ns;
+}
+
+static bool has_failed_check(const Run* run) {
+  for (int i = 0; i < run->scenario.checks.count; i++) {
+    const Check* check = &run->checks[i];
+    if (!check->response &&
+        check_verdict(check, run->sampled_ns, run->complete).failed_ns != NOT_YET)
+      return true;
+  }
+  return false;
+}
+
+// A board that shows a fault code, or NULL.
+static const char* board_in_fault(const Model* model) {
+  for (int i = 0; i < jcbsim_device_count(model->m, model->d); i++) {
+    const JcbsimDevice device = jcbsim_device(model->m, model->d, i);
+    if (!jcbsim_board(&(JcbsimBoard){0}, model->m, model->d, i)) continue;
+    for (int j = 0; j < device.type->channel_count; j++) {
+      if (!strcmp(device.type->channels[j].name, "fault") && device.channels[j] != 0) {
+        return device.name;
+      }
+    }
+  }
+  return NULL;
+}
+
+//---------------------------------- Refused lines -------------------------------------------------
+
+static bool was_taken_before(const Events* events, const Event* sender) {
+  for (const Event* event = events->items; event < events->items + events->count; event++) {
+    if (event->board == sender->board && event->fired_ns != NOT_YET &&
+        event->last_line < sender->first_line &&
+        !strcmp(event->spec->send.text, sender->spec->send.text)) {
+      return true;
+    }
+  }
+  return false;
+}
+
+// A firmware does not say whether it refuses a line for its text or for its moment. So the line is
+// taken for bad input unless something shows that the robot is not as the scenario expects.
+Outcome effects_of_lines(const Run* run, Error* error) {
+  const Transcript* transcript = &run->transcript;
+  for (int i = 0; i < transcript->speaker_count; i++) {
+    const Speaker* speaker = &transcript->speakers[i];
+    const char* reason = NULL;
+    const int line = jcbsim_console_refusal(&reason, run->model.m, run->model.d, speaker->device);
+    if (!line) continue;
+    const Event* sender = events_sender(&run->events, speaker->device, line);
+    error_set(error, "board '%s' refused %s", speaker->name, reason);
+    error_locate(error, sender ? &sender->spec->send : &(Source){.file = run->model_path});
+    if (!sender || sender->fired_ns == 0) return OUTCOME_ERROR;
+    const char* faulty = board_in_fault(&run->model);
+    if (faulty) error_append(error, " (board '%s' has a fault)", faulty);
+    return faulty || has_failed_check(run) || was_taken_before(&run->events, sender)
+               ? OUTCOME_FAILED
+               : OUTCOME_ERROR;
+  }
+  return OUTCOME_PASSED;
+}
+
+//---------------------------------- After the run -------------------------------------------------
+
+// Any identifier may come on CAN.
+static bool is_address_known(const Model* model, const JcbsimFault* fault) {
+  bool known = !strcmp(jcbsim_device(model->m, model->d, fault->device).type->name, "jcbsim.can");
+  for (int i = 0; i < jcbsim_device_count(model->m, model->d); i++) {
+    known |= jcbsim_device(model->m, model->d, i).address == (int)fault->address;
+  }
+  return known;
+}
+
+static Outcome review_fault(const Model* model, const Event* event, Error* error) {
+  const JcbsimFault* fault = &event->fault;
+  if (event->fault_slot < 0 || jcbsim_fault_hits(model->m, model->d, event->fault_slot)) {
+    return OUTCOME_PASSED;
+  }
+  error_set(error,
+            "the fault %s on '%s' never fired: it met no frame, motion or wrap to act on; check "
+            "its time, rate, address and value",
+            event->spec->fault.text, event->spec->device.text);
+  const bool clock = jcbsim_fault_type(fault->type)->timing == JCBSIM_AT_START &&
+                     jcbsim_board(&(JcbsimBoard){0}, model->m, model->d, fault->device);
+  return clock || fault->spared == 1 || (fault->has_address && !is_address_known(model, fault))
+             ? OUTCOME_ERROR
+             : OUTCOME_FAILED;
+}
+
+// An event of the same file that sets one of its ctrl in the same step, and so in its place. A file
+// that extends another may do that on purpose.
+static const Event* rival_of(const Events* events, const Event* event) {
+  const Event* end = event->control_count ? events->items + events->count : event;
+  for (const Event* later = event + 1; later < end; later++) {
+    if (later->fired_ns != event->fired_ns || later->when.count || event->when.count ||
+        later->spec->where.file != event->spec->where.file) {
+      continue;
+    }
+    for (int i = 0; i < event->control_count * later->control_count; i++) {
+      if (event->controls[i % event->control_count].ctrl ==
+          later->controls[i / event->control_count].ctrl) {
+        return later;
+      }
+    }
+  }
+  return NULL;
+}
+
+static bool is_too_late(const Run* run, const Event* event) {
+  const bool waits_a_step = event->when.count && (event->pushed || event->control_count);
+  const bool acts =
+      event->board >= 0 || event->pushed || event->control_count || event->fault_slot >= 0;
+  return event->fired_ns == NOT_YET ||
+         (acts && event->fired_ns + (waits_a_step ? run->step_ns : 0) >= run->time_ns);
+}
+
+static Outcome review_event(const Run* run, const Event* event, Error* error) {
+  const Model* model = &run->model;
+  if (is_too_late(run, event)) {
+    const bool robot = earliest_ns(event) < run->time_ns && waits_for_robot(event);
+    error_set(error, "the event never fired: %s",
+              robot ? "the robot did not do what it waits for; if that is as it should be, write a "
+                      "check in its place"
+                    : "its time did not come before the run's end; start it earlier, or give a "
+                      "longer duration");
+    return robot ? OUTCOME_FAILED : OUTCOME_ERROR;
+  }
+  const Event* rival = rival_of(&run->events, event);
+  if (rival) {
+    error_set(error, "the event on line %d replaces this ctrl at once; keep one of the two",
+              rival->spec->where.line);
+    return OUTCOME_ERROR;
+  }
+  if (event->board >= 0 &&
+      jcbsim_console_taken(model->m, model->d, event->board) < event->last_line) {
+    error_set(error, "board '%s' never read this, as it was off, hung or busy until the run's end",
+              event->spec->board.text);
+    return OUTCOME_FAILED;
+  }
+  return review_fault(model, event, error);
+}
+
+// Bad input goes before a failure.
+Outcome effects_review(const Run* run, Error* error) {
+  Outcome worst = OUTCOME_PASSED;
+  const Events* events = &run->events;
+  for (const Event* event = events->items; event < events->items + events->count; event++) {
+    Error own;
+    const Outcome outcome = review_event(run, event, &own);
+    if (outcome <= worst) continue;
+    worst = outcome;
+    *error = own;
+    error_locate(error, &event->spec->where);
+  }
+  if (worst != OUTCOME_PASSED || scatter_has_acted(&run->scatter, error)) return worst;
+  return has_failed_check(run) ? OUTCOME_FAILED : OUTCOME_ERROR;
+}
