@@ -88,7 +88,7 @@ COMPLIANT: Constants = {
     "apex": Range(0.37, 0.3, 0.58),
     "reach": Range(-0.002, -0.008, 0.008),
     "zmp_ahead": Range(0.012, -0.01, 0.03),
-    "zmp_inside": Range(0.013, -0.005, 0.028),
+    "zmp_inside": Range(0.0175, 0.012, 0.028),
     "hip_roll": Range(0.015, 0, 0.04),
     "pitch_gain": Range(0.37, -0.5, 0.8),
     "pitch_rate_gain": Range(0.02, -0.02, 0.08),
@@ -106,7 +106,7 @@ COMPLIANT: Constants = {
     "ankle_firm": Range(0.92, 0.4, 1),
     "adapt": Range(0.8, 0.4, 1),
     "rise_gain": Range(1.5, 0, 4),
-    "hit_force": Range(2.1, 1.2, 2.8),
+    "hit_force": Range(1.2, 0.9, 1.5),
     "hit_time": 0.075,
 }
 RIGID: Constants = {

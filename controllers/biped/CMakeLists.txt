@@ -1,2 +1,2 @@
 add_supervisor(rcu rcu.c attitude.c console.c footsteps.c gait.c health.c leg.c leg_bus.c
-  pendulum.c posture.c robot.c steering.c walker.c)
+  observer.c pendulum.c posture.c recovery.c robot.c steering.c walker.c)

@@ -11,12 +11,13 @@ static Vec3 read_vector(const int16_t* words, double range) {
 }
 
 void attitude_forget(Attitude* attitude) {
-  *attitude = (Attitude){.yaw = attitude->yaw};
+  *attitude = (Attitude){.force = {0, 0, GRAVITY}, .yaw = attitude->yaw};
 }
 
 void attitude_update(Attitude* attitude, const int16_t words[IMU_WORDS], Vec3 acceleration,
                      double elapsed) {
-  const Vec3 felt = vec_scale(vec_sub(read_vector(words, ACCEL_RANGE), acceleration), 1 / GRAVITY);
+  attitude->force = read_vector(words, ACCEL_RANGE);
+  const Vec3 felt = vec_scale(vec_sub(attitude->force, acceleration), 1 / GRAVITY);
   Vec3 up = attitude->up;
   attitude->rate = read_vector(words + 3, GYRO_RANGE);
 

@@ -10,8 +10,9 @@
 enum { IMU_WORDS = 6 };
 
 typedef struct {
-  Vec3 up;    // unit vector in the trunk's frame; zero before the first sample
-  Vec3 rate;  // rad/s
+  Vec3 up;     // unit vector in the trunk's frame; zero before the first sample
+  Vec3 rate;   // rad/s
+  Vec3 force;  // m/s², as the accelerometer reads it
   double roll, pitch, tilt;
   double age;  // s since the first sample
   double yaw;  // since power-up; it does not wrap

@@ -1,6 +1,4 @@
 // The RCU's console verbs.
-#include <string.h>
-
 #include "controllers/biped/rcu.h"
 #include "controllers/biped/steering.h"
 #include "controllers/common/tuning.h"
@@ -72,13 +70,7 @@ static void on_off(Line* line) {
 }
 
 static void on_restart(Line* line) {
-  if (!line_ok(line)) return;
-  for (int joint = 0; joint < JOINTS; joint++) link_restart(link_of(joint));
-  state.mode = MODE_STARTING;
-  state.fault = FAULT_NONE;
-  state.low_cycles = state.flat_cycles = 0;
-  memset(health, 0, sizeof health);
-  posture_init(&posture);
+  if (line_ok(line)) restart();
 }
 
 void console_take(Terminal* console) {

@@ -10,8 +10,14 @@ static const double REST_TRANSFER = 0.8;
 static const double TOE_IN = 0.05;  // rad, the most that a step turns towards the other foot
 static const double HEEL = 0.07;    // m behind the ankle
 
+// A step that catches a push, in m. The soles of an ordinary step are 20 mm apart.
+static const double LONGEST_CATCH = 0.22;
+static const double WIDEST_CATCH = 0.23;
+static const double NARROWING = 0.005;
+static const double UNTIDY = 0.02;  // a last step that is moved this far is followed by another
+
 void footsteps_init(Footsteps* steps) {
-  *steps = (Footsteps){.phase = PHASE_REST};
+  *steps = (Footsteps){.phase = PHASE_REST, .pace = 1};
   for (int leg = 0; leg < LEGS; leg++) {
     steps->feet[leg].position = (Vec3){0, leg_side(leg) * HIP_SPACING / 2, ANKLE_HEIGHT};
   }
@@ -21,7 +27,7 @@ static void enter(Footsteps* steps, Phase phase, double duration) {
   steps->time = fmax(0, steps->time - steps->duration);
   steps->phase = phase;
   steps->duration = duration;
-  steps->cut_at = 0;
+  steps->cut_at = steps->spread = 0;
 }
 
 // A foot may go far to its own side and turn far that way, but hardly towards the other.
@@ -41,6 +47,7 @@ static void choose_goal(Footsteps* steps) {
   const double width = HIP_SPACING + side + HEEL * fabs(turn);
   const Vec3 stride = turned(stance->yaw + turn / 2, length, out * width);
   steps->goal = (Pose){.position = vec_add(stance->position, stride), .yaw = stance->yaw + turn};
+  steps->shift = (Vec3){0};
   steps->last = !order->steps && fabs(error) <= TOE_IN;
   if (order->steps > 0) order->steps--;
 }
@@ -63,11 +70,26 @@ void footsteps_stop(Footsteps* steps) {
   steps->order = (Order){.heading = limit(steps->order.heading, yaw - TOE_IN, yaw + TOE_IN)};
 }
 
+void footsteps_shift_goal(Footsteps* steps, Vec3 shift) {
+  const Pose* stance = &steps->feet[steps->stance];
+  const double out = -leg_side(steps->stance);
+  const Vec3 span = vec_sub(steps->goal.position, stance->position);
+  const Vec3 ordered = vec_sub(turned(-stance->yaw, span.x, span.y), steps->shift);
+  const double width = out * ordered.y;
+  shift.x = limit(shift.x, fmin(0, -LONGEST_CATCH - ordered.x), fmax(0, LONGEST_CATCH - ordered.x));
+  shift.y = out * limit(out * shift.y, -NARROWING, fmax(0, WIDEST_CATCH - width));
+  const Vec3 change = vec_sub(shift, steps->shift);
+  steps->goal.position = vec_add(steps->goal.position, turned(stance->yaw, change.x, change.y));
+  steps->shift = shift;
+}
+
 void footsteps_cut_short(Footsteps* steps, Vec3 place) {
   const int leg = !steps->stance;
   steps->goal = steps->feet[leg] = footsteps_footing(steps).feet[leg];
   steps->goal.position = place;
   steps->goal.position.z = steps->feet[leg].position.z = ANKLE_HEIGHT;
+  steps->shift = (Vec3){0};
+  steps->spread = 0;
   steps->cut_at = footsteps_progress(steps);
   steps->last = true;
   footsteps_stop(steps);
@@ -78,7 +100,7 @@ static void land(Footsteps* steps) {
   steps->feet[steps->stance] = steps->goal;
   steps->count++;
   steps->gait = *steps->wanted;
-  if (steps->last) {
+  if (steps->last && hypot(steps->shift.x, steps->shift.y) < UNTIDY) {
     enter(steps, PHASE_SETTLE, REST_TRANSFER);
   } else {
     enter(steps, PHASE_TRANSFER, steps->gait.transfer * steps->gait.step_time);
@@ -86,9 +108,9 @@ static void land(Footsteps* steps) {
   }
 }
 
-void footsteps_advance(Footsteps* steps, double period) {
+void footsteps_advance(Footsteps* steps, double time) {
   if (steps->phase == PHASE_REST) return;
-  steps->time += period;
+  steps->time += time;
   if (steps->time < steps->duration) return;
   if (steps->phase == PHASE_TRANSFER) {
     enter(steps, PHASE_SWING, (1 - steps->gait.transfer) * steps->gait.step_time);
@@ -123,6 +145,8 @@ static void swing(Footing* footing, const Footsteps* steps) {
   foot->position = vec_add(foot->position, vec_scale(stride, share));
   const double up = fmin(progress / gait->apex, (1 - progress) / (1 - gait->apex));
   foot->position.z += gait->lift * (1 - cos(PI * up)) / 2;
+  const double out = -leg_side(steps->stance) * steps->spread * smooth_step(2 * up);
+  foot->position = vec_add(foot->position, turned(foot->yaw, 0, out));
   foot->yaw += share * (steps->goal.yaw - foot->yaw);
 }
 

@@ -2,7 +2,7 @@
 //
 // The plan is in a frame of its own, which starts between the ankles and drifts from the world's as
 // the feet slip. A step shifts the weight to one foot and then swings the other. Nothing here reads
-// a sensor, so a copy can be run ahead to see the future.
+// a sensor, so a copy can be run ahead to see the future. recovery.h changes the plan after a push.
 #ifndef JCBSIM_CONTROLLERS_BIPED_FOOTSTEPS_H_
 #define JCBSIM_CONTROLLERS_BIPED_FOOTSTEPS_H_
 
@@ -31,10 +31,13 @@ typedef struct {
   Order order;
   Phase phase;
   double time, duration;  // of the phase
+  double pace;            // of the plan's clock, against real time
   int stance;             // the leg that has the weight, or is getting it
   int count;              // swings since the last rest
   Pose feet[LEGS];        // on the ground; the swinging foot where it left it
   Pose goal;              // of the swinging foot
+  Vec3 shift;             // of that from where the order has it: forward and to the left
+  double spread;          // m by which the swinging leg is held out, as a counterweight
   bool last;              // the robot settles after this step
   double cut_at;          // how far the swing was when it was cut short, or 0
 } Footsteps;
@@ -56,10 +59,14 @@ void footsteps_start(Footsteps* steps, const Gait* gait);
 // Ends the walk with the next step, wherever the robot is heading.
 void footsteps_stop(Footsteps* steps);
 
+// Moves the goal to `shift` from where the order has it, or as near as the leg can.
+void footsteps_shift_goal(Footsteps* steps, Vec3 shift);
+
 // Puts the swinging foot down at `place`, and ends the walk there.
 void footsteps_cut_short(Footsteps* steps, Vec3 place);
 
-void footsteps_advance(Footsteps* steps, double period);
+// By that much of the plan's own time.
+void footsteps_advance(Footsteps* steps, double time);
 
 // From 0 to 1 through the phase.
 double footsteps_progress(const Footsteps* steps);

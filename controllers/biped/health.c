@@ -2,7 +2,7 @@
 
 #include "controllers/common/maths.h"
 
-enum { OVERLOAD_CYCLES = 2, BIASED_SWINGS = 2 };
+enum { OVERLOAD_CYCLES = 2, BIASED_SWINGS = 2, FROZEN_CYCLES = 16 };
 
 static const double BEYOND_LIMIT = 0.3;   // rad; the stops are 0.1 beyond the limits
 static const double OVERLOAD = 9;         // N·m; a load cell at the end of its scale reads more
@@ -10,8 +10,8 @@ static const double RECOVERY_TIME = 0.1;  // s; no less than a JCB's, when it tu
 static const double CLOSING_SPEED = 0.3;  // rad/s
 static const double MOST_STRAY = 0.005;   // rad·s
 
-// N·m. The plan's torques are least exact at the hip, which swings the most mass.
-static const double MOST_BIAS[LEG_JOINTS] = {[Y3] = 0.5, [Y4] = 0.3, [Y5] = 0.2, [X6] = 0.2};
+// N·m. The model of the leg is least exact at the hip, which swings the most mass.
+static const double MOST_BIAS[LEG_JOINTS] = {[Y3] = 0.25, [Y4] = 0.2, [Y5] = 0.15, [X6] = 0.15};
 
 bool health_angle_possible(int leg_joint, double angle) {
   return fabs(angle - robot_limit(leg_joint, angle)) < BEYOND_LIMIT;
@@ -21,17 +21,21 @@ static double extra_torque(const LinkAxis* axis) {
   return axis->measured.torque - axis->command.torque;
 }
 
-// A rigid leg whips, so only a soft one shows its bias. One swing may have scuffed the ground.
+// One swing may have scuffed the ground, so it takes two. A bias that grows ends up as a false
+// obstacle, so a swing that is obstructed can be the second, though not the first.
 static void watch_torque(Health* health, const Exchange* exchange) {
   const LinkAxis* axis = exchange->axis;
-  health->overloads = fabs(axis->measured.torque) > OVERLOAD ? health->overloads + 1 : 0;
-  if (exchange->in_the_air && axis->ks != JCB_RIGID) {
-    health->sum += extra_torque(axis);
+  health->overloads =
+      fabs(axis->measured.torque) > OVERLOAD && !exchange->strained ? health->overloads + 1 : 0;
+  if (exchange->in_the_air) {
+    health->sum += exchange->residual;
+    health->whipped = axis->ks == JCB_RIGID;
     health->samples++;
   } else if (health->samples) {
-    health->bias = exchange->obstructed ? 0 : health->sum / health->samples;
-    health->biased_swings =
-        fabs(health->bias) > MOST_BIAS[exchange->leg_joint] ? health->biased_swings + 1 : 0;
+    health->bias =
+        exchange->obstructed && !health->biased_swings ? 0 : health->sum / health->samples;
+    const double most = MOST_BIAS[exchange->leg_joint] * (health->whipped ? 2 : 1);
+    health->biased_swings = fabs(health->bias) > most ? health->biased_swings + 1 : 0;
     health->sum = health->samples = 0;
   }
   if (health->overloads >= OVERLOAD_CYCLES || health->biased_swings >= BIASED_SWINGS) {
@@ -53,6 +57,20 @@ static double allowance(Health* health, const Exchange* exchange, double period)
   return exchange->tolerance + health->give;
 }
 
+// An ankle rolls so little that a potentiometer frozen in mid-range is never far from the truth.
+static void watch_stillness(Health* health, double position, double goal, double allowed) {
+  if (position != health->position || !health->still_cycles) {
+    health->still_cycles = 0;
+    health->lowest = health->highest = goal;
+  }
+  health->still_cycles += health->still_cycles < FROZEN_CYCLES;
+  health->lowest = fmin(health->lowest, goal);
+  health->highest = fmax(health->highest, goal);
+  if (health->still_cycles == FROZEN_CYCLES && health->highest - health->lowest > allowed) {
+    health->astray = true;
+  }
+}
+
 // A joint that only lags is on its way, and is left alone.
 static void watch_motion(Health* health, const Exchange* exchange, double period) {
   const LinkAxis* axis = exchange->axis;
@@ -60,8 +78,10 @@ static void watch_motion(Health* health, const Exchange* exchange, double period
   const double goal =
       limit(axis->command.position, ldexp(axis->config.position_min, -JCB_POSITION_BITS),
             ldexp(axis->config.position_max, -JCB_POSITION_BITS));
-  const double excess = fabs(goal - position) - allowance(health, exchange, period);
+  const double allowed = allowance(health, exchange, period);
+  const double excess = fabs(goal - position) - allowed;
   const double closing = copysign(1, goal - position) * (position - health->position) / period;
+  watch_stillness(health, position, goal, allowed);
   health->position = position;
   if (excess <= 0) {
     health->stray = 0;

@@ -8,14 +8,17 @@
 
 typedef struct {
   bool bad_angle, bad_torque;  // the potentiometer or the load cell is no longer believed
-  bool astray;                 // jammed, or running away on a bad encoder
+  bool astray;                 // jammed, or with a sensor that has frozen
+  bool whipped;                // the last swing was rigid, so its residual is less exact
   int overloads;               // cycles in a row with a torque that no load can explain
   int biased_swings;           // in a row
-  int samples;                 // of the torque beyond the feedforward in this swing,
+  int samples;                 // of the residual in this swing,
   double sum;                  // and their sum
   double bias;                 // N·m: their mean in the last swing
   double give;                 // rad by which the joint's spring may be deflected
   double stray;                // rad·s beyond the tolerance, while it came no closer
+  int still_cycles;            // in which the potentiometer has not changed by a bit,
+  double lowest, highest;      // and the commands meanwhile
   double position;             // in the cycle before
 } Health;
 
@@ -23,7 +26,9 @@ typedef struct {
 typedef struct {
   int leg_joint;
   const LinkAxis* axis;
-  bool in_the_air;   // so the feedforward is all the torque that there should be
+  double residual;   // N·m beyond what the leg's weight and motion need
+  bool in_the_air;   // so there should be none
+  bool strained;     // by a push, so the load may really be beyond the cell's range
   bool obstructed;   // this swing has hit something
   double tolerance;  // rad by which a rigid joint may miss its command
 } Exchange;

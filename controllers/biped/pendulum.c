@@ -6,8 +6,14 @@ static const double FOOT_MOMENT = 0.096;  // kg·m: those masses times their hei
 static const double KNEE_MASS = 1.0;      // what both knees take along as they bend forward
 static const double SOLE_MOMENT = 0.004;  // kg·m: both feet's masses are ahead of their ankles
 
-static const double HORIZON = 1.4;   // s; what comes later weighs a thousandth
-static const double CORRECTION = 1;  // a miss decays this many times as fast as the pendulum falls
+static const double HORIZON = 1.4;  // s; what comes later weighs a thousandth
+static const double CORRECTION =
+    1.6;  // a miss decays this many times as fast as the pendulum falls
+
+// How far from an ankle the ground may be asked to push, in m: a little inside the sole.
+static const double HEEL_ROOM = 0.062;
+static const double TOE_ROOM = 0.082;
+static const double SIDE_ROOM = 0.039;
 
 // Where the pendulum must be pivoted, once the feet's weight and inertia are taken out.
 static Vec3 pivot(const Footsteps* steps) {
@@ -39,11 +45,48 @@ static Vec3 capture_point(const Footsteps* steps, double frequency, double perio
   return vec_add(sum, vec_scale(pivot(&future), weight));
 }
 
+static Vec3 own_capture_point(const Pendulum* pendulum, double frequency) {
+  return vec_add(pendulum->position, vec_scale(pendulum->velocity, 1 / frequency));
+}
+
+Vec3 pendulum_miss(const Pendulum* pendulum, const Footsteps* steps, double height, double period) {
+  const double frequency = pendulum_frequency(height);
+  return vec_sub(own_capture_point(pendulum, frequency), capture_point(steps, frequency, period));
+}
+
+// The nearest to `press` that stays within the box around the loaded soles.
+static Vec3 within_soles(const Footsteps* steps, Vec3 press) {
+  const Footing footing = footsteps_footing(steps);
+  const double yaw = steps->feet[steps->stance].yaw;
+  Vec3 planned = {0};
+  Vec3 low = {0};
+  Vec3 high = {0};
+  for (int leg = 0; leg < LEGS; leg++) {
+    planned = vec_add(planned, vec_scale(footing.pressures[leg], footing.loads[leg]));
+  }
+  for (int leg = 0; leg < LEGS; leg++) {
+    if (footing.loads[leg] == 0) continue;
+    const Vec3 span = vec_sub(footing.feet[leg].position, planned);
+    const Vec3 ankle = turned(-yaw, span.x, span.y);
+    low = (Vec3){fmin(low.x, ankle.x - HEEL_ROOM), fmin(low.y, ankle.y - SIDE_ROOM), 0};
+    high = (Vec3){fmax(high.x, ankle.x + TOE_ROOM), fmax(high.y, ankle.y + SIDE_ROOM), 0};
+  }
+  const Vec3 own = turned(-yaw, press.x, press.y);
+  return turned(yaw, limit(own.x, low.x, high.x), limit(own.y, low.y, high.y));
+}
+
 void pendulum_advance(Pendulum* pendulum, const Footsteps* steps, double height, double period) {
-  const double frequency = sqrt(GRAVITY / height);
-  const Vec3 actual = vec_add(pendulum->position, vec_scale(pendulum->velocity, 1 / frequency));
-  const Vec3 miss = vec_sub(actual, capture_point(steps, frequency, period));
-  const Vec3 base = vec_add(pivot(steps), vec_scale(miss, 1 + CORRECTION));
+  const double frequency = pendulum_frequency(height);
+  const Vec3 needed = capture_point(steps, frequency, period);
+  const Vec3 miss = vec_sub(own_capture_point(pendulum, frequency), needed);
+  const Vec3 planned = pivot(steps);
+
+  // The capture point runs from the pivot, so the pivot sets the pace.
+  const Vec3 wanted = vec_add(vec_scale(miss, 1 + CORRECTION),
+                              vec_scale(vec_sub(needed, planned), 1 - steps->pace));
+  pendulum->press = vec_scale(wanted, UPPER_MASS / ROBOT_MASS);
+  if (steps->phase != PHASE_REST) pendulum->press = within_soles(steps, pendulum->press);
+  const Vec3 base = vec_add(planned, vec_scale(pendulum->press, ROBOT_MASS / UPPER_MASS));
 
   // Exact for a pivot that holds through the cycle.
   const Vec3 lean = vec_sub(pendulum->position, base);

@@ -11,12 +11,22 @@
 // Horizontal, in the plan's frame.
 typedef struct {
   Vec3 position, velocity, acceleration;
+  Vec3 press;  // how far the ground must push from where the footsteps plan it
 } Pendulum;
+
+// 1/s at which it falls.
+static inline double pendulum_frequency(double height) {
+  return sqrt(GRAVITY / height);
+}
 
 // Still, over footsteps that are at rest.
 void pendulum_init(Pendulum* pendulum, const Footsteps* steps);
 
+// How far its capture point is from the one that the footsteps need.
+Vec3 pendulum_miss(const Pendulum* pendulum, const Footsteps* steps, double height, double period);
+
 // One cycle. The plan may have changed in any way since the last: the motion stays smooth.
+// Under way it asks no more of the ground than the soles can give.
 void pendulum_advance(Pendulum* pendulum, const Footsteps* steps, double height, double period);
 
 // The upright trunk, with its hips at `height`.

@@ -14,6 +14,8 @@ static const double PERIOD = 1 / (double)RATE_HZ;
 static const double LOW_VOLTS = 10.5;
 static const double FLAT_VOLTS = 9;
 static const double FALLEN_TILT = 45 * PI / 180;
+static const double FALLING_TILT = 20 * PI / 180;
+static const double FALLING_MISS = 0.2;  // m, of the capture point
 
 typedef struct {
   HalCore core;
@@ -51,10 +53,14 @@ static LinkAxis* axis_of(int joint) {
   return &link_of(joint)->axis[robot_axis_of(joint % LEG_JOINTS)];
 }
 
+// The other joint of its board, or itself.
+static int partner_of(int joint) {
+  return joint % LEG_JOINTS < Y5 ? joint : joint ^ 1;
+}
+
 // Either of an ankle's load cells is in both of its torques.
 static bool torque_believed(int joint) {
-  const int partner = joint % LEG_JOINTS < Y5 ? joint : joint ^ 1;
-  return !health[joint].bad_torque && !health[partner].bad_torque;
+  return !health[joint].bad_torque && !health[partner_of(joint)].bad_torque;
 }
 
 // Only changes are passed on, so what the operator sets holds until the schedule next changes it.
@@ -75,10 +81,39 @@ void shut_down(Fault fault) {
   posture_init(&posture);
 }
 
+static void restart_joint(int joint) {
+  if (state.doubted[joint]) axis_of(joint)->config.sensor_limit = state.sensor_limits[joint];
+  state.doubted[joint] = false;
+  link_restart(link_of(joint));
+}
+
+void restart(void) {
+  for (int joint = 0; joint < JOINTS; joint++) restart_joint(joint);
+  state.mode = MODE_STARTING;
+  state.fault = FAULT_NONE;
+  state.low_cycles = state.flat_cycles = 0;
+  memset(health, 0, sizeof health);
+  posture_init(&posture);
+}
+
 static void trip(Fault fault, const char* who, const char* what) {
   if (state.mode == MODE_OFF) return;
   line_print(&io.console, "fault: %s %s; motors off", who, what);
   shut_down(fault);
+}
+
+static bool upright(void) {
+  return state.mode == MODE_STANDING || state.mode == MODE_WALKING;
+}
+
+// The legs of a robot that is going over run into each other and the floor, and are not to blame.
+static void trip_joint(const char* name, const char* what) {
+  const Vec3 miss = posture.walker.recovery.miss;
+  if (upright() && (attitude.tilt > FALLING_TILT || hypot(miss.x, miss.y) > FALLING_MISS)) {
+    trip(FAULT_FALLEN, "the robot", "has fallen");
+  } else {
+    trip(FAULT_ASTRAY, name, what);
+  }
 }
 
 static bool running(void) {
@@ -143,43 +178,68 @@ static void plan_power(void) {
   power->read_length = switching ? 0 : POWER_BYTES;
 }
 
-// A board that was reset gets its parameters again, and then its commands. Its brake holds the
-// joint for that long.
+// Clears a board's fault and its sensor_limit, so that it shows its potentiometers again. It keeps
+// its encoders' zeros.
+static void doubt_sensors(int joint) {
+  Link* link = link_of(joint);
+  link->state = LINK_CLEARING;
+  link->enabled = false;
+  for (int axis = 0; axis < JCB_AXIS_COUNT(link->variant); axis++) {
+    state.doubted[joint + axis] = true;
+    state.sensor_limits[joint + axis] = link->axis[axis].config.sensor_limit;
+    link_set(link, axis, link_find_parameter("sensor_limit"), 0);
+  }
+}
+
+// A board that was reset gets its parameters again, and then its commands. One whose sensors
+// disagree goes on with its encoders, but only if a potentiometer is plainly to blame. Its brake
+// holds the joint meanwhile. `joint` is the board's first.
 static void check_board(int joint) {
   Link* link = link_of(joint);
   const char* name = robot_joint_names[joint];
-  if (link->state == LINK_READY && running()) link->enabled = true;
+  if (link->state == LINK_READY && running()) {
+    const bool blamed = health[joint].bad_angle || health[partner_of(joint)].bad_angle;
+    if (state.doubted[joint] && !blamed) trip_joint(name, link_fault_text(link));
+    link->enabled = running();
+  }
   if (link->state != LINK_FAILED) return;
   if (link->fault == JCB_FAULT_UNCONFIGURED && running()) {
     halt(FAULT_RESET, name, "was reset");
-    link_restart(link);
+    restart_joint(joint);
+    restart_joint(partner_of(joint));
+  } else if (link->fault == JCB_FAULT_SENSOR && running()) {
+    doubt_sensors(joint);
+  } else if (link->fault == JCB_FAULT_STALL) {
+    trip_joint(name, link_fault_text(link));
   } else {
     trip(FAULT_JOINT, name, link_fault_text(link));
   }
 }
 
-// A running loop holds on its encoder, but one that is yet to close would take a wrong zero.
+// A loop that has run holds on its encoder, but one that is yet to close would take a wrong zero.
 static void check_joint(int joint) {
   const Link* link = link_of(joint);
   const char* name = robot_joint_names[joint];
   const int leg = joint / LEG_JOINTS;
   const Exchange exchange = {.leg_joint = joint % LEG_JOINTS,
                              .axis = axis_of(joint),
+                             .residual = posture.walker.observer.residuals[joint],
                              .in_the_air = walker_in_the_air(&posture.walker, leg),
+                             .strained = walker_strained(&posture.walker, leg),
                              .obstructed = posture.walker.steps.cut_at > 0,
                              .tolerance = state.tolerance};
-  if (link->state != LINK_READY) return;
-  if (!link->enabled) {
-    if (health_angle_possible(exchange.leg_joint, exchange.axis->measured.position)) return;
-    trip(FAULT_POTENTIOMETER, name, "reads an angle beyond its stops");
-    return;
-  }
-  if (link->misses || legs[leg].stalls > 1) return;  // the reply is an old one
   Health* own = &health[joint];
-  health_update(own, &exchange, PERIOD);
+  if (link->state != LINK_READY) return;
+  if (link->enabled) {
+    const bool old_reply = link->misses || legs[leg].stalls > 1;
+    if (!old_reply) health_update(own, &exchange, PERIOD);
+  } else if (!health_angle_possible(exchange.leg_joint, exchange.axis->measured.position)) {
+    own->bad_angle = true;
+    if (!state.doubted[joint]) trip(FAULT_POTENTIOMETER, name, "reads an angle beyond its stops");
+  }
   if (own->bad_angle) halt(FAULT_POTENTIOMETER, name, "reads an angle beyond its stops");
   if (own->bad_torque) halt(FAULT_LOAD_CELL, name, "reads a torque that is not there");
-  if (own->astray) trip(FAULT_ASTRAY, name, "does not follow its command");
+  if (own->astray) trip_joint(name, "does not follow its command");
 }
 
 static void check_health(void) {
@@ -187,9 +247,9 @@ static void check_health(void) {
     if (legs[leg].stalls < STUCK_CYCLES) continue;
     trip(FAULT_BUS, leg == LEFT ? "the left bus" : "the right bus", "is stuck");
   }
+  for (int joint = 0; joint < JOINTS; joint++) check_joint(joint);
   for (int joint = 0; joint < JOINTS; joint++) {
-    check_joint(joint);
-    check_board(joint);
+    if (robot_axis_of(joint % LEG_JOINTS) == 0) check_board(joint);
   }
   if (state.silent_cycles[LEFT] >= CHIP_SILENCE_CYCLES) {
     (running() ? halt : trip)(FAULT_CHIP, "the IMU", "does not answer, or is frozen");
@@ -199,8 +259,7 @@ static void check_health(void) {
   }
   if (state.flat_cycles >= BATTERY_CYCLES) trip(FAULT_BATTERY, "the battery", "is flat");
   if (state.low_cycles >= BATTERY_CYCLES) halt(FAULT_BATTERY, "the battery", "is low");
-  const bool upright = state.mode == MODE_STANDING || state.mode == MODE_WALKING;
-  if (upright && attitude.tilt > FALLEN_TILT) trip(FAULT_FALLEN, "the robot", "has fallen");
+  if (upright() && attitude.tilt > FALLEN_TILT) trip(FAULT_FALLEN, "the robot", "has fallen");
 }
 
 // The loops close where the joints are, once every board is ready.

@@ -38,6 +38,9 @@ typedef struct {
   int low_cycles, flat_cycles;
   int silent_cycles[LEGS];  // of each bus's chip
   bool cycle_due;           // as soon as the IMU has been read
+  bool doubted[JOINTS];     // its board has found that its sensors disagree, and no longer compares
+                            // them
+  int32_t sensor_limits[JOINTS];  // what it had before, for the next restart
   double ctrl[JOINTS];
   Spring springs[JOINTS];  // as last scheduled
 } State;
@@ -50,6 +53,9 @@ Link* link_of(int joint);
 
 // Cuts the motors' power, and idles the boards in case the switch cannot be reached.
 void shut_down(Fault fault);
+
+// Forgets every fault, and starts up again.
+void restart(void);
 
 // Handles HAL_EVENT_CONSOLE.
 void console_take(Terminal* console);

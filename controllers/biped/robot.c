@@ -12,8 +12,12 @@ const char robot_joint_names[JOINTS][9] = {"left_z1",  "left_x2",  "left_y3",  "
 static const double limits[LEG_JOINTS][2] = {{-0.7, 0.7}, {-0.5, 0.5},  {-1.6, 0.7},
                                              {0, 2.2},    {-1.05, 0.6}, {-0.4, 0.4}};
 
+// Rad between encoder and potentiometer. A sound gear has its backlash and its twist; the joints
+// that travel far also have room for an encoder that loses a few counts.
+static const double sensor_limits[LEG_JOINTS] = {0.035, 0.06, 0.1, 0.1, 0.1, 0.1};
+
 static const Setting every_joint[] = {
-    {"pot_span", 5}, {"ramp_time", 0.0125}, {"dead_band", 0.002}, {NULL, 0}};
+    {"pot_span", 5}, {"ramp_time", 0.0125}, {"dead_band", 0.002}, {"stall_time", 0.12}, {NULL, 0}};
 
 // The rigid tuning is 3 V a rotor radian on 12 V, with an integral of 1 /s. A faster one chases
 // the backlash whenever the load reverses, and rocks the trunk.
@@ -58,12 +62,14 @@ void robot_init_leg(Link links[LEG_BOARDS]) {
     link_init(&links[board], variants[board], (uint8_t)(FIRST_BOARD_ADDRESS + board));
   }
   for (int joint = 0; joint < LEG_JOINTS; joint++) {
-    const Setting range[] = {
-        {"position_min", limits[joint][0]}, {"position_max", limits[joint][1]}, {NULL, 0}};
+    const Setting own[] = {{"position_min", limits[joint][0]},
+                           {"position_max", limits[joint][1]},
+                           {"sensor_limit", sensor_limits[joint]},
+                           {NULL, 0}};
     Link* link = &links[robot_board_of(joint)];
     link_apply(link, robot_axis_of(joint), every_joint);
     link_apply(link, robot_axis_of(joint), settings[robot_board_of(joint)]);
-    link_apply(link, robot_axis_of(joint), range);
+    link_apply(link, robot_axis_of(joint), own);
   }
 }
 

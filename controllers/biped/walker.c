@@ -1,7 +1,5 @@
 #include "controllers/biped/walker.h"
 
-#include <stddef.h>
-
 // A JCB that turns rigid gives up its deflection with these time constants, and any other with its
 // damping over its stiffness. The target takes it over at the same pace, so the foot stays put.
 static const double LEG_RECOVERY = 0.032;
@@ -13,21 +11,27 @@ static const Spring RESTING_ANKLE = {150, 160};
 
 static const double SLIP_TIME = 0.3;      // s, over which the heading's error is smoothed
 static const double FEEDBACK_TIME = 0.3;  // s, in which the tilt's feedback comes and goes
-static const double DRAG_TIME = 0.03;     // s, over which the drag on a foot is smoothed
+static const double DRAG_TIME = 0.02;     // s, over which the drag on a foot is smoothed
+static const double LOAD_NOISE = 2;       // N of upward force on a foot that mean nothing
 static const double STEEPEST = 0.2;       // rad, of the ground that a foot may find
 static const double HIGHEST = 0.025;      // m, likewise
 static const double RETREAT = 0.025;      // m, from an obstacle
 
-// The part of a swing in which a foot that drags has met an obstacle, and not the floor.
-static const double WATCH_FROM = 0.25;
-static const double WATCH_TO = 0.8;
+// A straight walk would never move a hip's yaw, and so never show that it has failed.
+static const double TOE_OUT = 0.06;  // rad, in the middle of each swing
+
+// Shares of a swing. The foot is clear of the floor from the first to the second, and a drag may be
+// an obstacle until the third.
+static const double CLEAR_FROM = 0.25;
+static const double CLEAR_TO = 0.8;
+static const double WATCH_TO = 0.9;
+
+// For this many s after a push the foot may be anywhere, and the other leg overloaded.
+static const double CATCHING_TIME = 0.1;
+static const double STRAINED_TIME = 1;
 
 static double approach(double period, double time_constant) {
   return 1 - exp(-period / time_constant);
-}
-
-static const double* of_leg(const double* values, int leg) {
-  return values + (ptrdiff_t)leg * LEG_JOINTS;
 }
 
 static double trunk_yaw(const Footing* footing) {
@@ -55,7 +59,7 @@ static Spring scheduled_spring(const Walker* walker, int joint) {
   if (own < Y3 || !leg->soft_leg) return RIGID_SPRING;
 
   // Against the floor, a damper as light as the swing's makes the loop chatter.
-  const bool in_the_air = steps->phase == PHASE_SWING && footsteps_progress(steps) < WATCH_TO;
+  const bool in_the_air = steps->phase == PHASE_SWING && footsteps_progress(steps) < CLEAR_TO;
   return spring(gait->swing_ks, in_the_air ? gait->swing_damping : gait->landing_damping);
 }
 
@@ -65,7 +69,7 @@ static void schedule_springs(Walker* walker) {
 }
 
 void walker_init(Walker* walker) {
-  *walker = (Walker){.hits = walker->hits};
+  *walker = (Walker){.recovery = NO_RECOVERY, .hits = walker->hits};
   footsteps_init(&walker->steps);
   pendulum_init(&walker->pendulum, &walker->steps);
   schedule_springs(walker);
@@ -83,7 +87,12 @@ bool walker_in_the_air(const Walker* walker, int leg) {
   const Footsteps* steps = &walker->steps;
   const double progress = footsteps_progress(steps);
   return steps->phase == PHASE_SWING && leg != steps->stance && steps->cut_at == 0 &&
-         progress > WATCH_FROM && progress < WATCH_TO;
+         walker->recovery.calm > CATCHING_TIME && progress > CLEAR_FROM && progress < CLEAR_TO;
+}
+
+bool walker_strained(const Walker* walker, int leg) {
+  const bool swinging = walker->steps.phase == PHASE_SWING && leg != walker->steps.stance;
+  return walker->recovery.calm < STRAINED_TIME && !swinging;
 }
 
 // The heading is meant in the world, so in the plan it turns against the slip.
@@ -108,13 +117,15 @@ static Pose locate_foot(const Walker* walker, const Senses* senses, int leg) {
   return foot;
 }
 
-// The knee feels the blow, and the hip the pressing that follows. A toe that scuffs a bump gives
-// the same blow, so only a drag that lasts is a hit.
+// The floor drags a foot by less than it carries it. A toe that scuffs a bump gives the same blow
+// as an obstacle, so only a drag that lasts is a hit. A robot that is catching a push must not
+// stop.
 static void watch_swing(Walker* walker, const Senses* senses, double period) {
   Footsteps* steps = &walker->steps;
   const int leg = !steps->stance;
   const double progress = footsteps_progress(steps);
-  const bool watching = progress > WATCH_FROM && (progress < WATCH_TO || walker->dragged > 0);
+  const bool watching = walker->dragged > 0 || (progress > CLEAR_FROM && progress < WATCH_TO &&
+                                                walker->recovery.calm > CATCHING_TIME);
   if (steps->phase != PHASE_SWING || steps->cut_at > 0 || !watching) {
     walker->drag = walker->dragged = 0;
     return;
@@ -122,17 +133,28 @@ static void watch_swing(Walker* walker, const Senses* senses, double period) {
 
   const Vec3 stride = vec_sub(steps->goal.position, steps->feet[leg].position);
   const double forward = vec_dot(stride, turned(steps->goal.yaw, 1, 0)) < 0 ? -1 : 1;
-  double drag = 0;
-  for (int joint = Y3; joint <= Y4; joint++) {
-    const double extra = of_leg(senses->torques, leg)[joint] - of_leg(walker->torques, leg)[joint];
-    drag = fmax(drag, forward * leg_drag(of_leg(senses->angles, leg), joint, extra));
-  }
+  const Vec3 force =
+      leg_foot_force(of_leg(senses->angles, leg), of_leg(walker->observer.residuals, leg));
+  const double drag = -forward * force.x - fmax(0, force.z - LOAD_NOISE);
   walker->drag += approach(period, DRAG_TIME) * (drag - walker->drag);
   walker->dragged = walker->drag > steps->gait.hit_force ? walker->dragged + period : 0;
   if (walker->dragged <= steps->gait.hit_time) return;
   walker->hits++;
+  walker->recovery.calm = 0;
   footsteps_cut_short(steps, vec_sub(locate_foot(walker, senses, leg).position,
                                      turned(steps->goal.yaw, forward * RETREAT, 0)));
+}
+
+static void keep_balance(Walker* walker, const Senses* senses, double height, double period) {
+  Footsteps* steps = &walker->steps;
+  const Footing footing = footsteps_footing(steps);
+  observer_update(&walker->observer, senses, &footing, period);
+  if (!walker_at_rest(walker) && senses->attitude->age > 0) {
+    recovery_update(&walker->recovery, steps, &walker->pendulum, &walker->observer, height, period);
+  } else {
+    steps->pace = 1;
+    walker->recovery = NO_RECOVERY;
+  }
 }
 
 static void find_place(Walker* walker, const Senses* senses, int leg) {
@@ -175,7 +197,7 @@ static void forget_and_level(Walker* walker, const Attitude* attitude, double pe
   const Gait* gait = &steps->gait;
   Ground* lifted = &walker->legs[!steps->stance].ground;
   Ground* loaded = &walker->legs[steps->stance].ground;
-  const double before = 1 - smooth_step((steps->time - period) / steps->duration);
+  const double before = 1 - smooth_step((steps->time - steps->pace * period) / steps->duration);
   const double kept = (1 - smooth_step(footsteps_progress(steps))) / fmax(before, 1e-9);
   *lifted = (Ground){kept * (lifted->height + gait->reach) - gait->reach, kept * lifted->pitch,
                      kept * lifted->roll};
@@ -216,14 +238,10 @@ static void expect_torques(Walker* walker, const Footing* footing, int leg, cons
 
   // A foot that is cut short cannot leave as fast as planned, so braking it would push it back in.
   const bool swinging = footing->loads[leg] == 0 && walker->steps.cut_at == 0;
-  for (int i = 0; i < LEG_MASSES && swinging; i++) {
-    const Vec3 around = vec_add(shape->masses[i], past[1].masses[i]);
-    accelerations[i] =
-        vec_scale(vec_sub(around, vec_scale(past[0].masses[i], 2)), 1 / (period * period));
-  }
+  if (swinging) leg_accelerations(accelerations, shape, past, period);
   const Vec3 force = vec_scale(pendulum_ground_force(&walker->pendulum), footing->loads[leg]);
   leg_torques(walker->torques + (ptrdiff_t)leg * LEG_JOINTS, shape, accelerations, force,
-              footing->pressures[leg]);
+              vec_add(footing->pressures[leg], walker->pendulum.press));
   past[1] = past[0];
   past[0] = *shape;
 }
@@ -236,6 +254,10 @@ static void aim_leg(Walker* walker, const Footing* footing, const Pose* trunk, i
   const double gain = walker->feedback * load;
   Pose foot = footing->feet[leg];
   foot.position.z += ground->height;
+  if (walker->steps.phase == PHASE_SWING && leg != walker->steps.stance) {
+    const double share = fmin(footsteps_progress(&walker->steps) / CLEAR_TO, 1);
+    foot.yaw += leg_side(leg) * TOE_OUT * (1 - cos(2 * PI * share)) / 2;
+  }
   foot.pitch = ground->pitch + gain * (gait->pitch_gain * attitude->pitch +
                                        gait->pitch_rate_gain * attitude->rate.y);
   foot.roll = ground->roll +
@@ -250,9 +272,10 @@ static void aim_leg(Walker* walker, const Footing* footing, const Pose* trunk, i
 void walker_update(Walker* walker, const Senses* senses, double height, double period) {
   Footsteps* steps = &walker->steps;
   if (!walker_at_rest(walker)) hold_heading(walker, senses->attitude, period);
+  keep_balance(walker, senses, height, period);
   watch_swing(walker, senses, period);
   pendulum_advance(&walker->pendulum, steps, height, period);
-  footsteps_advance(steps, period);
+  footsteps_advance(steps, steps->pace * period);
   follow_ground(walker, senses, period);
   schedule_springs(walker);
 

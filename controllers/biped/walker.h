@@ -6,14 +6,7 @@
 #ifndef JCBSIM_CONTROLLERS_BIPED_WALKER_H_
 #define JCBSIM_CONTROLLERS_BIPED_WALKER_H_
 
-#include "controllers/biped/attitude.h"
-#include "controllers/biped/pendulum.h"
-
-// The joints' replies in the last cycle, and the IMU's in this one.
-typedef struct {
-  double angles[JOINTS], torques[JOINTS];
-  const Attitude* attitude;
-} Senses;
+#include "controllers/biped/recovery.h"
 
 // The bytes of modes 65 and 66.
 typedef struct {
@@ -38,6 +31,8 @@ typedef struct {
 typedef struct {
   Footsteps steps;
   Pendulum pendulum;
+  Observer observer;
+  Recovery recovery;
   WalkerLeg legs[LEGS];
   double slip;        // the world's yaw less the plan's
   double feedback;    // from 0 at rest to 1 under way
@@ -62,6 +57,9 @@ void walker_update(Walker* walker, const Senses* senses, double height, double p
 
 // Whether the foot is well clear of the ground, by the plan.
 bool walker_in_the_air(const Walker* walker, int leg);
+
+// Whether the leg carries a robot that has just been pushed.
+bool walker_strained(const Walker* walker, int leg);
 
 static inline bool walker_at_rest(const Walker* walker) {
   return walker->steps.phase == PHASE_REST;

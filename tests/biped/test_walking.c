@@ -149,15 +149,71 @@ TEST(a_fault_that_has_passed_forbids_walking_until_a_restart) {
   }
 }
 
+// After an open potentiometer its board runs without comparing its sensors.
+TEST(a_restart_has_every_board_watch_its_sensors_again) {
+  Sim* sim = standing();
+  const double limit = sim_get(sim, "left_ankle:config[1].sensor_limit");
+  assert_true(limit > 0 && sim_get(sim, "left_ankle:config[1].stall_time") > 0);
+  inject(sim, "open", "left_x6_pot");
+  sim_run(sim, 0.3);
+  assert_near(sim_get(sim, "rcu/fault"), 6, 0);
+  assert_near(sim_get(sim, "left_ankle:config[1].sensor_limit"), 0, 0);
+  sim_send(sim, "rcu", "restart");
+  sim_run(sim, 0.2);
+  assert_near(sim_get(sim, "left_ankle:config[0].sensor_limit"), limit, 0);
+  assert_near(sim_get(sim, "left_ankle:config[1].sensor_limit"), limit, 0);
+  sim_free(sim);
+}
+
+// The right foot is in the air from 1.45 s to 1.94 s after the order.
+static Sim* pushed_in_a_swing(double leftwards) {
+  Sim* sim = standing();
+  sim_send(sim, "rcu", "gait hit_force=100; walk");
+  sim_run(sim, 1.5);
+  sim->d->xfrc_applied[6 + 1] = leftwards;
+  sim_run(sim, 0.1);
+  sim->d->xfrc_applied[6 + 1] = 0;
+  return sim;
+}
+
+TEST(a_push_towards_the_swinging_foot_lands_it_sooner_and_wider_and_one_away_later) {
+  double times[3] = {0};
+  double widths[3];
+  for (int i = 0; i < 3; i++) {
+    Sim* sim = pushed_in_a_swing(12 * (i - 1));
+    for (; sim_get(sim, "right_foot/force_z") < 5 && times[i] < 2; times[i] += 0.005) {
+      sim_run(sim, 0.005);
+    }
+    widths[i] = sim_get(sim, "left_foot/y") - sim_get(sim, "right_foot/y");
+    sim_free(sim);
+  }
+  assert_between(times[0], 0.1, times[1] - 0.05);
+  assert_between(widths[0], widths[1] + 0.015, 0.25);
+  assert_between(times[2], times[1] + 0.05, 1.5);
+}
+
+// In the air the leg's true torques are those of its motion, unless something pulls on the foot.
+TEST(the_rcu_knows_the_trunks_speed_and_the_drag_on_a_swinging_foot) {
+  for (int pull = 0; pull <= 2; pull += 2) {
+    Sim* sim = pushed_in_a_swing(0);
+    sim->d->xfrc_applied[(ptrdiff_t)6 * mj_name2id(sim->m, mjOBJ_BODY, "right_foot")] = -pull;
+    sim_run(sim, 0.1);
+    assert_near(sim_get(sim, "rcu:posture.walker.drag"), pull, 0.8);
+    assert_near(sim_get(sim, "rcu:posture.walker.observer.velocity.y"), sim_get(sim, "imu/vy"),
+                0.04);
+    sim_free(sim);
+  }
+}
+
 // Under a load, a knee of 10 N·m/rad sags by more than the tolerance. One without duty has no such
-// excuse.
+// excuse, and the RCU sees that without its board's help.
 TEST(a_joint_may_miss_its_command_by_its_spring_and_the_tolerance) {
   static const struct {
     const char* line;
     int fault;
   } cases[] = {{"set joint=y4 ks=40", 0},
-               {"set joint=y4 duty_limit=0", 8},
-               {"set joint=y4 duty_limit=0; watch tolerance=3", 0}};
+               {"set joint=y4 duty_limit=0 stall_time=0", 8},
+               {"set joint=y4 duty_limit=0 stall_time=0; watch tolerance=3", 0}};
   for (int i = 0; i < COUNT_OF(cases); i++) {
     Sim* sim = standing();
     sim_send(sim, "rcu", cases[i].line);
@@ -206,6 +262,9 @@ RUN_TESTS(CASE(the_scene_walks_by_itself_and_the_rcus_log_is_the_truth),
           CASE(a_walk_that_is_ordered_as_another_ends_follows_it),
           CASE(the_console_refuses_what_the_gait_cannot_do),
           CASE(a_fault_that_has_passed_forbids_walking_until_a_restart),
+          CASE(a_restart_has_every_board_watch_its_sensors_again),
+          CASE(a_push_towards_the_swinging_foot_lands_it_sooner_and_wider_and_one_away_later),
+          CASE(the_rcu_knows_the_trunks_speed_and_the_drag_on_a_swinging_foot),
           CASE(a_joint_may_miss_its_command_by_its_spring_and_the_tolerance),
           CASE(the_centres_of_mass_and_pressure_obey_statics),
           CASE(the_manual_has_every_constant_of_a_gait))

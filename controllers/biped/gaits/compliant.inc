@@ -1,4 +1,5 @@
 // From tools/gait_search.py compliant --generations 5 --population 8 --spread 0.06 --seed 1
+// zmp_inside and hit_force are set by hand, for pushes and for obstacles that are met late.
 {"compliant",
  {.step_time = 0.65,
   .transfer = 0.246,
@@ -8,7 +9,7 @@
   .apex = 0.363,
   .reach = -0.00203,
   .zmp_ahead = 0.0118,
-  .zmp_inside = 0.0106,
+  .zmp_inside = 0.0175,
   .hip_roll = 0.0157,
   .pitch_gain = 0.432,
   .pitch_rate_gain = 0.0193,
@@ -26,5 +27,5 @@
   .ankle_firm = 0.945,
   .adapt = 0.804,
   .rise_gain = 1.67,
-  .hit_force = 2.12,
+  .hit_force = 1.2,
   .hit_time = 0.075}},

@@ -5,8 +5,12 @@ keyframe: stance
 duration: 0.5 s
 seed: 1
 scatter: {"*.mass": 5%}
+variables: {side: right, joint: y5}
+vary:
+  side: choice(left,right)
+  joint: choice(z1,x2,y3,y4,y5,x6)
 events:
-  - {name: fault, at: 0, fault: open, device: right_y5_pot}
+  - {name: fault, at: 0, fault: open, device: "${side}_${joint}_pot"}
 checks:
   - {name: names the fault, signal: rcu/fault, target: 6, metric: peak, after: fault, from: 150 ms,
      equals: 0}
