@@ -48,9 +48,9 @@ static Outcome execute(const Arguments* arguments) {
   Arm arm = {0};
   Study study;
   Error error;
-  const bool ready =
-      arguments_model(&request, arguments, &error) && arm_open(&arm, &request, &tip, &error) &&
-      read_options(&study, &arm, arguments, &error) && reports_check(arguments, &error);
+  const bool ready = arguments_model(&request, arguments, &error) &&
+                     arm_open(&arm, &request, &tip, &error) &&
+                     read_options(&study, &arm, arguments, &error);
   json_t* result = ready ? characterize(&arm, &study) : NULL;
   arm_close(&arm);
   if (!ready) return complain(error.text);

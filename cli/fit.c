@@ -11,8 +11,6 @@
 #include "plugin/base/memory.h"
 #include "runner/base/discover.h"
 
-static const char USUAL_FOLDER[] = "fitted";
-
 static void on_interrupt(int number) {
   static const char text[] = "\nInterrupted. The same command goes on from the last round.\n";
   (void)!write(STDERR_FILENO, text, sizeof text - 1);
@@ -47,24 +45,22 @@ static bool list_takes(Problem* problem, const Arguments* arguments, Error* erro
   return true;
 }
 
-static Outcome execute(const Arguments* given) {
-  Arguments arguments = *given;
-  if (!arguments.out) arguments.out = USUAL_FOLDER;
-  Problem problem = {
-      .options = arguments.run, .workers = arguments.jobs, .shows_progress = isatty(STDERR_FILENO)};
+static Outcome execute(const Arguments* arguments) {
+  Problem problem = {.options = arguments->run,
+                     .workers = arguments->jobs,
+                     .shows_progress = isatty(STDERR_FILENO)};
   Fit fit;
   Error error;
   Outcome outcome = OUTCOME_ERROR;
-  if (list_takes(&problem, &arguments, &error) && problem_open(&problem, &error) &&
-      reports_check(&arguments, &error)) {
+  if (list_takes(&problem, arguments, &error) && problem_open(&problem, &error)) {
     signal(SIGINT, on_interrupt);
-    outcome = fit_problem(&fit, &problem, arguments.out, &error);
+    outcome = fit_problem(&fit, &problem, arguments->out, &error);
     signal(SIGINT, SIG_DFL);
   }
   problem_close(&problem);
   free(problem.takes);
   if (outcome == OUTCOME_PASSED) {
-    outcome = reports_finish(&arguments, "fit.json", fit.result, fit.sheet, fit.outcome);
+    outcome = reports_finish(arguments, "fit.json", fit.result, fit.sheet, fit.outcome);
     if (fit.outcome == OUTCOME_PASSED) return outcome;
     error = fit.reason;
   }

@@ -73,8 +73,8 @@ static Outcome execute(const Arguments* arguments) {
   ModelRequest request;
   Arm arm = {0};
   Error error;
-  const bool ready = arguments_model(&request, &plain, &error) &&
-                     arm_open(&arm, &request, &tip, &error) && reports_check(arguments, &error);
+  const bool ready =
+      arguments_model(&request, &plain, &error) && arm_open(&arm, &request, &tip, &error);
   const Outcome outcome = ready ? examine(&arm, arguments) : complain(error.text);
   arm_close(&arm);
   return outcome;

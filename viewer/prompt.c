@@ -34,7 +34,7 @@ static void find_matches(Prompt* prompt, Session* session) {
   prompt->match_count = prompt->choice = 0;
   prompt->error.text[0] = '\0';
   if (prompt->kind != PROMPT_FINDER) return;
-  signals_match(signals, "*:*", &(int){0});  // brings in the firmware's variables
+  signals_add_variables(signals);  // brings in the firmware's variables
   const Signal* exact = signals_find(signals, prompt->text);
   if (exact) prompt->matches[prompt->match_count++] = exact;
   for (int i = 0; i < signals->count; i++) {

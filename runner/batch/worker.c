@@ -73,8 +73,8 @@ static bool check_job(const Job* job, const Run* run, Error* error) {
                    "the scenario has no checks, so it cannot pass; add 'checks:' at the start of a "
                    "line, and below it one like '- {signal: knee/angle, metric: peak, below: 1}'");
   }
-  if (job->has_until && job->until_ns >= run->duration_ns + run->step_ns) {
-    return FAIL(error, "--until: the run ends before that, at %g s; add --set duration=%gs",
+  if (job->save && job->has_until && job->until_ns >= run->duration_ns + run->step_ns) {
+    return FAIL(error, "--save: the run ends before --until, at %g s; add --set duration=%gs",
                 (double)run->duration_ns / 1e9, (double)job->until_ns / 1e9);
   }
   if (job->has_until && job->until_ns < run->sampled_ns - run->step_ns) {

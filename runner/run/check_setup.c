@@ -100,6 +100,11 @@ static bool read_margin(double* value, Unit* written, const Source* source, cons
       (!is_percentage(written) && !read_quantity(value, written, source, unit, error))) {
     return false;
   }
+  if (!is_percentage(written) && strchr(source->text, '%')) {
+    return FAIL_AT(
+        error, source,
+        "this could be a share or a size; put the arithmetic in brackets, as in (2 * 5)%%");
+  }
   return *value >= 0 || FAIL_AT(error, source, "a margin cannot be negative; give 0 or more");
 }
 

@@ -92,6 +92,7 @@ TEST(a_bare_limit_that_is_meant_in_another_unit_is_refused) {
       "metric: overshoot, %s}]";
   static const char* const cases[][2] = {{"below: 5", "this is 500 %; write '5 %'"},
                                          {"equals: 0, within: 2", "this is 200 %"},
+                                         {"equals: 0, within: 2 * 5%", "a share or a size"},
                                          {"below: 0.9", "PASS"},
                                          {"below: 100 %", "PASS"}};
   for (int i = 0; i < COUNT_OF(cases); i++) {
@@ -103,7 +104,7 @@ TEST(a_bare_limit_that_is_meant_in_another_unit_is_refused) {
 
 TEST(options_of_run_that_would_do_nothing_are_refused) {
   test_hip(ARRIVES, "");
-  expect(jcbsim("run s.yaml --until 1s"), 2, "the run ends before that");
+  expect(jcbsim("run s.yaml --until 1s --save snap"), 2, "the run ends before --until");
   expect(jcbsim("run s.yaml --until 0.1s --save snap"), 0, "not judged");
   expect(jcbsim("run s.yaml --until 0.05s --resume snap"), 2, "the snapshot is already at");
   write_file("bare.yaml", "model: models/bench/two_mass.xml\nduration: 0.1");

@@ -53,7 +53,8 @@ TEST(metrics_match_their_closed_forms) {
       {"signal: 0.2 * shaft/rotor_speed + 0.5 * shaft/speed, metric: final", 0.35, 1e-9},
   };
   for (int i = 0; i < COUNT_OF(cases); i++) {
-    char* text = format_text("%s, below: 1000", cases[i].check);
+    char* text = format_text("%s, above: -1000%s", cases[i].check,
+                             strstr(cases[i].check, "overshoot") ? " %" : "");
     json_t* check = run_check(text, 0);
     assert_near(number_of(check, "value"), cases[i].value, cases[i].margin);
     json_decref(check);
@@ -90,7 +91,7 @@ TEST(a_check_without_a_sound_value_fails_and_says_why) {
       {"signal: sine, metric: dominant_frequency, to: 0.2", "no oscillation"},
   };
   for (int i = 0; i < COUNT_OF(cases); i++) {
-    char* text = format_text("%s, below: 1000", cases[i][0]);
+    char* text = format_text("%s, above: 0", cases[i][0]);
     json_t* check = run_check(text, 1);
     assert_true(json_is_null(json_object_get(check, "value")));
     assert_contains(text_of(check, "reason"), cases[i][1]);
