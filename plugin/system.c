@@ -8,6 +8,7 @@
 #include "plugin/attribute.h"
 #include "plugin/base/hash.h"
 #include "plugin/devices/board.h"
+#include "plugin/fitted.h"
 #include "plugin/wiring.h"
 
 enum { BUCKETS = 256 };
@@ -220,7 +221,7 @@ static bool check_options(const mjModel* m, Error* error) {
 }
 
 static bool build(System* system, const mjModel* m, Error* error) {
-  if (!check_options(m, error)) return false;
+  if (!check_options(m, error) || !fitted_check(m, error)) return false;
   system->timestep = m->opt.timestep;
   system->leader = system_leader(m);
   system->clock = m->plugin_stateadr[system->leader];

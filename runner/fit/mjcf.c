@@ -18,15 +18,30 @@ static void print_numeric(FILE* out, const char* owner, char mark, const char* n
   fputc('\n', out);
 }
 
+// The instance by which other hosts refuse the values that they would ignore. Its name is that of
+// the first such value, so that a model can include several fits.
+static void print_instance(FILE* out, const char* owner, const char* name) {
+  fputs("  <extension>\n    <plugin plugin=\"jcbsim.fitted\"><instance name=\"", out);
+  write_xml(out, owner);
+  fprintf(out, "/%s\"/></plugin>\n  </extension>\n", name);
+}
+
 static void print_mjcf(FILE* out, const Parameters* parameters, const double* values,
                        const char* const* remarks) {
   fputs(
       "<!-- From jcbsim fit, format 1, in SI units. Include this file anywhere in <mujoco>. A name "
       "with a\n"
-      "     dot works in any MuJoCo host. One with a slash works in jcbsim; for other hosts, copy "
-      "its\n"
-      "     value into that element. -->\n<mujoco>\n  <custom>\n",
+      "     dot works in any MuJoCo host. One with a slash works in jcbsim; other hosts refuse the "
+      "model\n"
+      "     until you copy its value into that element. -->\n<mujoco>\n",
       out);
+  for (int i = 0; i < parameters->count; i++) {
+    const Parameter* parameter = &parameters->items[i];
+    if (isnan(values[i]) || !parameter->property) continue;
+    print_instance(out, parameter->owner, parameter->property->name);
+    break;
+  }
+  fputs("  <custom>\n", out);
   for (int i = 0; i < parameters->count; i++) {
     const Parameter* parameter = &parameters->items[i];
     const Property* property = parameter->property;

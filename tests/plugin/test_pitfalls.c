@@ -36,6 +36,15 @@ TEST(replicate_is_refused_only_in_a_model_that_has_plugins) {
       info_on(STEP ASSET("stairs") ASSET("robot") WORLD(ATTACH("stairs") ATTACH("robot")), ""));
 }
 
+TEST(an_attached_timestep_is_never_dropped_unasked) {
+  expect_refusal(info_on(ASSET("robot") WORLD(ATTACH("robot")), ""),
+                 "top.xml: <attach> drops the attached model's timestep of 0.0005 s");
+  expect_refusal(info_on(ASSET("cell") WORLD(ATTACH("cell")), ""), "<attach> drops");
+  expect_loaded(info_on(STEP ASSET("cell") WORLD(ATTACH("cell")), ""));
+  expect_loaded(info_on("<compiler conflict='merge'/>" ASSET("robot") WORLD(ATTACH("robot")), ""));
+  expect_loaded(info_on(ASSET("robot") WORLD(ATTACH("robot")), "--set timestep=1ms"));
+}
+
 TEST(an_mjb_file_is_refused_by_name) {
   Sim* sim = sim_file("models/bench/two_mass.xml");
   shell("true");
@@ -46,4 +55,4 @@ TEST(an_mjb_file_is_refused_by_name) {
 }
 
 RUN_TESTS(CASE(replicate_is_refused_only_in_a_model_that_has_plugins),
-          CASE(an_mjb_file_is_refused_by_name))
+          CASE(an_attached_timestep_is_never_dropped_unasked), CASE(an_mjb_file_is_refused_by_name))
