@@ -9,8 +9,7 @@ enum { SAMPLE = 512 };
 
 static const struct {
   const char* name;
-  const char* pattern;  // that its first bytes match
-  bool at_end;          // or its last
+  const char* pattern;  // that its first bytes match, or a picture's last
 } kinds[] = {
     [KIND_HTML] = {"an HTML report",
                    "^<!DOCTYPE html>.*<meta name=\"generator\" content=\"jcbsim "},
@@ -24,7 +23,7 @@ static const struct {
     [KIND_RECORDING] = {"a recording", "^JCBSREC\n"},
     [KIND_BUS_LOG] = {"a bus log", "^# jcbsim bus log"},
     [KIND_VCD] = {"a waveform", "^\\$version jcbsim "},
-    [KIND_PICTURE] = {"a picture or video", "jcbsim view.{0,16}$", true},
+    [KIND_PICTURE] = {"a picture or video", "jcbsim view.{0,16}$"},
 };
 
 const char* file_kind_name(FileKind kind) {
@@ -35,7 +34,7 @@ bool file_is_of_kind(const char* path, FileKind kind) {
   struct stat status;
   if (stat(path, &status) || !S_ISREG(status.st_mode)) return false;
   char text[SAMPLE + 1] = "";
-  const off_t start = kinds[kind].at_end && status.st_size > SAMPLE ? status.st_size - SAMPLE : 0;
+  const off_t start = kind == KIND_PICTURE && status.st_size > SAMPLE ? status.st_size - SAMPLE : 0;
   const int file = open(path, O_RDONLY | O_CLOEXEC);
   if (file < 0) return false;
   const ssize_t length = pread(file, text, SAMPLE, start);
