@@ -2,6 +2,8 @@
 
 #include <stddef.h>
 
+#include "controllers/arm/governor.h"
+
 // The feedforward of Coulomb friction fades in up to this speed, in rad/s.
 static const double FRICTION_SPEED = 0.0003;
 
@@ -141,8 +143,8 @@ static Vec6 guide(Control* control, const Gains* gains, Motion* motion, const To
 // be a high gain within that loop.
 static Vec6 hybrid(Control* control, const Course* plan, const Senses* senses) {
   Course* command = &control->command;
-  command->speed =
-      speed_within(hybrid_speed(&control->hybrid, command->position, plan, senses), plan);
+  const Vec6 wanted = hybrid_speed(&control->hybrid, command->position, plan, senses);
+  command->speed = governed_speed(wanted, command->speed, plan);
   command->acceleration = plan->acceleration;
   return feedforward(&(Course){command->position, control->hybrid.steady, plan->acceleration},
                      &senses->tool);
@@ -179,6 +181,7 @@ void control_update(Control* control, const Gains* gains, Motion* motion, const 
         law_commands_torque(control->law) ? vec6_sub(torque, control->given) : (Vec6){{0}};
   }
   control->torque = vec6_sub(torque, control->torque_surplus);
+  if (law_commands_torque(control->law)) control->torque = governed_torque(control->torque, senses);
   control->torque_surplus = vec6_scale(control->torque_surplus, 1 - ARM_PERIOD / TORQUE_FADE_TIME);
   control->entering = false;
 }

@@ -51,8 +51,8 @@ static inline bool law_yields(Law law) {
   return law != LAW_POSITION && law != LAW_TRACKER;
 }
 
-// The share of the joints' speed limits that a move may plan with. The rest is for the law's
-// errors: a servo that is given torques faults at the limit.
+// The share of the joints' speed limits that a move may plan with; the rest is for the law's
+// errors.
 static inline double law_pace(Law law) {
   if (law_yields(law)) return 0.8;
   return law == LAW_TRACKER ? 0.95 : 1;

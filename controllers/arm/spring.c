@@ -1,5 +1,7 @@
 #include "controllers/arm/spring.h"
 
+#include "controllers/arm/governor.h"
+
 static const double FADE_TIME = 0.06;  // s
 
 // Along the direction that the tip loses at a singularity, the joints slow down at this rate, in
@@ -9,14 +11,6 @@ static const double SINGULAR_DAMPING = 20;
 static const double PASSING_SPEED = 0.05;  // rad/s, from which a plan counts as moving
 static const double SLIGHT_FORCE = 1.5;    // N
 static const double SLIGHT_TORQUE = 0.1;   // N·m
-
-static const double GOVERNOR_TIME = 0.05;    // s in which the joints near their highest speed
-static const double MOST_ACCELERATION = 30;  // rad/s²
-
-// Shares of the joints' speed limits.
-static const double FREE_PACE = 0.5;
-static const double PACE_MARGIN = 0.2;
-static const double HIGHEST_PACE = 0.85;
 
 // By the trapezoid rule over the coming cycle, which is stable for any gains.
 static Vec6 relative_acceleration(const Spring* spring, Vec6 offset, Vec6 rate, Vec6 wrench) {
@@ -47,24 +41,6 @@ static Vec6 led_through(Vec6 acceleration, Vec6 fallback, const Posture* planned
                    share);
 }
 
-static double share_of_limit(Vec6 speed) {
-  for (int i = 0; i < ARM_JOINTS; i++) speed.at[i] /= ur5e_drives[i].speed_limit;
-  return vec6_peak(speed);
-}
-
-Vec6 speed_within(Vec6 speed, const Course* plan) {
-  const double most = limit(share_of_limit(plan->speed) + PACE_MARGIN, FREE_PACE, HIGHEST_PACE);
-  return vec6_scale(speed, most / fmax(share_of_limit(speed), most));
-}
-
-// Both limits scale all joints alike, so the tip keeps its direction.
-static Vec6 governed(Vec6 acceleration, const Strain* strain) {
-  const Vec6 speed = strain->speed;
-  const Vec6 soon = speed_within(vec6_step(speed, acceleration, GOVERNOR_TIME), strain->plan);
-  const Vec6 out = vec6_scale(vec6_sub(soon, speed), 1 / GOVERNOR_TIME);
-  return vec6_scale(out, MOST_ACCELERATION / fmax(vec6_peak(out), MOST_ACCELERATION));
-}
-
 Vec6 spring_acceleration(Vec6* surplus, const Spring* spring, const Spring* before,
                          const Strain* strain) {
   const Posture* here = strain->posture;
@@ -88,7 +64,8 @@ Vec6 spring_acceleration(Vec6* surplus, const Spring* spring, const Spring* befo
   const Vec6 fallback =
       vec6_step(plan->acceleration, vec6_sub(plan->speed, strain->speed), SINGULAR_DAMPING);
   const Vec6 acceleration = posture_solve(here, task, fallback);
-  return governed(led_through(acceleration, fallback, &planned, spring, strain), strain);
+  return governed_acceleration(led_through(acceleration, fallback, &planned, spring, strain),
+                               strain->speed, plan);
 }
 
 static Vec3 shortened(Vec3 v, double by) {

@@ -27,10 +27,6 @@ typedef struct {
 Vec6 spring_acceleration(Vec6* surplus, const Spring* spring, const Spring* before,
                          const Strain* strain);
 
-// `speed`, shortened to what a yielding arm may have: half the joints' limits, or a little more
-// than the plan's.
-Vec6 speed_within(Vec6 speed, const Course* plan);
-
 // A wrench with `force` and `torque` taken off the sizes of its two parts.
 Vec6 beyond_dead_band(Vec6 wrench, double force, double torque);
 

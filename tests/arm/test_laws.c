@@ -3,7 +3,7 @@
 #include "tests/arm/arm_rig.h"
 #include "tests/support/command.h"
 
-enum { FAULT_SAFETY = 2, FAULT_TRACKING = 5, FAULT_SPEED, FAULT_RANGE, FAULT_PROGRAM };
+enum { FAULT_SAFETY = 2, FAULT_FORCE, FAULT_TRACKING = 5, FAULT_SPEED, FAULT_RANGE, FAULT_PROGRAM };
 
 // Builds up over half a second, as a hand's would.
 static void lean(Sim* sim, int axis, double force) {
@@ -104,11 +104,59 @@ TEST(guiding_to_full_stretch_keeps_the_joints_slow) {
   sim_free(sim);
 }
 
+// The line passes 3° from the wrist's singularity, where the wrist must swing far and fast.
+TEST(a_fast_line_past_a_singularity_keeps_the_speed_limits_under_every_law) {
+  static const char* const laws[] = {"position",
+                                     "position law=pid",
+                                     "position law=pd",
+                                     "position law=computed_torque",
+                                     "position law=lqr",
+                                     "position law=mpc",
+                                     "position law=adaptive",
+                                     "impedance",
+                                     "admittance"};
+  Sim* sim = at_nominal("models/ur5e/ur5e.xml");
+  mjData* start = mj_makeData(sim->m);
+  tell(sim, "move to=0,-100deg,100deg,-10deg,20deg,0 time=1.5", 1.6);
+  mj_copyData(start, sim->m, sim->d);
+  for (int law = 0; law < COUNT_OF(laws); law++) {
+    mj_copyData(sim->d, sim->m, start);
+    tell(sim, laws[law], 0.01);
+    tell(sim, "line by=0,0.3,0 profile=optimal", 0.01);
+    double fastest = 0;
+    double nearest = INFINITY;
+    for (int step = 0; step < 1000; step++) {
+      sim_run(sim, 0.002);
+      for (int i = 0; i < 6; i++) fastest = fmax(fastest, fabs(sim->d->qvel[i]));
+      nearest = fmin(nearest, fabs(sim_get(sim, "wrist_2/angle")));
+    }
+    assert_between(nearest, 0.01, 0.1);
+    assert_between(fastest, 0.75 * mjPI, mjPI);
+    assert_near(sim_get(sim, "arm/fault"), 0, 0);
+  }
+  mj_deleteData(start);
+  sim_free(sim);
+}
+
 static void assert_stopped(Sim* sim, int fault) {
   sim_run(sim, 0.7);
   assert_near(sim_get(sim, "arm/fault"), fault, 0);
   for (int i = 0; i < 6; i++) assert_near(sim->d->qvel[i], 0, 0.02);
   sim_free(sim);
+}
+
+// The payload leaves 30 N of the sensor's range, and the gears feel the rest.
+TEST(the_force_limit_holds_beyond_the_sensors_range) {
+  Sim* sim = at_nominal("scenes/ur5e/loaded.xml");
+  tell(sim, "tool tip=0,0,0.1; payload mass=2 centre=0,0,0.1; admittance", 0.1);
+  const double height = sim_get(sim, "tool_tip/z");
+  lean(sim, 2, -40);
+  sim_run(sim, 1);
+  assert_near(sim_get(sim, "wrist/force_z"), 50, 0.01);
+  assert_near(height - sim_get(sim, "tool_tip/z"), 0.04, 0.001);
+  assert_near(sim_get(sim, "arm/fault"), 0, 0);
+  lean(sim, 2, -48);
+  assert_stopped(sim, FAULT_FORCE);
 }
 
 TEST(a_yielding_arm_stops_when_it_is_too_fast) {
@@ -165,29 +213,42 @@ TEST(after_an_emergency_stop_the_arm_waits_for_restart) {
   sim_free(sim);
 }
 
-static void fails_without(const char* scenario, const char* edit, const char* check) {
+static void fails_without(const char* scenario, const char* edit, const char* options,
+                          const char* check) {
   shell("sed '%s; s|^model: |&scenes/ur5e/|' scenes/ur5e/%s.yaml > changed.yaml", edit, scenario);
-  assert_contains(jcbsim("run changed.yaml")->out, check);
+  assert_contains(jcbsim("run changed.yaml %s", options)->out, check);
 }
 
 TEST(impedance_needs_the_friction_observer) {
-  fails_without("impedance",
-                "s/impedance stiffness=500 /set rotor_inertia=0; &/; s/^duration.*/duration: 4 s/",
+  fails_without("impedance", "s/impedance stiffness=500 /set rotor_inertia=0; &/", "--until 4s",
                 "FAIL  500 N/m along x");
 }
 
 TEST(guiding_needs_the_tare_and_the_payload) {
-  fails_without("guide", "s/; tare//", "FAIL  no drift in z");
-  fails_without("guide_loaded", "s/mass=2 /mass=1.2 /", "FAIL  no drift in z");
+  fails_without("guide", "s/; tare//", "", "FAIL  no drift in z");
+  fails_without("guide_loaded", "s/mass=2 /mass=1.2 /", "", "FAIL  no drift in z");
+}
+
+// Too light an impedance bounces ever harder. The stop comes in a rebound, and must not press on.
+TEST(a_stop_in_a_rebound_leaves_the_surface) {
+  const char* out =
+      jcbsim(
+          "run scenes/ur5e/envelopes/stiffness.yaml --set mass=5 --set gains=mass=7 --out bounce")
+          ->out;
+  assert_contains(out, "too much force");
+  assert_between(strtod(shell("tail -n 1 bounce/trace.csv | cut -d, -f2")->out, NULL), 0, 20);
 }
 
 TEST(wiping_a_dome_needs_the_integral) {
-  fails_without("wipe_curved", "s/integral=10/integral=0/", "FAIL  force");
+  fails_without("wipe_curved", "s/integral=10/integral=0/", "", "FAIL  force");
 }
 
 RUN_TESTS(CASE(any_law_passes_into_any_other_without_a_jolt),
           CASE(a_spring_stiffens_while_it_is_loaded),
           CASE(guiding_to_full_stretch_keeps_the_joints_slow),
+          CASE(a_fast_line_past_a_singularity_keeps_the_speed_limits_under_every_law),
+          CASE(the_force_limit_holds_beyond_the_sensors_range),
+          CASE(a_stop_in_a_rebound_leaves_the_surface),
           CASE(a_yielding_arm_stops_when_it_is_too_fast),
           CASE(a_yielding_arm_stops_short_of_a_joints_end), CASE(an_arm_that_cannot_keep_up_stops),
           CASE(an_approach_that_meets_nothing_stops),

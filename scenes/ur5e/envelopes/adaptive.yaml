@@ -5,6 +5,7 @@ model: pair.xml
 duration: 10.5 s
 seed: 1
 variables:
+  law: adaptive
   mass: 2
   pan: 0
   pan_to: 20
@@ -73,7 +74,7 @@ signals:
 events:
   - {at: 0 s, board: told_arm, send: "payload mass=$mass centre=0.02,0,0.06"}
   - {at: 0.3 s, board: told_arm, send: position law=computed_torque}
-  - {at: 0.3 s, board: learning_arm, send: position law=adaptive}
+  - {at: 0.3 s, board: learning_arm, send: position law=$law}
   - {at: 0.5 s, board: told_arm, send: "$there; $back; $there; $back"}
   - {at: 0.5 s, board: learning_arm, send: "$there; $back; $there; $back"}
 

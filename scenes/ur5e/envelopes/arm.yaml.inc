@@ -24,8 +24,10 @@ signals:
   shoulder_clearance: >-
     abs(0.425 * cos(shoulder_lift/angle) + 0.3922 * cos(shoulder_lift/angle + elbow/angle)
         - 0.0997 * sin(shoulder_lift/angle + elbow/angle + wrist_1/angle))
-  # 1 while the arm has kept 10° from the elbow's and wrist's singularities, and 80 mm from the shoulder's.
-  regular: 1 - highest(min(min(elbow_clearance, wrist_clearance) / 0.174, shoulder_clearance / 0.08) < 1)
+  # 1 while the arm has kept 15° from the elbow's and the wrist's singularity, and that product above 0.08 m.
+  regular: >-
+    1 - highest(min(min(elbow_clearance, wrist_clearance) / 0.259,
+                    elbow_clearance * wrist_clearance * shoulder_clearance / 0.08) < 1)
 
 events:
   - {at: 0 s, board: arm, send: "tool tip=0,0,0.15; payload mass=$mass centre=0.02,0,0.06"}

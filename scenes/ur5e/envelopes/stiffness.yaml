@@ -11,6 +11,7 @@ variables:
   mass: 0.5
   pressed: 0.8 + (0.001 + 10 / $stiffness + 10 / $environment) / 0.005
 vary:
+  law: choice(impedance,admittance)
   stiffness: loguniform(500,10000)
   environment: loguniform(1e3,1e6)
   mass: uniform(0.01,5)
