@@ -3,8 +3,10 @@
 static const double LIGHT = 0.5;  // kg; between the two, both ways have a share
 static const double HEAVY = 1;
 
-static const double SATURATED = 0.99;    // of the sensor's range
-static const double FILTER_SHARE = 0.4;  // of each of two stages, against the encoders' steps
+static const double SATURATED = 0.99;  // of the sensor's range
+
+// Of each of two filter stages, in s a kg: the encoders' steps shake a heavier payload harder.
+static const double FILTER_TIME = 0.0006;
 
 // The gears tell nothing of a force that passes closer than this to every joint's axis, in m.
 static const double SHORTEST_LEVER = 0.02;
@@ -91,13 +93,14 @@ Vec6 wrist_external(Wrist* wrist, const WristInput* input) {
   Vec6 external =
       vec6_sub(vec6_sub(input->reading, input->bias),
                payload_wrench(input->posture, input->tool, input->speed, input->acceleration));
+  const double filter_time = FILTER_TIME * input->tool->payload.mass;
   if (heavy > 0) {
-    wrist->filter[0] =
-        vec6_towards(wrist->filter[0], measured_external(wrist, input), FILTER_SHARE);
-    wrist->filter[1] = vec6_towards(wrist->filter[1], wrist->filter[0], FILTER_SHARE);
+    const double share = ARM_PERIOD / (ARM_PERIOD + filter_time);
+    wrist->filter[0] = vec6_towards(wrist->filter[0], measured_external(wrist, input), share);
+    wrist->filter[1] = vec6_towards(wrist->filter[1], wrist->filter[0], share);
     external = vec6_towards(external, wrist->filter[1], heavy);
   }
-  wrist->delay = heavy * 2 * ARM_PERIOD / FILTER_SHARE;
+  wrist->delay = heavy * 2 * (ARM_PERIOD + filter_time);
   wrist->blind = heavy < 1 && any_saturated(input->reading, 3);
   wrist->readings[1] = wrist->readings[0];
   wrist->readings[0] = input->reading;

@@ -2,7 +2,7 @@
 //
 // A light payload's inertia is taken out by the acceleration that the joints were told, which costs
 // no time. A heavy one would close a loop around the gears' resonance that way, and uses up the
-// sensor's range. Its wrench is worked out from the measured motion instead, about 10 ms late, and
+// sensor's range. Its wrench is worked out from the measured motion instead, 5 to 10 ms late, and
 // the gears' torques stand in for an axis that is saturated.
 #ifndef JCBSIM_CONTROLLERS_ARM_WRIST_H_
 #define JCBSIM_CONTROLLERS_ARM_WRIST_H_
