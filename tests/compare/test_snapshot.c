@@ -79,6 +79,35 @@ TEST(a_snapshot_that_is_cut_short_or_of_another_scenario_is_refused) {
   snapshot_free(&snapshot);
 }
 
+// After its type's name come a device's version, the size of its fixed part, and that part.
+TEST(a_device_whose_state_has_grown_gets_zeros_and_another_version_is_refused) {
+  write_file("a.yaml", "%s", SCENARIO);
+  Snapshot snapshot = {0};
+  Run run;
+  open_run(&run, "a.yaml");
+  run_until(&run, 0.1);
+  snapshot_save(&snapshot, &run);
+  const JcbsimState state = jcbsim_state(run.model.m, run.model.d, 0);
+  const mjtNum* numbers = run.model.d->plugin_state + state.start;
+  const double first = numbers[0];
+  assert_true(first != 0 && numbers[2] != 0);
+
+  uint8_t* version = memmem(snapshot.bytes, snapshot.size, "jcbsim.drive", strlen("jcbsim.drive"));
+  require(version, "a drive");
+  version += strlen("jcbsim.drive");
+  const size_t cut = (size_t)(state.fixed - 1) * 8;
+  snapshot.size -= cut;
+  memcpy(version + 8, &(int64_t){1}, 8);
+  memmove(version + 24, version + 24 + cut,
+          snapshot.size - (size_t)(version + 24 - snapshot.bytes));
+  assert_true(snapshot_restore(&run, &snapshot));
+  assert_true(numbers[0] == first && numbers[2] == 0);
+  ++*version;
+  assert_false(snapshot_restore(&run, &snapshot));
+  run_close(&run);
+  snapshot_free(&snapshot);
+}
+
 TEST(a_finished_run_that_is_made_longer_equals_a_straight_one) {
   write_file("a.yaml", "%s", SCENARIO);
   jcbsim("run a.yaml --set duration=0.9s --save end");
@@ -123,4 +152,5 @@ TEST(a_snapshot_is_refused_by_edited_inputs_but_not_by_another_folder_or_duratio
 RUN_TESTS(CASE(a_snapshot_is_refused_by_edited_inputs_but_not_by_another_folder_or_duration),
           CASE(any_snapshot_in_any_order_ends_in_the_same_result),
           CASE(a_snapshot_that_is_cut_short_or_of_another_scenario_is_refused),
+          CASE(a_device_whose_state_has_grown_gets_zeros_and_another_version_is_refused),
           CASE(a_finished_run_that_is_made_longer_equals_a_straight_one))
