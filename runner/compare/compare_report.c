@@ -27,8 +27,8 @@ static void judge_as(json_t* part, const json_t* judged, bool b_fails, char* sum
   if (change == CHANGE_INCONCLUSIVE) report_insist(part);
 }
 
-static const json_t* side_list(const json_t* scenario, const char* list, const char* side) {
-  return json_object_get(json_object_get(scenario, list), side);
+static const json_t* side_list(const json_t* judged, const char* list, const char* side) {
+  return json_object_get(json_object_get(judged, list), side);
 }
 
 static bool both_fail(const json_t* scenario) {
@@ -54,7 +54,8 @@ static char* format_difference(const json_t* metric) {
   return format_text("%+.3g ± %.2g", difference / scale, margin / scale);
 }
 
-static void add_metric(json_t* table, const json_t* metric) {
+// Returns whether both builds fail it.
+static bool add_metric(json_t* table, const json_t* metric) {
   json_t* row = report_add_row(table, text_of(metric, "name"));
   const double share = number_of(metric, "difference") / fabs(number_of(metric, "a"));
   char* cells[] = {
@@ -72,8 +73,9 @@ static void add_metric(json_t* table, const json_t* metric) {
   Error remark;
   error_set(&remark, "%s", usual ? "" : reason);
   if (shared) {
-    error_append(&remark, "%sboth fail it: A on %.0f seeds, B on %.0f", usual ? "" : "; ",
-                 number_of(failures, "a"), number_of(failures, "b"));
+    error_append(&remark, "%sboth fail it: A on %.0f and B on %.0f of %zu seeds", usual ? "" : "; ",
+                 number_of(failures, "a"), number_of(failures, "b"),
+                 json_array_size(side_list(metric, "values", "a")));
   }
   judge_as(row, metric, shared,
            format_text("A %s, B %s, difference %s, tolerance %s: %s", cells[0], cells[1], cells[2],
@@ -81,6 +83,7 @@ static void add_metric(json_t* table, const json_t* metric) {
   report_qualify(row, format_text("%s", text_of(metric, "definition")));
   for (int i = 0; i < COUNT_OF(cells); i++) report_add_cell(row, cells[i]);
   report_add_cell(row, format_text("%s", remark.text));
+  return shared;
 }
 
 //---------------------------------- Scenarios -----------------------------------------------------
@@ -155,7 +158,7 @@ static void add_scenario(json_t* report, json_t* scenario, double first_seed, bo
   Error text;
   error_set(&text, "%s", text_of(scenario, "reason"));
   if (both_fail(scenario) && change <= CHANGE_BETTER) {
-    error_append(&text, ", and both fail: A on %zu seeds, B on %zu",
+    error_append(&text, ", and both fail: A on %zu and B on %zu",
                  json_array_size(side_list(scenario, "failed", "a")),
                  json_array_size(side_list(scenario, "failed", "b")));
   }
@@ -168,8 +171,8 @@ static void add_scenario(json_t* report, json_t* scenario, double first_seed, bo
   size_t i = 0;
   json_t* item = NULL;
   json_array_foreach(judged, i, item) {
-    add_metric(table, item);
-    explained |= change > CHANGE_BETTER && change_of(item) == change;
+    const bool shared = add_metric(table, item);
+    explained |= change > CHANGE_BETTER ? change_of(item) == change : shared;
   }
   if (!explained) {
     json_t* problem = report_set_problem(section, report_tone(section), text.text);

@@ -5,7 +5,7 @@
 #include "plugin/base/memory.h"
 #include "runner/base/json.h"
 #include "runner/base/text.h"
-#include "runner/report/report.h"
+#include "runner/report/terminal.h"
 
 static const char WHOLE_CASE[] = "runs to the end";
 
@@ -130,13 +130,29 @@ static void print_outcome(FILE* out, const json_t* section, const json_t* part) 
   fprintf(out, "</%s>", tags[tone]);
 }
 
+// The rows that are no cases, each on a line.
+static void print_other_rows(FILE* out, const json_t* table) {
+  const json_t* columns = json_object_get(table, "columns");
+  for (size_t row = 1; row <= json_array_size(json_object_get(table, "rows")); row++) {
+    if (*text_of(json_array_get(json_object_get(table, "rows"), row - 1), "verdict")) continue;
+    for (size_t column = 0; column < json_array_size(columns); column++) {
+      fputs(column ? "; " : "", out);
+      write_xml(out, table_cell(table, 0, column));
+      fputs(": ", out);
+      write_xml(out, table_cell(table, row, column));
+    }
+    fputc('\n', out);
+  }
+}
+
 // In a case, since many readers show nothing of a suite but its cases.
 static void print_notes(FILE* out, const json_t* section) {
-  const json_t* notes = json_object_get(section, "notes");
-  if (!json_array_size(notes) && !*text_of(section, "console")) return;
+  size_t i = 0;
+  const json_t* item = NULL;
   fputs("<system-out>", out);
-  for (size_t i = 0; i < json_array_size(notes); i++)
-    print_text_line(out, json_string_value(json_array_get(notes, i)));
+  json_array_foreach(json_object_get(section, "notes"), i, item)
+      print_text_line(out, json_string_value(item));
+  json_array_foreach(json_object_get(section, "tables"), i, item) print_other_rows(out, item);
   print_text_line(out, text_of(section, "console"));
   fputs("</system-out>", out);
 }

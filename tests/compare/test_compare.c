@@ -132,9 +132,9 @@ TEST(a_failure_that_both_builds_share_shows_in_every_format) {
   for (int i = 0; i < COUNT_OF(others); i++) {
     const Output* output =
         jcbsim("compare base %s tight.yaml --junit j --markdown m --html h", others[i]);
-    expect(output, 0, "both fail it: A on 4 seeds, B on 4");
+    expect(output, 0, "both fail it: A on 4 and B on 4 of 4 seeds");
     expect(output, 0, "Both builds fail 1 scenario.");
-    expect(shell("cat j"), 0, "failures=\"0\" errors=\"0\" skipped=\"2\"");
+    expect(shell("cat j"), 0, "failures=\"0\" errors=\"0\" skipped=\"1\"");
     expect(shell("head -1 m"), 0, "⚠️");
     expect(shell("grep -l 'both fail it' j m h"), 0, "j\nm\nh\n");
   }

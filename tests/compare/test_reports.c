@@ -92,6 +92,8 @@ TEST(what_the_terminal_warns_of_is_in_every_report) {
                  commands[i]),
            0, "t\nj\nm\nh\n");
   }
+  expect(shell("jcbsim run open.yaml --firmware base --junit j >t; cat j"), 0,
+         "Drive (use of its rating): joint;");
 }
 
 RUN_TESTS(CASE(markdown_fits_in_a_comment_and_keeps_the_failure_and_the_warning),
