@@ -36,11 +36,19 @@ static int count_open(const Pairings* pairings) {
   return count;
 }
 
+// A console line that stops only one side is that side's failure. A's runs are in before B's.
+static bool is_bad_input(const Slot* slot, const json_t* result) {
+  const SeedRuns* runs = slot->pairing->runs;
+  if (result_outcome(result) != OUTCOME_ERROR) return false;
+  if (!json_object_get(result, "images") || flag_of(result, "complete")) return true;
+  return slot->side == 1 && (!runs[0].count || runs[0].items[runs[1].count].is_error);
+}
+
 // The result is emptied at once, since thousands of them would fill the memory.
 static void take_result(const Job* job) {
   const Slot* slot = job->context;
   Comparison* comparison = slot->comparison;
-  if (result_outcome(job->result) == OUTCOME_ERROR && !comparison->failed) {
+  if (!comparison->failed && is_bad_input(slot, job->result)) {
     error_set(comparison->error, "side %c: %s", 'A' + slot->side, text_of(job->result, "problem"));
     comparison->failed = true;
   }

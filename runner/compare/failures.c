@@ -50,8 +50,10 @@ Finding failures_judge(const Failures* failures, bool near_limit, const Look* lo
   const bool open = change == CHANGE_INCONCLUSIVE;
   if (open && !failures->only_b)
     return finding_of(change, true, "so near its limit that B may fail more often");
+
+  // The counts of failures leave out the seeds on which both fail, and B has no value besides.
   if (failures->only_b > failures->b - failures->a + failures->only_a) {
-    return finding_of(change, open, "B does worse on %d of %d seeds, and may give no value",
+    return finding_of(change, open, "B fails, or has no value where A has, on %d of %d seeds",
                       failures->only_b, seeds);
   }
   return finding_of(change, open || (change == CHANGE_EQUIVALENT && failures->only_a == seeds),

@@ -6,6 +6,7 @@
 #include "plugin/base/hash.h"
 #include "plugin/base/memory.h"
 #include "runner/base/json.h"
+#include "runner/result/result.h"
 
 static uint64_t hash_of(const json_t* result) {
   static const char* const keys[] = {"trajectory_hash", "bus_hash", "console", "status"};
@@ -42,7 +43,8 @@ void seed_runs_add(SeedRuns* runs, const json_t* result) {
   runs->items[runs->count++] = (SeedRun){.hash = hash_of(result),
                                          .passed = flag_of(result, "passed"),
                                          .has_problem = *text_of(result, "problem"),
-                                         .complete = flag_of(result, "complete"),
+                                         .is_error = result_outcome(result) == OUTCOME_ERROR,
+.complete = flag_of(result, "complete"),
                                          .readings = readings_of(runs, result)};
   runs->simulated = fmax(runs->simulated, number_of(result, "simulated"));
   if (flag_of(result, "passed")) return;

@@ -118,6 +118,14 @@ TEST(what_b_renames_is_still_compared_and_what_it_drops_does_not_pass) {
   expect(compare_edited("base moved", "s/checks: ./&{signal: time, metric: max, below: 0}, /"), 1,
          "B fails on 4 of 4");
 
+  expect(compare_edited("base moved", "s/^seed: 1/&\\nsignals: {x: 1}/"), 0, "identical");
+  write_pd_scenario("old/own.yaml", "{signal: y, metric: max, below: 3}");
+  expect(shell("cp old/own.yaml new; echo 'signals: {x: 1, y: 2 * x}' >>old/own.yaml;"
+               "echo 'signals: {x: 0, y: 2 * x}' >>new/own.yaml;"
+               "jcbsim compare base moved own.yaml --tree-a old --tree-b new"),
+         3, "define it differently");
+
+  shell("rm old/own.yaml new/own.yaml");
   compare_edited("base moved", "");
   write_pd_scenario("new/added.yaml", SAG("below: 1 mrad"));
   expect(jcbsim("compare base moved . --tree-a old --tree-b new"), 3,
