@@ -12,7 +12,7 @@
 #include "runner/result/result.h"
 #include "runner/signals/quantity.h"
 
-enum { STATUS_UNDECIDED = 3, MOST_SEEDS = 10000 };
+enum { MOST_SEEDS = 10000 };
 
 // make_side finds each pair by its place.
 static const Option own[] = {
@@ -81,7 +81,7 @@ static bool read_budget(SeedBudget* budget, const Arguments* arguments, Error* e
 static Outcome outcome_of(Change change, const Arguments* arguments) {
   if (change <= CHANGE_BETTER) return OUTCOME_PASSED;
   if (change == CHANGE_WORSE || arguments_value(arguments, "--strict")) return OUTCOME_FAILED;
-  return (Outcome)STATUS_UNDECIDED;  // NOLINT(*EnumCastOutOfRange): no run has this outcome
+  return OUTCOME_UNDECIDED;
 }
 
 static Outcome conclude(json_t* comparison, const Arguments* arguments) {
@@ -108,8 +108,7 @@ static Outcome execute(const Arguments* arguments) {
   const bool ready = make_side(&request.sides[0], &holders[0], arguments, 0, &error) &&
                      make_side(&request.sides[1], &holders[1], arguments, 1, &error) &&
                      read_first_seed(&request.first_seed, arguments, &error) &&
-                     read_budget(&request.budget, arguments, &error) &&
-                     reports_check(arguments, &error);
+                     read_budget(&request.budget, arguments, &error);
   json_t* comparison = ready ? compare_run(&request, &error) : NULL;
   const Outcome outcome = comparison ? conclude(comparison, arguments) : complain(error.text);
   json_decref(comparison);

@@ -4,6 +4,7 @@
 #include <sys/mman.h>
 
 #include "plugin/base/memory.h"
+#include "runner/base/builds.h"
 #include "runner/base/json.h"
 #include "runner/batch/worker.h"
 #include "runner/compare/compare_result.h"
@@ -36,12 +37,16 @@ static int count_open(const Pairings* pairings) {
   return count;
 }
 
-// A console line that stops only one side is that side's failure. A's runs are in before B's.
+// A console line that stops only one side is that side's failure. But A's failure counts for B, so
+// it must come from input that B takes. A's runs are in before B's.
 static bool is_bad_input(const Slot* slot, const json_t* result) {
-  const SeedRuns* runs = slot->pairing->runs;
+  const Pairing* pairing = slot->pairing;
+  const SeedRuns* runs = pairing->runs;
   if (result_outcome(result) != OUTCOME_ERROR) return false;
   if (!json_object_get(result, "images") || flag_of(result, "complete")) return true;
-  return slot->side == 1 && (!runs[0].count || runs[0].items[runs[1].count].is_error);
+  if (slot->side == 1) return !runs[0].count || runs[0].items[runs[1].count].is_error;
+  return slot->comparison->request->sides[0].own_overrides ||
+         files_differ(pairing->paths[0], pairing->paths[1]);
 }
 
 // The result is emptied at once, since thousands of them would fill the memory.

@@ -44,7 +44,7 @@ void seed_runs_add(SeedRuns* runs, const json_t* result) {
                                          .passed = flag_of(result, "passed"),
                                          .has_problem = *text_of(result, "problem"),
                                          .is_error = result_outcome(result) == OUTCOME_ERROR,
-.complete = flag_of(result, "complete"),
+                                         .complete = flag_of(result, "complete"),
                                          .readings = readings_of(runs, result)};
   runs->simulated = fmax(runs->simulated, number_of(result, "simulated"));
   if (flag_of(result, "passed")) return;

@@ -17,7 +17,7 @@ typedef struct {
   uint64_t hash;  // of the motion, the sensors, the bus frames and the console
   bool passed;
   bool has_problem;   // such as a crash, or an event that never fired
-  bool is_error;  // its input was refused
+  bool is_error;      // its input was refused
   bool complete;      // it reached its duration
   Reading* readings;  // by check; NULL if its process died
 } SeedRun;

@@ -18,6 +18,8 @@ add_test_build(biased BIASED MOVED)
 add_test_build(soft GAIN=80000)
 add_test_build(slow RATE=500)
 add_test_build(crashes CRASHES)
+add_test_build(takes_a REFUSED=98)  # its console refuses lines from this letter on
+add_test_build(takes_b REFUSED=99)
 
 foreach(name snapshot judge compare replay traffic revisions reports)
   add_sim_test(${name})

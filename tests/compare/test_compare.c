@@ -148,6 +148,19 @@ TEST(a_failure_that_both_builds_share_shows_in_every_format) {
   }
 }
 
+TEST(a_line_that_one_build_refuses_is_its_failure_and_one_that_both_do_is_bad_input) {
+  write_rigs();
+  shell(
+      "for x in b c; do sed \"s/^events: ./&{at: 0.1, board: b, send: $x}, /\" pd.yaml >$x.yaml; "
+      "done");
+  expect(jcbsim("compare takes_b takes_a b.yaml"), 1, "B does not run to the end");
+  expect(jcbsim("compare takes_a takes_b b.yaml"), 0, "better       b.yaml");
+  expect(jcbsim("compare takes_a takes_b c.yaml"), 2, "refused 'c'");
+  expect(shell("mkdir -p typo; cp pd.xml typo; cp c.yaml typo/b.yaml;"
+               "jcbsim compare takes_b takes_b b.yaml --tree-a typo"),
+         2, "side A: ");
+}
+
 TEST(it_needs_only_a_few_open_files) {
   write_rigs();
   expect(
@@ -215,6 +228,7 @@ RUN_TESTS(CASE(each_verdict_and_its_exit_status),
           CASE(each_side_may_bring_its_own_parameters_and_files),
           CASE(what_b_renames_is_still_compared_and_what_it_drops_does_not_pass),
           CASE(a_failure_that_both_builds_share_shows_in_every_format),
+          CASE(a_line_that_one_build_refuses_is_its_failure_and_one_that_both_do_is_bad_input),
           CASE(it_needs_only_a_few_open_files),
           CASE(comparing_nothing_and_images_from_elsewhere_are_errors),
           CASE(every_report_carries_the_verdict))

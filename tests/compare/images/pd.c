@@ -21,6 +21,9 @@ typedef struct {
 #ifndef MOVED
   HalCurrent amplifier;
 #endif
+#ifdef REFUSED
+  HAL_PORT(16) console;
+#endif
 } Io;
 
 static Io io;
@@ -30,6 +33,10 @@ static struct {
 
 static void on_event(uint32_t kind, uint32_t channel, uint64_t time_ns) {
   (void)channel, (void)time_ns;
+#ifdef REFUSED
+  if (kind == HAL_EVENT_CONSOLE && io.console.rx[0] >= REFUSED)
+    hal_console_refuse(&io.console.port);
+#endif
   if (kind != HAL_EVENT_TIMER) return;
   state.ticks++;
 #ifdef BIASED
@@ -47,6 +54,9 @@ static void on_event(uint32_t kind, uint32_t channel, uint64_t time_ns) {
 
 static const HalPeripheral peripherals[] = {HAL_TIMER_HZ(Io, timer, RATE, 0),
                                             HAL_PINS(Io, pot, HAL_ADC, 1),
+#ifdef REFUSED
+                                            HAL_PORTS(Io, console, HAL_CONSOLE, 1, 16),
+#endif
                                             HAL_PINS(Io, amplifier, HAL_CURRENT, 1)};
 
 HAL_IMAGE(io, peripherals, on_event);
