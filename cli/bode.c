@@ -7,7 +7,9 @@
 #include "runner/report/report.h"
 #include "runner/result/response_output.h"
 #include "runner/result/result.h"
+#include "runner/run/response/doubt.h"
 #include "runner/run/response/measure.h"
+#include "runner/run/response/probe.h"
 
 enum { BODE_FORMAT = 1 };
 
@@ -42,6 +44,25 @@ static bool save_csv(const Arguments* arguments, const Response* responses, int 
   return opened && output_commit(&file, error);
 }
 
+// A loop must show a crossing, and be sure of every margin that it shows.
+static bool check_answer(const Response* response, Error* error) {
+  const char* name = response_name(response);
+  if (response->no_effect) return FAIL(error, "%s: %s", name, response->problem.text);
+  if (*response->problem.text || !response->curve.loop) return true;
+  bool crosses = false;
+  for (int i = 0; i < MARGINS; i++) {
+    const Reading reading = response_read(response, margins[i]);
+    if (reading.missing && reading.first != reading.last) {
+      return FAIL(error, "%s: a margin cannot be given, as %s", name, reading.missing);
+    }
+    crosses |= !reading.missing && margins[i] != QUANTITY_PEAK_SENSITIVITY;
+  }
+  return crosses ||
+         FAIL(error,
+              "%s: the loop crosses neither 0 dB nor −180° from %g to %g Hz; widen the range", name,
+              response->from, response->to);
+}
+
 static Outcome measure(Run* run, Response* responses, int count, const Arguments* arguments) {
   Error error;
   if (!run_to_its_end(run, &error)) {
@@ -53,10 +74,15 @@ static Outcome measure(Run* run, Response* responses, int count, const Arguments
   json_t* report = report_new("jcbsim bode");
   for (Response* response = responses; response < responses + count; response++) {
     response_measure(response, run);
-    if (*response->problem.text) outcome = OUTCOME_FAILED;
     if (!arguments->json) response_print(stdout, response);
     json_array_append_new(list, response_json(response));
     response_add_section(report, response);
+    if (*response->problem.text && !outcome) outcome = OUTCOME_FAILED;
+    if (!check_answer(response, &error)) outcome = complain(error.text);
+  }
+  if (!probe_checks_hold(run, &error)) {
+    complain(error.text);
+    outcome = OUTCOME_FAILED;
   }
   report_judge(report, outcome ? "failed" : "measured", outcome ? TONE_BAD : TONE_GOOD,
                format_text("%s", arguments->operands[0]));
@@ -80,7 +106,6 @@ static Outcome execute(const Arguments* arguments) {
   Error error;
   Outcome outcome = OUTCOME_ERROR;
   if (!run_open_either(&run, arguments->operands[0], &arguments->run, &error) ||
-      !reports_check(arguments, &error) ||
       (arguments->given_count && !response_bind(given, &spec, &run.signals, &error))) {
     complain(error.text);
   } else if (arguments->given_count) {

@@ -6,6 +6,7 @@
 #include "runner/base/json.h"
 #include "runner/report/report.h"
 #include "runner/result/result.h"
+#include "runner/run/response/probe.h"
 
 static const Option own[] = {
     {0, "--actuator", "NAME", "whose ctrl is the set-point (default: the only one)"},
@@ -39,9 +40,11 @@ static Outcome tune(Tuning* tuning, const Arguments* arguments) {
   }
   if (!tuning_run(tuning, &error)) {
     complain(error.text);
-    return tuning->at_limit.refused ? OUTCOME_ERROR : OUTCOME_FAILED;
+    return tuning->at_limit.refused || tuning->no_effect ? OUTCOME_ERROR : OUTCOME_FAILED;
   }
-  const bool good = tuning_succeeded(tuning);
+  const bool checks_hold = !tuning->run || probe_checks_hold(tuning->run, &error);
+  if (!checks_hold) complain(error.text);
+  const bool good = tuning_succeeded(tuning) && checks_hold;
   json_t* json = tuning_json(tuning);
   json_t* report = report_new("jcbsim tune");
   tuning_add_section(report, tuning);
@@ -65,10 +68,13 @@ static Outcome execute(const Arguments* arguments) {
   Run run = {0};
   Tuning tuning = {0};
   Error error;
+  if (!simulates && (arguments->run.overrides.count || arguments->run.firmware_dir_count)) {
+    return complain(
+        "--set, --seed and --firmware are for an experiment; give a model, or leave them out");
+  }
   const bool ready =
       (!simulates || run_open_either(&run, arguments->operands[0], &arguments->run, &error)) &&
-      tuning_bind(&tuning, simulates ? &run : NULL, &request, &error) &&
-      reports_check(arguments, &error);
+      tuning_bind(&tuning, simulates ? &run : NULL, &request, &error);
   const Outcome outcome = ready ? tune(&tuning, arguments) : complain(error.text);
   tuning_free(&tuning);
   run_close(&run);

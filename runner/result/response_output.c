@@ -44,19 +44,9 @@ static char* reading_text(const Response* response, const Metric* metric) {
 
 char* response_warning(const Response* response) {
   const Curve* curve = &response->curve;
-  const double highest = fmax(response_read(response, QUANTITY_CROSSOVER).value,
-                              response_read(response, QUANTITY_PHASE_CROSSOVER).value);
-  if (curve->loop && !response->injection.in_phases &&
-      highest * response->timestep * FEWEST_STEPS_A_CYCLE > 1) {
-    return format_text(
-        "at %.4g Hz half a timestep is %.0f° of phase, so the margins may be too high; see whether "
-        "they hold with timestep %.2g",
-        highest, 180 * highest * response->timestep, response->timestep / 5);
-  }
-  const Reading reading =
-      response_read(response, curve->loop ? QUANTITY_CROSSOVER : QUANTITY_BANDWIDTH);
+  const Reading reading = response_read(response, QUANTITY_BANDWIDTH);
   const Point* point = &curve->points[reading.first];
-  if (reading.missing || point->distortion < DISTORTED) return NULL;
+  if (curve->loop || reading.missing || point->distortion < DISTORTED) return NULL;
   return format_text(
       "at %.4g Hz, noise and distortion are %.0f%% of the sine; see whether another amplitude "
       "gives the same",
@@ -72,6 +62,7 @@ json_t* response_json(const Response* response) {
                 json_text(spec->returned.text), "loop", response->curve.loop, "problem",
                 json_text(*response->problem.text ? response->problem.text : NULL), "warning",
                 json_owned(response_warning(response)));
+  json_object_set_new(json, "finest_timestep", json_real(response->finest_timestep));
   for (const Metric* metric = metrics; metric->name; metric++) {
     if (!applies(metric, response)) continue;
     json_object_set_new(json, metric->name,
@@ -182,6 +173,10 @@ void response_print(FILE* out, const Response* response) {
                               response->spec->name.text ? ": " : "", description,
                               response->curve.count, response->from, response->to);
   print_line(out, "", heading);
+  if (response->finest_timestep < response->timestep) {
+    fprintf(out, "  with the physics in steps of down to %.3g ms\n",
+            1e3 * response->finest_timestep);
+  }
   print_line(out, "  failed: ", response->problem.text);
   for (const Metric* metric = metrics; !*response->problem.text && metric->name; metric++) {
     if (!applies(metric, response)) continue;

@@ -22,6 +22,12 @@ static const double PRECISION = 1.005;
 static const double STEADY = 0.98;
 static const double SMALLEST_SWING = 0.4;
 
+// The error of an ultimate gain falls in proportion to the step. Under 1 dB is left if a step FINER
+// times shorter changes it by less than the first factor, or one so much longer by the second.
+static const double HOLDS = 1.07;
+static const double CAME_FROM = 1.2;
+enum { FINER = 4, MOST_DIVIDED = 64 };
+
 // As shares of the step.
 static const double RUNAWAY = 10;
 static const double SETTLED = 0.05;
@@ -84,7 +90,7 @@ static double metric_of(const Series* series, const char* name) {
 
 // A signal that comes into the band only in the last quarter may just be passing through.
 static void judge(StepTest* test, const Tuning* tuning) {
-  const double timestep = tuning->run->model.m->opt.timestep;
+  const double timestep = (double)tuning->run->step_ns / 1e9;
   Series series = {.period = timestep, .band = SETTLED * fabs(tuning->step)};
   for (int i = 0; i < test->count; i++) series_add(&series, test->samples[i]);
   test->overshoot = fmax(0, (tuning->step > 0 ? series.max : series.min) / tuning->step);
@@ -93,11 +99,15 @@ static void judge(StepTest* test, const Tuning* tuning) {
   if (test->settling_time > 0.75 * test->count * timestep) test->settling_time = NAN;
 }
 
-static void try_gains(StepTest* test, const Tuning* tuning, Probe* probe, Gains gains) {
-  int terms = 0;
+void step_test_free(const StepTest* test) {
   free(test->line);
   free(test->samples);
   free(test->efforts);
+}
+
+static void try_gains(StepTest* test, const Tuning* tuning, Probe* probe, Gains gains) {
+  int terms = 0;
+  step_test_free(test);
   *test = (StepTest){.name = test->name, .gains = gains};
   test->overshoot = test->settling_time = test->final_error = NAN;
   if (!isnan(gains.kp)) test->line = gains_fill(&terms, &tuning->pattern, gains, &test->problem);
@@ -176,7 +186,7 @@ static bool search(Tuning* tuning, Probe* probe, Error* error) {
                 low, test->problem.text);
   }
   tuning->ultimate_gain = high;
-  tuning->ultimate_period = period_of(test) * tuning->run->model.m->opt.timestep;
+  tuning->ultimate_period = period_of(test) * (double)tuning->run->step_ns / 1e9;
   return !isnan(tuning->ultimate_period) ||
          FAIL(error,
               "from a gain of %.4g it swings slowly or runs away; raise --time, and if that only "
@@ -194,12 +204,84 @@ static bool find_limit(Tuning* tuning, Probe* probe, Error* error) {
   return search(tuning, probe, error);
 }
 
+static bool limit_holds(const Tuning* tuning, Probe* probe) {
+  StepTest test = {0};
+  try_gains(&test, tuning, probe, (Gains){tuning->ultimate_gain / HOLDS, 0, 0});
+  bool holds = !is_too_high(&test, tuning->step);
+  if (holds) try_gains(&test, tuning, probe, (Gains){tuning->ultimate_gain * HOLDS, 0, 0});
+  holds = holds && is_too_high(&test, tuning->step);
+  step_test_free(&test);
+  return holds;
+}
+
+// The integrator makes a loop look up to half a step faster than it is, which can hide its limit
+// altogether. So the physics takes ever shorter steps, until the limit stays.
+static bool find_true_limit(Tuning* tuning, Probe* probe, Error* error) {
+  bool found = find_limit(tuning, probe, error);
+  if (probe_substeps(probe, FINER) == 1) {
+    return found && (period_of(&tuning->at_limit) > 1000 ||
+                     FAIL(error, "the limit may depend on the timestep; set one below %.2g",
+                          tuning->ultimate_period / 1000));
+  }
+  for (int wanted = FINER; wanted <= MOST_DIVIDED; wanted *= FINER) {
+    const int substeps = probe->substeps;
+    const double before = found ? tuning->ultimate_gain : NAN;
+    probe_divide(probe, wanted);
+    if (found && limit_holds(tuning, probe)) {
+      probe_divide(probe, substeps);
+      return true;
+    }
+    if (found) tuning->first_gain = before;
+    found = find_limit(tuning, probe, error);
+    if (!found || fabs(log(tuning->ultimate_gain / before)) < log(CAME_FROM)) return found;
+  }
+  return FAIL(error,
+              "the limit of %.4g still changes with a step %d times shorter, so there is no "
+              "ultimate gain; close a speed loop inside it",
+              tuning->ultimate_gain, probe->substeps);
+}
+
+static bool same_answer(const StepTest* a, const StepTest* b) {
+  return a->count == b->count && !memcmp(a->efforts, b->efforts, (size_t)a->count * sizeof(double));
+}
+
+// Noise is seeded, so only gains that do nothing, or that both saturate, give the same bits twice.
+static bool check_effect(Tuning* tuning, Probe* probe, Error* error) {
+  const double gain = isnan(tuning->ultimate_gain) ? tuning->first_gain : tuning->ultimate_gain;
+  StepTest tests[2] = {0};
+  try_gains(&tests[0], tuning, probe, (Gains){gain, 0, 0});
+  tuning->no_effect = !*tests[0].problem.text;
+  for (int i = 1; i <= 2 * MOST_TRIES && tuning->no_effect; i++) {
+    const double other = gain * pow(STRIDE, i <= MOST_TRIES ? -i : i - MOST_TRIES);
+    try_gains(&tests[1], tuning, probe, (Gains){other, 0, 0});
+    tuning->no_effect = tests[1].refused || same_answer(&tests[0], &tests[1]);
+  }
+  step_test_free(&tests[0]);
+  step_test_free(&tests[1]);
+  return !tuning->no_effect ||
+         FAIL(error,
+              "the gain has no effect on the motor's current; see that '%s' sets the gain of this "
+              "actuator's loop, and that the loop runs",
+              tuning->pattern.text);
+}
+
+// With a limit that the user gives, the steps are tried with this many substeps in its period.
+static bool settle_limit(Tuning* tuning, Probe* probe, Error* error) {
+  static const double STEPS_A_PERIOD = 72;
+  if (!check_effect(tuning, probe, error)) return false;
+  if (isnan(tuning->ultimate_gain)) return find_true_limit(tuning, probe, error);
+  probe_divide(probe,
+               STEPS_A_PERIOD * (double)tuning->run->step_ns / 1e9 / tuning->ultimate_period);
+  return true;
+}
+
 bool tuning_run(Tuning* tuning, Error* error) {
   static const char* const names[TESTS] = {"before", "Ziegler–Nichols", "gentle"};
   Probe own;
   Probe* probe = tuning->run ? &own : NULL;
   if (probe) probe_open(probe, tuning->run);
-  const bool ok = !probe || !isnan(tuning->ultimate_gain) || find_limit(tuning, probe, error);
+  const bool ok = !probe || settle_limit(tuning, probe, error);
+  tuning->substeps = probe ? probe->substeps : 1;
   for (int i = 0; ok && i < TESTS; i++) {
     const Rule rule = i == TEST_GENTLE ? RULE_GENTLE : RULE_ZIEGLER_NICHOLS;
     const Gains gains =

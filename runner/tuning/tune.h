@@ -26,6 +26,8 @@ typedef struct {
   Error problem;  // or empty
 } StepTest;
 
+void step_test_free(const StepTest* test);
+
 enum { TEST_BEFORE, TEST_ZIEGLER_NICHOLS, TEST_GENTLE, TESTS };
 
 typedef struct {
@@ -42,6 +44,8 @@ typedef struct {
 
   double ultimate_gain, ultimate_period;  // NAN until they are known
   int trials;
+  int substeps;    // of the physics, in each step
+  bool no_effect;  // it failed as the gains changed nothing
   StepTest at_limit;
   StepTest tests[TESTS];
 } Tuning;
@@ -50,7 +54,8 @@ typedef struct {
 bool tuning_bind(Tuning* tuning, Run* run, const TuneRequest* request, Error* error);
 void tuning_free(Tuning* tuning);
 
-// From the run's present state, which it keeps. Fails if it finds no ultimate gain.
+// From the run's present state, which it keeps. Fails if it finds no ultimate gain, or if the gains
+// have no effect.
 bool tuning_run(Tuning* tuning, Error* error);
 
 // Whether a proposal has settled, or there was nothing to try them on.

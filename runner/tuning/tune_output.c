@@ -7,7 +7,6 @@
 #include "runner/base/text.h"
 #include "runner/report/figure.h"
 #include "runner/report/report.h"
-#include "runner/run/response/curve.h"
 #include "runner/tuning/tune.h"
 
 enum { TUNE_FORMAT = 1, GAIN_COLUMNS = 4, MOST_PLOTTED = 8000 };
@@ -32,23 +31,20 @@ static char* cell(const StepTest* test, int column) {
   return format_text(column == 5 ? "%.3g s" : "%.1f%%", value);
 }
 
-static char* summary(const Tuning* tuning) {
-  char* found = tuning->trials ? format_text(", found in %d trials", tuning->trials) : NULL;
-  char* text = format_text("Ultimate gain %.4g, period %.4g s%s", tuning->ultimate_gain,
-                           tuning->ultimate_period, found ? found : "");
-  free(found);
-  return text;
+static double timestep_of(const Tuning* tuning) {
+  return tuning->run ? tuning->run->model.m->opt.timestep / tuning->substeps : NAN;
 }
 
-// NULL if there is nothing to say. See docs/servo.md.
-static char* warning_of(const Tuning* tuning) {
-  const double steps =
-      tuning->trials ? tuning->ultimate_period / tuning->run->model.m->opt.timestep : INFINITY;
-  if (steps >= FEWEST_STEPS_A_CYCLE) return NULL;
-  return format_text(
-      "the period is only %.0f timesteps, so the gains may be too high; see whether they hold with "
-      "--set timestep=%.2g",
-      steps, tuning->run->model.m->opt.timestep / 5);
+static char* summary(const Tuning* tuning) {
+  char* found = tuning->trials ? format_text(", found in %d trials", tuning->trials) : NULL;
+  char* finer = tuning->substeps > 1 ? format_text(", with the physics in steps of %.3g ms",
+                                                   1e3 * timestep_of(tuning))
+                                     : NULL;
+  char* text = format_text("Ultimate gain %.4g, period %.4g s%s%s", tuning->ultimate_gain,
+                           tuning->ultimate_period, found ? found : "", finer ? finer : "");
+  free(found);
+  free(finer);
+  return text;
 }
 
 static char* experiment(const Tuning* tuning) {
@@ -63,9 +59,6 @@ static const char* board_name(const Tuning* tuning) {
 void tuning_print(FILE* out, const Tuning* tuning) {
   char* text = summary(tuning);
   fprintf(out, "%s\n", text);
-  free(text);
-  text = warning_of(tuning);
-  if (text) print_line(out, "warning: ", text);
   free(text);
   fputc('\n', out);
   text = tuning->run ? experiment(tuning) : NULL;
@@ -101,7 +94,7 @@ json_t* tuning_json(const Tuning* tuning) {
                            "trials", tuning->trials, "board", json_text(board_name(tuning)),
                            "signal", json_text(tuning->signal_text.text), "step",
                            json_finite(tuning->run ? tuning->step : NAN));
-  json_object_set_new(json, "warning", json_owned(warning_of(tuning)));
+  json_object_set_new(json, "timestep", json_finite(timestep_of(tuning)));
   for (int i = first_test(tuning); i < TESTS; i++) {
     const StepTest* test = &tuning->tests[i];
     json_object_set_new(
@@ -172,8 +165,5 @@ void tuning_add_section(json_t* report, const Tuning* tuning) {
       report_add_note(section, format_text("%s: %s.", test->name, test->problem.text));
     }
   }
-  char* warning = warning_of(tuning);
-  if (warning) report_add_note(section, format_text("Warning: %s.", warning));
-  free(warning);
   if (tuning->run) add_figures(section, tuning);
 }

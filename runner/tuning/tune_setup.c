@@ -155,13 +155,26 @@ static bool bind_loop(Tuning* tuning, const TuneRequest* request, Error* error) 
          bind_step(tuning, request, error);
 }
 
+// Refuses an option that nothing would read.
+static bool check_request(const TuneRequest* request, bool simulates, Error* error) {
+  const Source* experiment[] = {&request->actuator, &request->loop, &request->board,
+                                &request->signal,   &request->step, &request->time};
+  for (int i = 0; i < COUNT_OF(experiment) && !simulates; i++) {
+    if (!experiment[i]->text) continue;
+    return FAIL_AT(error, experiment[i], "it is for an experiment; give a model, or leave it out");
+  }
+  return !request->gain.text || !request->ku.text ||
+         FAIL_AT(error, &request->gain, "it starts the search that --ku replaces; keep one");
+}
+
 bool tuning_bind(Tuning* tuning, Run* run, const TuneRequest* request, Error* error) {
   *tuning = (Tuning){.run = run, .pattern = request->send, .first_gain = 1};
   tuning->ultimate_gain = tuning->ultimate_period = NAN;
   if (!request->ku.text != !request->tu.text || (!run && !request->ku.text)) {
     return FAIL(error, "give a scenario or a model to experiment on, or both --ku and --tu");
   }
-  if (!read_positive(&tuning->ultimate_gain, &request->ku, NULL, error) ||
+  if (!check_request(request, run != NULL, error) ||
+      !read_positive(&tuning->ultimate_gain, &request->ku, NULL, error) ||
       !read_positive(&tuning->ultimate_period, &request->tu, "s", error) ||
       (run && !bind_loop(tuning, request, error))) {
     return false;
@@ -174,12 +187,8 @@ bool tuning_bind(Tuning* tuning, Run* run, const TuneRequest* request, Error* er
 }
 
 void tuning_free(Tuning* tuning) {
-  for (int i = 0; i <= TESTS; i++) {
-    const StepTest* test = i < TESTS ? &tuning->tests[i] : &tuning->at_limit;
-    free(test->line);
-    free(test->samples);
-    free(test->efforts);
-  }
+  for (int i = 0; i < TESTS; i++) step_test_free(&tuning->tests[i]);
+  step_test_free(&tuning->at_limit);
   expression_free(&tuning->signal);
   free(tuning->texts[0]);
   free(tuning->texts[1]);

@@ -1,6 +1,5 @@
 description: The servo's speed loop keeps its margins. It turns slowly, so that friction is constant.
 model: ../../models/bench/servo.xml
-timestep: 0.1 ms                   # so that the step adds no phase to speak of
 duration: 0.5 s
 seed: 1
 events:

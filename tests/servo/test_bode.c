@@ -93,7 +93,7 @@ TEST(every_place_of_injection_gives_its_closed_form) {
 // The rms of the rig's current about that which friction takes, in amps.
 static double swing_with_gain(const char* model, double gain) {
   write_file("raised.yaml",
-             "model: models/bench/%s.xml\ntimestep: 0.1 ms\nduration: 1 s\n"
+             "model: models/bench/%s.xml\ntimestep: 0.025 ms\nduration: 1 s\n"
              "events: [{at: 0, board: bench, send: control mode=speed; set speed_gain=%g,\n"
              "          ctrl: {elbow: 0.4}}]\n"
              "checks: [{signal: elbow/current - 0.63, metric: rms, from: 0.7 s, above: 0}]\n",
@@ -158,12 +158,12 @@ TEST(a_check_fails_on_a_loop_that_has_lost_its_margin_or_is_unstable) {
   assert_contains(run_with("set kp=7", "")->out, "FAIL  phase  18.");
   assert_contains(run_with("set kp=25", "")->out,
                   "FAIL  gain   without the sine the loop already swings");
-  assert_contains(run_with("set kp=0", "")->out, "FAIL  phase  the gain does not cross 0 dB");
+  assert_contains(run_with("set kp=0", "")->out, "FAIL  phase  the loop does not respond");
   assert_contains(run_with("set kp=5", "--until 1")->out, "OPEN  phase");
   assert_contains(jcbsim("bode scenes/bench/foc_bandwidth.yaml --inject elbow/command "
                          "--amplitude 200 --from 500")
                       ->out,
-                  "at 500 Hz: board 'elbow_jcb' shows fault 7");
+                  "amplitude: board 'elbow_jcb' shows fault 7");
 }
 
 TEST(measuring_leaves_the_run_and_its_files_as_they_were) {
@@ -195,14 +195,6 @@ TEST(compare_notices_a_build_that_has_lost_phase_margin) {
                                 JCBSIM_BIN_DIR, TEST_IMAGE_DIR);
   assert_contains(output->out, "worse        phase   25.2");
   assert_int_equal(output->status, 1);
-}
-
-TEST(a_coarse_step_gets_a_warning) {
-  assert_contains(
-      jcbsim("bode scenes/bench/margins.yaml --set timestep=0.5ms --inject elbow/command "
-             "--amplitude 4 --from 300 --to 700")
-          ->out,
-      "the margins may be too high");
 }
 
 TEST(bad_input_says_where_and_what) {
@@ -245,4 +237,4 @@ RUN_TESTS(CASE(it_finds_the_two_mass_rigs_resonance_and_antiresonance),
           CASE(a_check_fails_on_a_loop_that_has_lost_its_margin_or_is_unstable),
           CASE(measuring_leaves_the_run_and_its_files_as_they_were),
           CASE(compare_notices_a_build_that_has_lost_phase_margin),
-          CASE(a_coarse_step_gets_a_warning), CASE(bad_input_says_where_and_what))
+          CASE(bad_input_says_where_and_what))

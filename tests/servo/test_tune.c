@@ -72,7 +72,7 @@ TEST(it_tunes_the_boards_that_come_with_it) {
   static const char* const cases[][2] = {
       {"hip.xml", "set kpp="},
       {"knee.xml", "kpf=0"},
-      {"servo.xml --loop position --time 1.5", "set position_gain="},
+      {"servo.xml --loop position --time 0.8", "set position_gain="},
       {"servo_pair.xml --actuator b_elbow --board b_bench --ku 2000 --tu 4ms --time 0.3",
        "set speed_gain=625 "},
       {"foc.xml --time 0.5", "set speed_gain="}};
@@ -84,14 +84,13 @@ TEST(it_tunes_the_boards_that_come_with_it) {
     assert_between(number_of(json_object_get(json, "gentle"), "settling_time"), 0.001, 0.5);
     free(arguments);
   }
-  assert_contains(text_of(json, "warning"), "only 8 timesteps");
 }
 
 TEST(a_loop_without_a_limit_is_reported) {
   static const char* const cases[][2] = {
       {"--set gearmotor.viscous_friction=0 --gain 1e5", "there is no ultimate gain"},
       {"--set encoder.counts=-4194304 --gain 1e7", "there is no ultimate gain"},
-      {"--send 'set kp=1 filter={0 * kp}'", "nothing oscillates"}};
+      {"--send 'set kp={kp / (1 + kp)}'", "nothing oscillates"}};
   for (int i = 0; i < COUNT_OF(cases); i++) {
     const Output* output = jcbsim("tune models/bench/pid.xml --set duration=1ms %s", cases[i][0]);
     assert_contains(output->err, cases[i][1]);

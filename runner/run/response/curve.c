@@ -3,9 +3,6 @@
 #include <math.h>
 #include <stddef.h>
 
-// A point whose error is more of its gain gives no margin.
-static const double TRUSTED = 0.25;
-
 // A peak or a dip must stand out by 3 dB, and turn the phase by this many radians for each unit of
 // the frequency's logarithm. A second-order pair turns it by one over its damping ratio.
 static const double PROMINENCE = M_SQRT2;
@@ -68,7 +65,7 @@ static Reading missing(const char* why) {
 // A value that lies between point `i` and the next.
 static Reading found(const Curve* curve, int i, double value) {
   const Point* p = curve->points + i;
-  if (p[0].error <= TRUSTED * p[0].gain && p[1].error <= TRUSTED * p[1].gain) {
+  if (p[0].error <= TRUSTED_ERROR * p[0].gain && p[1].error <= TRUSTED_ERROR * p[1].gain) {
     return (Reading){value, NULL, i, i + 1};
   }
   return (Reading){NAN, "the measurement is too uncertain there; raise the amplitude", i, i + 1};
@@ -152,6 +149,12 @@ static Reading highest(const Curve* curve, double (*gain)(const Point*)) {
   return isfinite(level) ? around(curve, best, level) : missing("the output does not respond");
 }
 
+// At an end of the range it may go on rising.
+static Reading peak_sensitivity(const Curve* curve) {
+  const Reading peak = highest(curve, sensitivity);
+  return peak.last - peak.first == 1 ? missing("it is highest at an end; widen the range") : peak;
+}
+
 // By how much a peak (`sign` 1) or a dip (−1) surely stands out from the points to one side of it,
 // up to the first that outdoes it.
 static double standing(const Curve* curve, int at, int sign, int side) {
@@ -213,6 +216,6 @@ Reading curve_read(const Curve* curve, Quantity quantity) {
     case QUANTITY_LOW_GAIN_MARGIN:
       return half_turn(curve, -1, true);
     default:
-      return highest(curve, sensitivity);
+      return peak_sensitivity(curve);
   }
 }

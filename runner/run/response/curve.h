@@ -10,12 +10,13 @@ typedef struct {
   double phase;       // rad, unwrapped along the curve
   double error;       // how far the complex value may be off, as a gain
   double distortion;  // the rms of all else in the output over that of the sine
+  double lead;  // rad: half a step of the physics, which the integrator can gain on a real loop
 } Point;
 
 enum { MOST_POINTS = 400 };
 
-// The integrator can make a loop look half a step faster than it is: this is 10° of phase.
-#define FEWEST_STEPS_A_CYCLE 18.0
+// A point whose error is more of its gain gives no reading.
+#define TRUSTED_ERROR 0.25
 
 // In the order of frequency. A loop's curve is L, for which the closed loop is L / (1 + L).
 typedef struct {

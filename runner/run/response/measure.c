@@ -1,7 +1,10 @@
 #include "runner/run/response/measure.h"
 
+#include <complex.h>
 #include <math.h>
+#include <string.h>
 
+#include "runner/run/response/doubt.h"
 #include "runner/run/response/tone.h"
 
 enum { MOST_AT_BENDS = 60, MOST_AT_READINGS = 100 };
@@ -13,6 +16,25 @@ static const double BENT = 0.15;
 static const double BEND_STEP = 0.02;
 static const double CROSSING_STEP = 0.03;
 static const double PEAK_STEP = 0.003;
+
+// Of the physics, in a cycle of the sine, once the run's own step has proved too long for a margin.
+enum { FEWEST_STEPS_A_CYCLE = 36, MOST_STEPS_A_CYCLE = 288 };
+
+// The share of a margin's allowance that the timestep may take. The rest is for noise.
+static const double LEAD_SHARE = 0.5;
+
+// A loop is linear enough if half the amplitude changes it by less than this share, which is 1 dB.
+static const double LINEAR = 0.12;
+
+enum { PATIENCE = 8, MOST_REPEATS = 3 };
+
+typedef struct {
+  Response* response;
+  Probe probe;
+  int steps_a_cycle;  // or 0 for the run's own step
+} Meter;
+
+//---------------------------------- Where to measure ----------------------------------------------
 
 static double gap(const Curve* curve, int i) {
   return log(curve->points[i + 1].frequency / curve->points[i].frequency);
@@ -62,31 +84,58 @@ static int gap_at_reading(const Curve* curve) {
   return -1;
 }
 
-static bool add_point(Response* response, Probe* probe, double frequency) {
-  Point point;
-  if (!tone_measure(&point, probe, response, frequency, &response->problem)) {
-    error_prefix(&response->problem, "at %.4g Hz", frequency);
+//---------------------------------- The curve -----------------------------------------------------
+
+static double substeps_wanted(const Meter* meter, double frequency, int steps_a_cycle) {
+  return steps_a_cycle * frequency * meter->response->timestep;
+}
+
+static double lead_at(const Meter* meter, double frequency, int steps_a_cycle) {
+  return M_PI * frequency * meter->response->timestep /
+         probe_substeps(&meter->probe, substeps_wanted(meter, frequency, steps_a_cycle));
+}
+
+static bool measure_point(Point* point, Meter* meter, Sine sine) {
+  Response* response = meter->response;
+  probe_divide(&meter->probe, substeps_wanted(meter, sine.frequency, meter->steps_a_cycle));
+  response->finest_timestep =
+      fmin(response->finest_timestep, response->timestep / meter->probe.substeps);
+  if (!tone_measure(point, &meter->probe, response, sine, &response->problem)) {
+    response->no_effect = isnan(point->gain);
+    error_prefix(&response->problem, "at %.4g Hz", sine.frequency);
     error_append(&response->problem, "; change the amplitude or the range");
     return false;
   }
-  curve_add(&response->curve, point);
+  point->lead = lead_at(meter, sine.frequency, meter->steps_a_cycle);
   return true;
 }
 
-static bool refine(Response* response, Probe* probe, int (*next_gap)(const Curve*), int most) {
-  const Curve* curve = &response->curve;
+static bool add_point(Meter* meter, double frequency) {
+  Point point;
+  if (!measure_point(&point, meter, (Sine){frequency, meter->response->amplitude, 1})) return false;
+  curve_add(&meter->response->curve, point);
+  return true;
+}
+
+static bool refine(Meter* meter, int (*next_gap)(const Curve*), int most) {
+  const Curve* curve = &meter->response->curve;
   for (int i = next_gap(curve); i >= 0 && most-- > 0; i = next_gap(curve)) {
-    const double middle = sqrt(curve->points[i].frequency * curve->points[i + 1].frequency);
-    if (!add_point(response, probe, middle)) return false;
+    if (!add_point(meter, sqrt(curve->points[i].frequency * curve->points[i + 1].frequency))) {
+      return false;
+    }
   }
   return true;
 }
 
 // An unstable loop has a curve too, whose margins would mean nothing.
-static bool check_quiet(Response* response, Probe* probe) {
+static bool check_quiet(Meter* meter) {
+  Response* response = meter->response;
   double rms = 0;
-  if (!tone_listen(&rms, probe, response, &response->problem)) {
-    return FAIL_IN(&response->problem, "even without the sine");
+  probe_divide(&meter->probe, substeps_wanted(meter, response->to, meter->steps_a_cycle));
+  if (!tone_listen(&rms, &meter->probe, response, &response->problem)) {
+    return FAIL_IN(
+        &response->problem, "%s",
+        response->curve.loop ? "after a pulse of the sine's amplitude" : "even without the sine");
   }
   return !response->curve.loop || rms < response->amplitude ||
          FAIL(&response->problem,
@@ -95,19 +144,128 @@ static bool check_quiet(Response* response, Probe* probe) {
               rms);
 }
 
-void response_measure(Response* response, Run* run) {
+static bool check_effect(Response* response) {
+  const Curve* curve = &response->curve;
+  for (const Point* p = curve->points; p < curve->points + curve->count; p++) {
+    if (p->error < TRUSTED_ERROR * p->gain) return true;
+  }
+  response->no_effect = true;
+  return FAIL(&response->problem,
+              "%s does not respond to the sine at any frequency; raise the amplitude, or see that "
+              "%s",
+              curve->loop ? "the loop" : "the output",
+              curve->loop ? "it is closed" : "the sine can reach it");
+}
+
+static bool measure_curve(Meter* meter) {
   _Static_assert(MOST_AT_BENDS + MOST_AT_READINGS <= MOST_POINTS / 2, "the curve must have room");
-  Probe probe;
-  probe_open(&probe, run);
+  Response* response = meter->response;
   response->curve.count = 0;
-  *response->problem.text = '\0';
-  bool ok = check_quiet(response, &probe);
+  bool ok = check_quiet(meter);
   for (int i = 0; ok && i < response->first_points; i++) {
     const double along = (double)i / (response->first_points - 1);
-    ok = add_point(response, &probe, response->from * pow(response->to / response->from, along));
+    ok = add_point(meter, response->from * pow(response->to / response->from, along));
   }
-  if (ok && refine(response, &probe, gap_at_bend, MOST_AT_BENDS)) {
-    refine(response, &probe, gap_at_reading, MOST_AT_READINGS);
+  return ok && check_effect(response) && refine(meter, gap_at_bend, MOST_AT_BENDS) &&
+         refine(meter, gap_at_reading, MOST_AT_READINGS);
+}
+
+//---------------------------------- A loop's margins ----------------------------------------------
+
+// A crossing needs many steps a cycle whatever its phase does, or a resonance near it has moved.
+static bool is_fine_enough(const Curve* curve) {
+  for (int i = 0; i < MARGINS; i++) {
+    const Reading reading = curve_read(curve, margins[i]);
+    const bool crossing = !reading.missing && margins[i] != QUANTITY_PEAK_SENSITIVITY;
+    if (crossing && curve->points[reading.first].lead > M_PI / (double)FEWEST_STEPS_A_CYCLE)
+      return false;
+    if (doubt_from_lead(curve, margins[i]) > LEAD_SHARE) return false;
   }
-  probe_close(&probe);
+  return true;
+}
+
+// Whether that many steps a cycle should do, going by the curve that there is.
+static bool would_do(const Meter* meter, int steps_a_cycle) {
+  Curve expected = meter->response->curve;
+  for (Point* p = expected.points; p < expected.points + expected.count; p++) {
+    const double lead = lead_at(meter, p->frequency, steps_a_cycle);
+    p->phase += lead - p->lead;
+    p->lead = lead;
+  }
+  return is_fine_enough(&expected);
+}
+
+static bool measure_finely_enough(Meter* meter) {
+  while (!is_fine_enough(&meter->response->curve) && meter->steps_a_cycle < MOST_STEPS_A_CYCLE &&
+         probe_substeps(&meter->probe, 2) > 1) {
+    int steps = meter->steps_a_cycle ? 2 * meter->steps_a_cycle : FEWEST_STEPS_A_CYCLE;
+    while (steps < MOST_STEPS_A_CYCLE && !would_do(meter, steps)) steps *= 2;
+    meter->steps_a_cycle = steps;
+    if (!measure_curve(meter)) return false;
+  }
+  return true;
+}
+
+static bool is_too_noisy(const Curve* curve, Quantity margin) {
+  const double lead = doubt_from_lead(curve, margin);
+  return lead < 1 && lead + doubt_from_noise(curve, margin) > 1;
+}
+
+// Measures the points around a margin again for longer, as long as that may make it sure.
+static bool average_out_noise(Meter* meter, Quantity margin) {
+  Curve* curve = &meter->response->curve;
+  int done = -1;
+  for (int repeats = 0; repeats < MOST_REPEATS && is_too_noisy(curve, margin); repeats++) {
+    const Reading reading = curve_read(curve, margin);
+    if (reading.first == done) break;
+    done = reading.first;
+    for (Point* p = curve->points + reading.first; p <= curve->points + reading.last; p++) {
+      const double phase = p->phase;
+      if (!measure_point(p, meter, (Sine){p->frequency, meter->response->amplitude, PATIENCE})) {
+        return false;
+      }
+      p->phase = phase + remainder(p->phase - phase, 2 * M_PI);
+    }
+  }
+  return true;
+}
+
+// A drive that the sine saturates, or friction that it hardly overcomes, flatters a margin.
+static bool judge_margin(Meter* meter, Quantity margin) {
+  Response* response = meter->response;
+  const Curve* curve = &response->curve;
+  const Reading reading = curve_read(curve, margin);
+  if (reading.missing) return true;
+  const Point* full = &curve->points[(reading.first + reading.last) / 2];
+  Point half;
+  if (!measure_point(&half, meter, (Sine){full->frequency, response->amplitude / 2, 1}))
+    return false;
+  const double change = cabs(half.gain * cexp(I * half.phase) - full->gain * cexp(I * full->phase));
+  const double scale =
+      margin == QUANTITY_PEAK_SENSITIVITY ? pow(10, -reading.value / 20) : full->gain;
+  if (change - half.error - full->error > LINEAR * scale) {
+    response->doubts[margin] =
+        "half the amplitude changes the loop there by over 1 dB; choose one that neither saturates "
+        "the drive nor lets friction stop it";
+  } else if (doubt_from_lead(curve, margin) >= 1) {
+    response->doubts[margin] =
+        "it still depends on the timestep; widen the range, or shorten the timestep";
+  } else if (is_too_noisy(curve, margin)) {
+    response->doubts[margin] = "the measurement is too uncertain there; raise the amplitude";
+  }
+  return true;
+}
+
+void response_measure(Response* response, Run* run) {
+  Meter meter = {.response = response};
+  probe_open(&meter.probe, run);
+  meter.probe.watched = response->injection.commanded;
+  *response->problem.text = '\0';
+  response->no_effect = false;
+  response->finest_timestep = response->timestep;
+  memset((void*)response->doubts, 0, sizeof response->doubts);
+  bool ok = measure_curve(&meter) && response->curve.loop && measure_finely_enough(&meter);
+  for (int i = 0; ok && i < MARGINS; i++) ok = average_out_noise(&meter, margins[i]);
+  for (int i = 0; ok && i < MARGINS; i++) ok = judge_margin(&meter, margins[i]);
+  probe_close(&meter.probe);
 }

@@ -1,12 +1,17 @@
 #include "runner/run/response/probe.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "plugin/base/memory.h"
+#include "runner/run/response/response.h"
 
 void probe_open(Probe* probe, Run* run) {
-  *probe = (Probe){.run = run, .tap = jcbsim_set_tap(NULL)};
+  *probe =
+      (Probe){.run = run, .tap = jcbsim_set_tap(NULL), .substeps = 1, .undivided = *run->model.m};
+  run->signals.m = &probe->undivided;
+  jcbsim_set_options(&run->model.options);  // the plugin reads them again for another timestep
   snapshot_save(&probe->start, run);
   int cursor = 0;
   for (const Signal* signal; (signal = signals_match(&run->signals, "*/fault", &cursor));) {
@@ -22,10 +27,28 @@ static bool rewind_run(void* argument, Error* error) {
 
 void probe_close(Probe* probe) {
   Error error;
+  probe_divide(probe, 1);
+  probe->run->signals.m = probe->run->model.m;
   model_guard(rewind_run, probe, &error);
   jcbsim_set_tap(probe->tap);
   snapshot_free(&probe->start);
   free(probe->faults);
+}
+
+// MuJoCo's delays are buffers of so many steps. A divisor keeps the boards' ticks on the steps.
+int probe_substeps(const Probe* probe, double wanted) {
+  const int64_t step_ns = probe->run->step_ns;
+  const double most = probe->undivided.nhistory ? 1 : fmin(MOST_SUBSTEPS, (double)step_ns / 1000);
+  const int least = (int)fmax(1, fmin(ceil(wanted), most));
+  for (int count = least; count <= 2 * least && count <= most; count++) {
+    if (step_ns % count == 0) return count;
+  }
+  return least;
+}
+
+void probe_divide(Probe* probe, double wanted) {
+  probe->substeps = probe_substeps(probe, wanted);
+  probe->run->model.m->opt.timestep = probe->undivided.opt.timestep / probe->substeps;
 }
 
 bool probe_try(Probe* probe, bool (*work)(void* context, Error* error), void* context,
@@ -36,8 +59,12 @@ bool probe_try(Probe* probe, bool (*work)(void* context, Error* error), void* co
   return ok;
 }
 
-bool probe_step(const Probe* probe, const Aside* aside, Error* error) {
+bool probe_step(Probe* probe, const Aside* aside, Error* error) {
   if (!run_step_aside(probe->run, aside, error)) return false;
+  for (int i = 0; i < probe->substeps; i++) {
+    if (i > 0) mj_step(probe->run->model.m, probe->run->model.d);
+    if (probe->watched) probe->seen[i] = *probe->watched;
+  }
   for (const FaultWatch* watch = probe->faults; watch < probe->faults + probe->fault_count;
        watch++) {
     const double fault = signal_value(watch->signal);
@@ -45,6 +72,19 @@ bool probe_step(const Probe* probe, const Aside* aside, Error* error) {
     const char* name = watch->signal->name;
     return FAIL(error, "board '%.*s' shows fault %g", (int)(strrchr(name, '/') - name), name,
                 fault);
+  }
+  return true;
+}
+
+bool probe_checks_hold(Run* run, Error* error) {
+  for (Check* check = run->checks; check < run->checks + run->scenario.checks.count; check++) {
+    if (check->response) {
+      if (!check->response->curve.count) continue;
+      const double value = response_read(check->response, (Quantity)check->metric->quantity).value;
+      if (!isnan(value)) series_add(&check->series, value);
+    }
+    if (check_verdict(check, run->sampled_ns, true).passed) continue;
+    return FAIL_AT(error, &check->spec->where, "this check fails; 'jcbsim run' shows by how much");
   }
   return true;
 }

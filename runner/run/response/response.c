@@ -42,8 +42,7 @@ static bool bind_command(Injection* injection, Unit* unit, const Source* name,
         jcbsim_device(signals->m, signals->d, i).element != actuator) {
       continue;
     }
-    *injection = (Injection){
-        .place = drive.injected, .commanded = drive.commanded, .in_phases = drive.three_phase};
+    *injection = (Injection){.place = drive.injected, .commanded = drive.commanded};
     const bool duty = drive.board && !drive.three_phase;
     *unit = unit_named(!drive.takes_volts ? "A" : duty ? "%" : "V");
     return true;
@@ -165,5 +164,7 @@ void response_free(Response* response) {
 
 Reading response_read(const Response* response, Quantity quantity) {
   if (*response->problem.text) return (Reading){NAN, response->problem.text, 0, 0};
-  return curve_read(&response->curve, quantity);
+  const Reading reading = curve_read(&response->curve, quantity);
+  const char* doubt = reading.missing ? NULL : response->doubts[quantity];
+  return doubt ? (Reading){NAN, doubt, reading.first, reading.last} : reading;
 }

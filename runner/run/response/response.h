@@ -11,7 +11,6 @@ typedef struct {
   double* place;            // in ctrl, qfrc_applied or a drive; or NULL
   const Signal* variable;   // or else in a firmware
   const double* commanded;  // of a drive
-  bool in_phases;           // which has three, and follows its board between the steps
 } Injection;
 
 typedef struct Response Response;
@@ -26,14 +25,17 @@ struct Response {
   bool checked;  // a check reads it
 
   Curve curve;
-  Error problem;  // why the curve is not whole, or empty
+  Error problem;                   // why the curve is not whole, or empty
+  bool no_effect;                  // that is because the sine did nothing
+  const char* doubts[QUANTITIES];  // why a margin that the curve shows may be wrong, or NULL
+  double finest_timestep;          // at which a point was measured
 };
 
 // Call response_free even on failure.
 bool response_bind(Response* response, const ResponseSpec* spec, Signals* signals, Error* error);
 void response_free(Response* response);
 
-// As curve_read, but with the response's problem, if it has one.
+// As curve_read, but with the response's problem or doubt, if it has one.
 Reading response_read(const Response* response, Quantity quantity);
 
 #endif  // JCBSIM_RUNNER_RUN_RESPONSE_RESPONSE_H_

@@ -4,9 +4,11 @@
 #include <math.h>
 
 // A block has two cycles or this many steps. Blocks double until two in a row agree, up to either
-// limit: without damping they never would.
+// limit: without damping they never would. With substeps, which cost more, the first is halved.
 enum { SHORTEST_BLOCK = 200, LONGEST_BLOCK = 6000, MOST_GROWTH = 16 };
 static const double AGREED = 0.01;
+
+enum { KICK_STEPS = 10 };
 
 enum { IN, OUT, SIDES };
 enum { CONSTANT, SLOPE, COSINE, SINE, TERMS };
@@ -23,6 +25,8 @@ typedef struct {
   Probe* probe;
   const Response* response;
   double amplitude;
+  double kick;  // added for the first steps
+  int patience;
   double stride;  // rad a step
   int64_t steps, fade_steps;
 
@@ -48,6 +52,7 @@ static void excite(void* context) {
   tone->cos = cos(angle);
   tone->sin = sin(angle);
   tone->written = tone->base + tone->amplitude * faded * faded * (3 - 2 * faded) * tone->sin;
+  if (tone->steps <= KICK_STEPS) tone->written += tone->kick;
   if (injection->place) {
     *injection->place = tone->written;
   } else {
@@ -58,14 +63,30 @@ static void excite(void* context) {
   tone->sine = tone->written - tone->base;
 }
 
+// A board's command can change between substeps. This is the value that, held for the whole step,
+// has the same part at the sine's frequency: it is complex, as the timing can differ too.
+static double complex held_command(const Tone* tone) {
+  const Probe* probe = tone->probe;
+  if (probe->substeps == 1) return *probe->watched;
+  const double complex turn = cexp(-I * tone->stride / probe->substeps);
+  double complex weight = 1;
+  double complex sum = 0;
+  double complex weights = 0;
+  for (int i = 0; i < probe->substeps; i++, weight *= turn) {
+    sum += weight * probe->seen[i];
+    weights += weight;
+  }
+  return sum / weights;
+}
+
 // What a board or a drive shows now came about under the last step's sine.
-static void sample(double values[SIDES], const Tone* tone) {
+static void sample(double complex values[SIDES], const Tone* tone) {
   const Response* response = tone->response;
   const Injection* injection = &response->injection;
   if (response->curve.loop) {
     const bool late = injection->variable || injection->commanded;
-    const double returned =
-        response->returned.count ? expression_value(&response->returned) : *injection->commanded;
+    const double complex returned =
+        response->returned.count ? expression_value(&response->returned) : held_command(tone);
     values[IN] = returned + (late ? tone->last_sine : tone->sine);
     values[OUT] = -returned;
   } else {
@@ -78,7 +99,7 @@ static void sample(double values[SIDES], const Tone* tone) {
 static void observe(void* context) {
   Tone* tone = context;
   Sums* sums = &tone->sums;
-  double values[SIDES];
+  double complex values[SIDES];
   sample(values, tone);
   const double along = ((double)tone->index + 0.5) / (double)tone->length - 0.5;
   const double weight = 1 + cos(2 * M_PI * along);
@@ -87,10 +108,13 @@ static void observe(void* context) {
     for (int j = 0; j < TERMS; j++) sums->gram[i * TERMS + j] += weight * terms[i] * terms[j];
   }
   for (int side = 0; side < SIDES; side++) {
-    if (tone->index == 0) sums->origin[side] = values[side];
-    const double value = values[side] - sums->origin[side];
+    if (tone->index == 0) sums->origin[side] = creal(values[side]);
+    const double value = creal(values[side]) - sums->origin[side];
+    const double early = cimag(values[side]);
     for (int i = 0; i < TERMS; i++) sums->moments[side][i] += weight * terms[i] * value;
-    sums->squares[side] += weight * value * value;
+    sums->moments[side][COSINE] += weight * tone->sin * early;
+    sums->moments[side][SINE] -= weight * tone->cos * early;
+    sums->squares[side] += weight * (value * value + early * early);
   }
 }
 
@@ -131,6 +155,7 @@ static bool measure(void* context, Error* error) {
   Tone* tone = context;
   const double cycle = 2 * M_PI / tone->stride;
   const int64_t shortest = llround(cycle * fmax(2, ceil((double)SHORTEST_BLOCK / cycle)));
+  const int64_t longest = tone->probe->substeps > 1 ? LONGEST_BLOCK / 2 : LONGEST_BLOCK;
   double noise = 0;
   tone->fade_steps = shortest / 2;
   if (!run_block(tone, shortest / 2, error) || !run_block(tone, shortest, error)) return false;
@@ -139,24 +164,24 @@ static bool measure(void* context, Error* error) {
     const double complex before = ratio;
     if (!run_block(tone, length, error)) return false;
     ratio = solve(tone, &noise);
-    if (!isfinite(cabs(ratio))) return FAIL(error, "the input does not move");
-    tone->point.gain = cabs(ratio);
+    tone->point.gain = isfinite(cabs(ratio)) ? cabs(ratio) : NAN;
+    if (isnan(tone->point.gain)) return FAIL(error, "the input does not move");
     tone->point.phase = carg(ratio);
     tone->point.error = fmax(noise, cabs(ratio - before));
-    if (tone->point.error <= AGREED * tone->point.gain || length >= LONGEST_BLOCK ||
-        length >= MOST_GROWTH * shortest) {
+    if (tone->point.error <= AGREED * tone->point.gain || length / tone->patience >= longest ||
+        length / tone->patience >= MOST_GROWTH * shortest) {
       return true;
     }
   }
 }
 
-bool tone_measure(Point* point, Probe* probe, const Response* response, double frequency,
-                  Error* error) {
+bool tone_measure(Point* point, Probe* probe, const Response* response, Sine sine, Error* error) {
   Tone tone = {.probe = probe,
                .response = response,
-               .amplitude = response->amplitude,
-               .stride = 2 * M_PI * frequency * probe->run->model.m->opt.timestep,
-               .point.frequency = frequency};
+               .amplitude = sine.amplitude,
+               .patience = sine.patience,
+               .stride = 2 * M_PI * sine.frequency * response->timestep,
+               .point.frequency = sine.frequency};
   const bool ok = probe_try(probe, measure, &tone, error);
   *point = tone.point;
   return ok;
@@ -166,9 +191,14 @@ static bool listen(void* tone, Error* error) {
   return run_block(tone, 10 * (int64_t)SHORTEST_BLOCK, error);
 }
 
-// The sine that is fitted here, and so left out, is far above any loop's oscillation.
+// The sine that is fitted here, and so left out, is far above any loop's oscillation. Without
+// the kick, an unstable loop that has no noise could stay at rest.
 bool tone_listen(double* rms, Probe* probe, const Response* response, Error* error) {
-  Tone tone = {.probe = probe, .response = response, .stride = 3, .fade_steps = 1};
+  Tone tone = {.probe = probe,
+               .response = response,
+               .stride = 3,
+               .fade_steps = 1,
+               .kick = response->curve.loop ? response->amplitude : 0};
   double noise = 0;
   if (!probe_try(probe, listen, &tone, error)) return false;
   solve(&tone, &noise);

@@ -5,8 +5,13 @@
 #include "runner/run/response/probe.h"
 #include "runner/run/response/response.h"
 
-bool tone_measure(Point* point, Probe* probe, const Response* response, double frequency,
-                  Error* error);
+typedef struct {
+  double frequency, amplitude;
+  int patience;  // a factor on the longest time that the blocks may take to agree
+} Sine;
+
+// Leaves the point's lead at 0. Its gain is NAN if the input did not move.
+bool tone_measure(Point* point, Probe* probe, const Response* response, Sine sine, Error* error);
 
 // The rms of the output, or of what a loop returns, about its trend and without any sine.
 bool tone_listen(double* rms, Probe* probe, const Response* response, Error* error);
