@@ -60,6 +60,15 @@ static double read_site_velocity(const Signal* signal) {
   return velocity_of(signal, mjOBJ_SITE);
 }
 
+// With both of these flags off MuJoCo applies no adhesion, but still takes it off the force.
+static void contact_force(mjtNum local[6], const mjModel* m, const mjData* d, int contact) {
+  const int passive = mjDSBL_SPRING | mjDSBL_DAMPER;
+  mj_contactForce(m, d, contact, local);
+  if ((m->opt.disableflags & passive) == passive && d->contact[contact].efc_address >= 0) {
+    local[0] += d->contact[contact].adhesion;
+  }
+}
+
 // The sum of the contact forces on a body's own geoms. Part 3 is its size.
 static double read_contact_force(const Signal* signal) {
   const Signals* signals = signal->source;
@@ -72,7 +81,7 @@ static double read_contact_force(const Signal* signal) {
       if (geom < 0 || signals->m->geom_bodyid[geom] != signal->id) continue;
       mjtNum local[6];
       mjtNum world[3];
-      mj_contactForce(signals->m, d, i, local);
+      contact_force(local, signals->m, d, i);
       mju_mulMatTVec3(world, contact->frame, local);
       mju_addToScl3(total, world, side ? 1 : -1);
     }
@@ -98,7 +107,7 @@ static double read_centre_of_pressure(const Signal* signal) {
     const int* geom = d->contact[i].geom;
     if (carries(m, signal->id, geom[0]) == carries(m, signal->id, geom[1])) continue;
     mjtNum local[6];
-    mj_contactForce(m, d, i, local);
+    contact_force(local, m, d, i);
     total += local[0];
     moment += local[0] * d->contact[i].pos[signal->part];
   }
@@ -161,6 +170,31 @@ static double read_geared_force(const Signal* signal) {
   return signals->m->actuator_gear[6 * output] * signals->d->actuator_force[output];
 }
 
+// A joint's actuatorgravcomp and actuatorfrcrange act on the sum of its actuators. Those that are
+// on the joint itself share the difference equally.
+static double read_joint_force(const Signal* signal) {
+  const Signals* signals = signal->source;
+  const mjModel* m = signals->m;
+  const mjData* d = signals->d;
+  const int joint = m->actuator_trnid[2 * (ptrdiff_t)signal->id];
+  const int dof = m->jnt_dofadr[joint];
+  double difference = d->qfrc_actuator[dof];
+  for (int output = 0; output < m->nout; output++) {
+    const int row = d->moment_rowadr[output];
+    for (int i = row; i < row + d->moment_rownnz[output]; i++) {
+      if (d->moment_colind[i] == dof)
+        difference -= d->actuator_moment[i] * d->actuator_force[output];
+    }
+  }
+  int count = 0;
+  for (ptrdiff_t i = 0; i < m->nactuator; i++) {
+    const int type = m->actuator_trntype[i];
+    count +=
+        (type == mjTRN_JOINT || type == mjTRN_JOINTINPARENT) && m->actuator_trnid[2 * i] == joint;
+  }
+  return read_geared_force(signal) + difference / count;
+}
+
 static void add_actuator(const Object* object, const mjModel* m, const mjData* d) {
   const ptrdiff_t id = object->id;
   const int type = m->actuator_trntype[id];
@@ -171,7 +205,9 @@ static void add_actuator(const Object* object, const mjModel* m, const mjData* d
   const char* quantity = turns ? "torque" : "force";
   const char* unit = turns ? "N·m" : "N";
   if (m->actuator_outnum[id] == 1 && scalar) {
-    add_computed(object, quantity, unit, read_geared_force, 0);
+    const int target = m->actuator_trnid[2 * id];
+    const bool altered = joint && (m->jnt_actfrclimited[target] || m->jnt_actgravcomp[target]);
+    add_computed(object, quantity, unit, altered ? read_joint_force : read_geared_force, 0);
   } else if (m->actuator_outnum[id] == 1) {
     add(object, quantity, unit, d->actuator_force + m->actuator_outadr[id]);
   }

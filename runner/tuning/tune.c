@@ -24,8 +24,8 @@ static const double SMALLEST_SWING = 0.4;
 
 // The error of an ultimate gain falls in proportion to the step. Under 1 dB is left if a step FINER
 // times shorter changes it by less than the first factor, or one so much longer by the second.
-static const double HOLDS = 1.07;
-static const double CAME_FROM = 1.2;
+static const double HOLDS = 1.05;
+static const double CAME_FROM = 1.15;
 enum { FINER = 4, MOST_DIVIDED = 64 };
 
 // As shares of the step.

@@ -258,6 +258,33 @@ TEST(a_force_sensor_weighs_a_flex_that_lies_on_it) {
   sim_free(sim);
 }
 
+//---------------------------------- Signals -------------------------------------------------------
+
+TEST(an_actuators_torque_is_what_its_joint_gets) {
+  Sim* sim = sim_xml(
+      WORLD(">", "<body gravcomp='1'><joint name='j' axis='0 1 0' actuatorgravcomp='true' "
+                 "actuatorfrcrange='-6 6'/><geom pos='0.5 0 0' size='0.1' mass='1'/></body>")
+      "<actuator><motor name='a' joint='j' gear='2'/></actuator></mujoco>", "");
+  mj_forward(sim->m, sim->d);
+  assert_near(sim_get(sim, "a/torque"), -0.5 * 9.81, 1e-9);
+  sim->d->ctrl[0] = 100;
+  mj_forward(sim->m, sim->d);
+  assert_near(sim_get(sim, "a/torque"), 6, 1e-9);
+  sim_free(sim);
+}
+
+TEST(a_sticky_box_presses_with_its_weight_whether_or_not_passive_forces_are_on) {
+  for (int off = 0; off < 2; off++) {
+    Sim* sim = sim_xml(WORLD("><flag %s/>",
+                             "<geom type='plane' size='5 5 1' adhesion='2'/>"
+                             "<body name='box' pos='0 0 0.1'>" BOX "</body>") "</mujoco>",
+                       off ? "spring='disable' damper='disable'" : "", "");
+    sim_run(sim, 1);
+    assert_near(sim_get(sim, "box/force_z"), 2 * 9.81, 1e-3);
+    sim_free(sim);
+  }
+}
+
 //---------------------------------- Refusals ------------------------------------------------------
 
 static bool move_mocap(void* argument, Error* error) {
@@ -342,5 +369,7 @@ RUN_TESTS(CASE(a_rotor_loads_every_branch_of_its_tendon),
           CASE(sensors_go_on_feeling_bodies_that_could_sleep),
           CASE(a_force_sensor_weighs_what_hangs_by_suction_a_cord_or_a_weld),
           CASE(a_force_sensor_weighs_a_flex_that_lies_on_it),
+          CASE(an_actuators_torque_is_what_its_joint_gets),
+          CASE(a_sticky_box_presses_with_its_weight_whether_or_not_passive_forces_are_on),
           CASE(an_imu_on_a_mocap_body_works_until_that_is_moved),
           CASE(what_would_be_wrong_is_refused_by_name))

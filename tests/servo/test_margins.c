@@ -45,7 +45,7 @@ static void write_rig(Plant plant, double gain, double rate, double phase) {
 
 TEST(gain_margins_and_ultimate_gains_are_right_within_a_decibel) {
   const char* count = getenv("RIGS");
-  uint32_t seed = 1729;
+  uint32_t seed = 4104;
   double worst_margin = 0;
   double worst_gain = 0;
   for (long i = 0; i < (count ? strtol(count, NULL, 10) : 2); i++) {
