@@ -67,6 +67,7 @@ static bool compile(Loading* loading, Error* error) {
     model->m = NULL;
     model->m = mj_compile(loading->spec, &loading->files.vfs);
     if (!model->m) return explain(error, path, mjs_getError(loading->spec));
+    if (!properties_check(loading->spec, model->m, error)) return FAIL_IN(error, "%s", path);
     if (!properties_scale_masses(loading->spec, model->m)) return true;
   }
   return FAIL(error, "%s: a mass cannot be set; give its body some, and remove settotalmass", path);

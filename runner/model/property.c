@@ -8,13 +8,17 @@
 #include "plugin/base/suggest.h"
 #include "runner/signals/quantity.h"
 
-enum { MASS, DAMPING, FRICTIONLOSS, ARMATURE };
+enum { MASS, DAMPING, FRICTIONLOSS, ARMATURE, FRICTION, ROLL, PITCH, YAW };
 
 static const Property properties[] = {
     [MASS] = {mjOBJ_BODY, "mass", "body_mass", "kg", "kg"},
     [DAMPING] = {mjOBJ_JOINT, "damping", "joint_damping", "N·m·s/rad", "N·s/m"},
     [FRICTIONLOSS] = {mjOBJ_JOINT, "frictionloss", "joint_frictionloss", "N·m", "N"},
-    [ARMATURE] = {mjOBJ_ACTUATOR, "armature", "actuator_armature", "kg·m²", "kg"}};
+    [ARMATURE] = {mjOBJ_ACTUATOR, "armature", "actuator_armature", "kg·m²", "kg"},
+    [FRICTION] = {mjOBJ_GEOM, "friction", "geom_friction", "", ""},
+    [ROLL] = {mjOBJ_BODY, "roll", "body_roll", "rad", "rad"},
+    [PITCH] = {mjOBJ_BODY, "pitch", "body_pitch", "rad", "rad"},
+    [YAW] = {mjOBJ_BODY, "yaw", "body_yaw", "rad", "rad"}};
 
 static const Property* property_after(const char* text, char mark) {
   const char* end = strrchr(text, mark);
@@ -30,7 +34,21 @@ const Property* property_named(const char* key) {
   return property_after(key, '.');
 }
 
+static bool is_turn(const Property* property) {
+  return property >= &properties[ROLL];
+}
+
+// The compiled model has a turn only in its numeric.
+static double turn_of_body(const Property* property, const mjModel* m, int body) {
+  char* name = format_text("%s/%s", mj_id2name(m, mjOBJ_BODY, body), property->name);
+  const int numeric = mj_name2id(m, mjOBJ_NUMERIC, name);
+  free(name);
+  return numeric < 0 ? 0 : m->numeric_data[m->numeric_adr[numeric]];
+}
+
 double property_value(const Property* property, const mjModel* m, int id) {
+  if (is_turn(property)) return turn_of_body(property, m, id);
+  if (property == &properties[FRICTION]) return m->geom_friction[3 * (ptrdiff_t)id];
   if (property == &properties[MASS]) return m->body_mass[id];
   if (property == &properties[ARMATURE]) return m->actuator_armature[id];
   return (property == &properties[DAMPING] ? m->dof_damping
@@ -89,6 +107,16 @@ bool property_set(mjSpec* spec, const SourcePair* pair, Error* error) {
   return true;
 }
 
+// About the body's own axis. A bad orientation is left for the compiler to refuse.
+static void turn_body(mjsBody* body, const Property* property, double angle) {
+  const mjsCompiler* compiler = mjs_getCompiler(body->element);
+  if (mjs_resolveOrientation(body->quat, compiler->degree, compiler->eulerseq, &body->alt)) return;
+  body->alt.type = mjORIENTATION_QUAT;
+  double turn[4] = {cos(angle / 2)};
+  turn[1 + (property - &properties[ROLL])] = sin(angle / 2);
+  mju_mulQuat(body->quat, body->quat, turn);
+}
+
 bool properties_apply(mjSpec* spec, Error* error) {
   for (mjsElement* numeric = mjs_firstElement(spec, mjOBJ_NUMERIC); numeric;
        numeric = mjs_nextElement(spec, numeric)) {
@@ -99,12 +127,20 @@ bool properties_apply(mjSpec* spec, Error* error) {
     if (!element) return FAIL_IN(error, "numeric '%s'", name);
     int count = 0;
     const double* value = mjs_getDouble(mjs_asNumeric(numeric)->data, &count);
+    if (is_turn(property)) {
+      if (count != 1 || !mjs_getParent(element)) {
+        return FAIL(error, "'%s' cannot be turned; give one angle, and a body other than the world", name);
+      }
+      turn_body(mjs_asBody(element), property, *value);
+      continue;
+    }
     if (count != 1 || !(*value > 0 || (*value == 0 && property != &properties[MASS]))) {
       return FAIL(error, "'%s' is out of range; give one number above 0", name);
     }
     if (property == &properties[DAMPING]) mjs_asJoint(element)->damping[0] = *value;
     if (property == &properties[FRICTIONLOSS]) mjs_asJoint(element)->frictionloss = *value;
     if (property == &properties[ARMATURE]) mjs_asActuator(element)->armature = *value;
+    if (property == &properties[FRICTION]) mjs_asGeom(element)->friction[0] = *value;
   }
   return true;
 }
@@ -133,4 +169,40 @@ bool properties_scale_masses(mjSpec* spec, const mjModel* m) {
     changed = true;
   }
   return changed;
+}
+
+static bool may_touch(const mjModel* m, int a, int b) {
+  const int one = m->body_weldid[m->geom_bodyid[a]];
+  const int other = m->body_weldid[m->geom_bodyid[b]];
+  return one != other && (m->body_treeid[one] >= 0 || m->body_treeid[other] >= 0) &&
+         (m->geom_contype[a] & m->geom_conaffinity[b] || m->geom_contype[b] & m->geom_conaffinity[a]);
+}
+
+// A contact takes the friction of the geom with the higher priority, or else the greater friction.
+static bool friction_counts(const mjModel* m, int geom) {
+  for (int other = 0; other < m->ngeom; other++) {
+    const int lead = m->geom_priority[geom] - m->geom_priority[other];
+    const bool wins = lead > 0 || (lead == 0 && m->geom_friction[3 * (ptrdiff_t)geom] >= m->geom_friction[3 * (ptrdiff_t)other]);
+    const int condim = lead == 0 && m->geom_condim[other] > 1 ? m->geom_condim[other] : m->geom_condim[geom];
+    bool paired = false;
+    for (int i = 0; i < m->npair; i++) {
+      paired |= (m->pair_geom1[i] == geom && m->pair_geom2[i] == other) || (m->pair_geom1[i] == other && m->pair_geom2[i] == geom);
+    }
+    if (wins && condim > 1 && !paired && may_touch(m, geom, other)) return true;
+  }
+  return false;
+}
+
+bool properties_check(mjSpec* spec, const mjModel* m, Error* error) {
+  for (int i = 0; i < m->nnumeric; i++) {
+    const char* name = m->names + m->name_numericadr[i];
+    if (property_after(name, '/') != &properties[FRICTION]) continue;
+    if (!friction_counts(m, mjs_getId(element_before(spec, mjOBJ_GEOM, name, '/', NULL)))) {
+      return FAIL(error,
+                  "'%s' would change no contact; give the geom a higher priority than what it "
+                  "touches, a condim of 3 or more, and no <pair>",
+                  name);
+    }
+  }
+  return true;
 }

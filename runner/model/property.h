@@ -33,4 +33,7 @@ bool property_set(mjSpec* spec, const SourcePair* pair, Error* error);
 bool properties_apply(mjSpec* spec, Error* error);
 bool properties_scale_masses(mjSpec* spec, const mjModel* m);
 
+// Refuses a friction that other geoms override in every contact.
+bool properties_check(mjSpec* spec, const mjModel* m, Error* error);
+
 #endif  // JCBSIM_RUNNER_MODEL_PROPERTY_H_
