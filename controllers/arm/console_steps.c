@@ -2,7 +2,7 @@
 #include "controllers/arm/controller.h"
 
 static const Task usual_task = {
-    .gain = 0.3e-3, .turn_gain = 0.05, .integral = 4, .approach = 0.01, .reach = 0.05};
+    .gain = 0.5e-3, .turn_gain = 0.05, .integral = 1, .approach = 0.005, .reach = 0.05};
 
 static const double WIPE_SETTLING = 0.4;  // s
 static const double RETREAT = 0.02;       // m

@@ -4,9 +4,6 @@
 
 #include "controllers/arm/governor.h"
 
-// The feedforward of Coulomb friction fades in up to this speed, in rad/s.
-static const double FRICTION_SPEED = 0.0003;
-
 static const double TORQUE_FADE_TIME = 0.06;  // s
 static const double LONGEST_RETURN = 0.02;    // rad
 static const double GUIDE_FILTER = 0.02;      // s
@@ -146,8 +143,8 @@ static Vec6 hybrid(Control* control, const Course* plan, const Senses* senses) {
   const Vec6 wanted = hybrid_speed(&control->hybrid, command->position, plan, senses);
   command->speed = governed_speed(wanted, command->speed, plan);
   command->acceleration = plan->acceleration;
-  return feedforward(&(Course){command->position, control->hybrid.steady, plan->acceleration},
-                     &senses->tool);
+  const Course steady = {command->position, control->hybrid.steady, plan->acceleration};
+  return vec6_add(feedforward(&steady, &senses->tool), control->hybrid.torque);
 }
 
 static Vec6 law_torque(Control* control, const Gains* gains, Motion* motion, const Senses* senses) {

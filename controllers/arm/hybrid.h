@@ -4,9 +4,15 @@
 //
 // and along the others it follows the plan. It first approaches along the wanted force until it
 // touches.
+//
+// Where one axis is selected for a force, the tool follows a surface that it learns on the way. The
+// force then counts along that surface's normal, the slope is fed forward, and the gain grows with
+// the surface's compliance.
 #ifndef JCBSIM_CONTROLLERS_ARM_HYBRID_H_
 #define JCBSIM_CONTROLLERS_ARM_HYBRID_H_
 
+#include "controllers/arm/contour.h"
+#include "controllers/arm/move.h"
 #include "controllers/arm/senses.h"
 
 typedef struct {
@@ -25,14 +31,38 @@ typedef struct {
   Mat3 frame;
   HybridPhase phase;
   double approach_speed, travelled;
-  Vec6 error, integral;  // in the task frame
+  double pressed;  // s since it touched
+  Vec6 error;      // in the task frame; its force is filtered
+  Vec6 integral;   // as a speed, so that the gain may change
+
+  // To be fed forward.
   Vec6 steady;  // the joints' speeds for the plan and the learnt slope, without the loop's ripple
+  Vec6 torque;  // against the tool's friction
+
+  // While it follows a surface.
+  int normal_axis;  // −1 if it does not
+  Contour contour;
+  bool has_slid;
+  double rest;       // from 0 in motion to 1 at rest
+  Vec6 lean;         // `steady` at rest
+  double wanted;     // N, on its way to the task's
+  Vec6 first_force;  // in the task frame; the servos already hold it
+  Vec6 drag;         // the friction on the tool since then
+  double swings;     // of late, of the force about its filtered value
+  bool swung_up;
+  double lagging;  // s for which the error has been large
 } Hybrid;
 
 void hybrid_begin(Hybrid* hybrid, const Task* task);
 
 // The unit vector along the wanted force, in base axes; zero if there is none.
 Vec3 hybrid_direction(const Hybrid* hybrid);
+
+// Whether the force has had its time to build up. A move must wait for that.
+bool hybrid_is_ready(const Hybrid* hybrid);
+
+// Gives a move of the tip that names neither a time nor a jerk a gentle start and end.
+void hybrid_ease(Move* move);
 
 // The joints' speeds, when they are commanded to be at `position`.
 Vec6 hybrid_speed(Hybrid* hybrid, Vec6 position, const Course* plan, const Senses* senses);

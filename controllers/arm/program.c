@@ -100,6 +100,7 @@ static const char* begin_move(Program* program, const Move* move, int vias, cons
   for (int i = 0; i < vias; i++) knots[i + 1] = program->steps[i].move.goal;
   Move paced = *move;
   paced.pace = law_pace(machine->control->law);
+  if (machine->control->law == LAW_HYBRID) hybrid_ease(&paced);
   const char* problem = move_plan(&trajectory, &paced, knots, vias + 1, &machine->senses->tool);
   if (problem) return problem;
 
@@ -155,6 +156,11 @@ const char* program_run(Program* program, bool* touched, const Machine* machine,
     control_halt(machine->control, motion);
   }
   if (step->kind == STEP_MOVE ? !motion_takes_move(motion) : !motion_is_idle(motion)) return NULL;
+  const Control* control = machine->control;
+  if (step->kind == STEP_MOVE && control->law == LAW_HYBRID && !hybrid_is_ready(&control->hybrid)) {
+    program->steps[vias].queued_at = time;  // or it would make up for the wait
+    return NULL;
+  }
   if (step->kind != STEP_MOVE && vias) return "waypoints need a move after them";
 
   const char* problem = step->kind == STEP_MOVE

@@ -7,6 +7,9 @@
 #define ARM_RATE_HZ 500
 #define ARM_PERIOD (1.0 / ARM_RATE_HZ)
 
+// The feedforward of Coulomb friction fades in up to this speed, in rad/s.
+#define FRICTION_SPEED 0.0003
+
 #define WRIST_FORCE_RANGE 50.0
 #define WRIST_TORQUE_RANGE 10.0
 

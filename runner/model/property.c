@@ -128,8 +128,9 @@ bool properties_apply(mjSpec* spec, Error* error) {
     int count = 0;
     const double* value = mjs_getDouble(mjs_asNumeric(numeric)->data, &count);
     if (is_turn(property)) {
-      if (count != 1 || !mjs_getParent(element)) {
-        return FAIL(error, "'%s' cannot be turned; give one angle, and a body other than the world", name);
+      if (count != 1 || element == mjs_firstElement(spec, mjOBJ_BODY)) {
+        return FAIL(error, "'%s' cannot be turned; give one angle, and a body other than the world",
+                    name);
       }
       turn_body(mjs_asBody(element), property, *value);
       continue;
@@ -175,18 +176,22 @@ static bool may_touch(const mjModel* m, int a, int b) {
   const int one = m->body_weldid[m->geom_bodyid[a]];
   const int other = m->body_weldid[m->geom_bodyid[b]];
   return one != other && (m->body_treeid[one] >= 0 || m->body_treeid[other] >= 0) &&
-         (m->geom_contype[a] & m->geom_conaffinity[b] || m->geom_contype[b] & m->geom_conaffinity[a]);
+         (m->geom_contype[a] & m->geom_conaffinity[b] ||
+          m->geom_contype[b] & m->geom_conaffinity[a]);
 }
 
 // A contact takes the friction of the geom with the higher priority, or else the greater friction.
 static bool friction_counts(const mjModel* m, int geom) {
   for (int other = 0; other < m->ngeom; other++) {
     const int lead = m->geom_priority[geom] - m->geom_priority[other];
-    const bool wins = lead > 0 || (lead == 0 && m->geom_friction[3 * (ptrdiff_t)geom] >= m->geom_friction[3 * (ptrdiff_t)other]);
-    const int condim = lead == 0 && m->geom_condim[other] > 1 ? m->geom_condim[other] : m->geom_condim[geom];
+    const bool wins = lead > 0 || (lead == 0 && m->geom_friction[3 * (ptrdiff_t)geom] >=
+                                                    m->geom_friction[3 * (ptrdiff_t)other]);
+    const int condim =
+        lead == 0 && m->geom_condim[other] > 1 ? m->geom_condim[other] : m->geom_condim[geom];
     bool paired = false;
     for (int i = 0; i < m->npair; i++) {
-      paired |= (m->pair_geom1[i] == geom && m->pair_geom2[i] == other) || (m->pair_geom1[i] == other && m->pair_geom2[i] == geom);
+      paired |= (m->pair_geom1[i] == geom && m->pair_geom2[i] == other) ||
+                (m->pair_geom1[i] == other && m->pair_geom2[i] == geom);
     }
     if (wins && condim > 1 && !paired && may_touch(m, geom, other)) return true;
   }

@@ -22,7 +22,7 @@ events:
   - {at: 0.2 s, board: arm, send: "tool tip=0,0,0.1; payload mass=0.5 centre=0,0,0.025"}
   - {at: 0.5 s, board: arm, send: "hybrid force=0,0,-10"}
   # The gain under test, in m/s for each newton of error.
-  - {at: 2 s, board: arm, send: "hybrid force=0,0,-10 approach=0 gain=0.0003"}
+  - {at: 2 s, board: arm, send: "hybrid force=0,0,-10 approach=0 gain=0.0005"}
 
 checks:
   - {name: contact is stable, signal: pad/normal_force, target: 10 N, metric: rms, from: 5 s,

@@ -3,6 +3,7 @@ add_sim_test(friction)
 add_sim_test(safety)
 provokes_load_errors(surface safety)
 
+add_sim_test(hybrid)
 add_sim_test(stability)
 target_link_libraries(test_stability PRIVATE deps::lapacke)
 

@@ -189,7 +189,7 @@ TEST(an_arm_that_cannot_keep_up_stops) {
 TEST(an_approach_that_meets_nothing_stops) {
   Sim* sim = at_table();
   const double height = sim_get(sim, "tool_tip/z");
-  tell(sim, "hybrid force=0,0,-10 reach=0.005", 0.7);
+  tell(sim, "hybrid force=0,0,-10 reach=0.005", 1.2);
   assert_near(height - sim_get(sim, "tool_tip/z"), 0.005, 0.001);
   assert_stopped(sim, FAULT_PROGRAM);
 }
@@ -239,10 +239,6 @@ TEST(a_stop_in_a_rebound_leaves_the_surface) {
   assert_between(strtod(shell("tail -n 1 bounce/trace.csv | cut -d, -f2")->out, NULL), 0, 20);
 }
 
-TEST(wiping_a_dome_needs_the_integral) {
-  fails_without("wipe_curved", "s/integral=10/integral=0/", "", "FAIL  force");
-}
-
 RUN_TESTS(CASE(any_law_passes_into_any_other_without_a_jolt),
           CASE(a_spring_stiffens_while_it_is_loaded),
           CASE(guiding_to_full_stretch_keeps_the_joints_slow),
@@ -253,5 +249,4 @@ RUN_TESTS(CASE(any_law_passes_into_any_other_without_a_jolt),
           CASE(a_yielding_arm_stops_short_of_a_joints_end), CASE(an_arm_that_cannot_keep_up_stops),
           CASE(an_approach_that_meets_nothing_stops),
           CASE(after_an_emergency_stop_the_arm_waits_for_restart),
-          CASE(impedance_needs_the_friction_observer), CASE(guiding_needs_the_tare_and_the_payload),
-          CASE(wiping_a_dome_needs_the_integral))
+          CASE(impedance_needs_the_friction_observer), CASE(guiding_needs_the_tare_and_the_payload))

@@ -18,7 +18,10 @@ static const struct {
                {1.7, 37000, 20, 3.82, 680},  {0.148, 6000, 1.5, 2.95, 78},
                {0.148, 6000, 1.5, 1.14, 78}, {0.148, 6000, 1.5, 1.88, 78}};
 static const double POSITION_GAIN = 40, SPEED_INTEGRAL = 20, TWIST_CORNER = 10;
-static const double CURRENT_CORNER = 2 * mjPI * 1000, FORCE_INTEGRAL = 4;
+static const double CURRENT_CORNER = 2 * mjPI * 1000;
+
+// From controllers/arm/hybrid.c, whose gain is 2.5% higher on this surface.
+static const double FORCE_INTEGRAL = 1, FORCE_FILTER = 0.008, SOFTNESS = 1.025;
 
 typedef struct {
   double inertia[36];
@@ -76,7 +79,8 @@ static Complex open_loop(const Arm* arm, double frequency) {
 
   Complex depth = 0;
   for (int i = 0; i < 6; i++) depth += arm->normal[i] * turn[i];
-  return (1 + FORCE_INTEGRAL / s) * (contact + TOOL_MASS * s * s) * depth;
+  const Complex filter = CYCLE / (CYCLE + FORCE_FILTER * (1 - cexp(-s * CYCLE)));
+  return SOFTNESS * filter * (1 + FORCE_INTEGRAL / s) * (contact + TOOL_MASS * s * s) * depth;
 }
 
 // One over the response's furthest crossing of the negative real axis.
@@ -97,7 +101,7 @@ static double critical_gain(double* frequency) {
 
 static const Output* press_with(double gain, double frequency) {
   shell(
-      "sed 's/gain=0.0003/gain=%g/; s|slick.xml|scenes/ur5e/slick.xml|; /^record:/,$d' "
+      "sed 's/gain=0.0005/gain=%g/; s|slick.xml|scenes/ur5e/slick.xml|; /^record:/,$d' "
       "scenes/ur5e/stability.yaml > press.yaml",
       gain);
   shell(

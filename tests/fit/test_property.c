@@ -44,21 +44,24 @@ TEST(a_setting_or_a_numeric_does_what_editing_the_xml_does) {
 }
 
 static void write_slope(const char* path, const char* body, const char* geom) {
-  write_file(path,
-             "<mujoco><worldbody><body name='ramp' %s><geom name='ramp' type='plane' size='0 0 1' %s/>"
-             "</body><body name='sled' pos='0 0 .2'><freejoint/><geom type='box' size='.1 .1 .1'/></body>"
-             "</worldbody></mujoco>", body, geom);
+  write_file(
+      path,
+      "<mujoco><worldbody><body name='ramp' %s><geom name='ramp' type='plane' size='0 0 1' %s/>"
+      "</body><body name='sled' pos='0 0 .2'><freejoint/><geom type='box' size='.1 .1 .1'/></body>"
+      "</worldbody></mujoco>",
+      body, geom);
   write_file("swing.yaml",
-             "model: %s\nduration: 1\nchecks: [{signal: sled/y, metric: final, above: -9}]\n", path);
+             "model: %s\nduration: 1\nchecks: [{signal: sled/y, metric: final, above: -9}]\n",
+             path);
 }
 
 TEST(a_friction_and_a_turn_do_what_editing_the_xml_does) {
-  write_slope("edited.xml", "euler='-20 0 90'",
-              "priority='1' friction='.1'");
+  write_slope("edited.xml", "euler='-20 0 90'", "priority='1' friction='.1'");
   const double edited = final_angle("");
   assert_true(edited > 0.5);
   write_slope("plain.xml", "euler='0 0 90'", "priority='1'");
-  assert_near(final_angle("--set ramp.pitch=5deg --set ramp.pitch=20deg --set ramp.friction=.1"), edited, 1e-6);
+  assert_near(final_angle("--set ramp.pitch=5deg --set ramp.pitch=20deg --set ramp.friction=.1"),
+              edited, 1e-6);
   write_slope("masked.xml", "", "");
   expect_refusal(jcbsim("run swing.yaml --set ramp.friction=.1"), "would change no contact");
   expect_refusal(jcbsim("run swing.yaml --set world.roll=1"), "cannot be turned");
