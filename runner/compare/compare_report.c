@@ -72,7 +72,7 @@ static bool add_metric(json_t* table, const json_t* metric) {
       !strcmp(reason, "within the tolerance") || !strcmp(reason, "beyond the tolerance");
   Error remark;
   error_set(&remark, "%s", usual ? "" : reason);
-  if (shared) {
+  if (shared && !strstr(reason, "B fails on")) {
     error_append(&remark, "%sboth fail it: A on %.0f and B on %.0f of %zu seeds", usual ? "" : "; ",
                  number_of(failures, "a"), number_of(failures, "b"),
                  json_array_size(side_list(metric, "values", "a")));
@@ -162,6 +162,11 @@ static void add_scenario(json_t* report, json_t* scenario, double first_seed, bo
                  json_array_size(side_list(scenario, "failed", "a")),
                  json_array_size(side_list(scenario, "failed", "b")));
   }
+  const size_t failed = json_array_size(side_list(scenario, "failed", "b"));
+  if (failed && change > CHANGE_BETTER && !strstr(text.text, "B ")) {
+    error_append(&text, "; B fails on %zu seeds, A on %zu", failed,
+                 json_array_size(side_list(scenario, "failed", "a")));
+  }
   if (seeds > 0) error_append(&text, " (seeds %.0f..%.0f)", first_seed, first_seed + seeds - 1);
   judge_as(section, scenario, both_fail(scenario), format_text("%s", text.text));
 
@@ -181,7 +186,7 @@ static void add_scenario(json_t* report, json_t* scenario, double first_seed, bo
 
   if (is_self) report_add_note(section, format_text("%s", SELF_NOTE));
   add_notes(section, scenario);
-  if (change == CHANGE_WORSE || json_array_size(side_list(scenario, "failed", "b"))) {
+  if (change == CHANGE_WORSE || failed) {
     report_add_command(section, "Run B", text_of(json_object_get(scenario, "commands"), "b"));
   }
   json_array_foreach(json_object_get(scenario, "figures"), i, item)

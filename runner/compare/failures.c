@@ -57,5 +57,6 @@ Finding failures_judge(const Failures* failures, bool near_limit, const Look* lo
                       failures->only_b, seeds);
   }
   return finding_of(change, open || (change == CHANGE_EQUIVALENT && failures->only_a == seeds),
-                    "B fails on %d of %d seeds, A on %d", failures->b, seeds, failures->a);
+                    "B fails on %d of %d seeds, A on %d%s", failures->b, seeds, failures->a,
+                    open ? ", which leaves open whether it fails more often" : "");
 }
