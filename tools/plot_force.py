@@ -53,8 +53,8 @@ def main() -> None:
     panel("Wiping with 10 N on 1e6 N/m", "N", (1.9, 8), wipes)
 
     presses = {
-        f"{gain} mm/s a newton": (run("stability", "=0.0003", f"={gain}e-3"), "pad/normal_force")
-        for gain in (1.0, 0.8)
+        f"{gain} mm/s a newton": (run("stability", "=0.0005", f"={gain}e-3"), "pad/normal_force")
+        for gain in (3.3, 2.5)
     }
     panel("Force gain, raised at 2 s", "N", (1.8, 5), presses)
 

@@ -8,7 +8,7 @@ static const double JOINT_JERK = 400;  // rad/s³
 static const Limits TIP_LIMITS = {0.25, 1, 20};
 static const double SHORTEST_MOVE = 0.02;
 
-// The shares of the ratings that a time-optimal move plans with; the rest is for feedback, and for
+// The shares of the ratings that a move plans with; the rest is for feedback, and for
 // what remains of the gears' ringing.
 static const double EFFORT = 0.96;
 static const double GEAR_EFFORT = 0.87;
@@ -88,6 +88,22 @@ static const char* plan_optimal(Profile* profile, const Path* path, const Move* 
                                                   : "that effort cannot carry the arm all the way";
 }
 
+// A heavy arm at full stretch lacks the torque for the joints' limits of acceleration. A move that
+// is given its time may use more of it.
+static void plan_within_torque(Profile* profile, const Path* path, ProfileKind kind, Limits limits,
+                               double duration) {
+  const bool timed = duration > SHORTEST_MOVE;
+  Capacity capacity = {.path_speed = INFINITY};
+  for (int i = 0; i < ARM_JOINTS; i++) {
+    capacity.torque.at[i] = (timed ? 1 : EFFORT) * ur5e_drives[i].torque_limit;
+    capacity.gear.at[i] = (timed ? EFFORT : GEAR_EFFORT) * ur5e_drives[i].torque_limit;
+    capacity.speed.at[i] = INFINITY;
+  }
+  profile_plan(profile, kind, limits, duration);
+  const double stretch = timing_stretch(profile, path, &capacity);
+  if (stretch > 1) profile_plan(profile, kind, limits, stretch * profile->duration);
+}
+
 const char* move_plan(Trajectory* trajectory, const Move* move, Vec6* knots, int count,
                       const Tool* tool) {
   const Path* path = &trajectory->path;
@@ -104,8 +120,8 @@ const char* move_plan(Trajectory* trajectory, const Move* move, Vec6* knots, int
     const Limits limits = {fmin(joints.speed, tip.speed),
                            fmin(joints.acceleration, tip.acceleration),
                            fmin(joints.jerk, tip.jerk)};
-    profile_plan(profile, optimal ? PROFILE_QUINTIC : move->profile, limits,
-                 fmax(move->duration, SHORTEST_MOVE));
+    plan_within_torque(profile, path, optimal ? PROFILE_QUINTIC : move->profile, limits,
+                       fmax(move->duration, SHORTEST_MOVE));
   }
   profile->shaper = move->shaper;
   return problem;

@@ -145,9 +145,7 @@ static double share_to_spread(const Terms* terms, const double* speeds, double p
   return share;
 }
 
-// Averaging moves speeds and accelerations to places on the path that they were not planned for.
-// This is the factor on the time that brings them back within the limits.
-static double stretch_for(const Profile* profile, const Path* path, const Capacity* capacity) {
+double timing_stretch(const Profile* profile, const Path* path, const Capacity* capacity) {
   double stretch = 1;
   Course at = {.position = path->from};
   for (int i = 1; i < CHECKS; i++) {
@@ -155,7 +153,8 @@ static double stretch_for(const Profile* profile, const Path* path, const Capaci
     at = path_at(path, s.position, at.position);
     const Terms terms = terms_at(&at, &path->tool, capacity);
     stretch = fmax(stretch, s.speed / terms.fastest);
-    while (stretch < LONGEST_STRETCH) {
+    const Range at_rest = allowed(&terms, 0, capacity);
+    while (at_rest.low < 0 && at_rest.high > 0 && stretch < LONGEST_STRETCH) {
       const Range u = allowed(&terms, s.speed / stretch, capacity);
       const double acceleration = s.acceleration / (stretch * stretch);
       if (u.low <= acceleration && acceleration <= u.high) break;
@@ -188,10 +187,12 @@ bool timing_optimal(Profile* profile, const Path* path, const Capacity* capacity
 
   const double rise = period * share_to_spread(terms, speeds, period);
   profile_from_speeds(profile, speeds, rise);
+
+  // Averaging moves speeds and accelerations to places on the path that they were not planned for.
   Capacity ceiling = *capacity;
   ceiling.torque = vec6_scale(ceiling.torque, TORQUE_SLACK);
   ceiling.gear = vec6_scale(ceiling.gear, TORQUE_SLACK);
-  const double stretch = stretch_for(profile, path, &ceiling);
+  const double stretch = timing_stretch(profile, path, &ceiling);
   for (int i = 0; i <= PROFILE_SEGMENTS; i++) speeds[i] /= stretch;
   profile_from_speeds(profile, speeds, rise * stretch);
   return true;

@@ -15,4 +15,8 @@ typedef struct {
 // False if the torque does not suffice to move along the path at all.
 bool timing_optimal(Profile* profile, const Path* path, const Capacity* capacity);
 
+// The factor on a profile's time, 1 or more, that brings it within the limits wherever going slower
+// helps.
+double timing_stretch(const Profile* profile, const Path* path, const Capacity* capacity);
+
 #endif  // JCBSIM_CONTROLLERS_ARM_TIMING_H_

@@ -1,6 +1,9 @@
-<!-- free.xml, and a pad 8 mm below the gripper's tip in the nominal pose. -->
+<!-- The UR5e with a gripper, and a pad 8 mm below the gripper's tip in the nominal pose. -->
 <mujoco model="UR5e at a pad">
-  <include file="free.xml"/>
+  <asset>
+    <model name="tool" file="gripper.xml"/>
+  </asset>
+  <include file="../../../models/ur5e/arm.xml"/>
   <option cone="elliptic"/>
   <extension>
     <plugin plugin="jcbsim.surface">
