@@ -87,27 +87,51 @@ static bool configure_tendon(Drive* drive, const mjModel* m, Error* error) {
   return !drive->branched || check_branched(m, tendon, error);
 }
 
+static bool has_branched_armature(const mjModel* m) {
+  for (int i = 0; i < m->nactuator; i++) {
+    if (m->actuator_trntype[i] == mjTRN_TENDON && m->actuator_armature[i] > 0 &&
+        is_branched(m, i, m->actuator_trnid[2 * (ptrdiff_t)i])) {
+      return true;
+    }
+  }
+  return false;
+}
+
+static void dense_moment(mjtNum* moment, const mjModel* m, const mjData* d, int actuator) {
+  const int output = m->actuator_outadr[actuator];
+  mju_sparse2dense(moment, d->actuator_moment, 1, (int)m->nv, d->moment_rownnz + output,
+                   d->moment_rowadr + output, d->moment_colind);
+}
+
 // Where MuJoCo has no figure, or one from its incomplete mass matrix.
 static double measure_inertia(const Drive* drive, const mjModel* m) {
+  const int nv = (int)m->nv;
   mjModel bare = *m;
   bare.nplugin = 0;
   bare.opt.enableflags = 0;
   bare.actuator_armature = allocate((size_t)m->nactuator, sizeof(mjtNum));
-  mju_copy(bare.actuator_armature, m->actuator_armature, (int)m->nactuator);
-  bare.actuator_armature[drive->device.element] = 0;
   mjData* d = mj_makeData(&bare);
   mj_fwdKinematics(&bare, d);
   mj_makeM(&bare, d);
-  mj_factorM(&bare, d);
   mj_transmission(&bare, d);
-  mju_sparse2dense(d->qfrc_actuator, d->actuator_moment, 1, (int)m->nv,
-                   d->moment_rownnz + drive->output, d->moment_rowadr + drive->output,
-                   d->moment_colind);
-  mj_solveM(&bare, d, d->qacc, d->qfrc_actuator, 1);
-  const double inertia = 1 / fmax(mju_dot(d->qacc, d->qfrc_actuator, (int)m->nv), mjMINVAL);
+
+  mjtNum* mass = allocate((size_t)nv * (size_t)nv, sizeof(mjtNum));
+  mjtNum* moment = d->qfrc_actuator;
+  mj_fullM(&bare, d, mass);
+  for (int i = 0; i < m->nactuator; i++) {
+    dense_moment(moment, m, d, i);
+    for (ptrdiff_t row = 0; row < nv; row++) {
+      mju_addToScl(mass + nv * row, moment, m->actuator_armature[i] * moment[row], nv);
+    }
+  }
+  dense_moment(moment, m, d, drive->device.element);
+  mju_cholFactor(mass, nv, mjMINVAL);
+  mju_cholSolve(d->qacc, mass, moment, nv);
+  const double inertia = 1 / fmax(mju_dot(d->qacc, moment, nv), mjMINVAL);
   mj_deleteData(d);
+  free(mass);
   free(bare.actuator_armature);
-  return inertia + m->actuator_armature[drive->device.element];
+  return inertia;
 }
 
 bool transmission_configure(Drive* drive, const mjModel* m, Error* error) {
@@ -136,7 +160,9 @@ bool transmission_configure(Drive* drive, const mjModel* m, Error* error) {
   }
   if (!check_joints(drive, m, error)) return false;
   if (type == mjTRN_TENDON && !configure_tendon(drive, m, error)) return false;
-  if (drive->branched || type == mjTRN_SLIDERCRANK) drive->link_inertia = measure_inertia(drive, m);
+  if (type == mjTRN_SLIDERCRANK || has_branched_armature(m)) {
+    drive->link_inertia = measure_inertia(drive, m);
+  }
   return true;
 }
 
@@ -223,6 +249,15 @@ static mjtNum* stack_copy(mjData* d, const mjtNum* numbers, mjtSize count, bool 
   return copy;
 }
 
+// MuJoCo softens a constraint by weights from its incomplete mass matrix, which can be indefinite.
+static bool has_valid_weights(const mjModel* m) {
+  bool valid = true;
+  for (int i = 0; i < m->nv; i++) valid &= m->dof_invweight0[i] >= 0;
+  for (int i = 0; i < 2 * m->nbody; i++) valid &= m->body_invweight0[i] >= 0;
+  for (int i = 0; i < m->ntendon; i++) valid &= m->tendon_invweight0[i] >= -mjMINVAL;
+  return valid;
+}
+
 // A friction row that never slips costs D·(a − aref)²/2, as a mass D does.
 static void weigh_row(mjData* d, ptrdiff_t row, double armature, double acceleration) {
   mju_copy4(d->efc_KBIP + 4 * row, (mjtNum[4]){1, 0, 1, 0});
@@ -246,6 +281,7 @@ void transmissions_couple_branches(const Step* step) {
   if (off & mjDSBL_CONSTRAINT)
     view.opt.disableflags |= mjDSBL_EQUALITY | mjDSBL_LIMIT | mjDSBL_CONTACT;
   view.opt.disableflags &= ~(mjDSBL_CONSTRAINT | mjDSBL_FRICTIONLOSS);
+  if (!has_valid_weights(m)) view.opt.enableflags |= mjENBL_DIAGEXACT;
   mj_markStack(d);
   view.actuator_armature = stack_copy(d, m->actuator_armature, m->nactuator, true);
   view.dof_frictionloss = stack_copy(d, m->dof_frictionloss, m->nv, friction);

@@ -58,6 +58,23 @@ TEST(a_rotor_loads_every_branch_of_its_tendon) {
   }
 }
 
+// Without the term between the fingers, MuJoCo's mass matrix is indefinite.
+TEST(a_tendon_may_pass_a_wrist_before_it_branches) {
+  Sim* sim = sim_xml(
+      WORLD(FLOATING, "<body><joint name='wrist' range='-90 0.5'/>" INERTIA("0.01")
+                      FINGER("left", "0") FINGER("right", "0") "</body>")
+      "<tendon><fixed name='t'><joint joint='wrist' coef='2'/><joint joint='left' coef='0.5'/>"
+      "<joint joint='right' coef='0.5'/></fixed></tendon>" DRIVE("tendon='t' armature='1'") "</mujoco>",
+      drive_xml("rotor_inertia=1 viscous_friction=10"));
+  assert_true(sim->m->dof_invweight0[0] < 0 || sim->m->dof_invweight0[1] < 0);
+  sim->d->ctrl[0] = 1;
+  sim->d->qfrc_applied[0] = 0.1;
+  sim_run(sim, 2);
+  assert_near(sim_get(sim, "t/speed"), 0.1, 1e-4);
+  assert_near(sim_get(sim, "wrist/angle"), 0.5 * M_PI / 180, 1e-3);
+  sim_free(sim);
+}
+
 // Two light, damped fingers on a tendon and an equality, as in most published grippers.
 TEST(a_gripper_closes_with_its_rotors_inertia_and_holds_with_its_motors_force) {
   for (int rigid = 0; rigid < 2; rigid++) {
@@ -360,6 +377,7 @@ TEST(what_would_be_wrong_is_refused_by_name) {
 
 RUN_TESTS(CASE(a_rotor_loads_every_branch_of_its_tendon),
           CASE(a_gripper_closes_with_its_rotors_inertia_and_holds_with_its_motors_force),
+          CASE(a_tendon_may_pass_a_wrist_before_it_branches),
           CASE(a_cable_goes_slack_and_a_rod_pushes),
           CASE(a_swinging_load_does_not_creep_out_of_a_held_winch),
           CASE(a_drive_turns_a_slider_crank),

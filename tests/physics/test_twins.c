@@ -5,7 +5,7 @@
 #include "tests/physics/random_model.h"
 #include "tests/support/sim.h"
 
-enum { STEPS = 300, DISTURBED_AT = 150 };
+enum { STEPS = 300, DISTURBED_AT = 150, FINER = 8 };
 
 enum { POSITION, SPEED, ENCODER, LOAD_CELL, IMU, WRIST, IMU_EXACT, WRIST_EXACT, MEASURES };
 
@@ -28,6 +28,7 @@ static const struct {
 typedef struct {
   RandomModel model;
   uint32_t seed;
+  int substeps;  // by which the timestep is divided
   Sim *ours, *twin;
   double differences[MEASURES], references[MEASURES], counts[MEASURES];
 } Pair;
@@ -54,8 +55,14 @@ static const double* channels_of(const Sim* sim, const char* name) {
 }
 
 // How soft a constraint is depends on these, and so on where a rotor's inertia is counted.
+// On a branched tendon MuJoCo can even make them negative.
 // The twin's rigid gears are made much harder than any other.
 static void share_weights(const mjModel* twin, const mjModel* ours, int drives) {
+  for (int i = 0; i < ours->nv; i++) ours->dof_invweight0[i] = fabs(ours->dof_invweight0[i]);
+  for (int i = 0; i < 2 * ours->nbody; i++)
+    ours->body_invweight0[i] = fabs(ours->body_invweight0[i]);
+  for (int i = 0; i < ours->ntendon; i++)
+    ours->tendon_invweight0[i] = fabs(ours->tendon_invweight0[i]);
   mju_copy(twin->dof_invweight0, ours->dof_invweight0, (int)ours->nv);
   mju_copy(twin->body_invweight0, ours->body_invweight0, 2 * (int)ours->nbody);
   mju_copy(twin->tendon_invweight0, ours->tendon_invweight0, (int)twin->ntendon - drives);
@@ -80,7 +87,8 @@ static void place_twin(const Pair* pair, const double* twists) {
   for (int i = 0; i < pair->model.drive_count; i++) {
     const ptrdiff_t gear = id_of(pair->twin, mjOBJ_TENDON, 'g', i);
     d->qpos[pair->ours->m->nq + i] += d->ten_length[gear] - m->tendon_length0[gear] + twists[i];
-    d->qvel[pair->ours->m->nv + i] += d->ten_velocity[gear];
+    const bool moves = m->ten_J_rownnz[gear] > 1;  // anything but the rotor
+    if (moves) d->qvel[pair->ours->m->nv + i] += d->ten_velocity[gear];
   }
 }
 
@@ -112,7 +120,7 @@ static void control(const Pair* pair, int step) {
   mju_fill(twin->d->ctrl, 1, (int)twin->m->nu);
   for (int i = 0; i < pair->model.drive_count; i++) {
     const RandomDrive* drive = &pair->model.drives[i];
-    const double torque = 5 * sin(0.03 * step + 2 * i);
+    const double torque = 5 * sin(0.03 * step / pair->substeps + 2 * i);
     pair->ours->d->ctrl[id_of(pair->ours, mjOBJ_ACTUATOR, 'd', i)] = torque;
     twin->d->ctrl[id_of(twin, mjOBJ_ACTUATOR, 'd', i)] =
         torque - drive->viscous * twin->d->qvel[pair->ours->m->nv + i];
@@ -192,21 +200,33 @@ static void compare_sensors(Pair* pair, const double flexure[6]) {
   compare(pair, WRIST_EXACT, wrist, wrench, 6);
 }
 
+// The twin's rigid gears stiffen along with the step.
+static void divide_step(const Pair* pair) {
+  mjModel* twin = pair->twin->m;
+  pair->ours->m->opt.timestep /= pair->substeps;
+  twin->opt.timestep /= pair->substeps;
+  for (ptrdiff_t i = pair->ours->m->neq; i < twin->neq; i++) {
+    twin->eq_solref[mjNREF * i] *= pair->substeps * pair->substeps;
+    twin->eq_solref[mjNREF * i + 1] *= pair->substeps;
+  }
+}
+
 static void run_pair(Pair* pair) {
   const mjModel* m = pair->ours->m;
   mjData* d = pair->ours->d;
   share_weights(pair->twin->m, m, pair->model.drive_count);
+  divide_step(pair);
   limit_strap(m);
   limit_strap(pair->twin->m);
   scramble(pair, m->key_qpos, m->key_qvel);
   mj_resetDataKeyframe(m, d, 0);
   place_twin(pair, (double[MOST_DRIVES]){0});
-  for (int step = 0; step < STEPS; step++) {
+  for (int step = 0; step < STEPS * pair->substeps; step++) {
     double loads[MOST_DRIVES];
     for (int i = 0; i < pair->model.drive_count; i++) {
       loads[i] = *channels_of(pair->ours, (char[]){'l', (char)('0' + i), '\0'});
     }
-    if (step == DISTURBED_AT) disturb(pair);
+    if (step == DISTURBED_AT * pair->substeps) disturb(pair);
     mj_step1(pair->twin->m, pair->twin->d);
     control(pair, step);
     mj_step2(pair->twin->m, pair->twin->d);
@@ -215,7 +235,7 @@ static void run_pair(Pair* pair) {
     mj_step(m, d);
     compare(pair, POSITION, d->qpos, pair->twin->d->qpos, (int)m->nq);
     compare(pair, SPEED, d->qvel, pair->twin->d->qvel, (int)m->nv);
-    compare_drives(pair, loads, step % DISTURBED_AT == 0);
+    compare_drives(pair, loads, step % (DISTURBED_AT * pair->substeps) == 0);
     compare_sensors(pair, flexure);
   }
 }
@@ -225,30 +245,50 @@ static int setting(const char* name, int fallback) {
   return text ? (int)strtol(text, NULL, 10) : fallback;
 }
 
+// Fills in the errors, and says whether all are within their limits.
+static bool try_pair(double errors[MEASURES], int index, int substeps) {
+  Pair pair = {.seed = 2654435761U * (uint32_t)(index + 1), .substeps = substeps};
+  pair.model = random_model(&pair.seed);
+  pair.ours = sim_xml("%s", pair.model.ours);
+  pair.twin = sim_xml("%s", pair.model.twin);
+  run_pair(&pair);
+  bool agree = true;
+  for (int i = 0; i < MEASURES; i++) {
+    const double count = fmax(1, pair.counts[i]);
+    errors[i] =
+        sqrt(pair.differences[i] / count) / (sqrt(pair.references[i] / count) + measures[i].floor);
+    if (errors[i] <= measures[i].limit) continue;
+    print_message("twin %d at 1/%d of the step: %s: %.3g\n", index, substeps, measures[i].name,
+                  errors[i]);
+    agree = false;
+  }
+  if (!agree && substeps > 1) puts(pair.model.ours);
+  sim_free(pair.ours);
+  sim_free(pair.twin);
+  free(pair.model.ours);
+  free(pair.model.twin);
+  return agree;
+}
+
+// The two are integrated differently, which a hard impact can bring out. Such a difference goes
+// with a shorter step, and a wrong law does not. It must be rare too.
 TEST(random_models_match_their_twins) {
   const int first = setting("FIRST_TWIN", 0);
+  const int count = setting("TWINS", 150);
   double worst[MEASURES] = {0};
-  for (int index = first; index < first + setting("TWINS", 150); index++) {
-    Pair pair = {.seed = 2654435761U * (uint32_t)(index + 1)};
-    pair.model = random_model(&pair.seed);
-    pair.ours = sim_xml("%s", pair.model.ours);
-    pair.twin = sim_xml("%s", pair.model.twin);
-    run_pair(&pair);
-    for (int i = 0; i < MEASURES; i++) {
-      if (pair.counts[i] == 0) continue;
-      const double error = sqrt(pair.differences[i] / pair.counts[i]) /
-                           (sqrt(pair.references[i] / pair.counts[i]) + measures[i].floor);
-      if (!(error <= measures[i].limit)) {
-        print_message("twin %d: %s: %.3g\n%s\n", index, measures[i].name, error, pair.model.ours);
-      }
-      if (isnan(error) || error > worst[i]) worst[i] = error;
+  int repeated = 0;
+  for (int index = first; index < first + count; index++) {
+    double errors[MEASURES];
+    if (!try_pair(errors, index, 1)) {
+      try_pair(errors, index, FINER);
+      repeated++;
     }
-    sim_free(pair.ours);
-    sim_free(pair.twin);
-    free(pair.model.ours);
-    free(pair.model.twin);
+    for (int i = 0; i < MEASURES; i++) {
+      if (isnan(errors[i]) || errors[i] > worst[i]) worst[i] = errors[i];
+    }
   }
   for (int i = 0; i < MEASURES; i++) report(measures[i].name, worst[i], measures[i].limit);
+  report("models that needed a shorter step", repeated, 1 + count / 100.0);
 }
 
 RUN_TESTS(CASE(random_models_match_their_twins))
