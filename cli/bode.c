@@ -24,12 +24,17 @@ static const Option own[] = {
     {0, "--points", "N", "before more are added where needed (default: 12 a decade)"},
     {0}};
 
-static ResponseSpec spec_of(const Arguments* arguments) {
+// Without --inject, the options change the scenario's response if it has just one.
+static ResponseSpec spec_of(const Arguments* arguments, const Scenario* scenario) {
   ResponseSpec spec = {.where = {.file = "jcbsim bode"}};
+  if (!arguments_value(arguments, "--inject") && scenario->responses.count == 1) {
+    spec = *(const ResponseSpec*)scenario->responses.items;
+  }
   Source* const sources[] = {&spec.inject,   &spec.amplitude, &spec.output, &spec.input,
                              &spec.returned, &spec.from,      &spec.to,     &spec.points};
   for (int i = 0; i < COUNT_OF(sources); i++) {
-    *sources[i] = (Source){.text = arguments_value(arguments, own[i].name), .file = own[i].name};
+    const char* text = arguments_value(arguments, own[i].name);
+    if (text || !sources[i]->text) *sources[i] = (Source){.text = text, .file = own[i].name};
   }
   return spec;
 }
@@ -42,6 +47,15 @@ static bool save_csv(const Arguments* arguments, const Response* responses, int 
   free(path);
   if (opened) response_print_csv(file.stream, responses, count);
   return opened && output_commit(&file, error);
+}
+
+// Firmware may be why nothing responds.
+static bool has_board(const Model* model) {
+  JcbsimBoard board;
+  for (int i = 0; i < jcbsim_device_count(model->m, model->d); i++) {
+    if (jcbsim_board(&board, model->m, model->d, i)) return true;
+  }
+  return false;
 }
 
 // A loop must show a crossing, and be sure of every margin that it shows.
@@ -78,7 +92,11 @@ static Outcome measure(Run* run, Response* responses, int count, const Arguments
     json_array_append_new(list, response_json(response));
     response_add_section(report, response);
     if (*response->problem.text && !outcome) outcome = OUTCOME_FAILED;
-    if (!check_answer(response, &error)) outcome = complain(error.text);
+    if (check_answer(response, &error)) continue;
+    outcome = complain(error.text);
+    if (response->no_effect && response->curve.count && has_board(&run->model)) {
+      outcome = OUTCOME_FAILED;
+    }
   }
   if (!probe_checks_hold(run, &error)) {
     complain(error.text);
@@ -100,13 +118,16 @@ static Outcome measure(Run* run, Response* responses, int count, const Arguments
 }
 
 static Outcome execute(const Arguments* arguments) {
-  const ResponseSpec spec = spec_of(arguments);
   Response* given = allocate(1, sizeof *given);
   Run run;
   Error error;
   Outcome outcome = OUTCOME_ERROR;
-  if (!run_open_either(&run, arguments->operands[0], &arguments->run, &error) ||
-      (arguments->given_count && !response_bind(given, &spec, &run.signals, &error))) {
+  const bool opened = run_open_either(&run, arguments->operands[0], &arguments->run, &error);
+  const ResponseSpec spec = spec_of(arguments, &run.scenario);
+  if (opened && arguments->given_count && !spec.inject.text && run.scenario.responses.count) {
+    complain("the scenario has several responses; give --inject and --amplitude with this option");
+  } else if (!opened ||
+             (arguments->given_count && !response_bind(given, &spec, &run.signals, &error))) {
     complain(error.text);
   } else if (arguments->given_count) {
     outcome = measure(&run, given, 1, arguments);

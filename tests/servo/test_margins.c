@@ -89,8 +89,9 @@ TEST(a_margin_that_saturation_or_noise_decides_is_not_given) {
 
 TEST(bode_refuses_a_question_that_gets_no_answer) {
   expect_refusal(jcbsim("bode " PID "--amplitude 0.1 --from 10 --to 20"), "crosses neither");
-  expect_refusal(jcbsim("bode " PID "--amplitude 0.1 --from 10 --output pid/resets"),
-                 "the output does not respond");
+  const Output* output = jcbsim("bode " PID "--amplitude 0.1 --from 10 --set 'pid.send=set kp=0'");
+  assert_contains(output->err, "the loop does not respond");
+  assert_int_equal(output->status, 1);
   expect_refusal(jcbsim("bode models/bench/two_mass.xml --inject shaft/command --amplitude 1"),
                  "the loop does not respond");
   expect_refusal(jcbsim("bode models/bench/foc.xml --inject elbow_jcb:foc.excitation "
@@ -124,6 +125,7 @@ TEST(both_fail_if_a_check_of_their_scenario_does) {
     assert_contains(output->err, "fails.yaml:4:10: this check fails");
     assert_int_equal(output->status, 1);
   }
+  assert_contains(jcbsim("bode fails.yaml --from 4")->out, "frequencies from 4 to 8 Hz");
 }
 
 RUN_TESTS(CASE(gain_margins_and_ultimate_gains_are_right_within_a_decibel),
