@@ -96,8 +96,26 @@ static bool take_seeds(Arguments* arguments, const char* value, Error* error) {
   return true;
 }
 
+// Of most options the last counts. But these would drop a file or seeds that were asked for.
+static bool contradicts_earlier(const Arguments* arguments, const Option* option,
+                                const char* value) {
+  const char* earlier = NULL;
+  if (option->bit == OPTION_SEEDS) return arguments->seed_count > 0;
+  if (option->bit == OPTION_JUNIT) earlier = arguments->junit;
+  if (option->bit == OPTION_MARKDOWN) earlier = arguments->markdown;
+  if (option->bit == OPTION_HTML) earlier = arguments->html;
+  if (!option->bit && option->value && !strcmp(option->value, "FILE") &&
+      !strstr(option->help, "repeated")) {
+    earlier = arguments_value(arguments, option->name);
+  }
+  return earlier && strcmp(earlier, value) != 0;
+}
+
 static bool take(Arguments* arguments, const Option* option, const char* value, Error* error) {
   const int bit = option->bit;
+  if (contradicts_earlier(arguments, option, value)) {
+    return FAIL(error, "%s is given twice, and only one can count; keep one", option->name);
+  }
   if (!bit) {
     arguments->given = grow(arguments->given, arguments->given_count, sizeof(Given));
     arguments->given[arguments->given_count++] = (Given){option, value};
@@ -184,6 +202,11 @@ bool arguments_parse(Arguments* arguments, const Verb* verb, int argc, char** ar
   if (!ok) return false;
   if (arguments->seed_count && arguments_override(arguments, "seed")) {
     return FAIL(error, "--seeds and --seed contradict each other; give one");
+  }
+  const RunOptions* run = &arguments->run;
+  if (!arguments->operand_count && *verb->operand == '[' && !arguments->help &&
+      run->firmware_dir_count + run->overrides.count) {
+    return FAIL(error, "nothing runs, so --firmware, --seed and --set do nothing; drop them");
   }
   return arguments->help || check_operands(verb, arguments->operand_count, error);
 }

@@ -244,16 +244,16 @@ static const char* real_path(Claim* claim, const char* path) {
   return above ? join(claim, above, slash ? slash + 1 : path) : path;
 }
 
-// Whether an option's file is also that of another, or one of those under --out.
-static bool check_alone(Claim* claim, int option, Error* error) {
+// Whether an option's file is also that of another, or one that the verb writes in the folder.
+static bool check_alone(Claim* claim, int option, const char* folder, const char* verb,
+                        Error* error) {
   const Arguments* arguments = claim->arguments;
   const char* path = path_of(arguments, option);
-  if (is_stream(path)) return true;
-  for (int i = 0; i < option + (arguments->out ? COUNT_OF(folder_files) : 0); i++) {
+  if (!path || is_stream(path)) return true;
+  for (int i = 0; i < option + (folder ? COUNT_OF(folder_files) : 0); i++) {
     const Output* rival = i < option ? &options[i] : &folder_files[i - option];
-    const char* other =
-        i < option ? path_of(arguments, i) : join(claim, arguments->out, rival->name);
-    if (other && rival->kind != options[option].kind && is_written_by(rival, claim->verb->name) &&
+    const char* other = i < option ? path_of(arguments, i) : join(claim, folder, rival->name);
+    if (other && rival->kind != options[option].kind && is_written_by(rival, verb) &&
         !strcmp(real_path(claim, path), real_path(claim, other))) {
       return FAIL(error, "%s %s: %s goes to that file too; give each its own", options[option].name,
                   path, file_kind_name(rival->kind));
@@ -286,7 +286,7 @@ bool outputs_claim(const Arguments* arguments, const Verb* verb, Error* error) {
   for (int i = 0; ok && i < COUNT_OF(options); i++) {
     const char* path = path_of(arguments, i);
     ok = !path || (check_file(&claim, path, options[i].kind, true, error) &&
-                   output_check(path, error) && check_alone(&claim, i, error));
+                   output_check(path, error) && check_alone(&claim, i, out, verb->name, error));
   }
   claim_free(&claim);
   return ok;
@@ -298,6 +298,7 @@ static bool claim_run(Claim* claim, const char* folder, Error* error) {
             lock_folder(&held, folder, LOCK_EX, error);
   if (ok) clear_folder(claim, folder);
   ok = ok && check_folder(claim, folder, "run", error);
+  for (int i = 0; ok && i < REPORTS; i++) ok = check_alone(claim, i, folder, "run", error);
   if (held >= 0) close(held);
   pile_free(&claim->kept);
   return ok;

@@ -76,6 +76,13 @@ static void print_replay(const json_t* replay) {
          number_of(replay, "boards"), number_of(replay, "calls"), number_of(replay, "duration"));
 }
 
+// In a process of its own, since an image's constructors may crash as it loads.
+static json_t* replay_apart(const Job* job) {
+  Error error;
+  json_t* replay = replay_run(job->context, &error);
+  return replay ? replay : result_without_run(job->scenario, OUTCOME_ERROR, error.text);
+}
+
 static Outcome execute(const Arguments* arguments) {
   const char* folder = arguments_value(arguments, "--recorded");
   const JcbsimOptions recorded = {.firmware_dirs = &folder, .firmware_dir_count = folder != NULL};
@@ -83,9 +90,19 @@ static Outcome execute(const Arguments* arguments) {
                                   .firmware_dir_count = arguments->run.firmware_dir_count};
   Error error;
   if (folder && !build_check(folder, &error)) return complain(error.text);
-  json_t* replay = replay_run(
-      &(ReplayRequest){arguments->operands[0], replayed, recorded, false, arguments->jobs}, &error);
-  if (!replay) return complain(error.text);
+  const ReplayRequest request = {arguments->operands[0], replayed, recorded, false,
+                                 arguments->jobs};
+  Job job = {
+      .scenario = format_text("%s", request.path), .task = replay_apart, .context = &request};
+  batch_run(&(Batch){.workers = 1}, &job, 1);
+  json_t* replay = job.result;
+  free(job.scenario);
+  if (*text_of(replay, "problem")) {
+    const Outcome outcome = result_outcome(replay);
+    complain(text_of(replay, "problem"));
+    json_decref(replay);
+    return outcome;
+  }
   if (arguments->json) {
     json_print(stdout, replay);
   } else {

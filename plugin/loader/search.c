@@ -79,6 +79,21 @@ static void explain_missing(Error* error, const char* name, const Folders* folde
   }
 }
 
+// As libNAME.so, or in another letter case. To go on to the next folder would run another build.
+static bool has_misnamed(const char* folder, const char* name, Error* error) {
+  DIR* listing = opendir(folder);
+  bool found = false;
+  for (const struct dirent* entry = listing ? readdir(listing) : NULL; entry && !found;
+       entry = readdir(listing)) {
+    const bool prefixed = !strncmp(entry->d_name, "lib", 3) && strncasecmp(name, "lib", 3) != 0;
+    const char* own = entry->d_name + (prefixed ? 3 : 0);
+    found = !strncasecmp(own, name, strlen(name)) && !strcasecmp(own + strlen(name), ".so");
+    if (found) error_set(error, "%s/%s is not named %s.so; rename it", folder, entry->d_name, name);
+  }
+  if (listing) closedir(listing);
+  return found;
+}
+
 char* search_firmware(const char* name, Error* error) {
   if (name[strspn(name, NAME_CHARACTERS)]) {
     error_set(error,
@@ -102,6 +117,7 @@ char* search_firmware(const char* name, Error* error) {
       error_set(error, "cannot reach the firmware image %s: %s; mend the link or the permissions",
                 path, strerror(cause));
     }
+    blocked = blocked || (!found && has_misnamed(folders.paths[i], name, error));
     free(path);
   }
   if (!found && !blocked) explain_missing(error, name, &folders);

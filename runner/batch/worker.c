@@ -10,6 +10,7 @@
 #include "runner/result/plots.h"
 #include "runner/result/result.h"
 #include "runner/result/traffic.h"
+#include "runner/run/effects.h"
 #include "runner/run/snapshot_file.h"
 
 typedef struct {
@@ -89,9 +90,9 @@ static bool check_job(const Job* job, const Run* run, Error* error) {
 static bool prepare(void* argument, Error* error) {
   Work* work = argument;
   const Job* job = work->job;
-  if (job->resume) scatter_assume_acted(&work->run.scatter);
-  return (!job->resume || snapshot_read(&work->run, job->resume, error)) &&
-         check_job(job, &work->run, error) &&
+  if (job->resume && !snapshot_read(&work->run, job->resume, error)) return false;
+  if (job->resume) effects_resume(&work->run);
+  return check_job(job, &work->run, error) &&
          (!job->record || recorder_open(&work->recorder, &work->run, job->record, error)) &&
          (!job->bus_log || output_open(&work->bus_log, job->bus_log, error)) &&
          (!job->vcd || output_open(&work->vcd, job->vcd, error)) &&

@@ -141,7 +141,7 @@ bool cell_hints_at_unit(const char* name) {
   for (int i = 0; i < COUNT_OF(endings); i++) {
     if (strlen(name) <= strlen(endings[i])) continue;
     const char* tail = name + strlen(name) - strlen(endings[i]);
-    const bool starts_word = strchr("_ /.-", tail[-1]) ||
+    const bool starts_word = strchr("_ /.-", tail[-1]) || !isalpha((unsigned char)*tail) ||
                              (isupper((unsigned char)*tail) && islower((unsigned char)tail[-1]));
     if (starts_word && !strcasecmp(tail, endings[i])) return true;
   }

@@ -70,7 +70,10 @@ static bool read_value(JcbsimFault* fault, const EventSpec* spec, const JcbsimDe
   snprintf(unit, sizeof unit, "%s%s", *type->unit == '/' ? own : "", type->unit);
   fault->value = type->fallback;
   if (spec->value.text) {
-    return read_between(&fault->value, &spec->value, unit, type->min, type->max, error);
+    const bool grows = !strcmp(type->name, "slip") || !strcmp(type->name, "drift");
+    return read_between(&fault->value, &spec->value, unit, type->min, type->max, error) &&
+           (!grows || fault->value != 0 ||
+            FAIL_AT(error, &spec->value, "a %s of 0 changes nothing; give it a size", type->name));
   }
   return !isnan(fault->value) ||
          FAIL_AT(error, &spec->fault, "this %s needs a value%s%s; see docs/faults.md", type->name,

@@ -10,6 +10,7 @@
 #include "runner/model/files.h"
 #include "runner/model/overrides.h"
 #include "runner/model/property.h"
+#include "runner/model/settings.h"
 
 // Rewrites MuJoCo's message without its preamble, and adds the way out of an unknown attribute.
 static bool explain(Error* error, const char* path, const char* message) {
@@ -99,7 +100,7 @@ static bool load(void* argument, Error* error) {
   }
   if (!compile(loading, error)) return false;
   model->d = mj_makeData(model->m);
-  return overrides_check(model, loading->request, error);
+  return overrides_check_units(model, error) && settings_check(model, loading->request, error);
 }
 
 bool model_open(Model* model, const ModelRequest* request, Error* error) {
@@ -122,6 +123,30 @@ void model_close(Model* model) {
   free(model->overrides);
   free(model->written);
   *model = (Model){0};
+}
+
+bool model_weighs(const mjModel* m, int body) {
+  for (int i = 0; i < m->nsensor; i++) {
+    const int type = m->sensor_type[i];
+    const bool ours =
+        type == mjSENS_PLUGIN &&
+        !strcmp(mjp_getPluginAtSlot(m->plugin[m->sensor_plugin[i]])->name, "jcbsim.force_torque");
+    if ((!ours && type != mjSENS_FORCE && type != mjSENS_TORQUE) ||
+        m->sensor_objtype[i] != mjOBJ_SITE) {
+      continue;
+    }
+    for (int above = body; above; above = m->body_parentid[above]) {
+      if (above == m->site_bodyid[m->sensor_objid[i]]) return true;
+    }
+  }
+  return false;
+}
+
+bool model_feels_load(const mjModel* m, int body) {
+  for (int above = body; above; above = m->body_parentid[above]) {
+    if (m->body_dofnum[above]) return true;
+  }
+  return model_weighs(m, body);
 }
 
 static mjtSize object_count(const mjModel* m, int type) {

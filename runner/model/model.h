@@ -31,11 +31,9 @@ typedef struct {
 bool model_open(Model* model, const ModelRequest* request, Error* error);
 void model_close(Model* model);
 
-// Whether a joint lets it move.
-static inline bool model_body_moves(const mjModel* m, int body) {
-  while (body && !m->body_dofnum[body]) body = m->body_parentid[body];
-  return body != 0;
-}
+// Whether a force sensor carries the body; and whether one does, or a joint lets the body move.
+bool model_weighs(const mjModel* m, int body);
+bool model_feels_load(const mjModel* m, int body);
 
 // The id of a named body, joint, actuator or keyframe, or -1 with an error that suggests another.
 int model_find(const mjModel* m, int type, const Source* name, Error* error);

@@ -1,6 +1,5 @@
 #include "runner/model/overrides.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "plugin/base/hash.h"
@@ -136,43 +135,9 @@ static bool check_unit(const Model* model, int index, Error* error) {
   return fits;
 }
 
-// With a pattern it is enough that one of the instances has a device.
-static bool check_used(const Model* model, int index, Error* error) {
-  const mjModel* m = model->m;
-  const Source* written = &model->written[index];
-  for (int i = 0; i < jcbsim_device_count(m, model->d); i++) {
-    const char* instance = m->names + m->name_pluginadr[model_instance_of(model, i)];
-    for (int j = 0; j < model->options.override_count; j++) {
-      if (model->written[j].text == written->text &&
-          !strcmp(model->overrides[j].instance, instance))
-        return true;
-    }
-  }
-  return FAIL_AT(error, written,
-                 "this changes nothing, as no actuator or sensor has instance=\"%s\"; set an "
-                 "instance that is in use",
-                 model->overrides[index].instance);
-}
-
-static bool check_mass(const Model* model, const Source* key, Error* error) {
-  const char* dot = strrchr(key->text, '.');
-  if (!dot || (strcmp(dot, ".mass") != 0 && strcmp(dot, ".body_mass") != 0)) return true;
-  char* name = format_text("%.*s", (int)(dot - key->text), key->text);
-  const int body = mj_name2id(model->m, mjOBJ_BODY, name);
-  free(name);
-  return body < 0 || model_body_moves(model->m, body) ||
-         FAIL_AT(error, key,
-                 "this changes nothing, as no joint lets the body move; set one that does");
-}
-
-bool overrides_check(const Model* model, const ModelRequest* request, Error* error) {
+bool overrides_check_units(const Model* model, Error* error) {
   for (int i = 0; i < model->options.override_count; i++) {
-    if (!check_unit(model, i, error) || !check_used(model, i, error)) return false;
-  }
-  for (const SourceMap* set = request->sets; set < request->sets + COUNT_OF(request->sets); set++) {
-    for (int i = 0; i < set->count; i++) {
-      if (!check_mass(model, &set->items[i].key, error)) return false;
-    }
+    if (!check_unit(model, i, error)) return false;
   }
   return true;
 }

@@ -8,9 +8,8 @@
 
 bool overrides_apply(Model* model, mjSpec* spec, const ModelRequest* request, Error* error);
 
-// Once the model has its data: fails on a length for a hinge, an angle for a slide, and on a value
-// that nothing in the model could feel.
-bool overrides_check(const Model* model, const ModelRequest* request, Error* error);
+// Once the model has its data: fails on a length for a hinge, or an angle for a slide.
+bool overrides_check_units(const Model* model, Error* error);
 
 // The one that `suggestion` has as typed. NULL if the type or the attribute is not ours, with the
 // nearest attribute in `suggestion`.

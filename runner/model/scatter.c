@@ -38,7 +38,7 @@ static bool scale_mass(mjModel* m, int body, double factor) {
   m->body_mass[body] *= factor;
   mjtNum* inertia = m->body_inertia + 3 * (ptrdiff_t)body;
   mju_scl3(inertia, inertia, factor);
-  return m->body_mass[body] > 0 && model_body_moves(m, body);
+  return m->body_mass[body] > 0 && model_feels_load(m, body);
 }
 
 static bool scale_friction(Scatter* scatter, int geom, double factor) {

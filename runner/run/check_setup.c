@@ -51,10 +51,6 @@ static bool bind_signals(Check* check, Signals* signals, Error* error) {
     return FAIL_AT(error, &spec->target,
                    "the signal is its own target; name what it should follow");
   }
-  if (!expression_signal(&check->signal, 0) && !expression_signal(&check->target, 0)) {
-    return FAIL_AT(error, &spec->signal,
-                   "this is a constant, so nothing is checked; name a signal, as in knee/angle");
-  }
   return spec->target.text || !check->metric->needs_target ||
          FAIL_AT(error, &spec->metric, "%s needs a target: add the value that the signal goes to",
                  check->metric->name);
@@ -116,6 +112,10 @@ static bool bind_band(Check* check, const Unit* unit, Error* error) {
     return FAIL_AT(error, band, "only settling_time has a band; use within, below or above");
   }
   if (band->text && !read_margin(&check->series.band, &written, band, unit, error)) return false;
+  if (!written.known && unit->known && *unit->text && check->series.band >= 1) {
+    return FAIL_AT(error, band, "without a unit this is %s %s; write that, or '%s %%'", band->text,
+                   unit->text, band->text);
+  }
   check->series.band_is_share = is_percentage(&written);
   return true;
 }

@@ -1,5 +1,6 @@
 #include "runner/run/effects.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 //---------------------------------- Before the run ------------------------------------------------
@@ -57,13 +58,46 @@ static bool check_push(const Run* run, const Event* event, Error* error) {
                    m->opt.timestep);
   }
   const bool on_body = event->push_size > 1;
-  if (on_body && !model_body_moves(m, mj_name2id(m, mjOBJ_BODY, spec->push.text))) {
+  if (on_body && !model_feels_load(m, mj_name2id(m, mjOBJ_BODY, spec->push.text))) {
     return FAIL_AT(error, &spec->push,
                    "no joint lets '%s' move, so a push does nothing; push a body that moves",
                    spec->push.text);
   }
   return run->scenario.variables.count || is_pushed_at_all(&run->events, event->pushed) ||
          FAIL_AT(error, &spec->where, "the push is zero; give it a size, or remove the event");
+}
+
+// Whether it reads a signal, other than through those of the scenario that are constants. They may
+// use only earlier ones, so `varies` is known for all that this one can reach.
+static bool reads_signal(const Run* run, const Expression* expression, const bool* varies) {
+  for (int i = 0; expression_signal(expression, i); i++) {
+    int own = 0;
+    while (own < run->scenario.signals.count &&
+           expression_signal(expression, i)->source != &run->derived[own].value) {
+      own++;
+    }
+    if (own == run->scenario.signals.count || varies[own]) return true;
+  }
+  return false;
+}
+
+// A filter makes even a constant change with time.
+static bool check_checks(const Run* run, Error* error) {
+  bool* varies = allocate((size_t)run->scenario.signals.count, sizeof(bool));
+  for (int i = 0; i < run->scenario.signals.count; i++) {
+    varies[i] = strchr(run->scenario.signals.items[i].value.text, '(') ||
+                reads_signal(run, &run->derived[i].expression, varies);
+  }
+  bool ok = true;
+  for (const Check* check = run->checks; ok && check < run->checks + run->scenario.checks.count;
+       check++) {
+    ok = check->response || reads_signal(run, &check->signal, varies) ||
+         reads_signal(run, &check->target, varies) ||
+         FAIL_AT(error, &check->spec->signal,
+                 "this is a constant, so nothing is checked; name a signal, as in knee/angle");
+  }
+  free(varies);
+  return ok;
 }
 
 bool effects_foresee(const Run* run, Error* error) {
@@ -82,7 +116,35 @@ bool effects_foresee(const Run* run, Error* error) {
     const Source* name = &((const ColumnSpec*)run->scenario.columns.items)[i].ctrl;
     if (name->text && !check_ctrl(&run->model, name, error)) return false;
   }
-  return true;
+  return check_checks(run, error);
+}
+
+//---------------------------------- During the run ------------------------------------------------
+
+void effects_watch(Run* run) {
+  const mjModel* m = run->model.m;
+  mjData* d = run->model.d;
+  for (Event* event = run->events.items; event < run->events.items + run->events.count; event++) {
+    if (!event->unfelt || event->fired_ns == NOT_YET ||
+        run->time_ns - event->fired_ns >= event->duration_ns) {
+      continue;
+    }
+    const ptrdiff_t body = (event->pushed - d->xfrc_applied) / 6;
+    mj_markStack(d);
+    mjtNum* at_joints = mj_stackAllocNum(d, (size_t)m->nv);
+    mju_zero(at_joints, (int)m->nv);
+    mj_applyFT(m, d, event->push, event->push + 3, d->xipos + 3 * body, (int)body, at_joints);
+    event->unfelt = mju_norm(at_joints, (int)m->nv) < 1e-9 * mju_norm(event->push, 6) &&
+                    !model_weighs(m, (int)body);
+    mj_freeStack(d);
+  }
+}
+
+void effects_resume(Run* run) {
+  scatter_assume_acted(&run->scatter);
+  for (int i = 0; i < run->events.count; i++) {
+    run->events.items[i].unfelt &= run->events.items[i].fired_ns == NOT_YET;
+  }
 }
 
 //---------------------------------- Whose fault ---------------------------------------------------
@@ -227,6 +289,11 @@ static Outcome review_event(const Run* run, const Event* event, Error* error) {
                     : "its time did not come before the run's end; start it earlier, or give a "
                       "longer duration");
     return robot ? OUTCOME_FAILED : OUTCOME_ERROR;
+  }
+  if (event->unfelt) {
+    error_set(error,
+              "the push did nothing, as no joint lets the body move that way; check its axes");
+    return OUTCOME_ERROR;
   }
   const Event* rival = rival_of(&run->events, event);
   if (rival) {

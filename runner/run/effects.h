@@ -7,8 +7,15 @@
 // Fails if nothing reads an actuator's ctrl.
 bool effects_of_ctrl(const Model* model, int actuator, Error* error);
 
-// Before the first step. Fails on an event that cannot act on this model.
+// Before the first step. Fails on an event that cannot act on this model, and on a check of a
+// constant.
 bool effects_foresee(const Run* run, Error* error);
+
+// At each sample.
+void effects_watch(Run* run);
+
+// A snapshot does not say what has acted so far, so whatever has begun counts as having acted.
+void effects_resume(Run* run);
 
 // At the end. If an event or a scatter never acted, it sets the error and gives OUTCOME_ERROR; or
 // OUTCOME_FAILED, where what the firmware or the robot did may be the cause.

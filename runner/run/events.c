@@ -84,6 +84,11 @@ static bool bind_push(Event* event, const Signals* signals, Error* error) {
   const EventSpec* spec = event->spec;
   const bool loaded = spec->force.items || spec->torque.items;
   if (!spec->push.text && !loaded && (!spec->duration.text || spec->fault.text)) return true;
+  if (!spec->push.text && !loaded) {
+    return FAIL_AT(
+        error, &spec->duration,
+        "only a push or a fault has a 'for'; to end a ctrl, add an event that sets it again");
+  }
   if (!spec->push.text || !loaded) {
     return FAIL_AT(error, &spec->where, "give push a body or joint, and a force or torque for it");
   }
@@ -95,6 +100,7 @@ static bool bind_push(Event* event, const Signals* signals, Error* error) {
   if (body < 0) return false;
   event->pushed = signals->d->xfrc_applied + 6 * body;
   event->push_size = 6;
+  event->unfelt = true;
   return read_vector(event->push, 3, &spec->force, "N", &spec->where, error) &&
          read_vector(event->push + 3, 3, &spec->torque, "N·m", &spec->where, error);
 }

@@ -26,6 +26,7 @@ typedef struct Event {
   mjtNum* pushed;  // in xfrc_applied or qfrc_applied; or NULL
   int push_size;
   mjtNum push[6];
+  bool unfelt;  // it pushes a body, and no joint or force sensor has had any of that yet
 
   Control* controls;
   int control_count;

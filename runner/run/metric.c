@@ -35,13 +35,13 @@ static double peak(const Series* s) { return fmax(fabs(s->min), fabs(s->max)); }
 static double mean(const Series* s) { return s->sum / (double)s->count; }
 static double rms(const Series* s) { return sqrt(s->sum_of_squares / (double)s->count); }
 static double final(const Series* s) { return s->last; }
-static double change(const Series* s) { return s->last - s->first; }
-static double peak_to_peak(const Series* s) { return s->max - s->min; }
+static double change(const Series* s) { return s->count < 2 ? NAN : s->last - s->first; }
+static double peak_to_peak(const Series* s) { return s->count < 2 ? NAN : s->max - s->min; }
 // clang-format on
 
 // By the trapezoid rule.
 static double integral(const Series* s) {
-  return s->period * (s->sum - (s->first + s->last) / 2);
+  return s->count < 2 ? NAN : s->period * (s->sum - (s->first + s->last) / 2);
 }
 
 // The step is the distance from the target at the first sample.
@@ -61,6 +61,8 @@ static double dominant_frequency(const Series* s) {
   return s->count > MOST_KEPT ? NAN : spectrum_peak(s->samples, (size_t)s->count) / s->period;
 }
 
+static const char ONE_SAMPLE[] = "its window has one sample, and it needs two; or it overflows";
+
 const Metric metrics[] = {
     {.name = "min", .value = least},
     {.name = "max", .value = greatest},
@@ -68,9 +70,9 @@ const Metric metrics[] = {
     {.name = "mean", .value = mean},
     {.name = "rms", .value = rms},
     {.name = "final", .value = final},
-    {.name = "change", .value = change},
-    {.name = "peak_to_peak", .value = peak_to_peak},
-    {.name = "integral", .value = integral, .unit = ""},
+    {.name = "change", .value = change, .undefined = ONE_SAMPLE},
+    {.name = "peak_to_peak", .value = peak_to_peak, .undefined = ONE_SAMPLE},
+    {.name = "integral", .value = integral, .unit = "", .undefined = ONE_SAMPLE},
     {"overshoot", overshoot, "%", "the window starts on the target, so there is no step", true,
      false, 0},
     {"settling_time", settling_time, "s",

@@ -115,6 +115,7 @@ static bool take_samples(Run* run, Error* error) {
 
   if (!log_readers_check(run, error)) return bad_input(run);
   for (int i = 0; i < run->scenario.checks.count; i++) check_sample(&run->checks[i], run->time_ns);
+  effects_watch(run);
   log_sample(&run->log);
   sizing_sample(&run->sizing);
   trace_sample(&run->trace, run->time_ns);

@@ -112,8 +112,8 @@ static bool bind_checks(Run* run, Error* error) {
   for (int i = 0; i < run->scenario.checks.count; i++) {
     for (int j = 0; j < i && specs[i].name.text; j++) {
       if (!specs[j].name.text || strcmp(specs[i].name.text, specs[j].name.text) != 0) continue;
-      return FAIL_AT(error, &specs[i].name, "the check on line %d has this name too; rename one",
-                     specs[j].name.line);
+      return FAIL_AT(error, &specs[i].name, "the check at %s:%d has this name too; rename one",
+                     specs[j].name.file, specs[j].name.line);
     }
     if (!check_bind(&run->checks[i], &specs[i], &run->events, error)) return false;
     if (run->checks[i].metric->quantity &&
@@ -142,8 +142,8 @@ bool run_open(Run* run, const char* path, const RunOptions* options, Error* erro
   sizing_open(&run->sizing, run->model.m, run->model.d);
   return log_add_signals(&run->log, &run->signals, error) && derive_signals(run, error) &&
          log_bind_matches(&run->log, scenario, &run->signals, error) &&
-         events_bind(&run->events, scenario, &run->signals, error) && effects_foresee(run, error) &&
-         bind_responses(run, error) && bind_checks(run, error) &&
+         events_bind(&run->events, scenario, &run->signals, error) && bind_responses(run, error) &&
+         bind_checks(run, error) && effects_foresee(run, error) &&
          trace_bind(&run->trace, scenario, &run->signals, run->checks, error);
 }
 

@@ -35,6 +35,7 @@ TEST(no_option_replaces_a_file_of_the_users_and_each_replaces_its_own) {
   expect_refusal(jcbsim("run s.yaml --resume own4 --save own4"), "this is an input");
   expect_refusal(jcbsim("run s.yaml --junit new --html ./new"), "goes to that file too");
   expect_refusal(jcbsim("test s.yaml --out o --junit o/results.json"), "goes to that file too");
+  expect_refusal(jcbsim("test s.yaml --out o --junit o/s/result.json"), "goes to that file too");
   assert_int_equal(jcbsim("test s.yaml --out o --html o/report.html")->status, 0);
 }
 

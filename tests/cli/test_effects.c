@@ -32,6 +32,10 @@ TEST(an_event_that_never_acts_is_not_green) {
       {"{at: 0, push: hip, torque: 0}", 2, "the push is zero"},
       {"{at: 0, push: world, force: [1, 0, 0]}", 2, "no joint lets 'world' move"},
       {"{at: 0.1, ctrl: {hip: 1}}, {at: 0.1, ctrl: {hip: 0}}", 2, "replaces this ctrl at once"},
+      {"{at: 0, push: lever, force: [0, 0, 50]}", 2, "no joint lets the body move that way"},
+      {"{at: 0, push: lever, torque: [0, 0, 1]}", 0, "PASS"},
+      {"{at: 0, fault: slip, device: encoder, value: 0}", 2, "changes nothing"},
+      {"{at: 0, ctrl: {hip: 1}, for: 1}", 2, "only a push or a fault"},
       {"{at: 0, board: bench, send: ';'}", 2, "no line to send"},
       {"{at: 0.05, fault: hang, device: bench}, {at: 0.1, board: bench, send: restart}", 1,
        "never read this"},
@@ -84,6 +88,28 @@ TEST(a_scenario_that_checks_nothing_cannot_pass_a_gate) {
          2, "its own target");
   expect(test_hip("checks: [{signal: hip/ctrl, target: 0, metric: settling_time, below: 1}]", ""),
          1, "there is no step");
+}
+
+TEST(a_check_that_could_not_fail_does_not_pass) {
+  expect(test_hip("signals: {k: 1, l: 2 * k}\nchecks: [{signal: l, metric: max, below: 3}]", ""), 2,
+         "is a constant");
+  expect(test_hip("checks: [{signal: hip/angle, metric: peak_to_peak, to: 0.1 ms, below: 1}]", ""),
+         1, "one sample");
+  expect(
+      test_hip("checks: [{signal: hip/angle, target: 1, metric: settling_time, band: 2, below: 1}]",
+               ""),
+      2, "this is 2 rad");
+}
+
+TEST(a_setting_of_a_part_that_is_not_there_is_refused) {
+  expect(test_hip(ARRIVES, "--set gearmotor.dead_time=1us"), 2, "'hip' has no three_phase stage");
+  expect(test_hip(ARRIVES, "--set gearmotor.brake_time=1"), 2, "'hip' has no brake_torque");
+  expect(test_hip(ARRIVES, "--set gearmotor.brake_time=1 --set gearmotor.brake_torque=1"), 0,
+         "PASS");
+  expect(test_hip(ARRIVES, "--set bench.address=5"), 2, "no bus on which it is a slave");
+  expect(test_hip(ARRIVES, "--seeds 1..2 --seeds 3..4"), 2, "given twice");
+  expect(test_hip(ARRIVES, "--junit a.xml --junit b.xml"), 2, "given twice");
+  expect(jcbsim("tune --ku 3 --tu 0.1 --set a.b=1"), 2, "nothing runs");
 }
 
 TEST(a_bare_limit_that_is_meant_in_another_unit_is_refused) {
@@ -218,6 +244,9 @@ TEST(the_folder_that_is_named_runs_or_the_command_stops) {
   expect(shell("JCBSIM_FIRMWARE_PATH=second:build jcbsim test s.yaml"), 2,
          "JCBSIM_FIRMWARE_PATH: build");
 
+  shell("cp -r second part; cp second/bench.so part/libjcb_position.so");
+  expect(jcbsim("test s.yaml --firmware part"), 2, "is not named jcb_position.so");
+
   // One scenario of a suite is enough.
   write_file("plain.yaml",
              "model: models/bench/two_mass.xml\nduration: 0.1\n"
@@ -231,6 +260,8 @@ RUN_TESTS(CASE(an_event_that_never_acts_is_not_green),
           CASE(a_ctrl_that_no_board_reads_is_refused),
           CASE(a_refused_line_is_a_failure_only_if_something_else_is_wrong),
           CASE(a_scenario_that_checks_nothing_cannot_pass_a_gate),
+          CASE(a_check_that_could_not_fail_does_not_pass),
+          CASE(a_setting_of_a_part_that_is_not_there_is_refused),
           CASE(a_bare_limit_that_is_meant_in_another_unit_is_refused),
           CASE(options_of_run_that_would_do_nothing_are_refused),
           CASE(what_mujoco_would_ignore_or_not_explain_is_refused_in_any_file),
