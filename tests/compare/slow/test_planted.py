@@ -64,21 +64,20 @@ def test_a_bug_fails_a_scenario_and_replay_finds_its_first_tick(
 
 @each("subtle")
 def test_a_subtle_regression_passes_every_check_and_is_worse(patch: Patch, planted: Path) -> None:
-    expect(patch, planted, "worse")
+    expect(planted / "base", planted / patch.name, patch.scenarios, "worse")
 
 
-@each("better")
-def test_an_improvement_is_better(patch: Patch, planted: Path) -> None:
-    expect(patch, planted, "better")
+def test_undoing_a_regression_is_better(planted: Path) -> None:
+    expect(planted / "slower-servo", planted / "base", ["scenes/ur5e/wipe.yaml"], "better")
 
 
-def expect(patch: Patch, planted: Path, verdict: str) -> None:
-    status, comparison = jcbsim("compare", planted / "base", planted / patch.name, *patch.scenarios)
+def expect(a: Path, b: Path, scenarios: list[str], verdict: str) -> None:
+    status, comparison = jcbsim("compare", a, b, *scenarios)
     (scenario,) = comparison["scenarios"]
     for metric in scenario["metrics"]:
         if metric["verdict"] == verdict:
             change = metric["difference"] / abs(metric["a"])
-            print(f"\n{patch.name} | {metric['name']} {change:+.0%} | {scenario['seeds']} seeds")
+            print(f"\n{b.name} | {metric['name']} {change:+.0%} | {scenario['seeds']} seeds")
     assert scenario["failed"] == {"a": [], "b": []}
     assert (comparison["verdict"], status) == (verdict, int(verdict == "worse"))
 
