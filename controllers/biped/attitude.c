@@ -14,6 +14,10 @@ void attitude_forget(Attitude* attitude) {
   *attitude = (Attitude){.force = {0, 0, GRAVITY}, .yaw = attitude->yaw};
 }
 
+void attitude_coast(Attitude* attitude, Vec3 acceleration) {
+  attitude->force = vec_add(vec_scale(attitude->up, GRAVITY), acceleration);
+}
+
 void attitude_update(Attitude* attitude, const int16_t words[IMU_WORDS], Vec3 acceleration,
                      double elapsed) {
   attitude->force = read_vector(words, ACCEL_RANGE);

@@ -23,6 +23,9 @@ typedef struct {
 void attitude_update(Attitude* attitude, const int16_t words[IMU_WORDS], Vec3 acceleration,
                      double elapsed);
 
+// For a cycle without a sample: the trunk is taken to do what it is meant to.
+void attitude_coast(Attitude* attitude, Vec3 acceleration);
+
 // Without an IMU: the trunk is taken to be upright and still, and the filter starts afresh.
 void attitude_forget(Attitude* attitude);
 

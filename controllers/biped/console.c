@@ -24,7 +24,7 @@ static void on_stand(Line* line) {
 }
 
 static void on_squat(Line* line) {
-  const double deepest = posture.height - LOWEST_HEIGHT;
+  const double deepest = posture.height - LOWEST_HEIGHT + 1e-9;  // as a refusal prints it
   Squat squat;
   squat.depth = line_number(line, "depth", "m", fmin(0.1, deepest), 0, deepest);
   squat.period = line_number(line, "period", "s", 3, 1, 600);

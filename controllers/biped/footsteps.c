@@ -10,6 +10,11 @@ static const double REST_TRANSFER = 0.8;
 static const double TOE_IN = 0.05;  // rad, the most that a step turns towards the other foot
 static const double HEEL = 0.07;    // m behind the ankle
 
+// In a longer step than this the screws are too slow to keep the sole level, and the heel scuffs.
+// So the toe hangs at the top of the swing, which leaves them less far to go.
+static const double EASY_STEP = 0.14;  // m
+static const double HANG = 4;          // rad for each m of lift, in the longest step
+
 // A step that catches a push, in m. The soles of an ordinary step are 20 mm apart.
 static const double LONGEST_CATCH = 0.22;
 static const double WIDEST_CATCH = 0.23;
@@ -47,6 +52,7 @@ static void choose_goal(Footsteps* steps) {
   const double width = HIP_SPACING + side + HEEL * fabs(turn);
   const Vec3 stride = turned(stance->yaw + turn / 2, length, out * width);
   steps->goal = (Pose){.position = vec_add(stance->position, stride), .yaw = stance->yaw + turn};
+  steps->hang = HANG * steps->gait.lift * fmax(0, length - EASY_STEP) / (LONGEST_STEP - EASY_STEP);
   steps->shift = (Vec3){0};
   steps->last = !order->steps && fabs(error) <= TOE_IN;
   if (order->steps > 0) order->steps--;
@@ -89,7 +95,7 @@ void footsteps_cut_short(Footsteps* steps, Vec3 place) {
   steps->goal.position = place;
   steps->goal.position.z = steps->feet[leg].position.z = ANKLE_HEIGHT;
   steps->shift = (Vec3){0};
-  steps->spread = 0;
+  steps->spread = steps->hang = steps->goal.pitch = steps->feet[leg].pitch = 0;
   steps->cut_at = footsteps_progress(steps);
   steps->last = true;
   footsteps_stop(steps);
@@ -145,6 +151,7 @@ static void swing(Footing* footing, const Footsteps* steps) {
   foot->position = vec_add(foot->position, vec_scale(stride, share));
   const double up = fmin(progress / gait->apex, (1 - progress) / (1 - gait->apex));
   foot->position.z += gait->lift * (1 - cos(PI * up)) / 2;
+  foot->pitch = steps->hang * (1 - cos(PI * up)) / 2;
   const double out = -leg_side(steps->stance) * steps->spread * smooth_step(2 * up);
   foot->position = vec_add(foot->position, turned(foot->yaw, 0, out));
   foot->yaw += share * (steps->goal.yaw - foot->yaw);

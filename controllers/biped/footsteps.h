@@ -38,6 +38,7 @@ typedef struct {
   Pose goal;              // of the swinging foot
   Vec3 shift;             // of that from where the order has it: forward and to the left
   double spread;          // m by which the swinging leg is held out, as a counterweight
+  double hang;            // rad by which its toe points down at the top of the swing
   bool last;              // the robot settles after this step
   double cut_at;          // how far the swing was when it was cut short, or 0
 } Footsteps;

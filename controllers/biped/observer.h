@@ -10,6 +10,7 @@
 typedef struct {
   double angles[JOINTS], torques[JOINTS];
   const Attitude* attitude;
+  bool stale;  // a bus is stuck, so some are older
 } Senses;
 
 typedef struct {

@@ -143,6 +143,7 @@ static void read_imu(void) {
   } else if (imu->fresh && state.mode != MODE_WALKING) {
     *silent = 0;
   } else if (*silent < CHIP_SILENCE_CYCLES) {
+    attitude_coast(&attitude, posture.walker.acceleration);
     ++*silent;
   }
   if (*silent == CHIP_SILENCE_CYCLES) attitude_forget(&attitude);
@@ -277,16 +278,26 @@ static bool engage(void) {
   return true;
 }
 
+// A joint whose reply was lost has kept its speed. An old angle would look like a blow to the leg.
+static double sense_angle(int joint) {
+  const LinkAxis* axis = axis_of(joint);
+  const Link* link = link_of(joint);
+  const bool reports = link->enabled && !health[joint].bad_angle;
+  const double angle = reports ? axis->measured.position : axis->command.position;
+  if (!link->misses) state.angle_changes[joint] = angle - state.angles[joint];
+  state.angles[joint] = link->misses ? state.angles[joint] + state.angle_changes[joint] : angle;
+  return state.angles[joint];
+}
+
 static void move(void) {
   const Walker* walker = &posture.walker;
   const int hits = walker->hits;
   const bool walked = !walker_at_rest(walker);
-  Senses senses = {.attitude = &attitude};
+  Senses senses = {.attitude = &attitude, .stale = legs[LEFT].stalls > 1 || legs[RIGHT].stalls > 1};
   for (int joint = 0; joint < JOINTS; joint++) {
     const LinkAxis* axis = axis_of(joint);
     const bool reports = link_of(joint)->enabled;
-    senses.angles[joint] =
-        reports && !health[joint].bad_angle ? axis->measured.position : axis->command.position;
+    senses.angles[joint] = sense_angle(joint);
     senses.torques[joint] =
         reports && torque_believed(joint) ? axis->measured.torque : axis->command.torque;
   }

@@ -40,7 +40,8 @@ typedef struct {
   bool cycle_due;           // as soon as the IMU has been read
   bool doubted[JOINTS];     // its board has found that its sensors disagree, and no longer compares
                             // them
-  int32_t sensor_limits[JOINTS];  // what it had before, for the next restart
+  int32_t sensor_limits[JOINTS];                 // what it had before, for the next restart
+  double angles[JOINTS], angle_changes[JOINTS];  // as last sensed, and since the cycle before
   double ctrl[JOINTS];
   Spring springs[JOINTS];  // as last scheduled
 } State;

@@ -11,7 +11,7 @@
 
 typedef struct {
   Vec3 miss;    // of the capture point, against the step as ordered: forward and to the left
-  double calm;  // s since that was last as large as only a push makes it
+  double calm;  // s since the last push, obstacle or stuck bus
 } Recovery;
 
 // One cycle. Sets the pace and moves the goal of `steps`, and lets the pendulum yield to the push.

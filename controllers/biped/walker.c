@@ -155,6 +155,7 @@ static void keep_balance(Walker* walker, const Senses* senses, double height, do
     steps->pace = 1;
     walker->recovery = NO_RECOVERY;
   }
+  if (senses->stale) walker->recovery.calm = 0;
 }
 
 static void find_place(Walker* walker, const Senses* senses, int leg) {
@@ -258,8 +259,8 @@ static void aim_leg(Walker* walker, const Footing* footing, const Pose* trunk, i
     const double share = fmin(footsteps_progress(&walker->steps) / CLEAR_TO, 1);
     foot.yaw += leg_side(leg) * TOE_OUT * (1 - cos(2 * PI * share)) / 2;
   }
-  foot.pitch = ground->pitch + gain * (gait->pitch_gain * attitude->pitch +
-                                       gait->pitch_rate_gain * attitude->rate.y);
+  foot.pitch += ground->pitch + gain * (gait->pitch_gain * attitude->pitch +
+                                        gait->pitch_rate_gain * attitude->rate.y);
   foot.roll = ground->roll +
               gain * (gait->roll_gain * attitude->roll + gait->roll_rate_gain * attitude->rate.x);
 

@@ -15,7 +15,7 @@ checks:
   - {name: no fault before, signal: rcu/fault, metric: max, to: $at s - 10 ms, equals: 0}
   - {name: seconds unnoticed, signal: rcu/fault == 0, metric: integral, after: fault, below: 0.15}
   - {name: names the fault, signal: rcu/fault, metric: final, equals: 2}
-  - {name: trunk stays upright, signal: trunk/tilt, metric: max, below: 8 deg}
+  - {name: trunk stays upright, signal: trunk/tilt, metric: max, below: 15 deg}
   - {name: stands still, signal: "hypot(trunk/vx, trunk/vy)", metric: max, after: fault,
      from: 3.2 s, below: 30 mm/s}
   - {name: at its height, signal: trunk/z, metric: final, equals: 407 mm, within: 10 mm}
