@@ -8,15 +8,6 @@
 #include "runner/report/terminal.h"
 #include "runner/result/result.h"
 
-bool reports_check(const Arguments* arguments, Error* error) {
-  char* page = arguments->out ? format_text("%s/report.html", arguments->out) : NULL;
-  const char* const paths[] = {arguments->junit, arguments->markdown, arguments->html, page};
-  bool ok = true;
-  for (int i = 0; ok && i < COUNT_OF(paths); i++) ok = !paths[i] || output_check(paths[i], error);
-  free(page);
-  return ok;
-}
-
 Outcome reports_save(const Arguments* arguments, json_t* report, const char* json_name,
                      json_t* json, Outcome outcome) {
   const bool fills_folder = arguments->out && json_name;

@@ -4,9 +4,6 @@
 
 #include "cli/cli.h"
 
-// Before the work, so that a bad path costs no run.
-bool reports_check(const Arguments* arguments, Error* error);
-
 // Writes --junit, --markdown and --html. If `json_name` is given, --out gets `json` under that name
 // and the report as report.html. Returns `outcome`, or OUTCOME_ERROR if a file cannot be written.
 Outcome reports_save(const Arguments* arguments, json_t* report, const char* json_name,
