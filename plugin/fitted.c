@@ -18,7 +18,10 @@ static double value_named(const char** attribute, const mjModel* m, const char* 
   const int body = mj_name2id(m, mjOBJ_BODY, element);
   const int joint = mj_name2id(m, mjOBJ_JOINT, element);
   const int actuator = mj_name2id(m, mjOBJ_ACTUATOR, element);
+  const int geom = mj_name2id(m, mjOBJ_GEOM, element);
   free(element);
+  static const mjtNum no_turn = 0;  // a turn counts from the attitude in the XML
+  const int turned = body < 0 ? -1 : 0;
   const int dof = joint < 0 ? -1 : m->jnt_dofadr[joint];
   const struct {
     const char *name, *long_name;
@@ -27,7 +30,11 @@ static double value_named(const char** attribute, const mjModel* m, const char* 
   } properties[] = {{"mass", "body_mass", m->body_mass, body},
                     {"damping", "joint_damping", m->dof_damping, dof},
                     {"frictionloss", "joint_frictionloss", m->dof_frictionloss, dof},
-                    {"armature", "actuator_armature", m->actuator_armature, actuator}};
+                    {"armature", "actuator_armature", m->actuator_armature, actuator},
+                    {"friction", "geom_friction", m->geom_friction, 3 * geom},
+                    {"roll", "body_roll", &no_turn, turned},
+                    {"pitch", "body_pitch", &no_turn, turned},
+                    {"yaw", "body_yaw", &no_turn, turned}};
   for (int i = 0; i < COUNT_OF(properties); i++) {
     *attribute = properties[i].name;
     const bool named =

@@ -79,7 +79,7 @@ def test_an_inline_instance_runs_and_is_saved():
     assert speeds[0] == speeds[1] > 0
 
 
-@pytest.mark.parametrize("name", ["wheel/mass", "axle/damping", "motor/armature"])
+@pytest.mark.parametrize("name", ["wheel/mass", "wheel/roll", "axle/damping", "motor/armature"])
 def test_a_fitted_value_that_would_be_ignored_is_refused(name):
     numeric = f'<custom><numeric name="{name}" data="0.5"/></custom>'
     with pytest.raises(ValueError, match=f"numeric '{name}' is 0.5, but only the jcbsim command"):
