@@ -18,7 +18,8 @@ static int try_examples(const char* path) {
 }
 
 TEST(the_console_takes_every_example) {
-  assert_true(try_examples(SOURCE_DIR "/docs/force.md") >= 3);
+  assert_true(try_examples(SOURCE_DIR "/docs/force.md") >= 2);
+  assert_true(try_examples(SOURCE_DIR "/docs/contact.md") >= 1);
   assert_true(try_examples(SOURCE_DIR "/docs/motion.md") >= 2);
 }
 
