@@ -29,6 +29,25 @@ fail() {
   exit "${2:-$BAD_INPUT}"
 }
 
+# jcbsim removes the reports of the last time even when it has nothing to compare. They must not
+# outlast a command that stops early.
+remove_old_reports() {
+  local options=()
+  while [ $# -gt 0 ]; do
+    case $1 in
+      -h | --help) return ;;
+      --junit | --markdown | --html | --out) options+=("${@:1:2}") ;;
+      --junit=* | --markdown=* | --html=* | --out=*) options+=("$1") ;;
+    esac
+    shift
+  done
+  "$jcbsim" compare "${options[@]}" >/dev/null 2>&1 || true
+}
+
+jcbsim=$(dirname "$(readlink -f "$0")")/jcbsim
+[ -x "$jcbsim" ] || jcbsim=jcbsim
+remove_old_reports "$@"
+
 build='cmake -S . -B build && cmake --build build --parallel'
 images=build/firmware
 own_scenarios=true
@@ -49,10 +68,9 @@ while [ $# -gt 0 ]; do
 done
 [ $# -ge 3 ] || fail "give two revisions and a scenario, as in: main . scenes; see --help"
 
-jcbsim=$(dirname "$(readlink -f "$0")")/jcbsim
-[ -x "$jcbsim" ] || jcbsim=jcbsim
 root=$(git rev-parse --show-toplevel 2>/dev/null) || fail "run it inside a git checkout"
 prefix=$(git rev-parse --show-prefix)
+root_as_typed=$(cd "./$(git rev-parse --show-cdup)" && pwd -L)
 repository=$(git rev-parse --absolute-git-dir)
 store=$repository/jcbsim
 
@@ -149,30 +167,53 @@ copy_tree() {
   copy_files "$1" "$2" --others
 }
 
-# What an earlier build left in the working tree, where git does not ignore it.
-remove_products() {
+# Where git does not ignore them, CMake's caches come along and point back to the working tree.
+remove_caches() {
   local path
   while IFS= read -r -d '' path; do
     case $path in
-      CMakeCache.txt | */CMakeCache.txt | "$images"/*.so) rm -f "$1/$path" ;;
+      CMakeCache.txt | */CMakeCache.txt) rm -f "$1/$path" ;;
     esac
   done < <(git -C "$root" ls-files -z --others --exclude-standard)
 }
 
 #---------------------------------- Builds ---------------------------------------------------------
 
-# A path into the user's checkout would give both sides the same files.
-check_build_command() {
+# refuse_paths WHERE TEXT. A path to the user's tracked files would give both sides the same ones.
+refuse_paths() {
   local top rest path
-  for top in "$root" "$(cd "./$(git rev-parse --show-cdup)" && pwd -L)"; do
-    rest=$build
+  for top in "$root" "$root_as_typed"; do
+    rest=$2
     while [[ $rest == *"$top"* ]]; do
       rest=${rest#*"$top"}
-      path=${rest%%[[:space:]\"\';\&|)]*}
+      path=${rest%%[][:space:]\"\',\;\&|)\}]*}
       [[ -z $path || $path == /* ]] || continue
       [ -z "$(git -C "$root" ls-files -- ":(literal).$path" 2>/dev/null)" ] ||
-        fail "--build names $top$path, which is neither revision's; give it from the root, as .$path"
+        fail "$1 names $top$path, which is neither revision's; make the path relative"
     done
+  done
+}
+
+# The same for a revision's links, build files, scenarios and models.
+refuse_ways_back() {
+  local file kinds=(CMakeLists.txt '*.cmake' '*[Mm]akefile' '*.mk' '*.sh')
+  if $own_scenarios; then kinds+=('*.yaml' '*.yml' '*.xml' '*.urdf' '*.inc'); fi
+  while IFS= read -r -d '' file; do
+    refuse_paths "in $name, the link ${file#"$1"/}" "$(realpath -m "$file")"
+  done < <(find "$1" -name .git -prune -o -type l -print0)
+  while IFS= read -r -d '' file; do
+    refuse_paths "in $name, ${file#"$1"/}" "$(grep -F -e "$root" -e "$root_as_typed" "$file")"
+  done < <(grep -rlZIF -e "$root" -e "$root_as_typed" --exclude-dir=.git \
+    "${kinds[@]/#/--include=}" "$1")
+}
+
+refuse_images_outside() {
+  local image
+  for image in "$1/tree/$images" "$1/tree/$images"/*.so; do
+    image=$(realpath -m "$image")
+    [[ $image == "$(realpath "$1")"/* ]] ||
+      fail "the images of $name are in $image, where the other side's may be too; build them\
+ within the checkout"
   done
 }
 
@@ -180,26 +221,27 @@ check_build_command() {
 # even a build in ../build is its own. Nothing is kept from the last time, since a compiler or a
 # variable may have changed.
 prepare() {
-  local side=$store/$1 name=$3 image
+  local side=$store/$1 name=$3
   local folder=$side/tree
   echo "Building ${1^^}: $name" >&2
   if [ "$2" = . ]; then
     copy_tree "$root" "$folder"
-    remove_products "$folder"
+    remove_caches "$folder"
   else
     check_out "$repository" "$root" "$2" "$folder"
+    refuse_ways_back "$folder"
   fi
+
+  # Only what the build writes is compared, and never an image that came with the sources.
+  refuse_images_outside "$side"
+  rm -f "$folder/$images"/*.so
   if ! (cd "$folder" && bash -ec "$build") >"$side.log" 2>&1 </dev/null 9>&-; then
     tail -n 20 "$side.log" >&2
     fail "$name does not build; see $side.log, or give another --build" "$4"
   fi
-  [ -d "$folder/$images" ] || fail "the build of $name made no $images; name the folder with --images"
-  for image in "$folder/$images" "$folder/$images"/*.so; do
-    image=$(realpath -m "$image")
-    [[ $image == "$(realpath "$side")"/* ]] ||
-      fail "the images of $name are in $image, where the other side's may be too; build them\
- within the checkout"
-  done
+  compgen -G "$(printf %q "$folder/$images")/*.so" >/dev/null ||
+    fail "the build of $name made no $images/NAME.so; name the folder with --images"
+  refuse_images_outside "$side"
 }
 
 resolve() {
@@ -216,7 +258,7 @@ name_of() {
 [[ $images != /* ]] ||
   fail "--images $images: both sides would use that one folder; give it from the checkout's root"
 images=$(realpath -ms --relative-to=/side/tree "/side/tree/$images")
-check_build_command
+refuse_paths --build "$build"
 commit_a=$(resolve "$1")
 commit_b=$(resolve "$2")
 name_a=$(name_of "$1" "$commit_a")

@@ -87,3 +87,13 @@ bool is_same_place(const char* a, const char* b) {
   free(paths[1]);
   return same;
 }
+
+bool lies_within(const char* path, const char* folder) {
+  char* inner = realpath(path, NULL);
+  char* outer = realpath(folder, NULL);
+  const bool within =
+      inner && outer && !strncmp(inner, outer, strlen(outer)) && inner[strlen(outer)] == '/';
+  free(inner);
+  free(outer);
+  return within;
+}

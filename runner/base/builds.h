@@ -23,4 +23,7 @@ bool files_differ(const char* a, const char* b);
 // Whether two paths lead to one file or folder.
 bool is_same_place(const char* a, const char* b);
 
+// Whether a path leads to somewhere below a folder.
+bool lies_within(const char* path, const char* folder);
+
 #endif  // JCBSIM_RUNNER_BASE_BUILDS_H_

@@ -73,6 +73,11 @@ static void add_console(json_t* section, const json_t* lines) {
   json_object_set_new(section, "console", json_owned(text));
 }
 
+// It was told to stop early, and nothing had failed by then.
+static bool is_incomplete(const json_t* result) {
+  return result_outcome(result) == OUTCOME_PASSED && !flag_of(result, "complete");
+}
+
 static void add_job(json_t* report, const Job* job) {
   const json_t* result = job->result;
   const Outcome outcome = result_outcome(result);
@@ -83,6 +88,10 @@ static void add_job(json_t* report, const Job* job) {
   json_object_set_new(section, "seconds", json_real(job->seconds));
   const char* problem = text_of(result, "problem");
   if (*problem) report_set_problem(section, tones[outcome], problem);
+  if (is_incomplete(result)) {
+    report_judge(section, "incomplete", TONE_UNSURE, summary_of_run(result));
+    report_set_problem(section, TONE_UNSURE, "it was stopped before its end");
+  }
   add_checks(section, json_object_get(result, "checks"));
   log_report(section, json_object_get(result, "log"));
   sizing_report(section, json_object_get(result, "drives"));
@@ -130,16 +139,20 @@ json_t* report_of_jobs(const char* title, const Job* jobs, int count) {
   json_t* report = report_new(title);
   Outcome worst = OUTCOME_PASSED;
   int passed = 0;
+  bool incomplete = false;
   const json_t* ran = NULL;
   for (int i = 0; i < count; i++) {
     const Outcome outcome = result_outcome(jobs[i].result);
     if (outcome > worst) worst = outcome;
     passed += outcome == OUTCOME_PASSED;
+    incomplete |= is_incomplete(jobs[i].result);
     if (json_object_get(jobs[i].result, "versions")) ran = jobs[i].result;
     add_job(report, &jobs[i]);
   }
+  incomplete &= worst == OUTCOME_PASSED;
   report_judge(
-      report, outcome_name(worst), tones[worst],
+      report, incomplete ? "incomplete" : outcome_name(worst),
+      incomplete ? TONE_UNSURE : tones[worst],
       count == 1 ? format_text("%s", "") : format_text("%d of %d runs passed.", passed, count));
   if (count == 1 && ran)
     report_add_fact(report, "Seed", format_text("%.0f", number_of(ran, "seed")));

@@ -97,10 +97,27 @@ static bool check_difference_runs(const Pairings* pairings, const CompareRequest
   return false;
 }
 
+// A model from outside both trees may be shared.
+static bool check_models(const Pairings* pairings, const Side* sides, Error* error) {
+  for (int i = 0; i < SIDES * pairings->count && (sides[0].tree || sides[1].tree); i++) {
+    const Pairing* pairing = &pairings->items[i / SIDES];
+    const char* model = text_of(pairing->loaded[0], "model");
+    const char* tree = sides[i % SIDES].tree;
+    if (is_same_place(model, text_of(pairing->loaded[1], "model")) &&
+        lies_within(model, tree ? tree : ".")) {
+      return FAIL(error,
+                  "%s: both sides read the model %s, which is %c's; name it by a relative path",
+                  pairing->name, model, 'A' + i % SIDES);
+    }
+  }
+  return true;
+}
+
 bool effect_check_builds(const Pairings* pairings, const CompareRequest* request, Error* error) {
   const int folders = request->sides[0].options.firmware_dir_count;
   bool* used = allocate(SIDES, (size_t)folders * sizeof(bool));
-  const bool ok = check_side(used, pairings, request, 0, error) &&
+  const bool ok = check_models(pairings, request->sides, error) &&
+                  check_side(used, pairings, request, 0, error) &&
                   check_side(used + folders, pairings, request, 1, error) &&
                   check_folders(used, used + folders, request, error) &&
                   (has_own_input(request) || check_difference_runs(pairings, request, error));
@@ -154,19 +171,21 @@ static bool other_side_sets(const CompareRequest* request, int side, const Sourc
   return false;
 }
 
-static bool all_identical(const Pairings* pairings) {
+static Change worst_change(const Pairings* pairings) {
+  Change worst = CHANGE_IDENTICAL;
   for (int i = 0; i < pairings->count; i++) {
-    if (change_of(pairings->items[i].judged) > CHANGE_IDENTICAL) return false;
+    if (change_of(pairings->items[i].judged) > worst) worst = change_of(pairings->items[i].judged);
   }
-  return true;
+  return worst;
 }
 
 bool effect_check_settings(const Pairings* pairings, const CompareRequest* request, Error* error) {
-  for (int side = 0; side < SIDES; side++) {
+  const Change worst = worst_change(pairings);
+  for (int side = 0; side < SIDES && worst <= CHANGE_BETTER; side++) {
     const SourceMap* map = &request->sides[side].options.overrides;
     for (int i = map->count - request->sides[side].own_overrides; i < map->count; i++) {
       const SourcePair* pair = &map->items[i];
-      if (other_side_sets(request, side, pair) ? !all_identical(pairings)
+      if (other_side_sets(request, side, pair) ? worst != CHANGE_IDENTICAL
                                                : has_effect(pairings, request, side, i))
         continue;
       return FAIL_AT(error, &pair->key,

@@ -122,6 +122,8 @@ typedef struct {
   int counts[CHANGE_WORSE + 1];
   int dropped;        // that only A has
   int redefined;      // among the metrics
+  int valueless;      // that neither side gives a value on any seed
+  int unwatched;      // of those, with no sample in their window
   int added_failing;  // that only B has, and fails
   bool wants_seeds;
 } Tally;
@@ -131,6 +133,14 @@ static bool ever_fails(const SeedRuns* runs, int check) {
     if (!seed_runs_reading(runs, run, check).passed) return true;
   }
   return false;
+}
+
+static bool has_no_value(const SeedRuns sides[SIDES], const Match* match) {
+  for (int i = 0; i < SIDES * sides[0].count; i++) {
+    if (!isnan(seed_runs_reading(&sides[i % SIDES], i / SIDES, match->index[i % SIDES]).value))
+      return false;
+  }
+  return true;
 }
 
 static Tally judge_checks(json_t* scenario, const SeedRuns sides[SIDES], const Matches* matches,
@@ -145,6 +155,10 @@ static Tally judge_checks(json_t* scenario, const SeedRuns sides[SIDES], const M
       tally.counts[finding.change]++;
       tally.redefined += match->redefined;
       tally.wants_seeds |= finding.wants_seeds;
+      if (!has_no_value(sides, match)) continue;
+      const json_t* check = json_array_get(sides[1].checks, (size_t)match->index[1]);
+      tally.valueless++;
+      tally.unwatched += number_of(check, "samples") == 0;
       continue;
     }
 
@@ -167,6 +181,8 @@ static Tally judge_checks(json_t* scenario, const SeedRuns sides[SIDES], const M
 static Finding find_gap(const RunCounts* runs, const Tally* tally) {
   const Failures* problems = &runs->problems;
   const char* gap = NULL;
+  if (tally->unwatched || (tally->valueless && tally->valueless == tally->metrics))
+    gap = "neither build gives a check any value";
   if (tally->added_failing) gap = "B fails a check that A does not have";
   if (tally->redefined) gap = "the two sides define a check differently";
   if (tally->dropped) gap = "B lacks a check that A has";

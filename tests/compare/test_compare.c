@@ -18,6 +18,9 @@ TEST(each_verdict_and_its_exit_status) {
   expect(jcbsim("compare crashes base pd.yaml"), 0, "better       pd.yaml");
   expect(jcbsim("compare crashes crashes pd.yaml"), 3, "neither build runs as asked");
   expect(jcbsim("compare base biased chatter.yaml"), 2, "checks");
+  expect(jcbsim("compare base crashes pd.yaml --set-b pot.noise=0.0005"), 1, "B stops on seed");
+  write_pd_scenario("blind.yaml", "{signal: 0 / (time - time), metric: max, below: 1}");
+  expect(jcbsim("compare base moved blind.yaml"), 3, "neither build gives a check any value");
   expect(jcbsim("compare base ./base/ pd.yaml"), 0, "Both sides run the same images");
   assert_null(strstr(jcbsim("compare base moved pd.yaml")->out, "same images"));
 }
@@ -120,10 +123,14 @@ TEST(what_b_renames_is_still_compared_and_what_it_drops_does_not_pass) {
 
   expect(compare_edited("base moved", "s/^seed: 1/&\\nsignals: {x: 1}/"), 0, "identical");
   write_pd_scenario("old/own.yaml", "{signal: y, metric: max, below: 3}");
-  expect(shell("cp old/own.yaml new; echo 'signals: {x: 1, y: 2 * x}' >>old/own.yaml;"
-               "echo 'signals: {x: 0, y: 2 * x}' >>new/own.yaml;"
+  expect(shell("cp old/own.yaml new; echo 'signals: {x: time, y: 2 * x}' >>old/own.yaml;"
+               "echo 'signals: {x: time / 2, y: 2 * x}' >>new/own.yaml;"
                "jcbsim compare base moved own.yaml --tree-a old --tree-b new"),
          3, "define it differently");
+
+  expect(shell("sed -i \"s|pd.xml|$PWD/new/pd.xml|\" old/own.yaml;"
+               "jcbsim compare base moved own.yaml --tree-a old --tree-b new"),
+         2, "which is B's");
 
   shell("rm old/own.yaml new/own.yaml");
   compare_edited("base moved", "");
@@ -185,7 +192,7 @@ TEST(comparing_nothing_and_images_from_elsewhere_are_errors) {
       {"base part pd.yaml --firmware soft", "take it out of base too"},
       {"base soft pd.yaml --firmware slow", "--firmware slow: no image comes from there"},
       {"base half pd.yaml", "the builds differ in chatter.so, but only in images that no"},
-      {"base soft pd.yaml --set-b pot.noise=0.0005", "--set-b pot.noise=0.0005: it"},
+      {"base biased pd.yaml --set-b pot.noise=0.0005", "--set-b pot.noise=0.0005: it"},
       {"base base pd.yaml --set-a pot.noise=0 --set-b pot.noise=0.0", "no difference to any run"},
       {"base soft ../pd.yaml --tree-a x --tree-b y", "are one file"},
       {"base soft pd.yaml --max-seeds 3", "give a number from 4"},

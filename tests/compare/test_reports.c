@@ -96,6 +96,14 @@ TEST(what_the_terminal_warns_of_is_in_every_report) {
          "Drive (use of its rating): joint;");
 }
 
-RUN_TESTS(CASE(markdown_fits_in_a_comment_and_keeps_the_failure_and_the_warning),
+TEST(a_run_that_was_stopped_early_is_not_reported_as_passed) {
+  write_rigs();
+  jcbsim("run pd.yaml --firmware base --until 0.1s --junit j --markdown m");
+  expect(shell("head -1 m"), 0, "⚠️ jcbsim run: incomplete");
+  expect(shell("cat j"), 0, "tests=\"2\" failures=\"0\" errors=\"0\" skipped=\"2\"");
+}
+
+RUN_TESTS(CASE(a_run_that_was_stopped_early_is_not_reported_as_passed),
+          CASE(markdown_fits_in_a_comment_and_keeps_the_failure_and_the_warning),
           CASE(junit_gives_namesakes_identities_that_do_not_depend_on_their_order),
           CASE(what_the_terminal_warns_of_is_in_every_report))

@@ -115,12 +115,35 @@ TEST(no_image_reaches_a_side_from_the_other_or_from_an_earlier_build) {
          2, "which is neither revision's");
   expect(shell("cd repo; git checkout -q base; cp -R ../base out; echo true >build.sh;" REVISIONS
                "HEAD . tests"),
-         2, "holds no NAME.so image");
+         2, "made no out/NAME.so");
 
   // The same sources give other images when the environment changes.
   shell("cd repo; rm -r out; echo 'cp -R $PICK out' >build.sh");
   expect(shell("cd repo; PICK=$PWD/../base " REVISIONS "HEAD . tests"), 0, "identical");
   expect(shell("cd repo; PICK=$PWD/../soft " REVISIONS "HEAD . tests"), 1, "worse");
+}
+
+TEST(a_revision_cannot_lead_back_into_the_checkout_or_bring_its_images) {
+  static const char* const cases[][2] = {
+      {"ln -s $PWD/choice link", "the link link names"},
+      {"sed -i \"s|pd.xml|$PWD/tests/pd.xml|\" tests/pd.yaml", "tests/pd.yaml names"},
+      {"cp -R ../base out; echo true >build.sh", "made no out/NAME.so"}};
+  make_repository();
+  for (int i = 0; i < COUNT_OF(cases); i++) {
+    expect(shell("cd repo; git checkout -q base; %s; git add -A; git commit -qm more;" REVISIONS
+                 "HEAD . tests",
+                 cases[i][0]),
+           2, cases[i][1]);
+  }
+}
+
+TEST(no_report_of_the_last_time_outlasts_an_early_stop) {
+  make_repository();
+  expect(shell("cd repo; run() { " REVISIONS
+               "base $1 tests --junit ../j --markdown=../m --out ../o; };"
+               "run noted && ls ../j ../m ../o/report.html && ! run mistyped &&"
+               "! ls ../j && ! ls ../m && ! ls ../o/report.html"),
+         0, "is no revision");
 }
 
 TEST(git_bisect_finds_the_commit) {
@@ -157,4 +180,6 @@ RUN_TESTS(CASE(each_revision_brings_its_firmware_and_its_model),
           CASE(a_submodule_is_found_once_removed_and_refused_if_never_fetched),
           CASE(attributes_and_filters_leave_a_revision_whole),
           CASE(no_image_reaches_a_side_from_the_other_or_from_an_earlier_build),
+          CASE(a_revision_cannot_lead_back_into_the_checkout_or_bring_its_images),
+          CASE(no_report_of_the_last_time_outlasts_an_early_stop),
           CASE(git_bisect_finds_the_commit), CASE(mistakes_are_explained))
