@@ -11,8 +11,7 @@ signals:
   peak_ratio: highest(soft_force) / max(highest(rigid_force), 1e-9)
   impulse_ratio: soft_impulse / max(rigid_impulse, 1e-9)
 events:
-  # A rigid leg whips as it swings, so its threshold must be higher to walk at all.
-  - {at: 0, board: rigid_rcu, send: "gait swing_ks=255 ankle_ks=255 stance_ks=255 adapt=0 hit_force=3"}
+  - {at: 0, board: rigid_rcu, send: "gait swing_ks=255 ankle_ks=255 stance_ks=255 adapt=0"}
   - {at: 1 s, board: soft_rcu, send: "walk speed=0.08"}
   - {at: 1 s, board: rigid_rcu, send: "walk speed=0.08"}
 record: [soft_force, rigid_force, "*_impulse", "*_trunk/tilt", "*_right_foot/x", "*_right_foot/vx",
