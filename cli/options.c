@@ -203,11 +203,6 @@ bool arguments_parse(Arguments* arguments, const Verb* verb, int argc, char** ar
   if (arguments->seed_count && arguments_override(arguments, "seed")) {
     return FAIL(error, "--seeds and --seed contradict each other; give one");
   }
-  const RunOptions* run = &arguments->run;
-  if (!arguments->operand_count && *verb->operand == '[' && !arguments->help &&
-      run->firmware_dir_count + run->overrides.count) {
-    return FAIL(error, "nothing runs, so --firmware, --seed and --set do nothing; drop them");
-  }
   return arguments->help || check_operands(verb, arguments->operand_count, error);
 }
 

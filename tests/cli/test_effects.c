@@ -109,7 +109,6 @@ TEST(a_setting_of_a_part_that_is_not_there_is_refused) {
   expect(test_hip(ARRIVES, "--set bench.address=5"), 2, "no bus on which it is a slave");
   expect(test_hip(ARRIVES, "--seeds 1..2 --seeds 3..4"), 2, "given twice");
   expect(test_hip(ARRIVES, "--junit a.xml --junit b.xml"), 2, "given twice");
-  expect(jcbsim("tune --ku 3 --tu 0.1 --set a.b=1"), 2, "nothing runs");
 }
 
 TEST(a_bare_limit_that_is_meant_in_another_unit_is_refused) {

@@ -73,7 +73,7 @@ TEST(sliders_reach_the_firmware_and_ctrl_and_follow_a_rewind) {
   assert_int_equal(app.session->hand.count, 1);
   assert_near(slider_shows(0), 30, 0);
   click(HIT_SECTION, SECTION_CTRL, 0.5);
-  click(HIT_SLIDER, 2, 0.25);
+  click(HIT_SLIDER, 1, 0.25);
   run_for(3 * SECOND);
   assert_near(value_of("rail/position"), (30 - 5) / 100.0, 1e-4);
 
@@ -81,7 +81,7 @@ TEST(sliders_reach_the_firmware_and_ctrl_and_follow_a_rewind) {
   assert_true(app.paused);
   assert_near((double)session_time(app.session), 0.5e9, 1e6);
   assert_near(slider_shows(0), 2, 0);
-  assert_near(slider_shows(2), 0, 0);
+  assert_near(slider_shows(1), 0, 0);
   click(HIT_KEY, GLFW_KEY_SPACE, 0.5);
   assert_false(app.paused);
   assert_int_equal(app.session->hand.count, 0);
