@@ -254,7 +254,6 @@ static RigidOutput rigid_output(const Motor* motor, const Drive* drive, const St
   RigidOutput out = {.current = motor_current(motor, drive, speed, 0)};
   const double torque = drive->constant * out.current;
   out.force = torque - friction->viscous * speed;
-  if (drive->tendon == TENDON_CABLE) out.force = fmin(out.force, 0);
   if (drive->inertia == 0) return out;
 
   const double stiffness = drive->inertia / (4 * h * h);
@@ -294,13 +293,27 @@ static void advance_rigid(const Motor* motor, const Drive* drive, const Step* st
 
 //---------------------------------- Both ----------------------------------------------------------
 
-// A keyframe or a host that sets a joint's speed sets the rotor's with it, unless it gives that in
-// `act`. The change goes through act_dot, which MuJoCo adds to `act` before the drive advances.
-static double starting_speed(const Drive* drive, const Step* step) {
+// A keyframe or a host that sets a joint's speed sets the rotor's with it, unless it also gives a
+// new `act`, or a cable is slack. An `act` of zeros says nothing of the rotor: a keyframe without
+// one has that, and so has a state from before the first step.
+static bool takes_joint_speed(const Drive* drive, const Step* step) {
   const DriveState* state = device_state(&drive->device, step);
+  const mjtNum* act = step->d->act + drive->act;
+  const bool new_speed = fabs(act[ACT_SPEED] - state->speed) > NUDGE;
+  if (drive->gear.stiffness == 0) return new_speed || transmission_was_set(drive, step);
+  if (drive->tendon == TENDON_CABLE && act[ACT_TWIST] > 0) return false;
+  const double last_twist = state->rotor_position - state->position;
+  if (!new_speed && fabs(act[ACT_TWIST] - last_twist) <= NUDGE) {
+    return transmission_was_set(drive, step);
+  }
+  return fabs(act[ACT_TWIST]) <= NUDGE && fabs(act[ACT_SPEED]) <= NUDGE &&
+         fabs(step->d->actuator_velocity[drive->output]) > NUDGE;
+}
+
+// The change goes through act_dot, which MuJoCo adds to `act` before the drive advances.
+static double starting_speed(const Drive* drive, const Step* step) {
   const double own = step->d->act[drive->act + ACT_SPEED];
-  if (!transmission_was_set(drive, step)) return own;
-  if (drive->gear.stiffness > 0 && fabs(own - state->speed) > NUDGE) return own;
+  if (!takes_joint_speed(drive, step)) return own;
   const double speed = step->d->actuator_velocity[drive->output];
   step->d->act_dot[drive->act + ACT_SPEED] = (speed - own) / step->system->timestep;
   return speed;

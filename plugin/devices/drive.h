@@ -43,7 +43,7 @@ struct Drive {
   Lag lag;              // of the current
   int qpos, dof;        // of its joint, or NONE
   int transmission;     // where its TransmissionState is, in bytes from the start of its state
-  bool branched;        // it has an armature on a tendon between branches
+  bool branched;        // its tendon is between branches, and one of the two has an armature
   double link_inertia;  // or 0 where MuJoCo has the figure
   int act, output, ctrl;
   int board, supply, safety;  // or NONE

@@ -10,10 +10,17 @@ static int target_of(const Drive* drive, const mjModel* m) {
 
 //---------------------------------- Description ---------------------------------------------------
 
+static bool carries_gravcomp(const mjModel* m, int top) {
+  for (int body = top; body < m->nbody; body++) {
+    if (m->body_gravcomp[body] != 0 && body_carries(m, top, body)) return true;
+  }
+  return false;
+}
+
 static bool check_joints(const Drive* drive, const mjModel* m, Error* error) {
   for (int dof = 0; dof < m->nv; dof++) {
     const int joint = m->dof_jntid[dof];
-    const bool compensated = m->jnt_actgravcomp[joint] && m->flg_gravcomp;
+    const bool compensated = m->jnt_actgravcomp[joint] && carries_gravcomp(m, m->dof_bodyid[dof]);
     if (!compensated && !m->jnt_actfrclimited[joint]) continue;
     if (!actuator_moves(m, drive->device.element, dof)) continue;
     const char* name = name_or_unnamed(m, mjOBJ_JOINT, joint);
@@ -57,10 +64,12 @@ static bool check_branched(const mjModel* m, int tendon, Error* error) {
                          : mj_isDual(m)                     ? "the PGS solver or noslip_iterations"
                          : m->nflex && m->opt.solver == mjSOL_CG ? "a flex under the CG solver"
                                                                  : NULL;
-  return !obstacle || FAIL(error,
-                           "its armature is on a tendon between branches, which does not work with "
-                           "%s: remove that, or give the drive a stiffness and no armature",
-                           obstacle);
+  return !obstacle ||
+         FAIL(error,
+              "it has an armature on a tendon between branches, which does not work with "
+              "%s: remove that, or give the drive a stiffness, and neither it nor "
+              "the tendon an armature",
+              obstacle);
 }
 
 static bool configure_tendon(Drive* drive, const mjModel* m, Error* error) {
@@ -83,14 +92,22 @@ static bool configure_tendon(Drive* drive, const mjModel* m, Error* error) {
                 "give the drive the cable's stiffness and no armature, or tendon=\"rod\" if it can "
                 "push");
   }
-  drive->branched = has_armature && is_branched(m, drive->device.element, tendon);
+  if (drive->tendon == TENDON_CABLE && drive->inertia == 0) {
+    return FAIL(error,
+                "its tendon is a cable, and without a rotor nothing keeps count of the slack: give "
+                "the drive a rotor_inertia and the cable's stiffness, or tendon=\"rod\" if it can "
+                "push");
+  }
+  drive->branched = (has_armature || m->tendon_armature[tendon] > 0) &&
+                    is_branched(m, drive->device.element, tendon);
   return !drive->branched || check_branched(m, tendon, error);
 }
 
 static bool has_branched_armature(const mjModel* m) {
   for (int i = 0; i < m->nactuator; i++) {
-    if (m->actuator_trntype[i] == mjTRN_TENDON && m->actuator_armature[i] > 0 &&
-        is_branched(m, i, m->actuator_trnid[2 * (ptrdiff_t)i])) {
+    const int tendon = m->actuator_trnid[2 * (ptrdiff_t)i];
+    if (m->actuator_trntype[i] == mjTRN_TENDON &&
+        m->actuator_armature[i] + m->tendon_armature[tendon] > 0 && is_branched(m, i, tendon)) {
       return true;
     }
   }
@@ -103,6 +120,12 @@ static void dense_moment(mjtNum* moment, const mjModel* m, const mjData* d, int 
                    d->moment_rowadr + output, d->moment_colind);
 }
 
+static void add_armature(mjtNum* mass, const mjtNum* moment, double armature, int nv) {
+  for (ptrdiff_t row = 0; row < nv; row++) {
+    mju_addToScl(mass + nv * row, moment, armature * moment[row], nv);
+  }
+}
+
 // Where MuJoCo has no figure, or one from its incomplete mass matrix.
 static double measure_inertia(const Drive* drive, const mjModel* m) {
   const int nv = (int)m->nv;
@@ -110,6 +133,7 @@ static double measure_inertia(const Drive* drive, const mjModel* m) {
   bare.nplugin = 0;
   bare.opt.enableflags = 0;
   bare.actuator_armature = allocate((size_t)m->nactuator, sizeof(mjtNum));
+  bare.tendon_armature = allocate((size_t)m->ntendon + 1, sizeof(mjtNum));
   mjData* d = mj_makeData(&bare);
   mj_fwdKinematics(&bare, d);
   mj_makeM(&bare, d);
@@ -120,9 +144,12 @@ static double measure_inertia(const Drive* drive, const mjModel* m) {
   mj_fullM(&bare, d, mass);
   for (int i = 0; i < m->nactuator; i++) {
     dense_moment(moment, m, d, i);
-    for (ptrdiff_t row = 0; row < nv; row++) {
-      mju_addToScl(mass + nv * row, moment, m->actuator_armature[i] * moment[row], nv);
-    }
+    add_armature(mass, moment, m->actuator_armature[i], nv);
+  }
+  for (int i = 0; i < m->ntendon; i++) {
+    mju_sparse2dense(moment, d->ten_J, 1, nv, m->ten_J_rownnz + i, m->ten_J_rowadr + i,
+                     m->ten_J_colind);
+    add_armature(mass, moment, m->tendon_armature[i], nv);
   }
   dense_moment(moment, m, d, drive->device.element);
   mju_cholFactor(mass, nv, mjMINVAL);
@@ -131,6 +158,7 @@ static double measure_inertia(const Drive* drive, const mjModel* m) {
   mj_deleteData(d);
   free(mass);
   free(bare.actuator_armature);
+  free(bare.tendon_armature);
   return inertia;
 }
 
@@ -284,6 +312,7 @@ void transmissions_couple_branches(const Step* step) {
   if (!has_valid_weights(m)) view.opt.enableflags |= mjENBL_DIAGEXACT;
   mj_markStack(d);
   view.actuator_armature = stack_copy(d, m->actuator_armature, m->nactuator, true);
+  view.tendon_armature = stack_copy(d, m->tendon_armature, m->ntendon, true);
   view.dof_frictionloss = stack_copy(d, m->dof_frictionloss, m->nv, friction);
   view.tendon_frictionloss = stack_copy(d, m->tendon_frictionloss, m->ntendon, friction);
   mjtNum* armature = stack_copy(d, m->tendon_armature, m->ntendon, false);
@@ -292,9 +321,9 @@ void transmissions_couple_branches(const Step* step) {
     const Drive* drive = (const Drive*)system->devices[i];
     if (!drive->branched) continue;
     const int tendon = target_of(drive, m);
-    armature[tendon] += m->actuator_armature[drive->device.element];
+    armature[tendon] += m->actuator_armature[drive->device.element] + view.tendon_armature[tendon];
     slip[tendon] = transmission_was_set(drive, step) ? 0 : transmission_state(drive, step)->slip;
-    view.actuator_armature[drive->device.element] = 0;
+    view.actuator_armature[drive->device.element] = view.tendon_armature[tendon] = 0;
     view.tendon_frictionloss[tendon] = mjMAXVAL;
   }
   mj_makeM(&view, d);

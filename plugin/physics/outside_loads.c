@@ -257,7 +257,7 @@ void outside_loads(mjtNum wrench[6], const mjModel* m, const mjData* d, int top,
 }
 
 static bool refuse(Error* error, const mjModel* m, int type, int id, const char* why) {
-  return FAIL(error, "it would not feel %s '%s', %s: change that, or move the sensor",
+  return FAIL(error, "it would not feel the load of %s '%s', %s: change that, or move the sensor",
               mju_type2Str(type), name_or_unnamed(m, type, id), why);
 }
 
@@ -290,7 +290,8 @@ static bool check_shapes(const mjModel* m, int top, Error* error) {
   }
   for (ptrdiff_t i = 0; i < m->ngeom && has_fluid(m); i++) {
     if (m->geom_fluid[mjNFLUID * i] > 0 && body_carries(m, top, m->geom_bodyid[i])) {
-      return refuse(error, m, mjOBJ_GEOM, (int)i, "which has fluidshape=\"ellipsoid\"");
+      return refuse(error, m, mjOBJ_BODY, m->geom_bodyid[i],
+                    "which has a geom with fluidshape=\"ellipsoid\"");
     }
   }
   return true;

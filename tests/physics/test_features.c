@@ -58,6 +58,23 @@ TEST(a_rotor_loads_every_branch_of_its_tendon) {
   }
 }
 
+TEST(a_driven_tendons_own_armature_loads_every_branch) {
+  for (int rotor = 0; rotor < 2; rotor++) {
+    Sim* sim = sim_xml(
+        WORLD(FLOATING, FINGER("left", "0") FINGER("right", "1"))
+        "<tendon><fixed name='t' armature='0.2'><joint joint='left' coef='1'/>"
+        "<joint joint='right' coef='1'/></fixed></tendon>" DRIVE("tendon='t' armature='%d'") "</mujoco>",
+        drive_xml(rotor ? "rotor_inertia=1" : ""), rotor);
+    sim->d->ctrl[0] = 1;
+    sim_run(sim, 0.1);
+    assert_near(sim_get(sim, "left/speed"), 0.1 / (0.001 + 2 * (0.2 + rotor)), 1e-9);
+    JcbsimDrive drive;
+    assert_true(jcbsim_drive(&drive, sim->m, sim->d, 0));
+    assert_near(drive.link_inertia, 0.2 + rotor + 0.001 / 2, 1e-12);
+    sim_free(sim);
+  }
+}
+
 // Without the term between the fingers, MuJoCo's mass matrix is indefinite.
 TEST(a_tendon_may_pass_a_wrist_before_it_branches) {
   Sim* sim = sim_xml(
@@ -125,7 +142,6 @@ TEST(a_cable_goes_slack_and_a_rod_pushes) {
   assert_near(winch_force("", WINCH, 30), 30, 1e-3);
   assert_near(winch_force("", WINCH "tendon=cable", -30), -30, 1e-3);
   assert_near(winch_force("", WINCH "tendon=cable", 30), 0, 0);
-  assert_near(winch_force("", "tendon=cable", 30), 0, 0);
   assert_near(winch_force(BENT, WINCH, 30), 0, 0);
   assert_near(winch_force(BENT, WINCH "tendon=rod", 30), 30, 1e-3);
 }
@@ -182,6 +198,60 @@ TEST(a_rotor_takes_the_speed_that_its_joint_is_given_unless_act_has_another) {
   mj_resetDataKeyframe(sim->m, sim->d, 1);
   sim_run(sim, 3);
   assert_near(sim->d->qvel[0], (0.5 * 3 + 0.2 * 1) / 0.7, 1e-6);
+  sim_free(sim);
+}
+
+// Whatever that was doing: coasting at the same speed, speeding up, or ringing against friction.
+TEST(a_state_goes_on_alike_in_a_used_mjdata_and_a_fresh_one) {
+  static const struct {
+    const char* drive;
+    double amps, twist;
+  } cases[] = {{GEAR, 0, 0}, {GEAR, 5, 0}, {GEAR, 5, 0.01}, {GEAR " coulomb_friction=500", 0, 0}};
+  for (int i = 0; i < COUNT_OF(cases); i++) {
+    Sim* sim = sim_rig((Rig){.drive = cases[i].drive});
+    double state[4];
+    double speeds[2];
+    sim->d->qvel[0] = 1;
+    sim->d->act[0] = cases[i].twist;
+    mj_getState(sim->m, sim->d, state, mjSTATE_QPOS | mjSTATE_QVEL | mjSTATE_ACT);
+    for (int used = 0; used < 2; used++) {
+      mj_setState(sim->m, sim->d, state, mjSTATE_QPOS | mjSTATE_QVEL | mjSTATE_ACT);
+      sim->d->ctrl[0] = 0;
+      sim_run(sim, 0.01);
+      speeds[used] = sim->d->qvel[0];
+      sim->d->ctrl[0] = cases[i].amps;
+      sim_run(sim, 0.1);
+    }
+    assert_near(speeds[1], speeds[0], 1e-12);
+    sim_free(sim);
+  }
+}
+
+TEST(a_load_that_is_thrown_does_not_turn_its_winch_through_a_slack_cable) {
+  Sim* sim = sim_xml(
+      WORLD(FLOATING, "<site name='winch'/><body pos='1 0 0'><joint type='slide' axis='1 0 0'/>"
+                      "<geom size='0.02' mass='1'/><site name='hook'/></body>")
+      "<tendon><spatial name='t'><site site='winch'/><site site='hook'/></spatial></tendon>"
+      DRIVE("tendon='t'") "</mujoco>",
+      drive_xml(WINCH "tendon=cable"));
+  sim->d->act[0] = 0.2;
+  for (int speed = 1; speed <= 2; speed++) {
+    sim->d->qvel[0] = -speed;
+    sim_run(sim, 0.1);
+    assert_near(sim_get(sim, "a/rotor_position"), 0.2, 1e-9);
+  }
+  sim_free(sim);
+}
+
+TEST(actuatorgravcomp_with_nothing_to_compensate_is_accepted) {
+  Sim* sim =
+      sim_xml(WORLD(">",
+                    "<body gravcomp='1'><geom size='0.1'/><body><joint name='j' type='slide' "
+                    "actuatorgravcomp='true'/>" INERTIA("1") "</body></body>")
+                  DRIVE("joint='j'") "</mujoco>",
+              drive_xml(""));
+  sim_run(sim, 0.1);
+  assert_near(sim->d->qvel[0], -0.981, 1e-9);
   sim_free(sim);
 }
 
@@ -344,6 +414,7 @@ TEST(what_would_be_wrong_is_refused_by_name) {
       {"", "", DRIVE("site='site'"), "no site"},
       {"", "tendon=cable", DRIVE("joint='j'"), "on no tendon"},
       {"", "tendon=cable rotor_inertia=1", SPAN("") DRIVE("tendon='t' armature='1'"), "go slack"},
+      {"", "tendon=cable", SPAN("") DRIVE("tendon='t'"), "give the drive a rotor_inertia"},
       {"", "rotor_inertia=1", BOTH_JOINTS("frictionloss='1'") DRIVE("tendon='t' armature='1'"),
        "frictionloss on the tendon"},
       {"", "rotor_inertia=1",
@@ -354,7 +425,7 @@ TEST(what_would_be_wrong_is_refused_by_name) {
       {"", "", SPAN("armature='1'") ON_SITE, "tendon 't', which has an armature"},
       {"", "", "<actuator><motor name='m' site='site' refsite='base'/></actuator>" ON_SITE,
        "actuator 'm'"},
-      {"", "", "<option density='1000'/>" ON_SITE, "geom 'fin', which has fluidshape"},
+      {"", "", "<option density='1000'/>" ON_SITE, "body 'fin', which has a geom with fluidshape"},
       {"", "",
        "<option><flag spring='disable' damper='disable'/></option>"
        "<worldbody><geom size='1' adhesion='1'/></worldbody>" ON_SITE,
@@ -364,8 +435,8 @@ TEST(what_would_be_wrong_is_refused_by_name) {
   for (int i = 0; i < COUNT_OF(cases); i++) {
     char* xml = format_text(
         WORLD(">",
-              "<site name='base' pos='1 0 0'/><body gravcomp='1'><joint name='j' %s/>"
-              "<geom name='fin' size='0.1' fluidshape='ellipsoid'/>"
+              "<site name='base' pos='1 0 0'/><body name='fin' gravcomp='1'><joint name='j' %s/>"
+              "<geom size='0.1' fluidshape='ellipsoid'/>"
               "<site name='site' pos='0 0.1 0'/></body>" FINGER("k", "2")) "%s%s</mujoco>",
         drive_xml(cases[i].config), cases[i].joint, wrist_xml(), cases[i].xml);
     Error error;
@@ -382,6 +453,10 @@ RUN_TESTS(CASE(a_rotor_loads_every_branch_of_its_tendon),
           CASE(a_swinging_load_does_not_creep_out_of_a_held_winch),
           CASE(a_drive_turns_a_slider_crank),
           CASE(a_rotor_takes_the_speed_that_its_joint_is_given_unless_act_has_another),
+          CASE(a_state_goes_on_alike_in_a_used_mjdata_and_a_fresh_one),
+          CASE(a_load_that_is_thrown_does_not_turn_its_winch_through_a_slack_cable),
+          CASE(actuatorgravcomp_with_nothing_to_compensate_is_accepted),
+          CASE(a_driven_tendons_own_armature_loads_every_branch),
           CASE(a_drive_that_is_enabled_again_has_kept_up_with_its_joint),
           CASE(a_driven_tree_stays_awake_while_others_sleep),
           CASE(sensors_go_on_feeling_bodies_that_could_sleep),

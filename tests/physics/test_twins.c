@@ -88,7 +88,8 @@ static void place_twin(const Pair* pair, const double* twists) {
     const ptrdiff_t gear = id_of(pair->twin, mjOBJ_TENDON, 'g', i);
     d->qpos[pair->ours->m->nq + i] += d->ten_length[gear] - m->tendon_length0[gear] + twists[i];
     const bool moves = m->ten_J_rownnz[gear] > 1;  // anything but the rotor
-    if (moves) d->qvel[pair->ours->m->nv + i] += d->ten_velocity[gear];
+    const bool slack = pair->model.drives[i].cable && twists[i] > 0;
+    if (moves && !slack) d->qvel[pair->ours->m->nv + i] += d->ten_velocity[gear];
   }
 }
 
