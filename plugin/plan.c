@@ -39,6 +39,7 @@ Plan plan_make(const System* system) {
       plan.inverters[plan.inverter_count++] = i;
     }
     plan.has_branched_drive |= type == &drive_type && ((const Drive*)device)->branched;
+    plan.has_surface |= type == &surface_type;
     if (type->advance) add_advancing(&plan, device);
     if (type->passive) plan.passives[plan.passive_count++] = i;
     if (type->run) {

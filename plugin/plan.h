@@ -33,7 +33,7 @@ typedef struct {
   int* passives;                    // the devices that run with the passive forces
   int* inverters;                   // the three-phase drives
   int advancing_count, channel_count, cut_count, actor_count, passive_count, inverter_count;
-  bool has_branched_drive;
+  bool has_branched_drive, has_surface;
 } Plan;
 
 // For a system whose wiring is complete.

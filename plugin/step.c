@@ -4,6 +4,7 @@
 #include "plugin/base/noise.h"
 #include "plugin/devices/board.h"
 #include "plugin/devices/drive_transmission.h"
+#include "plugin/devices/surface.h"
 #include "plugin/loader/residents.h"
 #include "plugin/physics/linkage.h"
 #include "plugin/sleep.h"
@@ -54,6 +55,7 @@ static void fill_sensordata(const Plan* plan, const mjModel* m, mjData* d) {
 void step_passive(const System* system, const mjModel* m, mjData* d) {
   const Step step = {.system = system, .m = m, .d = d};
   fill_sensordata(&system->plan, m, d);
+  if (system->plan.has_surface) surfaces_find_points(&step);
   if (system->plan.has_branched_drive) transmissions_couple_branches(&step);
   for (int i = 0; i < system->plan.passive_count; i++) {
     const Device* device = system->devices[system->plan.passives[i]];

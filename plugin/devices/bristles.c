@@ -16,6 +16,12 @@ enum { MOST_ROWS = 5, SLIDING_ROWS = 2 };
 // speeds at which they stick; the rest is room for masses that are only estimates.
 static const double FIRMNESS = 0.25;
 
+// A light body may carry a heavy one, or be gripped. So a bristle that sticks grows stiffer by a
+// factor in each step, until it is that of a body whose weight is the normal force. It could not
+// slip like that, nor stiffen at once: the light body would be thrown to and fro.
+static const double STIFFENING = 1.5;
+static const double GRAVITY = 10;
+
 // R while slipping over R while stuck. It takes 0.03% of mass·acceleration from the friction.
 static const double SLIPPING = 1000;
 
@@ -29,12 +35,14 @@ typedef struct {
   double normal_force;
 } Cone;
 
+// Geoms count as their rigid body, so that a bristle stays bent across a seam.
 static double pair_of(const mjModel* m, const mjContact* contact) {
   double pair = 0;
   for (int side = 0; side < 2; side++) {
     const int geom = contact->geom[side];
-    pair *= (double)(m->ngeom + m->nflex);
-    pair += geom >= 0 ? geom : (double)m->ngeom + contact->flex[side];
+    pair *= (double)(m->nbody + m->nflex);
+    pair +=
+        geom >= 0 ? m->body_weldid[m->geom_bodyid[geom]] : (double)m->nbody + contact->flex[side];
   }
   return pair;
 }
@@ -97,11 +105,8 @@ static const Bristle* inherit(const mjModel* m, const mjData* d, const mjContact
     }
   }
   for (const mjContact* rival = d->contact; rival < d->contact + d->ncon; rival++) {
-    if (rival == contact || rival->geom[0] != contact->geom[0] ||
-        rival->geom[1] != contact->geom[1] || rival->efc_address < 0) {
-      continue;
-    }
-    if (pair_of(m, rival) == pair && squared_distance(nearest->position, rival->pos) < least) {
+    if (rival == contact || rival->efc_address < 0) continue;
+    if (squared_distance(nearest->position, rival->pos) < least && pair_of(m, rival) == pair) {
       return &straight;
     }
   }
@@ -195,24 +200,30 @@ void bristle_apply(const mjModel* m, mjData* d, mjContact* contact, const Bristl
   const Bristle* last = inherit(m, d, contact, bristles, count);
   const Cone cone = cone_of(m, d, contact, last, sharing);
 
+  const double was_stiffer = fmax(1, last->added_mass / (cone.stiffness[0] * h * h));
+  const double load_over_weight = cone.normal_force * sharing * d->efc_diagA[first - 1] / GRAVITY;
+
   double bending[MOST_ROWS];  // by a step at this speed
   double now[MOST_ROWS];
   double next[MOST_ROWS];
   for (int i = 0; i < cone.count; i++) {
     bending[i] = -cone.stiffness[i] * h * d->efc_vel[first + i];
-    now[i] = dot(i < SLIDING_ROWS ? last->force : last->torque, axis_of(contact, i)) + bending[i];
+    now[i] = dot(i < SLIDING_ROWS ? last->force : last->torque, axis_of(contact, i)) +
+             was_stiffer * bending[i];
   }
-  slip_into(&cone, now);
+  const bool slipped = slip_into(&cone, now);
   for (int i = 0; i < cone.count; i++) next[i] = now[i] + bending[i];
   const bool slips = slip_into(&cone, next);
+  const double stiffer =
+      slipped || slips ? 1 : fmax(1, fmin(STIFFENING * was_stiffer, load_over_weight));
 
   for (int i = 0; i < cone.count; i++) {
     const ptrdiff_t row = first + i;
-    set_regulariser(d, (int)row, (slips ? SLIPPING : 1) / (cone.stiffness[i] * h * h));
+    set_regulariser(d, (int)row, (slips ? SLIPPING : 1 / stiffer) / (cone.stiffness[i] * h * h));
     d->efc_KBIP[4 * row] = d->efc_R[row] / d->efc_KBIP[4 * row + 2];
     d->efc_KBIP[4 * row + 1] = 0;
     d->efc_pos[row] = -now[i];
-    d->efc_margin[row] = next[i] - now[i];
+    d->efc_margin[row] = stiffer * (next[i] - now[i]);
     d->efc_frictionloss[row] = cone.coefficient[i];
   }
   open_cone(d, contact, &cone);
@@ -224,7 +235,8 @@ Bristle bristle_finish(const mjModel* m, const mjData* d, mjContact* contact) {
   Bristle bristle = {.pair = pair_of(m, contact),
                      .position = {contact->pos[0], contact->pos[1], contact->pos[2]},
                      .normal_force = d->efc_force[normal],
-                     .spring_force = spring_force(d, contact)};
+                     .spring_force = spring_force(d, contact),
+                     .added_mass = d->efc_D[normal + 1]};
   for (int i = 0; i < contact->dim - 1; i++) {
     mju_addToScl3(i < SLIDING_ROWS ? bristle.force : bristle.torque, axis_of(contact, i),
                   -d->efc_pos[normal + 1 + i]);

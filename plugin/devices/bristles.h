@@ -11,11 +11,12 @@
 
 // What a contact hands on to the next step. Vectors are in world axes.
 typedef struct {
-  double pair;  // stands for the two geoms or flexes
+  double pair;  // stands for the two bodies or flexes
   double position[3];
   double force[3], torque[3];  // of the bent bristle
   double normal_force;
   double spring_force;  // what the normal's spring and damper asked of the solver
+  double added_mass;    // D of the sliding rows, which is their stiffness·h² while they stick
 } Bristle;
 
 // Counts each moving body's contacts into `counts`, which has nbody entries.

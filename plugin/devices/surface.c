@@ -4,8 +4,11 @@
 // MuJoCo's contact pushes with D·(aref − a), where aref = −K·I·distance − B·speed and D is a mass
 // that depends on both bodies. After MuJoCo has found the contacts, and before it works out aref,
 // this rewrites K and B of each so that D·K·I is the stiffness and D·B the damping.
-#include "plugin/device.h"
+#include "plugin/devices/surface.h"
+
 #include "plugin/devices/bristles.h"
+#include "plugin/devices/contact_points.h"
+#include "plugin/physics/implicit_damping.h"
 
 typedef struct {
   Device device;
@@ -71,6 +74,11 @@ static bool configure(Device* device, System* system, const mjModel* m, Error* e
                 "it covers nothing: give the sensor element objtype=\"geom\" or \"body\", and an "
                 "objname");
   }
+  if (surface->body != NONE && !m->body_geomnum[id]) {
+    return FAIL(error,
+                "its body has no geom of its own, and a surface does not cover a body's children: "
+                "name the body that holds the geoms, or a geom");
+  }
   return check_options(m, error);
 }
 
@@ -98,6 +106,14 @@ static const Surface* surface_of(const Step* step, int geom) {
   return found;
 }
 
+static const Device* device_of(const Step* step, int geom) {
+  return (const Device*)surface_of(step, geom);
+}
+
+void surfaces_find_points(const Step* step) {
+  contact_points_replace(step, device_of);
+}
+
 // Of the surfaces that a contact touches, one shapes it and keeps its bristle.
 static bool owns(const Surface* surface, const Step* step, const mjContact* contact) {
   if (!touches(surface, step->m, contact)) return false;
@@ -122,13 +138,19 @@ static void shape_normal(const Surface* owner, const Step* step, const mjContact
     stiffness = in_series(stiffness, other->stiffness);
     damping = in_series(damping, other->damping);
   }
+  const double share = contact_points_share(step->m, d, contact);
+  stiffness *= share;
+  damping *= share;
 
   const double h = step->m->opt.timestep;
   const int row = contact->efc_address;
   const double mass = 1 / (d->efc_diagA[row] * sharing);
   const double unresolved = 2 * (stiffness * h * h / mass - RESOLVED);
   if (unresolved > 0) damping = fmax(damping, stiffness * h * fmin(unresolved, 4));
-  const double stable_mass = (stiffness * h / 2 + damping) * h;  // twice what the step needs
+  double stable_mass = (stiffness * h / 2 + damping) * h;  // twice what the step needs
+  if (stable_mass > 2 * mass) {
+    stable_mass = fmax(2 * mass, stable_mass * implicit_damping_share(step->m, d, row));
+  }
   set_regulariser(d, row, 1 / (mass > stable_mass ? mass : stable_mass));
 
   mjtNum* terms = d->efc_KBIP + 4 * (ptrdiff_t)row;

@@ -5,6 +5,13 @@
 static const double GRAVITY = 10;
 static const double STEP = 0.0005;
 
+// A tool on a base. The base's top is at a height of 0.
+typedef struct {
+  const char *tool, *base;  // attributes of the two geoms
+  double height;            // of the tool's body
+  const char* joints;       // free if left out
+} Pair;
+
 // A body that just touches the floor. Left out means MuJoCo's default, or nothing.
 typedef struct {
   double friction, spinning, rolling;
@@ -15,6 +22,8 @@ typedef struct {
   const char* option;  // more attributes
   const char* floor;   // more attributes
   const char* xml;     // more sections
+  const Pair* pair;    // in place of the block and the plane
+  bool soft_tool;      // the surface is the body's geom, and not the floor
 } Slider;
 
 static const char* or_nothing(const char* text) {
@@ -25,20 +34,26 @@ static double mass_of(Slider s) {
   return s.mass > 0 ? s.mass : 1;
 }
 
+#define PLANE "type='plane' size='0 0 1'"
+#define BLOCK "type='box' size='0.05 0.05 0.01'"
+
 static Sim* slider(Slider s) {
+  static const Pair block = {BLOCK, PLANE, 0.01, NULL};
+  static const Pair ball = {"size='0.05'", PLANE, 0.05, NULL};
+  if (!s.pair) s.pair = s.ball ? &ball : &block;
   char* config = format_text("stiffness=%g", s.stiffness > 0 ? s.stiffness : 1e6);
   Sim* sim = sim_xml(
       "<mujoco><option timestep='%g' gravity='0 0 -%g' cone='elliptic' %s/>%s<worldbody>"
-      "<geom name='floor' type='plane' size='0 0 1' priority='1' condim='%d' friction='%g %g %g' "
+      "<geom name='floor' %s priority='1' condim='%d' friction='%g %g %g' "
       "%s/>"
-      "<body name='body' pos='0 0 %g'><freejoint/><geom name='body' %s mass='%g'/>"
-      "</body></worldbody><sensor><contact geom1='floor' geom2='body' "
+      "<body name='body' pos='0 0 %g'>%s<geom name='body' %s mass='%g'/>"
+      "</body></worldbody><sensor><contact body1='world' body2='body' "
       "data='force' reduce='netforce'/><plugin name='s' instance='s' objtype='geom' "
-      "objname='floor'/></sensor>%s</mujoco>",
-      STEP, GRAVITY, or_nothing(s.option), instance_xml("surface", "s", config),
+      "objname='%s'/></sensor>%s</mujoco>",
+      STEP, GRAVITY, or_nothing(s.option), instance_xml("surface", "s", config), s.pair->base,
       s.condim ? s.condim : 3, s.friction, s.spinning, s.rolling, or_nothing(s.floor),
-      s.ball ? 0.05 : 0.01, s.ball ? "size='0.05'" : "type='box' size='0.05 0.05 0.01'", mass_of(s),
-      or_nothing(s.xml));
+      s.pair->height, s.pair->joints ? s.pair->joints : "<freejoint/>", s.pair->tool, mass_of(s),
+      s.soft_tool ? "body" : "floor", or_nothing(s.xml));
   free(config);
   return sim;
 }
@@ -229,8 +244,9 @@ TEST(a_belt_carries_a_block_and_adhesion_adds_to_its_grip) {
   sim_free(sim);
 }
 
-TEST(it_rewinds_bit_for_bit_however_often_the_host_looks) {
-  Sim* sim = slider((Slider){.friction = 0.5, .spinning = 0.005, .rolling = 0.001, .condim = 6});
+static void assert_rewinds(const Pair* pair) {
+  Sim* sim = slider(
+      (Slider){.friction = 0.5, .spinning = 0.005, .rolling = 0.001, .condim = 6, .pair = pair});
   push(sim)[0] = 4;
   run(sim, 0.1);
   mjtNum* saved = state_of(sim->m, sim->d);
@@ -251,6 +267,152 @@ TEST(it_rewinds_bit_for_bit_however_often_the_host_looks) {
   free(ends[0]);
   free(ends[1]);
   sim_free(sim);
+}
+
+#define SLAB "type='box' size='0.5 0.5 0.02' pos='0 0 -0.02'"
+#define MESH_SLAB "type='mesh' mesh='slab' pos='0 0 -0.02'"
+#define TABLE "type='cylinder' size='0.5 0.02' pos='0 0 -0.02'"
+#define FIELD "type='hfield' hfield='field'"
+#define BRICK "type='mesh' mesh='brick'"
+#define PUCK "type='mesh' mesh='puck'"
+#define DISC "type='cylinder' size='0.05 0.01'"
+#define EGG "type='ellipsoid' size='0.05 0.03 0.01'"
+#define BALL "size='0.01'"
+
+// These lie along the way that they are dragged.
+#define WAY "'0.8660254037844386 0.5 0'"
+#define RAIL "type='cylinder' size='0.03 0.5' pos='0 0 -0.03' zaxis=" WAY
+#define ROD "type='cylinder' size='0.01 0.05' zaxis=" WAY
+#define CAPSULE "type='capsule' size='0.01 0.05' zaxis=" WAY
+
+// Joints for what would roll away or fall off.
+#define UPRIGHT "<joint type='slide' axis=" WAY "/><joint type='slide'/>"
+#define PITCHING UPRIGHT "<joint axis='-0.5 0.8660254037844386 0'/>"
+
+static const char ASSETS[] =
+    "<asset><mesh name='slab' scale='0.5 0.5 0.02' vertex='-1 -1 -1 1 -1 -1 -1 1 -1 1 1 -1 "
+    "-1 -1 1 1 -1 1 -1 1 1 1 1 1'/><mesh name='brick' scale='0.05 0.04 0.01' vertex='-1 -1 -1 "
+    "1 -1 -1 -1 1 -1 1 1 -1 -1 -1 1 1 -1 1 -1 1 1 1 1 1'/>"
+    "<mesh name='puck' builtin='cone' params='24 1' scale='0.05 0.05 0.01'/>"
+    "<hfield name='valley' nrow='2' ncol='3' size='0.5 0.5 0.25 0.1' elevation='1 0 1 1 0 1'/>"
+    "<hfield name='field' nrow='41' ncol='41' size='0.5 0.5 0.1 0.1'/></asset>";
+
+static const Pair PAIRS[] = {{BRICK, PLANE, 0.01, NULL},      {PUCK, PLANE, 0.01, NULL},
+                             {DISC, PLANE, 0.01, NULL},       {DISC, SLAB, 0.01, NULL},
+                             {PUCK, SLAB, 0.01, NULL},        {ROD, SLAB, 0.01, PITCHING},
+                             {BLOCK, MESH_SLAB, 0.01, NULL},  {BRICK, MESH_SLAB, 0.01, NULL},
+                             {DISC, MESH_SLAB, 0.01, NULL},   {CAPSULE, MESH_SLAB, 0.01, PITCHING},
+                             {BLOCK, TABLE, 0.01, NULL},      {DISC, TABLE, 0.01, NULL},
+                             {EGG, TABLE, 0.01, UPRIGHT},     {BLOCK, RAIL, 0.01, PITCHING},
+                             {CAPSULE, RAIL, 0.01, PITCHING}, {EGG, RAIL, 0.01, UPRIGHT},
+                             {BLOCK, FIELD, 0.01, NULL},      {BALL, FIELD, 0.01, UPRIGHT},
+                             {EGG, FIELD, 0.01, UPRIGHT}};
+
+TEST(every_pair_of_shapes_slides_smoothly_and_holds_whichever_is_the_surface) {
+  Errors worst = {0};
+  double creep = 0;
+  for (int i = 0; i < COUNT_OF(PAIRS); i++) {
+    Slider body = {.friction = 1, .pair = &PAIRS[i], .xml = ASSETS, .soft_tool = i % 2};
+    drag(&worst, body, 0.01, 5);
+    creep = fmax(creep, travel_under(body, 0, 9.9));
+    body.soft_tool = !body.soft_tool;
+    body.stiffness = 1e4;
+    drag(&worst, body, 0.5, 30);
+  }
+  report("other shapes: ripple of the normal force", worst.ripple, 0.01);
+  report("other shapes: friction", worst.friction, 0.01);
+  report("other shapes: creep in a second, m", creep, 1e-7);
+}
+
+TEST(it_rewinds_bit_for_bit_however_often_the_host_looks) {
+  assert_rewinds(NULL);
+  assert_rewinds(&(Pair){DISC, SLAB, 0.01, NULL});
+}
+
+// This one heaves and pitches at about one frequency, so the least coupling keeps it rocking.
+TEST(a_taller_disc_does_not_flutter) {
+  static const Pair tall = {"type='cylinder' size='0.04 0.02'", SLAB, 0.02, PITCHING};
+  Errors worst = {0};
+  drag(&worst, (Slider){.friction = 1, .stiffness = 1e5, .pair = &tall}, 0.5, 5);
+  assert_true(worst.ripple < 0.01);
+}
+
+TEST(a_face_is_as_stiff_and_as_sticky_as_four_points_however_many_it_has) {
+  static const Pair pairs[] = {
+      {BRICK, PLANE, 0.01, NULL}, {PUCK, PLANE, 0.01, NULL}, {DISC, SLAB, 0.01, NULL}};
+  for (int i = 0; i < COUNT_OF(pairs); i++) {
+    Sim* sim = slider((Slider){.friction = 0.5,
+                               .stiffness = 1e5,
+                               .pair = &pairs[i],
+                               .xml = ASSETS,
+                               .floor = "adhesion='5'"});
+    run(sim, 0.3);
+    assert_near(sim_get(sim, "s/depth"), GRAVITY / 4e5, 1e-7);
+    assert_near(sim_get(sim, "s/normal_force"), GRAVITY, 1e-3);
+    sim->d->qvel[0] = 2;
+    run(sim, 0.05);
+    assert_near(sim->d->qacc[0], -0.5 * (GRAVITY + 4 * 5), 0.15);
+    sim_free(sim);
+  }
+}
+
+// The tool's front, or all of a ball, crosses the seam while the forces are measured.
+TEST(a_seam_between_flush_geoms_is_not_felt) {
+  static const char* const tools[] = {BLOCK, DISC, BALL};
+  Errors worst = {0};
+  for (int i = 0; i < 2 * COUNT_OF(tools); i++) {
+    const double speed = i % 2 ? 0.5 : 0.01;
+    const double seam = speed * 0.5 * sqrt(3) / 2 + (i < 4 ? 0.05 : 0);
+    char* near = format_text("type='box' size='0.5 0.5 0.02' pos='%.9f 0 -0.02'", seam - 0.5);
+    char* far = format_text(
+        "<worldbody><geom type='box' size='0.5 0.5 0.02' pos='%.9f 0 -0.02'/></worldbody>",
+        seam + 0.5);
+    const Pair pair = {tools[i / 2], near, 0.01, i < 4 ? NULL : UPRIGHT};
+    drag(&worst,
+         (Slider){.friction = 1, .stiffness = 1e5, .pair = &pair, .xml = far, .soft_tool = true},
+         speed, 30);
+    free(near);
+    free(far);
+  }
+  report("a seam: ripple of the normal force", worst.ripple, 0.01);
+  report("a seam: friction", worst.friction, 0.01);
+}
+
+// Each flank rises by 1 in 2, and without friction carries the weight's half over its cosine.
+TEST(a_ball_rests_on_both_flanks_of_a_height_field) {
+  static const Pair pair = {BALL, "type='hfield' hfield='valley'", 0.0112, NULL};
+  Sim* sim = slider((Slider){.condim = 1, .stiffness = 1e5, .pair = &pair, .xml = ASSETS});
+  run(sim, 0.5);
+  const double cosine = 2 / sqrt(5);
+  assert_int_equal(sim->d->ncon, 2);
+  assert_near(sim->d->qpos[2], (0.01 - GRAVITY / 2 / cosine / 1e5) / cosine, 1e-8);
+  sim_free(sim);
+}
+
+// How far a part sinks between two fingers that press with 20 N each, under half of their grip.
+static double sag_in_a_grip(double step, double finger, double part) {
+  Sim* sim = sim_xml(
+      "<mujoco><option timestep='%g' gravity='0 0 0' cone='elliptic'/>%s<default>"
+      "<geom type='box' size='0.005 0.01 0.01' mass='%g'/><joint type='slide' damping='20'/>"
+      "</default><worldbody><body><freejoint/><geom name='part' size='0.02 0.02 0.02' mass='%g'/>"
+      "</body><body pos='0.025 0 0'><joint axis='-1 0 0'/><geom/></body>"
+      "<body pos='-0.025 0 0'><joint axis='1 0 0'/><geom/></body></worldbody>"
+      "<sensor><plugin name='s' instance='s' objtype='geom' objname='part'/></sensor></mujoco>",
+      step, instance_xml("surface", "s", "stiffness=1e5"), finger, part);
+  sim->d->qfrc_applied[6] = sim->d->qfrc_applied[7] = 20;
+  while (sim->d->time < 1) {
+    push(sim)[2] = -20 * mju_clip(sim->d->time / 0.2 - 1, 0, 1);
+    mj_step(sim->m, sim->d);
+  }
+  assert_near(sim->d->qvel[2], 0, 1e-7);
+  const double sag = fabs(sim->d->qpos[2]);
+  sim_free(sim);
+  return sag;
+}
+
+TEST(a_light_body_holds_a_heavy_load) {
+  report("a part of 2 g under 20 N: sag, m", sag_in_a_grip(STEP, 0.1, 0.002), 5e-5);
+  report("fingers of 15 g at 2 ms: sag, m", sag_in_a_grip(0.002, 0.015, 1), 5e-4);
 }
 
 // One body of 1 kg on 300 feet, which has been given a shove on a slope.
@@ -296,6 +458,29 @@ TEST(many_contacts_hold_and_too_many_are_an_error) {
   sim_free(sim);
 }
 
+TEST(a_block_on_an_uneven_height_field_is_an_error) {
+  static const Pair pair = {BLOCK, "type='hfield' hfield='valley'", 0.036, NULL};
+  Error error;
+  Sim* sim = slider((Slider){.friction = 1, .pair = &pair, .xml = ASSETS});
+  assert_false(model_guard(run_briefly, sim, &error));
+  assert_contains(error.text, "surface 's': geom 'floor' touches geom 'body'");
+  assert_contains(error.text, "let it touch with spheres");
+  sim_free(sim);
+}
+
+TEST(a_surface_on_a_body_without_geoms_is_an_error) {
+  char* xml = format_text(
+      "<mujoco><option cone='elliptic'/>%s<worldbody><body name='table'><body><geom " SLAB
+      "/>"
+      "</body></body></worldbody><sensor>"
+      "<plugin name='s' instance='s' objtype='body' objname='table'/></sensor></mujoco>",
+      instance_xml("surface", "s", "stiffness=1e5"));
+  Error error;
+  assert_null(try_xml(xml, &error));
+  assert_contains(error.text, "its body has no geom of its own");
+  free(xml);
+}
+
 TEST(a_cone_that_the_host_changes_later_is_an_error) {
   Error error;
   Sim* sim = slider((Slider){.friction = 1});
@@ -317,5 +502,13 @@ RUN_TESTS(CASE(a_block_slides_smoothly_against_mu_times_its_load),
           CASE(unequal_coefficients_dissipate_the_most_that_their_ellipse_allows),
           CASE(a_belt_carries_a_block_and_adhesion_adds_to_its_grip),
           CASE(it_rewinds_bit_for_bit_however_often_the_host_looks),
+          CASE(every_pair_of_shapes_slides_smoothly_and_holds_whichever_is_the_surface),
+          CASE(a_taller_disc_does_not_flutter),
+          CASE(a_face_is_as_stiff_and_as_sticky_as_four_points_however_many_it_has),
+          CASE(a_seam_between_flush_geoms_is_not_felt),
+          CASE(a_ball_rests_on_both_flanks_of_a_height_field),
+          CASE(a_light_body_holds_a_heavy_load),
+          CASE(a_block_on_an_uneven_height_field_is_an_error),
+          CASE(a_surface_on_a_body_without_geoms_is_an_error),
           CASE(many_contacts_hold_and_too_many_are_an_error),
           CASE(a_cone_that_the_host_changes_later_is_an_error))

@@ -1,0 +1,11 @@
+// MuJoCo's integrators damp the joints implicitly, after the constraint solver. So a light finger
+// on a damped joint accelerates far less than the solver expects.
+#ifndef JCBSIM_PLUGIN_PHYSICS_IMPLICIT_DAMPING_H_
+#define JCBSIM_PLUGIN_PHYSICS_IMPLICIT_DAMPING_H_
+
+#include <mujoco/mujoco.h>
+
+// The share of the solver's acceleration along a constraint's row that the joints' damping leaves.
+double implicit_damping_share(const mjModel* m, mjData* d, int row);
+
+#endif  // JCBSIM_PLUGIN_PHYSICS_IMPLICIT_DAMPING_H_
