@@ -390,15 +390,17 @@ TEST(a_ball_rests_on_both_flanks_of_a_height_field) {
 }
 
 // How far a part sinks between two fingers that press with 20 N each, under half of their grip.
-static double sag_in_a_grip(double step, double finger, double part) {
+static double sag_in_a_grip(double step, double finger, double part, double kv) {
   Sim* sim = sim_xml(
-      "<mujoco><option timestep='%g' gravity='0 0 0' cone='elliptic'/>%s<default>"
-      "<geom type='box' size='0.005 0.01 0.01' mass='%g'/><joint type='slide' damping='20'/>"
+      "<mujoco><option timestep='%g' gravity='0 0 0' cone='elliptic' integrator='implicitfast'/>"
+      "%s<default>"
+      "<geom type='box' size='0.005 0.01 0.01' mass='%g'/><joint type='slide' damping='%g'/>"
       "</default><worldbody><body><freejoint/><geom name='part' size='0.02 0.02 0.02' mass='%g'/>"
-      "</body><body pos='0.025 0 0'><joint axis='-1 0 0'/><geom/></body>"
-      "<body pos='-0.025 0 0'><joint axis='1 0 0'/><geom/></body></worldbody>"
+      "</body><body pos='0.025 0 0'><joint name='a' axis='-1 0 0'/><geom/></body>"
+      "<body pos='-0.025 0 0'><joint name='b' axis='1 0 0'/><geom/></body></worldbody>"
+      "<actuator><velocity joint='a' kv='%g'/><velocity joint='b' kv='%g'/></actuator>"
       "<sensor><plugin name='s' instance='s' objtype='geom' objname='part'/></sensor></mujoco>",
-      step, instance_xml("surface", "s", "stiffness=1e5"), finger, part);
+      step, instance_xml("surface", "s", "stiffness=1e5"), finger, 20 - kv, part, kv, kv);
   sim->d->qfrc_applied[6] = sim->d->qfrc_applied[7] = 20;
   while (sim->d->time < 1) {
     push(sim)[2] = -20 * mju_clip(sim->d->time / 0.2 - 1, 0, 1);
@@ -411,8 +413,9 @@ static double sag_in_a_grip(double step, double finger, double part) {
 }
 
 TEST(a_light_body_holds_a_heavy_load) {
-  report("a part of 2 g under 20 N: sag, m", sag_in_a_grip(STEP, 0.1, 0.002), 5e-5);
-  report("fingers of 15 g at 2 ms: sag, m", sag_in_a_grip(0.002, 0.015, 1), 5e-4);
+  report("a part of 2 g under 20 N: sag, m", sag_in_a_grip(STEP, 0.1, 0.002, 0), 5e-5);
+  report("fingers of 15 g at 2 ms: sag, m", sag_in_a_grip(0.002, 0.015, 1, 0), 5e-4);
+  report("the same, damped by their servos", sag_in_a_grip(0.002, 0.015, 1, 20), 5e-4);
 }
 
 // One body of 1 kg on 300 feet, which has been given a shove on a slope.
