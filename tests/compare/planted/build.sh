@@ -11,7 +11,9 @@ shift
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 cp -R "$root/cmake" "$root/firmware_sil" "$root/controllers" "$here/CMakeLists.txt" "$work"
-cmake -S "$work" -B "$work/build" -DCMAKE_C_FLAGS="${CFLAGS:--O2} -w" >/dev/null
+# Only a debug build leaves the level of optimisation to CFLAGS.
+cmake -S "$work" -B "$work/build" -DCMAKE_C_FLAGS="${CFLAGS:--O2} -w" \
+  -DCMAKE_BUILD_TYPE="${CFLAGS:+Debug}" >/dev/null
 
 build() {
   cmake --build "$work/build" -j "$(nproc)" >/dev/null
