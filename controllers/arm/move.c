@@ -84,8 +84,9 @@ static const char* plan_optimal(Profile* profile, const Path* path, const Move* 
     capacity.speed.at[i] = fmin(or_else(path->cartesian ? 0 : move->limits.speed, INFINITY),
                                 fmin(or_else(move->pace, 1), PACE) * ur5e_drives[i].speed_limit);
   }
-  return timing_optimal(profile, path, &capacity) ? NULL
-                                                  : "that effort cannot carry the arm all the way";
+  return timing_optimal(profile, path, &capacity, move->shaper)
+             ? NULL
+             : "that effort cannot carry the arm all the way";
 }
 
 // A heavy arm at full stretch lacks the torque for the joints' limits of acceleration. A move that

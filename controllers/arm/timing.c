@@ -1,18 +1,37 @@
 // Along a path, each joint's torque is linear in the parameter's acceleration u and quadratic in
 // its speed v. A pass backwards finds at each point the highest v from which the arm can still stop
 // in time; a pass forwards then accelerates as hard as it may below that. Its steps in torque would
-// ring the gears beyond their rating, so they are then spread into ramps.
+// ring the gears beyond their rating, so they are then spread into ramps. Last, the move is
+// rehearsed on a model with elastic gears, and slowed until what ringing remains fits the rating.
 #include "controllers/arm/timing.h"
 
-enum { BISECTIONS = 30, CHECKS = 400 };
+#include <stddef.h>
 
-// As measured under the servos' loops: a joint's compliance over its gear's alone, and the share by
-// which a gear overshoots a step in torque.
+enum { BISECTIONS = 30, CHECKS = 400, SUBSTEPS = 2, CYCLES_AN_INERTIA = 10 };
+
+// As measured under the servos' loops: a joint's compliance over its gear's alone.
 static const double LOOP_COMPLIANCE = 1.7;
-static const double OVERSHOOT = 0.6;
-static const double RINGING_PERIODS = 2;
 
-static const double LEAST_SPREAD = 0.4;   // or a rotor would overshoot its top speed
+// The ramps that are tried, in periods of the slowest swing.
+static const double SPREADS[] = {0.4, 0.7, 1};
+
+// The servos' settings, in 1/s and s.
+static const double POSITION_GAIN = 40;
+static const double SPEED_INTEGRAL = 20;
+static const double TWIST_FILTER = 0.1;
+
+// The shares of the ratings that a rehearsal may reach. The rest is for what its model leaves out.
+static const double REHEARSED_GEAR = 0.95;
+static const double REHEARSED_SPEED = 0.995;
+
+// A move lasts until its ringing is below this share of the rating. It leaves room for as much
+// from the move before, which is taken to fade with a time constant of one period.
+static const double QUIET = 0.2;
+static const double LEAST_ROOM = 0.05;
+
+static const double RINGING_PERIODS = 4;     // rehearsed after the end
+static const double LONGEST_REHEARSAL = 60;  // s; it bounds the work for a crawl
+
 static const double TORQUE_SLACK = 1.02;  // on the capacity, between the points of the two passes
 static const double LONGEST_STRETCH = 4;
 
@@ -80,14 +99,15 @@ static double needed(double a, double b) {
   return (b * b - a * a) * PROFILE_SEGMENTS / 2;
 }
 
-// The limits hold at both ends of a segment.
+// The limits hold at both ends of a segment, and would at a steady speed too. In a sharp bend a
+// speed that only braking or accelerating makes possible can leave the pass forwards no way on.
 static double highest_entry(const Terms* ends, double exit, const Capacity* capacity) {
   const double exit_low = allowed(&ends[1], exit, capacity).low;
   Range v = {0, fmin(ends[0].fastest, 1e3)};
   for (int i = 0; i < BISECTIONS; i++) {
     const double middle = i ? (v.low + v.high) / 2 : v.high;
     const Range u = allowed(&ends[0], middle, capacity);
-    const bool safe = u.low <= u.high && needed(middle, exit) >= fmax(u.low, exit_low);
+    const bool safe = u.low <= 0 && u.high >= 0 && needed(middle, exit) >= fmax(u.low, exit_low);
     *(safe ? &v.low : &v.high) = middle;
   }
   return v.low;
@@ -119,31 +139,128 @@ static double period_at(Vec6 position, const Tool* tool) {
   return 2 * PI * sqrt(sum * LOOP_COMPLIANCE);
 }
 
-// On the segment that begins at point `i`. Before and after the path the arm is at rest.
-static double gear_torque(const Terms* terms, const double* speeds, int i, int joint) {
-  if (i < 0 || i == PROFILE_SEGMENTS) return terms[i < 0 ? 0 : i].gear.steady.at[joint];
-  return torque_at(&terms[i].gear, joint, speeds[i]) +
-         terms[i].gear.inertial.at[joint] * needed(speeds[i], speeds[i + 1]);
+// How far the elastic arm is from its plan, and the state of its servos' loops.
+typedef struct {
+  Vec6 link, link_speed, rotor, rotor_speed;
+  Vec6 twist, integral;
+} Flex;
+
+// What the plan asks in one cycle.
+typedef struct {
+  Vec6 speed, gear, motor;
+} Demand;
+
+static Demand demand_at(const Course* at, Sample s, const Tool* tool) {
+  const Course course = {
+      at->position, vec6_scale(at->speed, s.speed),
+      vec6_step(vec6_scale(at->speed, s.acceleration), at->acceleration, s.speed * s.speed)};
+  const Vec6 torque = course_torque(&course, tool);
+  Demand demand = {course.speed, torque, torque};
+  for (int i = 0; i < ARM_JOINTS; i++) {
+    const ArmDrive* drive = &ur5e_drives[i];
+    const double speed = course.speed.at[i];
+    demand.gear.at[i] -= drive->rotor_inertia * course.acceleration.at[i];
+    demand.motor.at[i] += drive->viscous_friction * speed +
+                          drive->coulomb_friction * limit(speed / FRICTION_SPEED, -1, 1);
+  }
+  return demand;
 }
 
-// The share x of that period over which a step in torque must be spread. That leaves at most 1 − x²
-// of its overshoot, which has to fit between the gear's torque and its rating while it rings.
-static double share_to_spread(const Terms* terms, const double* speeds, double period) {
-  double share = LEAST_SPREAD;
-  for (int joint = 0; joint < ARM_JOINTS; joint++) {
-    for (int i = 0; i <= PROFILE_SEGMENTS; i++) {
-      const double torque = gear_torque(terms, speeds, i, joint);
-      const double room = ur5e_drives[joint].torque_limit - fabs(torque);
-      double age = 0;
-      for (int k = i - 1; k >= -1 && age < RINGING_PERIODS * period; k--) {
-        const double overshoot = OVERSHOOT * fabs(torque - gear_torque(terms, speeds, k, joint));
-        if (overshoot > room) share = fmax(share, sqrt(1 - room / overshoot));
-        if (k >= 0) age += 2 / (PROFILE_SEGMENTS * (speeds[k] + speeds[k + 1]));
-      }
-    }
+// The inverse of the links' mass matrix. A little is added to it, so that a bare wrist does not
+// swing faster than a step can follow.
+static Mat6 mobility_at(Vec6 position, const Tool* tool, double step) {
+  Posture posture;
+  posture_at(&posture, position, tool);
+  Mat6 inertia = posture_inertia(&posture, tool);
+  for (int i = 0; i < ARM_JOINTS; i++) {
+    inertia.at[i][i] += ur5e_drives[i].stiffness * step * step / 2 - ur5e_drives[i].rotor_inertia;
   }
-  return share;
+  Mat6 mobility = {0};
+  mat6_invert(&mobility, &inertia);
+  return mobility;
 }
+
+static void flex_step(Flex* flex, const Demand* demand, const Mat6* mobility, double step) {
+  Vec6 surplus;
+  for (int i = 0; i < ARM_JOINTS; i++) {
+    const ArmDrive* drive = &ur5e_drives[i];
+    const double most = drive->torque_limit;
+    const double twist = flex->rotor.at[i] - flex->link.at[i];
+    const double speed = demand->speed.at[i] + flex->rotor_speed.at[i];
+    surplus.at[i] = drive->stiffness * twist - demand->gear.at[i];
+
+    flex->twist.at[i] += (twist - flex->twist.at[i]) * step / TWIST_FILTER;
+    const double request =
+        limit(demand->speed.at[i] + POSITION_GAIN * (flex->twist.at[i] - flex->rotor.at[i]),
+              -drive->speed_limit, drive->speed_limit);
+    const double push = drive->speed_gain * (request - speed);
+    const double torque = demand->motor.at[i] + push + flex->integral.at[i];
+    if (fabs(torque) < most || torque * push < 0) {
+      flex->integral.at[i] += SPEED_INTEGRAL * push * step;
+    }
+    const double feedback = limit(torque, -most, most) - demand->motor.at[i];
+    flex->rotor_speed.at[i] += step * (feedback - surplus.at[i]) / drive->rotor_inertia;
+  }
+  flex->link_speed = vec6_step(flex->link_speed, mat6_apply(mobility, surplus), step);
+  flex->link = vec6_step(flex->link, flex->link_speed, step);
+  flex->rotor = vec6_step(flex->rotor, flex->rotor_speed, step);
+}
+
+static double gear_torque(const Flex* flex, int joint) {
+  return ur5e_drives[joint].stiffness * (flex->rotor.at[joint] - flex->link.at[joint]);
+}
+
+// The room for `inherited` ringing gives way where the `weight` at the start leaves none.
+static bool is_within_ratings(const Flex* flex, const Demand* demand, Vec6 weight,
+                              double inherited) {
+  for (int i = 0; i < ARM_JOINTS; i++) {
+    const ArmDrive* drive = &ur5e_drives[i];
+    const double held = fabs(weight.at[i]) / drive->torque_limit;
+    const double share = fmax(REHEARSED_GEAR - inherited, held + LEAST_ROOM);
+    const double speed = demand->speed.at[i] + flex->rotor_speed.at[i];
+    if (fabs(gear_torque(flex, i)) > share * drive->torque_limit) return false;
+    if (fabs(speed) > REHEARSED_SPEED * drive->speed_limit) return false;
+  }
+  return true;
+}
+
+static bool is_quiet(const Flex* flex, const Demand* demand) {
+  for (int i = 0; i < ARM_JOINTS; i++) {
+    const double ringing = gear_torque(flex, i) - demand->gear.at[i];
+    if (fabs(ringing) > QUIET * ur5e_drives[i].torque_limit) return false;
+  }
+  return true;
+}
+
+// Runs the move from rest until some periods past its end, with the gears as springs without
+// damping and the rotors under the servos' loops. Returns how long they ring on after the end, or
+// infinity if the move asks too much.
+static double rehearse(const Profile* profile, const Path* path, double period) {
+  const double step = ARM_PERIOD / (double)SUBSTEPS;
+  const double end = profile_duration(profile);
+  const double last = fmin(end + RINGING_PERIODS * period, LONGEST_REHEARSAL);
+  Course at = {.position = path->from};
+  const Vec6 weight = course_torque(&at, &path->tool);
+  Flex flex = {0};
+  for (int i = 0; i < ARM_JOINTS; i++) flex.twist.at[i] = weight.at[i] / ur5e_drives[i].stiffness;
+  flex.rotor = flex.twist;
+
+  Mat6 mobility = {0};
+  double quiet_at = end;
+  for (int cycle = 0; cycle * ARM_PERIOD < last; cycle++) {
+    const Sample s = profile_at(profile, cycle * ARM_PERIOD);
+    at = path_at(path, s.position, at.position);
+    if (cycle % CYCLES_AN_INERTIA == 0) mobility = mobility_at(at.position, &path->tool, step);
+    const Demand demand = demand_at(&at, s, &path->tool);
+    for (int i = 0; i < SUBSTEPS; i++) flex_step(&flex, &demand, &mobility, step);
+    const double inherited = QUIET * exp(-cycle * ARM_PERIOD / period);
+    if (!is_within_ratings(&flex, &demand, weight, inherited)) return INFINITY;
+    if (!is_quiet(&flex, &demand)) quiet_at = fmax(end, cycle * ARM_PERIOD);
+  }
+  return quiet_at - end;
+}
+
+//---------------------------------- The timing ----------------------------------------------------
 
 double timing_stretch(const Profile* profile, const Path* path, const Capacity* capacity) {
   double stretch = 1;
@@ -164,7 +281,41 @@ double timing_stretch(const Profile* profile, const Path* path, const Capacity* 
   return stretch;
 }
 
-bool timing_optimal(Profile* profile, const Path* path, const Capacity* capacity) {
+static Profile slowed(const double* speeds, double rise, double stretch, Shaper shaper) {
+  double slower[PROFILE_SEGMENTS + 1];
+  for (int i = 0; i <= PROFILE_SEGMENTS; i++) slower[i] = speeds[i] / stretch;
+  Profile profile;
+  profile_from_speeds(&profile, slower, rise * stretch);
+  profile.shaper = shaper;
+  return profile;
+}
+
+// The quickest of the spreads, each slowed until it passes. False if none does.
+static bool spread_steps(Profile* best, const double* speeds, double period, const Path* path,
+                         const Capacity* capacity, Shaper shaper) {
+  Capacity ceiling = *capacity;
+  ceiling.torque = vec6_scale(ceiling.torque, TORQUE_SLACK);
+  ceiling.gear = vec6_scale(ceiling.gear, TORQUE_SLACK);
+  best->duration = INFINITY;
+  for (size_t i = 0; i < sizeof SPREADS / sizeof SPREADS[0]; i++) {
+    // Averaging moves speeds and accelerations to places that they were not planned for.
+    const double rise = SPREADS[i] * period;
+    const Profile averaged = slowed(speeds, rise, 1, (Shaper){0});
+    if (averaged.duration >= best->duration) break;
+    const double least = timing_stretch(&averaged, path, &ceiling);
+    for (double stretch = least; stretch < LONGEST_STRETCH * least;) {
+      Profile trial = slowed(speeds, rise, stretch, shaper);
+      if (trial.duration >= best->duration) break;
+      trial.duration += rehearse(&trial, path, period);
+      if (trial.duration < best->duration) *best = trial;
+      if (isfinite(trial.duration)) break;
+      stretch += 0.01 * least + 0.15 * (stretch - least);
+    }
+  }
+  return isfinite(best->duration);
+}
+
+bool timing_optimal(Profile* profile, const Path* path, const Capacity* capacity, Shaper shaper) {
   Terms terms[PROFILE_SEGMENTS + 1];
   double speeds[PROFILE_SEGMENTS + 1] = {0};
   Course at = {.position = path->from};
@@ -184,16 +335,5 @@ bool timing_optimal(Profile* profile, const Path* path, const Capacity* capacity
     speeds[i] = highest_exit(&terms[i - 1], speeds[i - 1], speeds[i], capacity);
     if (speeds[i] <= 0) return false;
   }
-
-  const double rise = period * share_to_spread(terms, speeds, period);
-  profile_from_speeds(profile, speeds, rise);
-
-  // Averaging moves speeds and accelerations to places on the path that they were not planned for.
-  Capacity ceiling = *capacity;
-  ceiling.torque = vec6_scale(ceiling.torque, TORQUE_SLACK);
-  ceiling.gear = vec6_scale(ceiling.gear, TORQUE_SLACK);
-  const double stretch = timing_stretch(profile, path, &ceiling);
-  for (int i = 0; i <= PROFILE_SEGMENTS; i++) speeds[i] /= stretch;
-  profile_from_speeds(profile, speeds, rise * stretch);
-  return true;
+  return spread_steps(profile, speeds, period, path, capacity, shaper);
 }

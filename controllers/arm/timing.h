@@ -13,7 +13,7 @@ typedef struct {
 } Capacity;
 
 // False if the torque does not suffice to move along the path at all.
-bool timing_optimal(Profile* profile, const Path* path, const Capacity* capacity);
+bool timing_optimal(Profile* profile, const Path* path, const Capacity* capacity, Shaper shaper);
 
 // The factor on a profile's time, 1 or more, that brings it within the limits wherever going slower
 // helps.

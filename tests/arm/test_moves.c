@@ -279,6 +279,36 @@ TEST(the_time_optimal_move_rides_its_limits) {
   assert_between(ride(moves[0], "quintic speed=180deg/s").active, 0.05, 0.3);
 }
 
+// From the pose (0, lift, −lift), with 5 kg. The vias are pan, lift and elbow, in degrees.
+static double gear_load_of_loop(double lift, const double vias[6]) {
+  Ride ride = {0};
+  Sim* sim = sim_file("scenes/ur5e/envelopes/free.xml");
+  sim->m->body_mass[mj_name2id(sim->m, mjOBJ_BODY, "tool")] = 5;
+  mj_setConst(sim->m, sim->d);
+  mju_scl(sim->d->qpos, (double[]){0, lift, -lift, -90, -90, 0}, DEGREE, 6);
+  tell(sim, "tool tip=0,0,0.15; payload mass=5 centre=0.02,0,0.06", 0.5);
+  char* line = format_text(
+      "via to=%gdeg,%gdeg,%gdeg,-90deg,-90deg,0; via to=%gdeg,%gdeg,%gdeg,-90deg,-90deg,0; "
+      "move to=0,%gdeg,%gdeg,-90deg,-90deg,0 profile=optimal",
+      vias[0], vias[1], vias[2], vias[3], vias[4], vias[5], lift, -lift);
+  for (int i = 0; i < 2; i++) tell(sim, line, 0.002);
+  while (moves_on(sim)) take_sample(&ride, sim);
+  free(line);
+  sim_free(sim);
+  return ride.gear;
+}
+
+// Each loop runs twice without a pause. The last turns back on itself in a sharp bend.
+TEST(short_time_optimal_splines_do_not_ring_the_gears_past_their_rating) {
+  assert_between(gear_load_of_loop(-60, (double[]){-7.25, -51.7, 45.1, -7.72, -47, 56.9}), 0.85, 1);
+  assert_between(gear_load_of_loop(
+                     -10, (double[]){-2.65482, -18.1966, -3.60054, -1.07399, -20.4461, -0.771616}),
+                 0.85, 1);
+  assert_between(
+      gear_load_of_loop(-10, (double[]){4.92777, -2.67005, 19.5735, -3.60941, -16.181, 1.34643}),
+      0.7, 1);
+}
+
 RUN_TESTS(CASE(the_joints_start_and_arrive_together_within_the_speed_asked_for),
           CASE(a_spline_passes_its_waypoints_without_stopping),
           CASE(a_line_is_straight_and_turns_evenly_about_one_axis),
@@ -286,4 +316,5 @@ RUN_TESTS(CASE(the_joints_start_and_arrive_together_within_the_speed_asked_for),
           CASE(what_it_cannot_do_is_refused_before_it_moves),
           CASE(blending_shortens_a_square_and_stays_within_its_zone),
           CASE(an_override_changes_the_speed_and_not_the_path),
-          CASE(the_time_optimal_move_rides_its_limits))
+          CASE(the_time_optimal_move_rides_its_limits),
+          CASE(short_time_optimal_splines_do_not_ring_the_gears_past_their_rating))
