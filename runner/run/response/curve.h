@@ -10,10 +10,11 @@ typedef struct {
   double phase;       // rad, unwrapped along the curve
   double error;       // how far the complex value may be off, as a gain
   double distortion;  // the rms of all else in the output over that of the sine
-  double lead;  // rad: half a step of the physics, which the integrator can gain on a real loop
+  double lead;   // rad: half a step of the physics, which the integrator can gain on a real loop
+  bool patient;  // it was measured for as long as any point is
 } Point;
 
-enum { MOST_POINTS = 400 };
+enum { MOST_FIRST_POINTS = 200, MOST_POINTS = 500 };
 
 // A point whose error is more of its gain gives no reading.
 #define TRUSTED_ERROR 0.25

@@ -7,7 +7,7 @@
 #include "runner/run/response/doubt.h"
 #include "runner/run/response/tone.h"
 
-enum { MOST_AT_BENDS = 60, MOST_AT_READINGS = 100 };
+enum { MOST_AT_BENDS = 60, MOST_AT_READINGS = 100, MOST_AT_RESONANCES = 100 };
 
 // In nepers and radians: a point this far off the line between its neighbours marks a bend.
 static const double BENT = 0.15;
@@ -16,6 +16,13 @@ static const double BENT = 0.15;
 static const double BEND_STEP = 0.02;
 static const double CROSSING_STEP = 0.03;
 static const double PEAK_STEP = 0.003;
+
+// The same at a loop's lightly damped resonance, and how far to each side of it the search starts.
+static const double SHARP_STEP = 2e-5;
+static const double RING_STEP = 0.005;
+
+// A point there is measured again for longer if its error is more of its gain.
+static const double SETTLED = 0.1;
 
 // Of the physics, in a cycle of the sine, once the run's own step has proved too long for a margin.
 enum { FEWEST_STEPS_A_CYCLE = 36, MOST_STEPS_A_CYCLE = 288 };
@@ -32,6 +39,7 @@ typedef struct {
   Response* response;
   Probe probe;
   int steps_a_cycle;  // or 0 for the run's own step
+  int spare_points;   // for resonances
 } Meter;
 
 //---------------------------------- Where to measure ----------------------------------------------
@@ -117,6 +125,15 @@ static bool add_point(Meter* meter, double frequency) {
   return true;
 }
 
+static bool measure_for_longer(Point* point, Meter* meter) {
+  if (point->patient) return true;
+  const double phase = point->phase;
+  const Sine sine = {point->frequency, meter->response->amplitude, PATIENCE};
+  if (!measure_point(point, meter, sine)) return false;
+  point->phase = phase + remainder(point->phase - phase, 2 * M_PI);
+  return true;
+}
+
 static bool refine(Meter* meter, int (*next_gap)(const Curve*), int most) {
   const Curve* curve = &meter->response->curve;
   for (int i = next_gap(curve); i >= 0 && most-- > 0; i = next_gap(curve)) {
@@ -125,6 +142,38 @@ static bool refine(Meter* meter, int (*next_gap)(const Curve*), int most) {
     }
   }
   return true;
+}
+
+static bool is_unsettled(const Point* point) {
+  return !point->patient && point->error > SETTLED * point->gain;
+}
+
+// The highest, since a margin that is found there spares the lower ones.
+static int gap_at_resonance(const Curve* curve) {
+  int best = -1;
+  for (int i = 0; i + 1 < curve->count; i++) {
+    const Point* p = curve->points + i;
+    if (best >= 0 && p->gain <= curve->points[best].gain) continue;
+    const bool unsettled = is_unsettled(p) || is_unsettled(p + 1);
+    if (gap(curve, i) > SHARP_STEP && sharp_gap(curve, i, !unsettled)) best = i;
+  }
+  return best;
+}
+
+// Any resonance can hold the least margin, whatever its points show before it is resolved.
+static bool resolve_resonances(Meter* meter) {
+  Curve* curve = &meter->response->curve;
+  bool ok = true;
+  for (int i; ok && meter->spare_points > 0 && (i = gap_at_resonance(curve)) >= 0;) {
+    Point* p = curve->points + i;
+    if (sharp_gap(curve, i, true)) {
+      meter->spare_points--;
+      ok = add_point(meter, sqrt(p[0].frequency * p[1].frequency));
+    } else {
+      ok = measure_for_longer(is_unsettled(p) ? p : p + 1, meter);
+    }
+  }
+  return ok;
 }
 
 // An unstable loop has a curve too, whose margins would mean nothing.
@@ -157,17 +206,39 @@ static bool check_effect(Response* response) {
               curve->loop ? "it is closed" : "the sine can reach it");
 }
 
+// A peak and a dip can both fit between two points of the first grid.
+static bool add_points_at_rings(Meter* meter) {
+  Response* response = meter->response;
+  Rings rings = {0};
+  if (!response->curve.loop) return true;
+  probe_divide(&meter->probe, substeps_wanted(meter, response->to, meter->steps_a_cycle));
+  if (!tone_find_rings(&rings, &meter->probe, response, &response->problem)) {
+    return FAIL_IN(&response->problem, "in a sweep through the range");
+  }
+  bool ok = true;
+  for (int i = 0; ok && i < 2 * rings.count; i++) {
+    const double frequency = rings.frequencies[i / 2] * (i % 2 ? 1 + RING_STEP : 1 - RING_STEP);
+    if (frequency > response->from && frequency < response->to) ok = add_point(meter, frequency);
+  }
+  return ok;
+}
+
 static bool measure_curve(Meter* meter) {
-  _Static_assert(MOST_AT_BENDS + MOST_AT_READINGS <= MOST_POINTS / 2, "the curve must have room");
+  _Static_assert(
+      MOST_FIRST_POINTS + 2 * MOST_RINGS + MOST_AT_BENDS + MOST_AT_RESONANCES + MOST_AT_READINGS <=
+          MOST_POINTS,
+      "the curve must have room");
   Response* response = meter->response;
   response->curve.count = 0;
+  meter->spare_points = response->curve.loop ? MOST_AT_RESONANCES : 0;
   bool ok = check_quiet(meter);
   for (int i = 0; ok && i < response->first_points; i++) {
     const double along = (double)i / (response->first_points - 1);
     ok = add_point(meter, response->from * pow(response->to / response->from, along));
   }
-  return ok && check_effect(response) && refine(meter, gap_at_bend, MOST_AT_BENDS) &&
-         refine(meter, gap_at_reading, MOST_AT_READINGS);
+  return ok && add_points_at_rings(meter) && check_effect(response) &&
+         refine(meter, gap_at_bend, MOST_AT_BENDS) && resolve_resonances(meter) &&
+         refine(meter, gap_at_reading, MOST_AT_READINGS) && resolve_resonances(meter);
 }
 
 //---------------------------------- A loop's margins ----------------------------------------------
@@ -214,18 +285,12 @@ static bool is_too_noisy(const Curve* curve, Quantity margin) {
 // Measures the points around a margin again for longer, as long as that may make it sure.
 static bool average_out_noise(Meter* meter, Quantity margin) {
   Curve* curve = &meter->response->curve;
-  int done = -1;
   for (int repeats = 0; repeats < MOST_REPEATS && is_too_noisy(curve, margin); repeats++) {
     const Reading reading = curve_read(curve, margin);
-    if (reading.first == done) break;
-    done = reading.first;
     for (Point* p = curve->points + reading.first; p <= curve->points + reading.last; p++) {
-      const double phase = p->phase;
-      if (!measure_point(p, meter, (Sine){p->frequency, meter->response->amplitude, PATIENCE})) {
-        return false;
-      }
-      p->phase = phase + remainder(p->phase - phase, 2 * M_PI);
+      if (!measure_for_longer(p, meter)) return false;
     }
+    if (!resolve_resonances(meter)) return false;
   }
   return true;
 }
@@ -247,6 +312,10 @@ static bool judge_margin(Meter* meter, Quantity margin) {
     response->doubts[margin] =
         "half the amplitude changes the loop there by over 1 dB; choose one that neither saturates "
         "the drive nor lets friction stop it";
+  } else if (sharp_peak_hides(curve, margin)) {
+    response->doubts[margin] =
+        "a resonance is too sharp to measure; give the model its real damping, or change the "
+        "amplitude";
   } else if (doubt_from_lead(curve, margin) >= 1) {
     response->doubts[margin] =
         "it still depends on the timestep; widen the range, or shorten the timestep";

@@ -8,7 +8,6 @@
 #include "runner/model/model.h"
 #include "runner/signals/quantity.h"
 
-enum { MOST_FIRST_POINTS = MOST_POINTS / 2 };
 static const double POINTS_A_DECADE = 12;
 static const double LONGEST_CYCLE_STEPS = 1000000;
 

@@ -2,13 +2,21 @@
 
 #include <complex.h>
 #include <math.h>
+#include <stdlib.h>
+
+#include "plugin/base/memory.h"
 
 // A block has two cycles or this many steps. Blocks double until two in a row agree, up to either
 // limit: without damping they never would. With substeps, which cost more, the first is halved.
 enum { SHORTEST_BLOCK = 200, LONGEST_BLOCK = 6000, MOST_GROWTH = 16 };
 static const double AGREED = 0.01;
 
-enum { KICK_STEPS = 10 };
+// A shorter timestep does not make a system settle sooner. While a point's error is more than this
+// share of its gain, the limits count steps of the usual length.
+static const double ROUGH = 0.1;
+static const double USUAL_TIMESTEP = 0.0005;
+
+enum { KICK_STEPS = 10, LISTENING_STEPS = 2000, MOST_LISTENING_CYCLES = 500 };
 
 enum { IN, OUT, SIDES };
 enum { CONSTANT, SLOPE, COSINE, SINE, TERMS };
@@ -28,6 +36,7 @@ typedef struct {
   double kick;  // added for the first steps
   int patience;
   double stride;  // rad a step
+  double sweep;   // what each step adds to that
   int64_t steps, fade_steps;
 
   double base, written;    // of the place of injection: without the sine, and with it
@@ -36,10 +45,15 @@ typedef struct {
 
   int64_t index, length;  // within the block
   Sums sums;
+  double* record;  // may be NULL; gets the block's outputs, less what it held
 
   Point point;
   double rest;  // the rms of what the last block's output had beside its line and sine
 } Tone;
+
+static double steps_in_usual(const Response* response) {
+  return fmax(1, USUAL_TIMESTEP / response->timestep);
+}
 
 // Whoever else writes to the place, as an event or the firmware, gives it a new base.
 static void excite(void* context) {
@@ -47,7 +61,7 @@ static void excite(void* context) {
   const Injection* injection = &tone->response->injection;
   const double now = injection->place ? *injection->place : signal_value(injection->variable);
   if (tone->steps == 0 || now != tone->written) tone->base = now;
-  const double angle = tone->stride * (double)tone->steps;
+  const double angle = (tone->stride + tone->sweep * (double)tone->steps / 2) * (double)tone->steps;
   const double faded = fmin(1, (double)tone->steps++ / (double)tone->fade_steps);
   tone->cos = cos(angle);
   tone->sin = sin(angle);
@@ -101,6 +115,7 @@ static void observe(void* context) {
   Sums* sums = &tone->sums;
   double complex values[SIDES];
   sample(values, tone);
+  if (tone->record) tone->record[tone->index] = creal(values[OUT]) - tone->record[tone->index];
   const double along = ((double)tone->index + 0.5) / (double)tone->length - 0.5;
   const double weight = 1 + cos(2 * M_PI * along);
   const double terms[TERMS] = {1, along, tone->cos, tone->sin};
@@ -150,12 +165,26 @@ static double complex solve(Tone* tone, double* noise) {
   return ratio;
 }
 
+// `scale` is on the counts of steps.
+static double longest_block(const Tone* tone, double shortest, double scale) {
+  const double longest = scale * (double)LONGEST_BLOCK / (tone->probe->substeps > 1 ? 2 : 1);
+  return tone->patience *
+         fmin(longest, (double)MOST_GROWTH * fmax(shortest, scale * (double)SHORTEST_BLOCK));
+}
+
+static bool is_done(const Tone* tone, double length, double shortest) {
+  const double error = tone->point.error;
+  const double gain = tone->point.gain;
+  const bool rough = error > ROUGH * gain / sqrt(tone->patience);
+  return error <= AGREED * gain ||
+         length >= longest_block(tone, shortest, rough ? steps_in_usual(tone->response) : 1);
+}
+
 // The sine fades in, so that it rings the system as little as it can.
 static bool measure(void* context, Error* error) {
   Tone* tone = context;
   const double cycle = 2 * M_PI / tone->stride;
   const int64_t shortest = llround(cycle * fmax(2, ceil((double)SHORTEST_BLOCK / cycle)));
-  const int64_t longest = tone->probe->substeps > 1 ? LONGEST_BLOCK / 2 : LONGEST_BLOCK;
   double noise = 0;
   tone->fade_steps = shortest / 2;
   if (!run_block(tone, shortest / 2, error) || !run_block(tone, shortest, error)) return false;
@@ -168,10 +197,7 @@ static bool measure(void* context, Error* error) {
     if (isnan(tone->point.gain)) return FAIL(error, "the input does not move");
     tone->point.phase = carg(ratio);
     tone->point.error = fmax(noise, cabs(ratio - before));
-    if (tone->point.error <= AGREED * tone->point.gain || length / tone->patience >= longest ||
-        length / tone->patience >= MOST_GROWTH * shortest) {
-      return true;
-    }
+    if (is_done(tone, (double)length, (double)shortest)) return true;
   }
 }
 
@@ -181,14 +207,20 @@ bool tone_measure(Point* point, Probe* probe, const Response* response, Sine sin
                .amplitude = sine.amplitude,
                .patience = sine.patience,
                .stride = 2 * M_PI * sine.frequency * response->timestep,
-               .point.frequency = sine.frequency};
+               .point = {.frequency = sine.frequency, .patient = sine.patience > 1}};
   const bool ok = probe_try(probe, measure, &tone, error);
   *point = tone.point;
   return ok;
 }
 
-static bool listen(void* tone, Error* error) {
-  return run_block(tone, 10 * (int64_t)SHORTEST_BLOCK, error);
+static int listening_steps(const Response* response) {
+  const double most = (double)MOST_LISTENING_CYCLES / (response->to * response->timestep);
+  return (int)fmax(LISTENING_STEPS, fmin((double)LISTENING_STEPS * steps_in_usual(response), most));
+}
+
+static bool listen(void* context, Error* error) {
+  Tone* tone = context;
+  return run_block(tone, listening_steps(tone->response), error);
 }
 
 // The sine that is fitted here, and so left out, is far above any loop's oscillation. Without
@@ -204,4 +236,32 @@ bool tone_listen(double* rms, Probe* probe, const Response* response, Error* err
   solve(&tone, &noise);
   *rms = tone.rest;
   return true;
+}
+
+static bool sweep_and_listen(void* context, Error* error) {
+  Tone* tone = context;
+  const Response* response = tone->response;
+  const int length = listening_steps(response) / 2;
+  double* record = tone->record;
+  tone->record = NULL;
+  tone->stride = 2 * M_PI * response->from * response->timestep;
+  tone->sweep = 2 * M_PI * (response->to - response->from) * response->timestep / length;
+  if (!run_block(tone, length, error)) return false;
+  tone->amplitude = 0;
+  tone->record = record;
+  return listen(tone, error);
+}
+
+// A run without the sweep is subtracted, so that a periodic disturbance is not taken for a ring.
+bool tone_find_rings(Rings* rings, Probe* probe, const Response* response, Error* error) {
+  const int length = listening_steps(response);
+  double* record = allocate((size_t)length, sizeof(double));
+  Tone quiet = {.probe = probe, .response = response, .fade_steps = 1, .record = record};
+  Tone swept = quiet;
+  swept.amplitude = response->amplitude;
+  const bool ok = probe_try(probe, sweep_and_listen, &quiet, error) &&
+                  probe_try(probe, sweep_and_listen, &swept, error);
+  if (ok) *rings = sharp_rings(record, length, response->timestep, response->from, response->to);
+  free(record);
+  return ok;
 }

@@ -4,6 +4,7 @@
 
 #include "runner/run/response/probe.h"
 #include "runner/run/response/response.h"
+#include "runner/run/response/sharp.h"
 
 typedef struct {
   double frequency, amplitude;
@@ -15,5 +16,8 @@ bool tone_measure(Point* point, Probe* probe, const Response* response, Sine sin
 
 // The rms of the output, or of what a loop returns, about its trend and without any sine.
 bool tone_listen(double* rms, Probe* probe, const Response* response, Error* error);
+
+// Where the output goes on ringing after a sine has swept through the range.
+bool tone_find_rings(Rings* rings, Probe* probe, const Response* response, Error* error);
 
 #endif  // JCBSIM_RUNNER_RUN_RESPONSE_TONE_H_
