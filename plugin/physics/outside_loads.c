@@ -257,8 +257,15 @@ void outside_loads(mjtNum wrench[6], const mjModel* m, const mjData* d, int top,
 }
 
 static bool refuse(Error* error, const mjModel* m, int type, int id, const char* why) {
-  return FAIL(error, "it would not feel the load of %s '%s', %s: change that, or move the sensor",
-              mju_type2Str(type), name_or_unnamed(m, type, id), why);
+  const char* name = mj_id2name(m, type, id);
+  error_set(error, "it would not feel the load of %s ", mju_type2Str(type));
+  if (name) {
+    error_append(error, "'%s'", name);
+  } else {
+    error_append(error, "number %d", id);
+  }
+  error_append(error, ", %s: change that, or move the sensor", why);
+  return false;
 }
 
 static bool has_armature(const mjModel* m, int tendon) {

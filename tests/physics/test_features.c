@@ -425,6 +425,8 @@ TEST(what_would_be_wrong_is_refused_by_name) {
       {"", "", SPAN("armature='1'") ON_SITE, "tendon 't', which has an armature"},
       {"", "", "<actuator><motor name='m' site='site' refsite='base'/></actuator>" ON_SITE,
        "actuator 'm'"},
+      {"", "", "<actuator><motor site='site' refsite='base'/></actuator>" ON_SITE,
+       "actuator number 0"},
       {"", "", "<option density='1000'/>" ON_SITE, "body 'fin', which has a geom with fluidshape"},
       {"", "",
        "<option><flag spring='disable' damper='disable'/></option>"
