@@ -272,6 +272,18 @@ static bool find(Search* search, const Pair* pair) {
          find_on_rod(search, pair, !larger) || find_one_point(search, pair);
 }
 
+// For two geoms that only just touch, as they often do at the start, MuJoCo may give the way out
+// through the far side of both.
+static void correct_far_side(mjContact* contact, const mjModel* m, const mjData* d) {
+  if (m->geom_type[contact->geom[0]] <= mjGEOM_HFIELD) return;
+  double apart[3];
+  mju_sub3(apart, d->geom_xpos + 3 * (ptrdiff_t)contact->geom[1],
+           d->geom_xpos + 3 * (ptrdiff_t)contact->geom[0]);
+  if (mju_dot3(apart, contact->frame) >= 0) return;
+  mju_scl3(contact->frame, contact->frame, -1);
+  contact->dist = contact->includemargin;
+}
+
 // False if an earlier call has replaced these contacts, or none of them needs it.
 static bool list_pairs(Search* search, const Step* step, SurfaceOf surface_of) {
   const mjData* d = search->d;
@@ -292,7 +304,9 @@ static bool list_pairs(Search* search, const Step* step, SurfaceOf surface_of) {
     if (contact->dist >= contact->includemargin) continue;
     pair->surface = surface_of(step, contact->geom[0]);
     if (!pair->surface) pair->surface = surface_of(step, contact->geom[1]);
-    if (pair->surface) candidates += is_steady(search->m, contact) ? 1 : 2;
+    if (!pair->surface) continue;
+    correct_far_side(&pair->deepest, search->m, d);
+    candidates += is_steady(search->m, contact) ? 1 : 2;
   }
   return candidates > 1;  // a seam takes two
 }

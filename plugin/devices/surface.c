@@ -125,6 +125,15 @@ static double in_series(double a, double b) {
   return a + b > 0 ? a * b / (a + b) : 0;
 }
 
+// Whether the body on one side of a contact has less than a mass at that point.
+static bool is_lighter(const Step* step, const mjContact* contact, int side, double mass) {
+  if (contact->geom[side] < 0) return false;
+  const ptrdiff_t body = step->m->geom_bodyid[contact->geom[side]];
+  const double* inverse = step->m->body_invweight0 + 2 * body;
+  const double arm = mju_dist3(contact->pos, step->d->xipos + 3 * body);
+  return (inverse[0] + inverse[1] * arm * arm) * mass > 1;
+}
+
 // A body's contacts share its effective mass as their D. MuJoCo's default gives each 9 to 19 times
 // that mass, which hides the spring behind inertia in an impact, and keeps a sliding block rocking.
 static void shape_normal(const Surface* owner, const Step* step, const mjContact* contact,
@@ -148,8 +157,23 @@ static void shape_normal(const Surface* owner, const Step* step, const mjContact
   const double unresolved = 2 * (stiffness * h * h / mass - RESOLVED);
   if (unresolved > 0) damping = fmax(damping, stiffness * h * fmin(unresolved, 4));
   double stable_mass = (stiffness * h / 2 + damping) * h;  // twice what the step needs
-  if (stable_mass > 2 * mass) {
-    stable_mass = fmax(2 * mass, stable_mass * implicit_damping_share(step->m, d, row));
+
+  // On a damped joint the added mass weighs more than it should, and the body bounces. It can be
+  // made smaller unless the other body needs it too, and else the damping must be greater.
+  if (unresolved > 0 && stable_mass > 2 * mass) {
+    int light_bodies = 0;
+    double left = 1;
+    for (int side = 0; side < 2; side++) {
+      if (!is_lighter(step, contact, side, stable_mass * sharing)) continue;
+      light_bodies++;
+      left = fmin(left, implicit_damping_share(step->m, d, row, contact->geom[side]));
+    }
+    if (light_bodies == 1) {
+      stable_mass = fmax(2 * mass, stable_mass * left);
+    } else {
+      damping = fmax(damping, stiffness * h * fmin(unresolved, 4) / left);
+      stable_mass = (stiffness * h / 2 + damping) * h;
+    }
   }
   set_regulariser(d, row, 1 / (mass > stable_mass ? mass : stable_mass));
 

@@ -44,7 +44,8 @@ static void add_damping(mjtNum* sum, const mjModel* m, const mjData* d, const mj
   }
 }
 
-double implicit_damping_share(const mjModel* m, mjData* d, int row) {
+double implicit_damping_share(const mjModel* m, mjData* d, int row, int geom) {
+  const int tree = m->body_treeid[m->geom_bodyid[geom]];
   const int nv = (int)m->nv;
   mj_markStack(d);
   mjtNum* unit = mj_stackAllocNum(d, (size_t)d->nefc);
@@ -54,6 +55,7 @@ double implicit_damping_share(const mjModel* m, mjData* d, int row) {
   mju_zero(unit, d->nefc);
   unit[row] = 1;
   mj_mulJacTVec(m, d, residual, unit);
+  for (int i = 0; i < nv; i++) residual[i] *= m->dof_treeid[i] == tree;
 
   // Conjugate gradients on M + h·damping, preconditioned with M.
   mj_solveM(m, d, way, residual, 1);

@@ -5,8 +5,8 @@
 
 #include <mujoco/mujoco.h>
 
-// The share of the solver's acceleration along a constraint's row that is left by the damping of
-// joints and servos.
-double implicit_damping_share(const mjModel* m, mjData* d, int row);
+// The share of a geom's acceleration along a constraint's row that the damping of joints and servos
+// leaves.
+double implicit_damping_share(const mjModel* m, mjData* d, int row, int geom);
 
 #endif  // JCBSIM_PLUGIN_PHYSICS_IMPLICIT_DAMPING_H_

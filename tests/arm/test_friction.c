@@ -337,6 +337,18 @@ TEST(a_taller_disc_does_not_flutter) {
   assert_true(worst.ripple < 0.01);
 }
 
+// With these sizes MuJoCo finds a depth of both geoms' thickness in the first step.
+TEST(a_disc_that_starts_just_touching_is_not_thrown_off) {
+  static const Pair pair = {"type='cylinder' size='0.05 0.01' euler='0 0 0'",
+                            "type='mesh' mesh='plate' pos='0 0 -0.02'", 0.01, NULL};
+  Sim* sim = slider((Slider){
+      .pair = &pair,
+      .xml = "<asset><mesh name='plate' builtin='cone' params='7 1' scale='1 1 0.02'/></asset>"});
+  mj_step(sim->m, sim->d);
+  assert_near(sim->d->qvel[2], 0, 1.01 * GRAVITY * STEP);
+  sim_free(sim);
+}
+
 TEST(a_face_is_as_stiff_and_as_sticky_as_four_points_however_many_it_has) {
   static const Pair pairs[] = {
       {BRICK, PLANE, 0.01, NULL}, {PUCK, PLANE, 0.01, NULL}, {DISC, SLAB, 0.01, NULL}};
@@ -415,7 +427,28 @@ static double sag_in_a_grip(double step, double finger, double part, double kv) 
 TEST(a_light_body_holds_a_heavy_load) {
   report("a part of 2 g under 20 N: sag, m", sag_in_a_grip(STEP, 0.1, 0.002, 0), 5e-5);
   report("fingers of 15 g at 2 ms: sag, m", sag_in_a_grip(0.002, 0.015, 1, 0), 5e-4);
-  report("the same, damped by their servos", sag_in_a_grip(0.002, 0.015, 1, 20), 5e-4);
+  report("a part of 2 g between those", sag_in_a_grip(0.002, 0.015, 0.002, 0), 5e-4);
+  report("fingers damped by their servos", sag_in_a_grip(0.002, 0.015, 1, 20), 5e-4);
+}
+
+TEST(a_sprung_tip_of_2_g_holds_a_carriage_of_3_kg) {
+  Sim* sim = sim_xml(
+      "<mujoco><option timestep='0.001' gravity='0 0 0' cone='elliptic'/>%s<worldbody>"
+      "<geom name='floor' " PLANE
+      "/><body pos='0 0 0.01'><joint type='slide' axis='1 0 0'/>"
+      "<joint type='slide'/><geom size='0.01' pos='0 0 0.1' mass='3'/><body>"
+      "<joint type='slide' stiffness='5000' damping='80'/><geom " BALL
+      " mass='0.002'/></body>"
+      "</body></worldbody><sensor><plugin name='s' instance='s' objtype='geom' objname='floor'/>"
+      "</sensor></mujoco>",
+      instance_xml("surface", "s", "stiffness=1e5"));
+  sim->d->qfrc_applied[1] = -20;
+  while (sim->d->time < 2) {
+    sim->d->qfrc_applied[0] = 10 * mju_clip(2 * sim->d->time - 1, 0, 1);
+    mj_step(sim->m, sim->d);
+  }
+  assert_near(sim->d->qpos[0], 0, 1e-4);
+  sim_free(sim);
 }
 
 // One body of 1 kg on 300 feet, which has been given a shove on a slope.
@@ -507,6 +540,8 @@ RUN_TESTS(CASE(a_block_slides_smoothly_against_mu_times_its_load),
           CASE(it_rewinds_bit_for_bit_however_often_the_host_looks),
           CASE(every_pair_of_shapes_slides_smoothly_and_holds_whichever_is_the_surface),
           CASE(a_taller_disc_does_not_flutter),
+          CASE(a_disc_that_starts_just_touching_is_not_thrown_off),
+          CASE(a_sprung_tip_of_2_g_holds_a_carriage_of_3_kg),
           CASE(a_face_is_as_stiff_and_as_sticky_as_four_points_however_many_it_has),
           CASE(a_seam_between_flush_geoms_is_not_felt),
           CASE(a_ball_rests_on_both_flanks_of_a_height_field),
