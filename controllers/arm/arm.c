@@ -80,12 +80,15 @@ static void stop_protectively(Fault fault, const char* reason) {
   line_print(&io.console, "protective stop: %s; send resume to go on", reason);
   state.mode = MODE_STOPPED;
   state.fault = fault;
-  if (fault == FAULT_COLLISION || (fault == FAULT_FORCE && !is_rebounding())) {
+  if (control.law == LAW_HYBRID && control.hybrid.phase == HYBRID_PRESSING) {
+    control_lift_off(&control, &motion, &senses);
+  } else if (fault == FAULT_COLLISION || (fault == FAULT_FORCE && !is_rebounding())) {
     const double notice = NOTICE_TIME + senses.wrist.delay;
     control_back_off(&control, &motion, vec6_step(senses.position, senses.speed, -notice));
   } else {
     control_halt(&control, &motion);
   }
+  if (fault != FAULT_WRIST) control_relieve(&control, &motion);
 }
 
 // Guiding and hybrid control have a motion of their own, which ends with the plan's.
@@ -95,6 +98,7 @@ static void take_orders(bool settled) {
   if (orders->override >= 0) motion_override(&motion, orders->override);
   if ((orders->stop || orders->follow) && own_motion) {
     control_halt(&control, &motion);
+    if (orders->stop) control_relieve(&control, &motion);
   } else if (orders->stop) {
     motion_halt(&motion, &motion.now);
   }
@@ -123,6 +127,7 @@ static void obey(bool settled) {
 
   const char* problem =
       program_run(&program, &touched, &(Machine){&motion, &control, &senses}, state.time);
+  if (motion.count || motion.following) control.relief_left = 0;
   if (touched) line_print(&io.console, "contact");
   if (problem) stop_protectively(FAULT_PROGRAM, problem);
 }

@@ -8,6 +8,13 @@ static const double TORQUE_FADE_TIME = 0.06;  // s
 static const double LONGEST_RETURN = 0.02;    // rad
 static const double GUIDE_FILTER = 0.02;      // s
 
+static const double LIFT = 0.005, LIFT_TIME = 0.2;  // m and s
+
+// The force in N that a halting arm allows is the one that it had, within these bounds. It gives way
+// to more at a gain in m/s a newton, up to a speed in m/s, until a time in s after it has halted.
+static const double LEAST_ALLOWED = 10, MOST_ALLOWED = 30;
+static const double RELIEF_GAIN = 0.001, RELIEF_SPEED = 0.03, RELIEF_TIME = 0.5;
+
 #define AXES(linear, angular)                           \
   {                                                     \
     {                                                   \
@@ -50,6 +57,7 @@ static bool is_spring(Law law) {
 static void enter(Control* control, Law law) {
   control->law = law;
   control->entering = true;
+  control->relief_left = 0;
 }
 
 // A torque law's acceleration is mostly noise, and no start for a curve.
@@ -65,16 +73,44 @@ void control_halt(Control* control, Motion* motion) {
   enter(control, LAW_POSITION);
 }
 
-void control_back_off(Control* control, Motion* motion, Vec6 position) {
-  control_halt(control, motion);
+static void begin_return(Motion* motion, Vec6 position, double delay, double duration) {
   Trajectory back;
   Vec6 knots[PATH_KNOTS] = {motion_destination(motion)};
-  if (vec6_peak(vec6_sub(knots[0], position)) > LONGEST_RETURN ||
-      move_plan(&back, &(Move){.goal = position, .duration = RETURN_TIME}, knots, 1, &(Tool){0})) {
-    return;
-  }
-  motion_pause(motion, motion->bridge.duration, 0);
+  if (move_plan(&back, &(Move){.goal = position, .duration = duration}, knots, 1, &(Tool){0})) return;
+  motion_pause(motion, delay, 0);
   motion_begin(motion, &back, 0, 0);
+}
+
+void control_back_off(Control* control, Motion* motion, Vec6 position) {
+  control_halt(control, motion);
+  if (vec6_peak(vec6_sub(motion_destination(motion), position)) > LONGEST_RETURN) return;
+  begin_return(motion, position, motion->bridge.duration, RETURN_TIME);
+}
+
+void control_lift_off(Control* control, Motion* motion, const Senses* senses) {
+  const Vec6 up = vec6_of(vec_scale(hybrid_direction(&control->hybrid), -LIFT), (Vec3){0});
+  const Vec6 way = posture_solve(&senses->posture, up, (Vec6){{0}});
+  control_halt(control, motion);
+  const double share = LONGEST_RETURN / fmax(vec6_peak(way), LONGEST_RETURN);
+  begin_return(motion, vec6_step(motion_destination(motion), way, share), 0, LIFT_TIME);
+}
+
+void control_relieve(Control* control, const Motion* motion) {
+  control->allowed = limit(vec_length(vec6_linear(control->wrench)), LEAST_ALLOWED, MOST_ALLOWED);
+  control->relief_left = motion->bridge.duration + RELIEF_TIME;
+}
+
+// Shifts the plan along the force on the tool.
+static void give_way(Control* control, Motion* motion, const Senses* senses) {
+  control->relief_left -= ARM_PERIOD;
+  const Vec3 force = vec6_linear(senses->wrench);
+  const double size = vec_length(force);
+  if (size <= control->allowed) return;
+  const double speed = fmin(RELIEF_GAIN * (size - control->allowed), RELIEF_SPEED);
+  const Vec6 twist = vec6_of(vec_scale(force, speed / size), (Vec3){0});
+  const Vec6 shift = posture_solve(&senses->posture, twist, (Vec6){{0}});
+  motion_shift(motion, vec6_scale(shift, ARM_PERIOD));
+  control->command.speed = vec6_add(control->command.speed, shift);
 }
 
 void control_switch(Control* control, Law law, Motion* motion) {
@@ -165,6 +201,7 @@ static Vec6 law_torque(Control* control, const Gains* gains, Motion* motion, con
       return hybrid(control, plan, senses);
     default:
       control->command = *plan;
+      if (control->relief_left > 0) give_way(control, motion, senses);
       return feedforward(plan, &senses->tool);
   }
 }

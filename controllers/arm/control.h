@@ -36,6 +36,7 @@ typedef struct {
   Spring spring;  // of the last cycle
   Vec6 surplus, torque_surplus;
   Vec6 wrench;  // filtered
+  double allowed, relief_left;  // N and s, of control_relieve
   Hybrid hybrid;
   Tracker tracker;
 } Control;
@@ -70,6 +71,13 @@ void control_halt(Control* control, Motion* motion);
 // Halts, and then returns to `position` if that is near. The plan runs on past a contact, and the
 // servos would press all of that way into it.
 void control_back_off(Control* control, Motion* motion, Vec6 position);
+
+// Halts hybrid control, and lifts the tool off its surface meanwhile. It needs no wrist sensor.
+void control_lift_off(Control* control, Motion* motion, const Senses* senses);
+
+// A halt runs on in a straight line of the joints, which may lead into a surface that the tool was
+// sliding on. Called after one, this lets the arm give way to a force that grows.
+void control_relieve(Control* control, const Motion* motion);
 
 void control_update(Control* control, const Gains* gains, Motion* motion, const Senses* senses);
 

@@ -100,6 +100,14 @@ void motion_rejoin(Motion* motion, const Course* from) {
   motion->now = start;
 }
 
+void motion_shift(Motion* motion, Vec6 shift) {
+  motion->base.position = vec6_add(motion->base.position, shift);
+  for (int i = 0; i < motion->count; i++) {
+    Path* path = &motion->legs[i].trajectory.path;
+    path->to = vec6_add(path->to, shift);
+  }
+}
+
 void motion_follow(Motion* motion) {
   if (motion->following) return;
   drop_moves(motion, motion->now);

@@ -48,6 +48,9 @@ void motion_halt(Motion* motion, const Course* from);
 // Keeps its moves, and leads smoothly from `from` back onto them.
 void motion_rejoin(Motion* motion, const Course* from);
 
+// Moves the whole plan aside. Its moves must be of the joints.
+void motion_shift(Motion* motion, Vec6 shift);
+
 // The first drops its moves and pursues ctrl, and the second comes to rest from that.
 void motion_follow(Motion* motion);
 void motion_unfollow(Motion* motion);

@@ -87,7 +87,31 @@ TEST(it_recovers_on_another_material) {
              1e6, 1e4, moves, 3.5));
 }
 
+// At 250 mm/s towards the base, a halt in a straight line of the joints leads into the plate.
+static void halts(const char* law, const char* event, double most, double last) {
+  write_file("halt.yaml",
+             "model: scenes/ur5e/plate.xml\nkeyframe: nominal\nduration: 5.5 s\nevents:\n"
+             "  - {at: 0.1 s, board: arm, send: 'tool tip=0,0,0.1; payload mass=0.5 "
+             "centre=0,0,0.025; line to=-0.6,-0.13,0.022 time=1.5'}\n"
+             "  - {at: 0.1 s, board: arm, send: '%s; line by=0.22,0,0 speed=0.25'}\n"
+             "  - {name: sliding, when: (plate/normal_force > 5) * (tool_tip/vx > 0.2)}\n"
+             "  - {name: halt, after: sliding, at: 0.1 s, %s}\nchecks:\n"
+             "  - {signal: plate/normal_force, metric: max, after: halt, below: %g}\n"
+             "  - {signal: plate/normal_force, metric: final, below: %g}\n"
+             "  - {signal: tool_tip/x, metric: final, below: -0.42}\n",
+             law, event, most, last);
+  passes(jcbsim("run halt.yaml"));
+}
+
+TEST(a_stop_while_it_slides_does_not_press_harder) {
+  const char* hybrid = "hybrid force=0,0,-20";
+  halts(hybrid, "board: arm, send: protect force=15", 25, 0.1);
+  halts(hybrid, "board: arm, send: stop", 45, 25);
+  halts("admittance stiffness=5000 damping=1000; line by=0,0,-0.006 time=0.5; wait time=0.5",
+        "board: arm, send: protect force=15", 45, 25);
+}
+
 RUN_TESTS(CASE(it_holds_the_corners_of_its_envelope), CASE(it_holds_a_sample_of_random_points),
           CASE(the_envelope_fails_a_controller_that_strikes_hard),
           CASE(it_follows_a_slope_round_a_circle), CASE(it_follows_a_wall_along_any_axis_and_sign),
-          CASE(it_recovers_on_another_material))
+          CASE(it_recovers_on_another_material), CASE(a_stop_while_it_slides_does_not_press_harder))
