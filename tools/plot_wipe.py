@@ -4,15 +4,18 @@ Needs matplotlib; run it from the root.
 """
 
 import matplotlib.pyplot as plt
-from plot_envelopes import SEEDS, sweep
+from plot_envelopes import sweep
+
+SEEDS = "3001..3100"  # nothing was tuned on these
 
 # A column's title and limit, the checks of which it shows the worse, and its two axes.
 COLUMNS = [
-    ("in a stroke, N RMS", 1, (0, 1), "force", "friction"),
+    ("in a stroke, N RMS", 1, (0, 1), "direction", "friction"),
     ("with reversals, N RMS", 1.5, (2,), "speed", "stiffness"),
-    ("overshoot, N", 10, (3,), "force", "stiffness"),
+    ("overshoot, N", 10, (3,), "direction", "force"),
 ]
 LABELS = {
+    "direction": "first stroke, ° from y; 90 is outwards",
     "force": "force, N",
     "friction": "μ",
     "speed": "speed, m/s",
@@ -35,12 +38,13 @@ def draw() -> None:
                 cmap="YlOrRd",
                 vmin=0,
                 vmax=limit,
-                edgecolors="0.4",
-                linewidths=0.5,
+                edgecolors=["0.4" if run.passed else "blue" for run in runs],
+                linewidths=[0.5 if run.passed else 2 for run in runs],
             )
             figure.colorbar(points)
             axes.set(title=f"{name}: {title}", xlabel=LABELS[across], ylabel=LABELS[up])
             axes.set_yscale("log" if up == "stiffness" else "linear")
+    figure.suptitle("A blue ring marks a run that fails")
     figure.savefig("docs/images/wipe.png", dpi=90)
 
 

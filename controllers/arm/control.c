@@ -10,8 +10,9 @@ static const double GUIDE_FILTER = 0.02;      // s
 
 static const double LIFT = 0.005, LIFT_TIME = 0.2;  // m and s
 
-// The force in N that a halting arm allows is the one that it had, within these bounds. It gives way
-// to more at a gain in m/s a newton, up to a speed in m/s, until a time in s after it has halted.
+// The force in N that a halting arm allows is the one that it had, within these bounds. It gives
+// way to more at a gain in m/s a newton, up to a speed in m/s, until a time in s after it has
+// halted.
 static const double LEAST_ALLOWED = 10, MOST_ALLOWED = 30;
 static const double RELIEF_GAIN = 0.001, RELIEF_SPEED = 0.03, RELIEF_TIME = 0.5;
 
@@ -76,7 +77,8 @@ void control_halt(Control* control, Motion* motion) {
 static void begin_return(Motion* motion, Vec6 position, double delay, double duration) {
   Trajectory back;
   Vec6 knots[PATH_KNOTS] = {motion_destination(motion)};
-  if (move_plan(&back, &(Move){.goal = position, .duration = duration}, knots, 1, &(Tool){0})) return;
+  if (move_plan(&back, &(Move){.goal = position, .duration = duration}, knots, 1, &(Tool){0}))
+    return;
   motion_pause(motion, delay, 0);
   motion_begin(motion, &back, 0, 0);
 }

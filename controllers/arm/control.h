@@ -35,7 +35,7 @@ typedef struct {
 
   Spring spring;  // of the last cycle
   Vec6 surplus, torque_surplus;
-  Vec6 wrench;  // filtered
+  Vec6 wrench;                  // filtered
   double allowed, relief_left;  // N and s, of control_relieve
   Hybrid hybrid;
   Tracker tracker;

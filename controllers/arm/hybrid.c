@@ -8,7 +8,18 @@ static const double PATH_GAIN = 20;               // 1/s, which pulls the other 
 static const double FASTEST[2] = {0.05, 0.5};
 
 static const double FORCE_FILTER = 0.008;  // s; it keeps the loop off the arm's resonances
-static const double DRAG_FILTER = 0.012;   // s
+static const double DRAG_FILTER = 0.04;    // s; any faster, the feedforward would feed chatter
+
+// On a stroke away from the base, friction couples the arm's modes, which then grow at 30 to 60 Hz
+// even without a force loop. So the motors push back against the force's changes, above a corner in
+// s. Through the servos' lag that damps the modes. Twice as much rings.
+static const double DAMPING = 1.7, DAMPING_FILTER = 0.014;
+
+// Friction also wedges the tool in as such a stroke begins, so the gain rises by this share.
+static const double SLIDING_GAIN = 0.6;
+
+// Neither is used up to this stiffness in N/m, and a wrench that is so many s late halves both.
+static const double CALM_STIFFNESS = 1.5e4, HALVING_DELAY = 0.015;
 
 // In s. The wanted force rises as slowly as the servos make up for the gears' twist: any faster, it
 // would overshoot, and the joints would hunt on their stiction.
@@ -36,7 +47,7 @@ static const double SWING = 1.5, MOST_SWINGS = 3, SWING_MEMORY = 0.1;
 
 // On a softer one an error of so many N lasts for so many s, at a speed in m/s at which the joints
 // do not stick. Then the compliance grows, at a rate in 1/s.
-static const double LAG = 3, LAG_TIME = 0.12, LAG_SPEED = 0.02, SOFTENING = 40;
+static const double LAG = 3, LAG_TIME = 0.08, LAG_SPEED = 0.02, SOFTENING = 40;
 
 // The only linear axis that is selected, if it has a force.
 static int normal_axis_of(const Task* task) {
@@ -78,8 +89,9 @@ static bool selects(const Hybrid* hybrid, int axis) {
 
 static double gain_of(const Hybrid* hybrid, int axis) {
   if (axis >= 3) return hybrid->task.turn_gain;
-  const double compliance = axis == hybrid->normal_axis ? hybrid->contour.compliance : 0;
-  return hybrid->task.gain * (1 + compliance * DOUBLING_STIFFNESS);
+  if (axis != hybrid->normal_axis) return hybrid->task.gain;
+  return hybrid->task.gain *
+         (1 + hybrid->contour.compliance * DOUBLING_STIFFNESS + SLIDING_GAIN * hybrid->guard);
 }
 
 static Vec6 into_task(const Hybrid* hybrid, Vec6 v) {
@@ -139,7 +151,7 @@ static double follow(Hybrid* hybrid, Vec6 felt, Vec3 velocity, const Senses* sen
   if (hybrid->pressed == 0) {
     contour_begin(contour, tip, force, contour->compliance);
     hybrid->wanted = hybrid->task.approach > 0 ? 0 : force.z;
-    hybrid->first_force = felt;
+    hybrid->first_force = hybrid->slow_force = felt;
   }
   const double speed = vec_length(velocity);
   hybrid->has_slid |= speed > 0;
@@ -153,6 +165,10 @@ static double follow(Hybrid* hybrid, Vec6 felt, Vec3 velocity, const Senses* sen
   drag.at[hybrid->normal_axis] = 0;
   hybrid->drag =
       vec6_towards(hybrid->drag, vec6_of(vec6_linear(drag), (Vec3){0}), ARM_PERIOD / DRAG_FILTER);
+  const double hardness = fmax(1 - contour->compliance * CALM_STIFFNESS, 0);
+  hybrid->guard = hybrid->has_slid ? hardness / (1 + senses->wrist.delay / HALVING_DELAY) : 0;
+  hybrid->slow_force = vec6_towards(hybrid->slow_force, felt, ARM_PERIOD / DAMPING_FILTER);
+  hybrid->ripple = vec_scale(vec6_linear(vec6_sub(felt, hybrid->slow_force)), hybrid->guard);
 
   const double left = fabs(hybrid->task.wrench.at[hybrid->normal_axis]) - hybrid->wanted;
   hybrid->wanted += left * ARM_PERIOD / RISE_LAG;
@@ -229,7 +245,8 @@ Vec6 hybrid_speed(Hybrid* hybrid, Vec6 position, const Course* plan, const Sense
     if (axis == hybrid->normal_axis) twist.at[axis] += steady.at[axis];
   }
   hybrid->steady = steady_speed(hybrid, &here, steady, plan);
+  const Vec6 resisted = vec6_step(hybrid->drag, vec6_of(hybrid->ripple, (Vec3){0}), DAMPING);
   hybrid->torque =
-      mat6_apply_transposed(&here.jacobian, out_of_task(hybrid, vec6_scale(hybrid->drag, -1)));
+      mat6_apply_transposed(&here.jacobian, out_of_task(hybrid, vec6_scale(resisted, -1)));
   return posture_solve(&here, out_of_task(hybrid, twist), plan->speed);
 }

@@ -37,7 +37,7 @@ typedef struct {
 
   // To be fed forward.
   Vec6 steady;  // the joints' speeds for the plan and the learnt slope, without the loop's ripple
-  Vec6 torque;  // against the tool's friction
+  Vec6 torque;  // against the tool's friction and chatter
 
   // While it follows a surface.
   int normal_axis;  // −1 if it does not
@@ -48,7 +48,10 @@ typedef struct {
   double wanted;     // N, on its way to the task's
   Vec6 first_force;  // in the task frame; the servos already hold it
   Vec6 drag;         // the friction on the tool since then
-  double swings;     // of late, of the force about its filtered value
+  double guard;      // against chatter, from 0 to 1
+  Vec6 slow_force;
+  Vec3 ripple;    // of the force about that
+  double swings;  // of late, of the force about its filtered value
   bool swung_up;
   double lagging;  // s for which the error has been large
 } Hybrid;

@@ -1,5 +1,5 @@
-<!-- The UR5e with a probe, and a plate that `slab.roll` tilts about the point where a wipe begins.
-     It stands high enough for 5° either way. -->
+<!-- The UR5e with a probe, and a plate that `slab.roll` and `slab.pitch` tilt about the point where a
+     wipe begins. It stands high enough for 5° any way. -->
 <mujoco model="UR5e at a tilted plate">
   <asset>
     <model name="tool" file="../../models/ur5e/probe.xml"/>
@@ -16,8 +16,8 @@
   </extension>
 
   <worldbody>
-    <body name="slab" pos="-0.49 -0.3 0.08">
-      <geom name="plate" type="box" pos="0 0.3 -0.01" size="0.14 0.38 0.01" priority="1"
+    <body name="slab" pos="-0.49 -0.12 0.08">
+      <geom name="plate" type="box" pos="0 0.09 -0.01" size="0.26 0.35 0.01" priority="1"
             friction="0.5" rgba="0.76 0.60 0.40 1"/>
     </body>
   </worldbody>

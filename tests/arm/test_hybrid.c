@@ -9,11 +9,19 @@ static void passes(const Output* output) {
 }
 
 TEST(it_holds_the_corners_of_its_envelope) {
-  passes(jcbsim("run " PLATE));
+  passes(jcbsim("run " PLATE " --set length=0.6 --set start=-0.49,-0.3,0.099"));
   passes(jcbsim("run " PLATE " --set tilt=5 --set force=5"));
   passes(jcbsim("run " PLATE " --set stiffness=1e4"));
   passes(jcbsim("run " DOME));
   passes(jcbsim("run " DOME " --set stiffness=1e4"));
+}
+
+// Friction makes the arm's own modes grow on these, and wedges the tool in as it starts.
+TEST(it_holds_strokes_away_from_the_base) {
+  const char* radial = "run " PLATE " --set direction=90 --set tilt=0 --set speed=0.1";
+  passes(jcbsim("%s --set force=10", radial));
+  passes(jcbsim("%s --set force=15 --set stiffness=3e5", radial));
+  passes(jcbsim("%s --set friction=0.3", radial));
 }
 
 TEST(it_holds_a_sample_of_random_points) {
@@ -111,7 +119,8 @@ TEST(a_stop_while_it_slides_does_not_press_harder) {
         "board: arm, send: protect force=15", 45, 25);
 }
 
-RUN_TESTS(CASE(it_holds_the_corners_of_its_envelope), CASE(it_holds_a_sample_of_random_points),
+RUN_TESTS(CASE(it_holds_the_corners_of_its_envelope), CASE(it_holds_strokes_away_from_the_base),
+          CASE(it_holds_a_sample_of_random_points),
           CASE(the_envelope_fails_a_controller_that_strikes_hard),
           CASE(it_follows_a_slope_round_a_circle), CASE(it_follows_a_wall_along_any_axis_and_sign),
           CASE(it_recovers_on_another_material), CASE(a_stop_while_it_slides_does_not_press_harder))

@@ -3,5 +3,6 @@ extends: [wipe.yaml.inc]
 model: ../dome.xml
 variables:
   surface: dome
-  length: 0.24
   start: -0.49,-0.12,0.046
+set:
+  mound.yaw: $direction deg

@@ -3,10 +3,12 @@ extends: [wipe.yaml.inc]
 model: ../tilted.xml
 variables:
   tilt: -5
+  axis: 0  # of the tilt, in degrees from x
   surface: plate
-  length: 0.6
-  start: -0.49,-0.3,0.083
+  start: -0.49,-0.12,0.083
 vary:
   tilt: uniform(-5,5)
+  axis: uniform(0,180)
 set:
-  slab.roll: $tilt deg
+  slab.roll: $tilt deg * cos($axis deg)
+  slab.pitch: $tilt deg * sin($axis deg)
