@@ -6,7 +6,7 @@ Needs matplotlib; run it from the root.
 import matplotlib.pyplot as plt
 from plot_envelopes import sweep
 
-SEEDS = "3001..3100"  # nothing was tuned on these
+SEEDS = "4001..4100"  # nothing was tuned on these
 
 # A column's title and limit, the checks of which it shows the worse, and its two axes.
 COLUMNS = [

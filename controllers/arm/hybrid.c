@@ -13,10 +13,14 @@ static const double DRAG_FILTER = 0.04;    // s; any faster, the feedforward wou
 // On a stroke away from the base, friction couples the arm's modes, which then grow at 30 to 60 Hz
 // even without a force loop. So the motors push back against the force's changes, above a corner in
 // s. Through the servos' lag that damps the modes. Twice as much rings.
-static const double DAMPING = 1.7, DAMPING_FILTER = 0.014;
+static const double DAMPING[2] = {1, 1.7}, DAMPING_FILTER = 0.014;
 
-// Friction also wedges the tool in as such a stroke begins, so the gain rises by this share.
-static const double SLIDING_GAIN = 0.6;
+// Friction also wedges the tool in as such a stroke begins, so the gain changes by this share.
+static const double SLIDING_GAIN[2] = {-0.35, 0.6};
+
+// Those pairs hold within and beyond these distances from the base's axis, in m. A folded arm is
+// stiffer, and would ring with the second.
+static const double FOLDED = 0.35, EXTENDED = 0.5;
 
 // Neither is used up to this stiffness in N/m, and a wrench that is so many s late halves both.
 static const double CALM_STIFFNESS = 1.5e4, HALVING_DELAY = 0.015;
@@ -87,11 +91,15 @@ static bool selects(const Hybrid* hybrid, int axis) {
   return hybrid->task.selected >> axis & 1;
 }
 
+static double between(const double ends[2], double share) {
+  return ends[0] + (ends[1] - ends[0]) * share;
+}
+
 static double gain_of(const Hybrid* hybrid, int axis) {
   if (axis >= 3) return hybrid->task.turn_gain;
   if (axis != hybrid->normal_axis) return hybrid->task.gain;
   return hybrid->task.gain *
-         (1 + hybrid->contour.compliance * DOUBLING_STIFFNESS + SLIDING_GAIN * hybrid->guard);
+         (1 + hybrid->contour.compliance * DOUBLING_STIFFNESS + hybrid->sliding_gain);
 }
 
 static Vec6 into_task(const Hybrid* hybrid, Vec6 v) {
@@ -155,6 +163,7 @@ static double follow(Hybrid* hybrid, Vec6 felt, Vec3 velocity, const Senses* sen
   }
   const double speed = vec_length(velocity);
   hybrid->has_slid |= speed > 0;
+  hybrid->has_stroked |= speed > 0 && hybrid_is_ready(hybrid);
   if (!hybrid->has_slid && hybrid->pressed < FIT_TIME) {
     contour_press(contour, tip, force);
   } else {
@@ -166,9 +175,14 @@ static double follow(Hybrid* hybrid, Vec6 felt, Vec3 velocity, const Senses* sen
   hybrid->drag =
       vec6_towards(hybrid->drag, vec6_of(vec6_linear(drag), (Vec3){0}), ARM_PERIOD / DRAG_FILTER);
   const double hardness = fmax(1 - contour->compliance * CALM_STIFFNESS, 0);
-  hybrid->guard = hybrid->has_slid ? hardness / (1 + senses->wrist.delay / HALVING_DELAY) : 0;
+  const double radius = hypot(seen.tip.position.x, seen.tip.position.y);
+  const double extension = limit((radius - FOLDED) / (EXTENDED - FOLDED), 0, 1);
+  const double share =
+      hybrid->has_stroked ? hardness / (1 + senses->wrist.delay / HALVING_DELAY) : 0;
+  hybrid->sliding_gain = share * between(SLIDING_GAIN, extension);
   hybrid->slow_force = vec6_towards(hybrid->slow_force, felt, ARM_PERIOD / DAMPING_FILTER);
-  hybrid->ripple = vec_scale(vec6_linear(vec6_sub(felt, hybrid->slow_force)), hybrid->guard);
+  hybrid->damping = vec_scale(vec6_linear(vec6_sub(felt, hybrid->slow_force)),
+                              share * between(DAMPING, extension));
 
   const double left = fabs(hybrid->task.wrench.at[hybrid->normal_axis]) - hybrid->wanted;
   hybrid->wanted += left * ARM_PERIOD / RISE_LAG;
@@ -245,7 +259,7 @@ Vec6 hybrid_speed(Hybrid* hybrid, Vec6 position, const Course* plan, const Sense
     if (axis == hybrid->normal_axis) twist.at[axis] += steady.at[axis];
   }
   hybrid->steady = steady_speed(hybrid, &here, steady, plan);
-  const Vec6 resisted = vec6_step(hybrid->drag, vec6_of(hybrid->ripple, (Vec3){0}), DAMPING);
+  const Vec6 resisted = vec6_add(hybrid->drag, vec6_of(hybrid->damping, (Vec3){0}));
   hybrid->torque =
       mat6_apply_transposed(&here.jacobian, out_of_task(hybrid, vec6_scale(resisted, -1)));
   return posture_solve(&here, out_of_task(hybrid, twist), plan->speed);

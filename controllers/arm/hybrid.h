@@ -43,14 +43,15 @@ typedef struct {
   int normal_axis;  // −1 if it does not
   Contour contour;
   bool has_slid;
-  double rest;       // from 0 in motion to 1 at rest
-  Vec6 lean;         // `steady` at rest
-  double wanted;     // N, on its way to the task's
-  Vec6 first_force;  // in the task frame; the servos already hold it
-  Vec6 drag;         // the friction on the tool since then
-  double guard;      // against chatter, from 0 to 1
+  bool has_stroked;     // in a move, and not just in the halt that it began with
+  double rest;          // from 0 in motion to 1 at rest
+  Vec6 lean;            // `steady` at rest
+  double wanted;        // N, on its way to the task's
+  Vec6 first_force;     // in the task frame; the servos already hold it
+  Vec6 drag;            // the friction on the tool since then
+  double sliding_gain;  // added to the gain, as a share of it
   Vec6 slow_force;
-  Vec3 ripple;    // of the force about that
+  Vec3 damping;   // against the changes about that
   double swings;  // of late, of the force about its filtered value
   bool swung_up;
   double lagging;  // s for which the error has been large

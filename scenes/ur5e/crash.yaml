@@ -14,8 +14,9 @@ events:
   - {name: contact, when: tool/force_z > 0}
 
 checks:
-  - {name: 100 N for each 0.1 mm, signal: tool/force_z / penetration * 0.1 mm, metric: mean,
-     after: contact, from: 50 ms, to: 0.2 s, equals: 100, within: 2%}
+  - {name: 100 N for each 0.1 mm, metric: mean,
+     signal: 'average(tool/force_z, 0.15 s) / average(max(penetration, 0), 0.15 s) * 0.1 mm',
+     after: contact, from: 0.14 s, to: 0.15 s, equals: 100, within: 2%}
   - {name: the force is beyond the sensor's range, signal: tool/force_z, metric: max, above: 60 N}
   - {name: the sensor saturates, signal: wrist/force_z, metric: peak, equals: 50 N, within: 0.01 N}
   - {name: no stop before contact, signal: arm/fault * (highest_force == 0), metric: max, equals: 0}

@@ -22,6 +22,7 @@ TEST(it_holds_strokes_away_from_the_base) {
   passes(jcbsim("%s --set force=10", radial));
   passes(jcbsim("%s --set force=15 --set stiffness=3e5", radial));
   passes(jcbsim("%s --set friction=0.3", radial));
+  passes(jcbsim("%s --set direction=-90 --set force=7 --set friction=0.25", radial));
 }
 
 TEST(it_holds_a_sample_of_random_points) {
