@@ -41,14 +41,7 @@ static bool check_ctrl(const Model* model, const Source* name, Error* error) {
   return actuator < 0 || effects_of_ctrl(model, actuator, error) || LOCATE(error, name);
 }
 
-static bool is_pushed_at_all(const Events* events, const mjtNum* pushed) {
-  for (const Event* event = events->items; event < events->items + events->count; event++) {
-    if (event->pushed == pushed && mju_norm(event->push, event->push_size) > 0) return true;
-  }
-  return false;
-}
-
-// A variable may well make a push zero, at the edge of a sweep.
+// A push of zero is what it says: the control of an experiment, or the edge of a sweep.
 static bool check_push(const Run* run, const Event* event, Error* error) {
   const mjModel* m = run->model.m;
   const EventSpec* spec = event->spec;
@@ -58,13 +51,10 @@ static bool check_push(const Run* run, const Event* event, Error* error) {
                    m->opt.timestep);
   }
   const bool on_body = event->push_size > 1;
-  if (on_body && !model_feels_load(m, mj_name2id(m, mjOBJ_BODY, spec->push.text))) {
-    return FAIL_AT(error, &spec->push,
-                   "no joint lets '%s' move, so a push does nothing; push a body that moves",
-                   spec->push.text);
-  }
-  return run->scenario.variables.count || is_pushed_at_all(&run->events, event->pushed) ||
-         FAIL_AT(error, &spec->where, "the push is zero; give it a size, or remove the event");
+  return !on_body || model_feels_load(m, mj_name2id(m, mjOBJ_BODY, spec->push.text)) ||
+         FAIL_AT(error, &spec->push,
+                 "no joint lets '%s' move, so a push does nothing; push a body that moves",
+                 spec->push.text);
 }
 
 // Whether it reads a signal, other than through those of the scenario that are constants. They may
