@@ -1,0 +1,1 @@
+"""Runs joint-controller firmware against robots in MuJoCo. See docs/python.md."""
