@@ -1,0 +1,117 @@
+// What `jcbsim new --from` knows of a robot, and what it will build around it. The stages fill a
+// Plan in the order of project.c: import, survey, motors, gains, and then the files.
+#ifndef JCBSIM_VERBS_NEW_PLAN_H_
+#define JCBSIM_VERBS_NEW_PLAN_H_
+
+#include <mujoco/mujoco.h>
+#include <stdbool.h>
+#include <stdio.h>
+
+#include "base/error.h"
+#include "base/memory.h"
+
+// The figures of a motor in drives.yaml. All are SI and at the joint; on a slide or a tendon, read
+// metres and newtons.
+enum {
+  PEAK_TORQUE,
+  TOP_SPEED,
+  ARMATURE,  // the rotor's inertia times the square of the gear ratio
+  FRICTION,
+  GEAR_RATIO,
+  KP,             // in place of the model's, or where it has none
+  KD,             // the same
+  STIFFNESS,      // of the gear; rigid without one
+  ARM_STIFFNESS,  // the same under the arm controller, if there is no STIFFNESS
+  BACKLASH,
+  VISCOUS_FRICTION,
+  BRAKE_TORQUE,
+  PEAK_CURRENT,
+  CURRENT_BANDWIDTH,
+  MOTOR_BITS,
+  JOINT_BITS,
+  FIGURES
+};
+
+typedef enum { ABSENT, GUESSED, STATED } Origin;
+
+typedef struct {
+  double value[FIGURES];  // 0 where absent
+  Origin origin[FIGURES];
+} Motor;
+
+// A hinge, slide or tendon with a drive and a board. Figures are at the joint, without the
+// actuator's `gear`.
+typedef struct {
+  const char* name;  // the actuator's, and so the drive's
+  const char* word;  // the same with only letters, digits and underscores, and unique
+  int actuator;
+  int joint, tendon;  // one of them is -1
+  bool linear;        // in metres
+  double min, max;    // its travel; infinite without limits
+  double start;       // where it is in the start pose
+
+  // The original actuator: torque = gain·ctrl + bias − kp·position − kd·speed.
+  struct {
+    double gain, bias, kp, kd;
+    double lag;       // s of a filter on ctrl, or 0
+    bool integrates;  // ctrl is the rate of what the gain multiplies
+  } law;
+
+  // Without the rotor, over the poses tried: with all other joints free, and with them locked.
+  double least_inertia, most_inertia;
+  double weight;   // the most that gravity asks of it
+  double damping;  // that stays in the model
+
+  Motor motor;
+  double kp, kd;  // with which it holds a position: the law's if it has any and they are stable
+} Axis;
+
+typedef struct {
+  char* path;  // within the project
+  char* text;
+  size_t size;
+  bool derived;  // --update writes it again; the others become the user's
+} ProjectFile;
+
+typedef struct Settings Settings;
+
+typedef struct {
+  mjSpec* spec;  // becomes model/links.xml, less its actuators
+  mjModel* m;    // of the spec, with MuJoCo's own actuators
+  mjData* d;
+  const Settings* settings;
+  Axis* axes;  // in the order of their actuators
+  int axis_count;
+  int base;       // the body with the robot's free joint, or 0
+  double* start;  // the qpos of the keyframe `start_key`, at which the scenarios begin
+  const char* start_key;
+  ProjectFile** files;
+  int file_count;
+  Pile notes;  // for the user: what was changed or left out
+  Pile kept;
+} Plan;
+
+// Compiles the spec again, after bodies without joints, geoms or sites were added to it.
+bool plan_compile(Plan* plan, Error* error);
+
+// Puts `d` at a qpos, at rest, with its positions and mass matrix worked out.
+void plan_pose(const Plan* plan, const double* qpos);
+
+// `wanted`, or that with a number after it if an object of this type has the name already.
+const char* plan_free_name(Plan* plan, mjtObj type, const char* wanted);
+
+// A sentence for the user.
+void plan_note(Plan* plan, const char* format, ...) __attribute__((format(printf, 2, 3)));
+
+// A new file of the project, kept in memory until all are ready. The caller closes the stream. The
+// paths of derived files begin with model/.
+FILE* plan_file(Plan* plan, const char* path);
+
+// A text that lasts as long as the plan.
+#define PLAN_TEXT(plan, ...) ((const char*)pile_keep(&(plan)->kept, format_text(__VA_ARGS__)))
+
+// A name as a YAML scalar, and a signal of an object as a term of an expression in double quotes.
+const char* plan_yaml(Plan* plan, const char* name);
+const char* plan_signal(Plan* plan, const char* name, const char* quantity);
+
+#endif  // JCBSIM_VERBS_NEW_PLAN_H_
