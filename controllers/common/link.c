@@ -115,10 +115,36 @@ static uint8_t next_mode(const Link* link) {
   return link->frames % REFRESH_FRAMES == REFRESH_FRAMES / 2 ? JCB_MODE_DAMPING : JCB_MODE_POSITION;
 }
 
+// In half precision, as protocol.h has it: rounded, and saturated at `most`. A NaN gives 0.
+static uint32_t to_half(double size, uint32_t most) {
+  if (!(size >= 0x1p-14)) return size > 0 ? (uint32_t)(size * 0x1p24 + 0.5) : 0;
+  uint64_t bits = 0;
+  memcpy(&bits, &size, sizeof bits);
+  const uint64_t half = ((bits + (UINT64_C(1) << 41)) >> 42) - ((1023 - 15) << 10);
+  return half < most ? (uint32_t)half : most;
+}
+
+static int32_t with_gain(double value, double gain) {
+  return (int32_t)(to_half(gain, 0xFFFF) << 16 | (value < 0 ? 0x8000U : 0U) |
+                   to_half(fabs(value), 0x7FFF));
+}
+
+// An endless joint takes the short way to a word that wraps, so a far target is brought nearer.
+static int32_t servo_position(const LinkAxis* axis) {
+  if (!jcb_is_endless(&axis->config)) return to_word(axis->command.position, 0x1p24, INT32_MAX);
+  const double here = axis->measured.position;
+  const double target = limit(axis->command.position, here - LINK_NO_LIMIT, here + LINK_NO_LIMIT);
+  return (int32_t)(uint32_t)llround(target * 0x1p24);
+}
+
 static void fill_slot(JcbSlot* slot, LinkAxis* axis, uint8_t mode, uint8_t variant) {
   const LinkMotion* command = &axis->command;
-  if (variant == JCB_SERVO) {
-    slot->word[0] = to_word(command->position, 0x1p24, INT32_MAX);
+  if (mode == JCB_MODE_IMPEDANCE) {
+    slot->word[0] = servo_position(axis);
+    slot->word[1] = with_gain(command->speed, axis->kd);
+    slot->word[2] = with_gain(command->torque, axis->kp);
+  } else if (variant == JCB_SERVO) {
+    slot->word[0] = servo_position(axis);
     slot->word[1] = to_word(command->speed, 0x1p16, INT32_MAX);
     slot->word[2] = to_word(command->torque, 0x1p16, INT32_MAX);
   } else {
@@ -177,7 +203,11 @@ static bool take_frame(Link* link, const uint8_t* bytes) {
     const int32_t* word = frame.slot[i].word;
     LinkMotion* measured = &link->axis[i].measured;
     if (link->variant == JCB_SERVO) {
-      *measured = (LinkMotion){word[0] * 0x1p-24, word[1] * 0x1p-16, word[2] * 0x1p-16};
+      double position = word[0] * 0x1p-24;
+      if (jcb_is_endless(&link->axis[i].config)) {
+        position += 256 * round((measured->position - position) / 256);
+      }
+      *measured = (LinkMotion){position, word[1] * 0x1p-16, word[2] * 0x1p-16};
     } else {
       measured->position = ldexp(jcb_signed(word[0]), -JCB_POSITION_BITS);
     }
@@ -239,6 +269,7 @@ const char* link_fault_text(const Link* link) {
       [JCB_FAULT_OVERLOAD] = "tripped on overload",
       [JCB_FAULT_ALIGNMENT] = "could not align its encoder",
       [LINK_FAULT_SILENT] = "does not answer",
-      [LINK_FAULT_ECHO] = "does not echo a parameter"};
+      [LINK_FAULT_ECHO] = "does not echo a parameter",
+      [LINK_FAULT_NAMEPLATE] = "has a drive that its board cannot serve"};
   return texts[link->fault] ? texts[link->fault] : "reports a fault";
 }

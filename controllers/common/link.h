@@ -16,7 +16,10 @@ typedef enum {
 } LinkState;
 
 // Faults of the link itself, beside the board's JCB_FAULT_*.
-enum { LINK_FAULT_SILENT = 100, LINK_FAULT_ECHO = 101 };
+enum { LINK_FAULT_SILENT = 100, LINK_FAULT_ECHO = 101, LINK_FAULT_NAMEPLATE = 102 };
+
+// As both position limits, with either sign, this means that there are none.
+#define LINK_NO_LIMIT 97.65625
 
 // SI units.
 typedef struct {
@@ -25,9 +28,10 @@ typedef struct {
 
 typedef struct {
   JcbConfig config;
-  LinkMotion command;  // only a servo takes the speed; the torque is a feedforward
-  LinkMotion measured;
-  double encoder;  // a position board reports this in place of a torque
+  LinkMotion command;   // only a servo takes the speed; the torque is a feedforward
+  LinkMotion measured;  // an endless joint's position does not wrap here
+  double kp, kd;        // for JCB_MODE_IMPEDANCE; not negative
+  double encoder;       // a position board reports this in place of a torque
   uint8_t ks, damping;
   int16_t sent_ks, sent_damping;
 } LinkAxis;
@@ -36,7 +40,7 @@ typedef struct {
   uint8_t variant, address;
   bool brushless;  // a parameter of jcb_foc has been set, so a restart sends those too
   bool enabled;
-  uint8_t servo_mode;  // JCB_MODE_SPEED or JCB_MODE_TORQUE, or 0 for position control
+  uint8_t servo_mode;  // JCB_MODE_SPEED, _TORQUE or _IMPEDANCE, or 0 for position control
   LinkState state;
   uint8_t fault;
   uint8_t sent_mode;

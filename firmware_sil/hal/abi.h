@@ -74,6 +74,7 @@ enum {
   HAL_CANFD = 21,            // HalCanFd
 
   HAL_SWITCHED_INVERTER = 24,  // HalSwitchedInverter
+  HAL_AXIS = 25,               // HalAxis
 };
 
 // HalPeripheral.flags.
@@ -136,6 +137,49 @@ typedef struct {
 typedef struct {
   double value;  // in: the actuator's ctrl
 } HalSetpoint;
+
+// HalCtrlLaw.type and HalCtrlLaw.dynamics.
+enum { HAL_CTRL_AFFINE = 0, HAL_CTRL_LEGGED = 1 };
+enum { HAL_CTRL_DIRECT = 0, HAL_CTRL_INTEGRATED = 1, HAL_CTRL_FILTERED = 2 };
+
+// What ctrl means. With x = (1, position, speed), the joint is to get the torque
+// (gain·x)·u + bias·x, where u is ctrl after its dynamics, held between `least` and `most`.
+typedef struct {
+  uint32_t type, dynamics;
+  double gain[3], bias[3];
+  double time_constant, least, most;
+} HalCtrlLaw;
+
+typedef struct {
+  double counts;  // in a turn of the joint, or in 2π m; 0 if there is no such encoder
+  double zero;    // the count at position 0
+  uint32_t bits, absolute;
+} HalEncoderPlate;
+
+// A drive's electronic nameplate: its design figures, in SI units and at the joint.
+typedef struct {
+  char name[48];
+  uint32_t bus;      // the channel of this board's master port on which the drive's board is
+  uint32_t address;  // of that board; 0 if nothing is plugged in
+  double gear_ratio, torque_constant, rotor_inertia;
+  double stiffness;                   // 0 if the gear is rigid
+  double current_limit;               // this and the next two may be infinite
+  double position_min, position_max;  // the joint's range
+  HalEncoderPlate encoder[2];         // the first two on the drive's board
+  double pole_pairs;                  // 0 unless it has three phases
+  double resistance, inductance, electrical_offset, dead_time, sense_range;
+  HalCtrlLaw law;
+} HalNameplate;
+
+// One joint, between a supervisor and the host: see jcbsim.axis in docs/supervisor.md.
+typedef struct {
+  double ctrl;                     // in
+  double position, speed, kp, kd;  // in: the rest of a legged command, whose torque is ctrl
+  struct {
+    double position, speed, torque, fault;
+  } reply;                 // out: the axis's channels
+  HalNameplate nameplate;  // in: from boot on
+} HalAxis;
 
 // The pins of a VNH5019-style bridge.
 typedef struct {

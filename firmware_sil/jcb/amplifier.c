@@ -77,3 +77,8 @@ void amplifier_stop(void) {
   foc.tripped = false;
   memset(&alignment, 0, sizeof alignment);
 }
+
+Q16 amplifier_torque(Q16 requested, const JcbConfig* config) {
+  (void)requested;
+  return fixed_mul(foc.current.y, config->torque_constant, 16);
+}

@@ -25,6 +25,9 @@ uint8_t amplifier_run(Q16 torque, const JcbConfig* config);
 
 void amplifier_stop(void);
 
+// What the motor gives by its current, when it was last asked for `requested`.
+Q16 amplifier_torque(Q16 requested, const JcbConfig* config);
+
 #else
 
 static inline void amplifier_init(void) {}
@@ -51,6 +54,11 @@ static inline uint8_t amplifier_run(Q16 torque, const JcbConfig* config) {
 
 static inline void amplifier_stop(void) {
   port_amplifier(false, 0);
+}
+
+static inline Q16 amplifier_torque(Q16 requested, const JcbConfig* config) {
+  (void)config;
+  return requested;
 }
 
 #endif

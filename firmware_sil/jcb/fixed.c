@@ -2,6 +2,19 @@
 
 #define HALF_PI_Q24 INT32_C(26353589)
 
+int32_t fixed_mul_half(int32_t value, uint16_t half, uint8_t shift) {
+  const int exponent = half >> 10;
+  const int64_t product = (int64_t)value * (exponent ? (half & 0x3FF) + 0x400 : 2 * half);
+  const int down = 25 + shift - exponent;
+  if (down > 0) return fixed_round(product, (uint8_t)down);
+  return fixed_scale(fixed_narrow(product), (uint8_t)fixed_min(-down, 31));
+}
+
+Q16 fixed_from_half(uint16_t half) {
+  const Q16 size = fixed_mul_half(Q16_ONE, half & 0x7FFFU, 0);
+  return half & 0x8000U ? -size : size;
+}
+
 Q16 fixed_lowpass_share(int32_t time_constant_us, int32_t period_us) {
   return period_us * Q16_ONE / (time_constant_us + period_us);
 }

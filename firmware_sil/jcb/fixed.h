@@ -34,6 +34,15 @@ static inline int32_t fixed_sub(int32_t a, int32_t b) {
   return fixed_narrow((int64_t)a - b);
 }
 
+// These two wrap, for positions that go on for ever.
+static inline int32_t fixed_wrap_add(int32_t a, int32_t b) {
+  return (int32_t)((uint32_t)a + (uint32_t)b);
+}
+
+static inline int32_t fixed_wrap_sub(int32_t a, int32_t b) {
+  return (int32_t)((uint32_t)a - (uint32_t)b);
+}
+
 // value / 2^shift, rounded to nearest. The shift is at least 1.
 static inline int32_t fixed_round(int64_t value, uint8_t shift) {
   return fixed_narrow((value + (INT64_C(1) << (shift - 1))) >> shift);
@@ -66,6 +75,12 @@ static inline int32_t fixed_abs(int32_t value) {
 static inline int32_t fixed_lowpass(int32_t filtered, int32_t input, Q16 share) {
   return fixed_add(filtered, fixed_mul(fixed_sub(input, filtered), share, 16));
 }
+
+// value · half / 2^shift, where `half` is an unsigned half-precision number: see protocol.h.
+int32_t fixed_mul_half(int32_t value, uint16_t half, uint8_t shift);
+
+// A signed half-precision number.
+Q16 fixed_from_half(uint16_t half);
 
 // The share for a time constant, by backward Euler. A time constant of 0 passes all.
 Q16 fixed_lowpass_share(int32_t time_constant_us, int32_t period_us);

@@ -99,8 +99,15 @@ static bool set_parameter(const JcbFrame* frame) {
 static void take_slot(Command* to, const JcbSlot* slot, uint8_t mode) {
 #if JCB_VARIANT == JCB_SERVO
   to->position = slot->word[0];
-  to->speed = slot->word[1];
-  to->torque = slot->word[2];
+  if (mode == JCB_MODE_IMPEDANCE) {
+    to->speed = fixed_from_half((uint16_t)slot->word[1]);
+    to->kd = (uint16_t)(slot->word[1] >> 16);
+    to->torque = fixed_from_half((uint16_t)slot->word[2]);
+    to->kp = (uint16_t)(slot->word[2] >> 16);
+  } else {
+    to->speed = slot->word[1];
+    to->torque = slot->word[2];
+  }
 #else
   to->position = fixed_scale(jcb_signed(slot->word[0]), 24 - JCB_POSITION_BITS);
   if (mode == JCB_MODE_POSITION) {
@@ -113,7 +120,7 @@ static void take_slot(Command* to, const JcbSlot* slot, uint8_t mode) {
 }
 
 static void take_command(const JcbFrame* frame) {
-  const uint8_t last_mode = JCB_VARIANT == JCB_SERVO ? JCB_MODE_TORQUE : JCB_MODE_DAMPING;
+  const uint8_t last_mode = JCB_VARIANT == JCB_SERVO ? JCB_MODE_IMPEDANCE : JCB_MODE_DAMPING;
   if (frame->mode > last_mode) trip(JCB_FAULT_MODE);
   if (!state.configured) trip(JCB_FAULT_UNCONFIGURED);
   if (state.fault != JCB_FAULT_NONE) return;

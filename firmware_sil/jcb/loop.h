@@ -10,8 +10,9 @@
 // What the supervisor asks of one joint.
 typedef struct {
   Q24 position;
-  Q16 speed;   // servo only
-  Q16 torque;  // feedforward
+  Q16 speed;        // servo only
+  Q16 torque;       // feedforward
+  uint16_t kp, kd;  // servo only, in half precision
   uint8_t ks, damping;
 } Command;
 

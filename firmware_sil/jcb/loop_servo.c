@@ -1,4 +1,5 @@
-// The servo variant: position, speed and torque in cascade, on a current amplifier.
+// The servo variant: position, speed and torque in cascade, or an impedance, on a current
+// amplifier.
 #include <string.h>
 
 #include "jcb/amplifier.h"
@@ -12,11 +13,16 @@
 #define LONGEST_EXTRAPOLATION_US UINT32_C(10000)
 #define Q32_A_MICROSECOND INT32_C(4295)
 
+// An endless joint counts whole laps of this many turns apart, so that its counts stay small.
+#define LAP_TURNS INT32_C(16)
+#define LAP_Q24 INT32_C(1686629713)
+
 typedef struct {
   Encoder motor;
   int64_t joint_scale;  // Q48 radians a count
   Q16 torque_filter, twist_filter;
   Q28 twist;  // motor less joint, filtered slowly
+  int32_t laps;
   bool calibrated;
 } Sensors;
 
@@ -62,24 +68,48 @@ bool loop_configure(const JcbConfig* config) {
          config->torque_constant;
 }
 
-// The gear is the torque sensor: its twist lies between the two encoders.
+static Q24 twist_of(const Measured* measured) {
+  return fixed_wrap_sub(measured->encoder, measured->position);
+}
+
+// A flexible gear is the torque sensor: its twist lies between the two encoders. A rigid one leaves
+// only the motor's current to go by.
 static Q16 gear_torque(const Measured* measured, const JcbConfig* config) {
-  return fixed_mul(fixed_sub(measured->encoder, measured->position), config->gear_stiffness, 8);
+  if (!config->gear_stiffness) return amplifier_torque(cascade.output, config);
+  return fixed_mul(twist_of(measured), config->gear_stiffness, 8);
+}
+
+// It wraps, as counters and positions do.
+static int32_t in_laps(int32_t laps, int32_t each) {
+  return (int32_t)((uint32_t)laps * (uint32_t)each);
+}
+
+// The joint encoder's count within its lap. Both encoders start a new lap together.
+static int32_t joint_count(const JcbConfig* config) {
+  const int32_t lap = LAP_TURNS * config->joint_counts;
+  const int32_t count = fixed_wrap_sub(
+      port_joint_encoder(), fixed_wrap_add(config->joint_zero, in_laps(sensors.laps, lap)));
+  if (fixed_abs(count) <= fixed_abs(lap) || !lap || !jcb_is_endless(config)) return count;
+  const int32_t laps = count / lap;
+  sensors.laps = fixed_wrap_add(sensors.laps, laps);
+  sensors.motor.count =
+      fixed_wrap_sub(sensors.motor.count, in_laps(laps, LAP_TURNS * config->encoder_counts));
+  return count % lap;
 }
 
 // Twist and torque are known only once the motor's encoder is calibrated.
 void loop_sense(Measured* measured, const JcbConfig* config) {
   const int32_t reach = 20 * fixed_abs(config->joint_counts);
-  const int32_t count =
-      fixed_clamp(fixed_sub(port_joint_encoder(), config->joint_zero), -reach, reach);
+  const int32_t count = fixed_clamp(joint_count(config), -reach, reach);
+  const Q24 origin = in_laps(sensors.laps, LAP_Q24);
   encoder_update(&sensors.motor, port_motor_encoder(0), JCB_RATE_HZ);
-  measured->position = fixed_round(count * sensors.joint_scale, 24);
-  measured->encoder = sensors.motor.position;
+  measured->position = fixed_wrap_add(origin, fixed_round(count * sensors.joint_scale, 24));
+  measured->encoder = fixed_wrap_add(origin, sensors.motor.position);
   measured->speed = sensors.motor.speed;
   amplifier_sense(measured, config);
   if (!sensors.calibrated) return;
-  const Q28 twist = fixed_scale(fixed_sub(measured->encoder, measured->position), 4);
-  sensors.twist = fixed_lowpass(sensors.twist, twist, sensors.twist_filter);
+  sensors.twist =
+      fixed_lowpass(sensors.twist, fixed_scale(twist_of(measured), 4), sensors.twist_filter);
   measured->torque =
       fixed_lowpass(measured->torque, gear_torque(measured, config), sensors.torque_filter);
 }
@@ -89,14 +119,17 @@ void loop_sense(Measured* measured, const JcbConfig* config) {
 void loop_calibrate(Measured* measured, const JcbConfig* config) {
   Encoder* motor = &sensors.motor;
   const int32_t turn = (int32_t)motor->mask + 1;
-  const int32_t expected = fixed_narrow(measured->position * (INT64_C(1) << 24) / motor->scale);
-  int32_t ahead = (int32_t)((motor->counter - (uint32_t)expected) & motor->mask);
+  const Q24 origin = in_laps(sensors.laps, LAP_Q24);
+  const int32_t expected =
+      fixed_narrow(fixed_wrap_sub(measured->position, origin) * (INT64_C(1) << 24) / motor->scale);
+  const int32_t lapped = in_laps(sensors.laps, LAP_TURNS * config->encoder_counts);
+  int32_t ahead = (int32_t)((motor->counter - (uint32_t)lapped - (uint32_t)expected) & motor->mask);
   if (ahead >= turn / 2) ahead -= turn;
   motor->count = fixed_add(expected, ahead);
   encoder_calibrate(motor, 0, 0);
-  measured->encoder = motor->position;
+  measured->encoder = fixed_wrap_add(origin, motor->position);
   measured->torque = gear_torque(measured, config);
-  sensors.twist = fixed_scale(fixed_sub(measured->encoder, measured->position), 4);
+  sensors.twist = fixed_scale(twist_of(measured), 4);
   sensors.calibrated = true;
 }
 
@@ -114,8 +147,13 @@ void loop_command(const Command* command, const JcbConfig* config) {
   compliance_tune(&compliance, command->ks, command->damping, config, JCB_RATE_HZ);
 }
 
+static Q24 error_to(Q24 position, const JcbConfig* config) {
+  return jcb_is_endless(config) ? fixed_wrap_sub(position, cascade.feedback)
+                                : fixed_sub(position, cascade.feedback);
+}
+
 static Q16 speed_towards(Q24 position, const JcbConfig* config) {
-  return fixed_mul(fixed_sub(position, cascade.feedback), config->position_gain, 24);
+  return fixed_mul(error_to(position, config), config->position_gain, 24);
 }
 
 static Q16 position_loop(const Command* command, const Measured* measured,
@@ -123,16 +161,22 @@ static Q16 position_loop(const Command* command, const Measured* measured,
   uint32_t age_us = port_micros() - cascade.command_us;
   if (age_us > LONGEST_EXTRAPOLATION_US) age_us = LONGEST_EXTRAPOLATION_US;
   const Q24 moved = fixed_mul(command->speed, (int32_t)age_us * Q32_A_MICROSECOND, 24);
-  cascade.request = compliance_request(&compliance, fixed_add(command->position, moved),
-                                       fixed_sub(measured->torque, command->torque), config);
+
+  // Without limits only the deflection is bounded, so it is taken about a target of 0.
+  const Q24 origin = jcb_is_endless(config) ? command->position : 0;
+  const Q24 request = compliance_request(&compliance, fixed_add(command->position - origin, moved),
+                                         fixed_sub(measured->torque, command->torque), config);
+  cascade.request = fixed_wrap_add(origin, request);
   return fixed_add(command->speed, speed_towards(cascade.request, config));
 }
 
 // Near a joint limit the speed is no more than the position loop would use to get there.
 static Q16 speed_loop(Q16 request, Q16 feedforward, const Measured* measured,
                       const JcbConfig* config) {
-  request = fixed_clamp(request, speed_towards(compliance_limit(-INT32_MAX, config), config),
-                        speed_towards(compliance_limit(INT32_MAX, config), config));
+  if (!jcb_is_endless(config)) {
+    request = fixed_clamp(request, speed_towards(compliance_limit(-INT32_MAX, config), config),
+                          speed_towards(compliance_limit(INT32_MAX, config), config));
+  }
   cascade.speed_request = fixed_clamp(request, -config->speed_limit, config->speed_limit);
   cascade.proportional =
       fixed_mul(fixed_sub(cascade.speed_request, measured->speed), config->speed_gain, 16);
@@ -147,9 +191,28 @@ static Q16 speed_loop(Q16 request, Q16 feedforward, const Measured* measured,
   return torque;
 }
 
-// It runs in every mode, so that the estimate is ready when torque mode begins.
+// A spring and a damper, with no memory, so the gains may change in every frame. Only the torque is
+// limited: a leg is often sent a target beyond its travel, to make it push.
+static Q16 impedance(const Command* command, const Measured* measured, const JcbConfig* config) {
+  cascade.request = command->position;
+  cascade.speed_request = command->speed;
+  cascade.integral = 0;
+  cascade.proportional =
+      fixed_add(fixed_mul_half(error_to(command->position, config), command->kp, 8),
+                fixed_mul_half(fixed_sub(command->speed, measured->speed), command->kd, 0));
+  return fixed_add(command->torque, cascade.proportional);
+}
+
+static bool past_a_limit(const Measured* measured, const JcbConfig* config) {
+  if (fixed_abs(measured->speed) > config->speed_limit) return true;
+  return !jcb_is_endless(config) &&
+         compliance_limit(measured->position, config) != measured->position;
+}
+
+// It runs in every mode, so that the estimate is ready when torque mode begins. On a rigid gear
+// nothing tells friction from the load.
 static void observe_friction(const Measured* measured, const JcbConfig* config) {
-  if (!config->rotor_inertia) return;
+  if (!config->rotor_inertia || !config->gear_stiffness) return;
   const Q16 acceleration =
       fixed_narrow((int64_t)fixed_sub(measured->speed, friction.speed) * JCB_RATE_HZ);
   const Q16 taken =
@@ -164,21 +227,20 @@ uint8_t loop_run(uint8_t mode, const Command* command, const Measured* measured,
   if (!amplifier_ready(config)) return amplifier_run(0, config);
 
   // The motor's encoder keeps the loop stable, and the joint's makes it accurate.
-  cascade.feedback = fixed_sub(measured->encoder, fixed_round(sensors.twist, 4));
+  cascade.feedback = fixed_wrap_sub(measured->encoder, fixed_round(sensors.twist, 4));
 
   observe_friction(measured, config);
 
   Q16 torque = command->torque;
-  if (mode == JCB_MODE_TORQUE) {
-    if (compliance_limit(measured->position, config) != measured->position ||
-        fixed_abs(measured->speed) > config->speed_limit) {
-      return JCB_FAULT_LIMIT;
-    }
+  if (mode == JCB_MODE_IMPEDANCE) {
+    torque = impedance(command, measured, config);
+  } else if (mode == JCB_MODE_TORQUE) {
+    if (past_a_limit(measured, config)) return JCB_FAULT_LIMIT;
     cascade.proportional = cascade.integral = 0;
     torque = fixed_add(torque, friction.torque);
   } else {
     // The integral takes over the torque that there was, so nothing jumps.
-    if (cascade.mode == JCB_MODE_TORQUE) cascade.integral = fixed_sub(cascade.torque, torque);
+    if (cascade.mode >= JCB_MODE_TORQUE) cascade.integral = fixed_sub(cascade.torque, torque);
     const Q16 speed =
         mode == JCB_MODE_SPEED ? command->speed : position_loop(command, measured, config);
     torque = speed_loop(speed, torque, measured, config);

@@ -9,7 +9,7 @@
 #define STALL_TRAVEL (INT32_C(1) << 18)
 
 static bool further_than(Q24 angle, Q24 from, const Health* health) {
-  return fixed_abs(fixed_sub(health->encoder, from)) > fixed_mul(angle, health->lever, 16);
+  return fixed_abs(fixed_wrap_sub(health->encoder, from)) > fixed_mul(angle, health->lever, 16);
 }
 
 uint8_t monitor_check(Monitor* monitor, const Health* health, const JcbConfig* config) {

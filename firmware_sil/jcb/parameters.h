@@ -84,6 +84,11 @@ typedef struct {
 #undef JCB_MEMBER
 } JcbConfig;
 
+// A servo with both position limits at their widest has none. Its positions wrap at ±128 rad.
+static inline bool jcb_is_endless(const JcbConfig* config) {
+  return config->position_min == -INT32_C(800000) && config->position_max == INT32_C(800000);
+}
+
 enum { JCB_PARAMETER_COUNT = sizeof(JcbConfig) / sizeof(int32_t) };
 
 typedef struct {

@@ -26,7 +26,14 @@ enum {
   JCB_MODE_DAMPING = 66,    // the byte is the damping
   JCB_MODE_SPEED = 67,      // servo only
   JCB_MODE_TORQUE = 68,     // servo only
+  JCB_MODE_IMPEDANCE = 69,  // servo only: see below
 };
+
+// An impedance frame has five values in a servo's three words. The first word is the position. The
+// second has the speed in its low half and kd in its high half, and the third the torque and kp.
+// These four are IEEE 754 half-precision numbers without infinities, in SI units, so that one frame
+// suits a finger and a hip alike. A gain has no sign, and takes that bit as a sixth of its
+// exponent.
 
 enum { JCB_RIGID = 255 };
 

@@ -138,6 +138,23 @@ static Wire* next_free(int* turn, Board* board, const JcbsimPart* other) {
   return NULL;
 }
 
+// As EtherCAT's master numbers its slaves: the lowest address from 1 that is free on the bus, and
+// that no board which has yet to join has in its attributes. Boards join in the order of their
+// names.
+static int free_address(const JcbsimPart* bus, const JcbsimSystem* system) {
+  bool taken[UINT8_MAX + 2] = {true};
+  for (int i = 0; i < system->count; i++) {
+    const JcbsimPart* other = system->devices[i];
+    const bool counted = jcbsim_is(other, "board") && ((const Board*)other)->numbered;
+    if (other->address > 0 && other->address <= UINT8_MAX && !counted) taken[other->address] = true;
+  }
+  int address = 0;
+  while (taken[address] || bus_find_slave((const Bus*)bus, system, (uint32_t)address) != NONE) {
+    address++;
+  }
+  return address;
+}
+
 // Joins a bus at the first free pin for it. `*found` says whether there was one.
 static bool plug_bus(bool* found, Board* board, JcbsimPart* bus, JcbsimSystem* system,
                      Error* error) {
@@ -147,6 +164,10 @@ static bool plug_bus(bool* found, Board* board, JcbsimPart* bus, JcbsimSystem* s
     if (!type->bus || !jcbsim_is(bus, type->bus)) continue;
     *found = true;
     wire->device = bus->index;
+    if (wire->pin->kind == HAL_FIELDBUS_SLAVE && board->device.address == NONE) {
+      board->device.address = free_address(bus, system);
+      board->numbered = true;
+    }
     return bus_attach((Bus*)bus,
                       (Member){type->node, board->device.index, (int)(wire - board->wires)},
                       type->plugs == PLUGS_MASTERED_BUS, system, error);

@@ -11,6 +11,8 @@ static void take_output(const Running* r, const Wire* wire, uint32_t event, int6
   }
 }
 
+#define REAL(direction, member) direction(HalAxis, member, .format = JCBSIM_REAL)
+
 const PeripheralKind pin_kinds[] = {
     {{HAL_ENCODER, "encoder", REGISTERS(HalEncoder, INPUT(HalEncoder, count, ))},
      .plugs = PLUGS_DEVICE},
@@ -20,6 +22,12 @@ const PeripheralKind pin_kinds[] = {
      .plugs = PLUGS_DEVICE},
     {{HAL_SETPOINT, "set-point",
       REGISTERS(HalSetpoint, INPUT(HalSetpoint, value, .format = JCBSIM_REAL))},
+     PLUGS_DEVICE,
+     .alignment = 8},
+    {{HAL_AXIS, "axis",
+      REGISTERS(HalAxis, REAL(INPUT, ctrl), REAL(INPUT, position), REAL(INPUT, speed),
+                REAL(INPUT, kp), REAL(INPUT, kd), REAL(OUTPUT, reply.position),
+                REAL(OUTPUT, reply.speed), REAL(OUTPUT, reply.torque), REAL(OUTPUT, reply.fault))},
      PLUGS_DEVICE,
      .alignment = 8},
     {{HAL_INPUT, "input", REGISTERS(HalInput, INPUT(HalInput, level, )),

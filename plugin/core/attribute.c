@@ -125,6 +125,14 @@ const JcbsimAttribute* attribute_number(const JcbsimType* type, const char* name
   return NULL;
 }
 
+double attribute_stated(const JcbsimPart* device, const mjModel* m, const char* name) {
+  const size_t offset = attribute_number(&device->type->info, name)->offset;
+  const double used = *(const double*)((const char*)device + offset);
+  const char* text = mj_getPluginConfig(m, device->instance, name);
+  double stated = 0;
+  return text && parse_numbers(&stated, 1, text) && stated != 0 && used != 0 ? stated : used;
+}
+
 // A <numeric> named INSTANCE.ATTRIBUTE goes before the <config>, and after an override. Numerics
 // are still empty when MuJoCo asks for the size of the state.
 static bool read_numerics(JcbsimPart* device, const mjModel* m, Error* error) {

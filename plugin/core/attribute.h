@@ -14,4 +14,8 @@ bool attributes_read(JcbsimPart* device, const mjModel* m, Error* error);
 // NULL unless the type has a JCBSIM_NUMBER of that name.
 const JcbsimAttribute* attribute_number(const JcbsimType* type, const char* name);
 
+// A number as the instance's <config> states it, before overrides and fitted values; but the one in
+// use if either is 0 or the <config> has none.
+double attribute_stated(const JcbsimPart* device, const mjModel* m, const char* name);
+
 #endif  // JCBSIM_PLUGIN_CORE_ATTRIBUTE_H_

@@ -130,6 +130,11 @@ static json_t* difference(char* output, json_t* recorded, json_t* replayed) {
 }
 
 static json_t* register_value(const uint8_t* registers, const JcbsimRegister* at) {
+  if (at->format == JCBSIM_REAL) {
+    double real = 0;
+    memcpy(&real, registers + at->field.offset, sizeof real);
+    return json_finite(real);
+  }
   const uint64_t sign = at->format == JCBSIM_SIGNED ? UINT64_C(1) << (8 * at->field.size - 1) : 0;
   return json_integer((json_int_t)((field_value(registers, at->field) ^ sign) - sign));
 }

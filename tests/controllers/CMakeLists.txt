@@ -3,4 +3,6 @@ set(jcb "${PROJECT_SOURCE_DIR}/firmware_sil/jcb")
 
 add_sim_test(dynamics ${arm}/dynamics.c ${arm}/quintic.c ${arm}/ur5e.c)
 add_sim_test(supervisors ${arm}/../common/link.c ${jcb}/protocol.c ${jcb}/parameters.c)
+add_sim_test(joints)
+provokes_load_errors(joints)
 add_scenario_test(arm_scenarios scenes/ur5e)

@@ -130,7 +130,7 @@ TEST(it_will_not_run_without_scales_or_in_an_unknown_mode) {
 
   configure();
   start();
-  send_frame(JCB_VARIANT == JCB_SERVO ? 69 : 67, TARGET, 0);
+  send_frame(JCB_VARIANT == JCB_SERVO ? 70 : 67, TARGET, 0);
   assert_true(output_is_off());
   send_frame(63, 0, 0);
   assert_int_equal(read_reply()[FAULT_BYTE], JCB_FAULT_MODE);

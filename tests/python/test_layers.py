@@ -30,7 +30,8 @@ IMAGES = [
     "firmware_sil/hal",
     "firmware_sil/jcb",
     "controllers/common",
-    "firmware_sil/port firmware_sil/f446 controllers/arm controllers/bench controllers/biped",
+    "firmware_sil/port firmware_sil/f446 controllers/arm controllers/bench controllers/biped"
+    " controllers/joints",
 ]
 RANKS = [
     {folder: rank for rank, line in enumerate(layers) for folder in line.split()}
@@ -46,6 +47,7 @@ PLUGIN = {
     "buses": ["core"],
     "executors": ["core"],
     "board": ["core", "buses", "executors"],
+    "axis": ["core", "drives", "sensors", "board"],
 }
 
 # What the runner and the rest may know of the plugin.

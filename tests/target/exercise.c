@@ -18,6 +18,7 @@ static uint32_t hash = UINT32_C(2166136261);
 static uint32_t micros;
 static uint16_t counters[2];
 static uint16_t driven;
+static bool endless;
 
 static uint32_t next(void) {
   seed ^= seed << 13;
@@ -48,7 +49,7 @@ uint16_t port_load_cell(uint8_t axis) {
 }
 
 int32_t port_joint_encoder(void) {
-  return spread(20);
+  return spread(endless ? 32 : 20);
 }
 
 uint32_t port_micros(void) {
@@ -113,11 +114,23 @@ static void put(char letter) {
 #endif
 }
 
+static void set_limit(uint8_t mode, int32_t word) {
+  const JcbFrame frame = {mode, {{{word}, 0}}};
+  uint8_t bytes[JCB_FRAME];
+  jcb_pack_frame(bytes, &frame, JCB_VARIANT);
+  jcb_receive(bytes, JCB_FRAME);
+}
+
 static void configure(uint8_t round, uint8_t bits) {
   for (uint8_t i = 0; i < (uint8_t)JCB_PARAMETER_COUNT; i++) {
     const uint8_t mode = jcb_parameters[i].mode;
     const bool trips = (mode == 42 || mode == 43) && round % 8 != 1;  // the monitor's limits
     if (mode != 20 && !trips) exchange(mode, bits, round % 4 != 0);
+  }
+  endless = JCB_VARIANT == JCB_SERVO && round % 5 == 2;
+  if (endless) {
+    set_limit(20, -INT32_C(800000));
+    set_limit(21, INT32_C(800000));
   }
 #if JCB_BRUSHLESS
   // Pole pairs, inductance, and on some rounds no alignment and no trip level.
@@ -133,7 +146,7 @@ int main(void) {
     jcb_init();
     configure(round, bits);
     for (uint8_t tick = 0; tick < 60; tick++) {
-      if (tick % 4 == 2) exchange((uint8_t)(63U + next() % (bits == 28 ? 5U : 4U)), bits, false);
+      if (tick % 4 == 2) exchange((uint8_t)(63U + next() % (bits == 28 ? 7U : 4U)), bits, false);
       micros += JCB_PERIOD_US;
       jcb_tick();
 #if JCB_BRUSHLESS

@@ -34,7 +34,7 @@ static uint32_t random_mode(uint32_t* seed) {
   if (dice < 4) return JCB_MODE_IDLE;
   if (dice < 12) return random_bits(seed) % 64;
   if (dice < 13) return random_bits(seed) % 256;
-  return JCB_MODE_POSITION + random_bits(seed) % (SERVO ? 5 : 3);
+  return JCB_MODE_POSITION + random_bits(seed) % (SERVO ? 6 : 3);
 }
 
 // A frame that would make sense but for its sum or its length.
