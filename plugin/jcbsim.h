@@ -166,6 +166,16 @@ typedef struct {
 // False if the device is no drive.
 JCBSIM_API bool jcbsim_drive(JcbsimDrive* drive, const mjModel* m, mjData* d, int device);
 
+// What a host imposes on a supply or a drive, from now on. It is part of the state.
+typedef struct {
+  double voltage;  // in place of a supply's `voltage`, or of a drive's `supply_voltage`
+  bool enabled;    // a supply's switch; a drive that is not has open switches and a closed brake
+  bool sets_voltage, sets_enabled;
+} JcbsimPower;
+
+// NULL if the device is neither.
+JCBSIM_API JcbsimPower* jcbsim_power(const mjModel* m, mjData* d, int device);
+
 typedef struct {
   const char* firmware;  // its name, with ".elf" for a target binary
   const char* path;

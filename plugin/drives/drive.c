@@ -28,7 +28,9 @@ double drive_ctrl(const Drive* drive, const JcbsimStep* step) {
 }
 
 double drive_supply(const Drive* drive, const JcbsimStep* step) {
-  return drive->supply == NONE ? drive->supply_voltage : supply_output(drive->supply, step);
+  if (drive->supply != NONE) return supply_output(drive->supply, step);
+  const JcbsimPower* imposed = &((const DriveState*)jcbsim_state_of(&drive->device, step))->imposed;
+  return imposed->sets_voltage ? imposed->voltage : drive->supply_voltage;
 }
 
 static bool disabled(const Drive* drive, const mjModel* m) {
@@ -58,7 +60,9 @@ static void motor_prepare(Motor* motor, const Drive* drive, const JcbsimStep* st
   const double level = commanded_level(drive, step) + state->injected;
 
   motor->supply = drive_supply(drive, step);
-  const bool powered = motor->supply > drive->undervoltage && !safety_is_open(drive->safety, step);
+  const bool powered = motor->supply > drive->undervoltage &&
+                       (!state->imposed.sets_enabled || state->imposed.enabled) &&
+                       !safety_is_open(drive->safety, step);
   const bool enabled = powered && (!wired || command->enable);
   const bool released = powered && (!wired || command->release_brake);
   motor->brake = brake_share(drive, state->brake, released, step->system->timestep);
@@ -144,6 +148,12 @@ static void motor_finish(const Motor* motor, const Drive* drive, const JcbsimSte
   drive_heat(drive, step, winding->resistance * current * current);
 }
 
+// What the offset and cogging take of the motor's torque, in a step that starts at `position`.
+static double rotor_bias(const Drive* drive, double position, double travel) {
+  if (drive->cogging.amplitude == 0) return drive->torque_offset;
+  return drive->torque_offset + ripple_mean(&drive->cogging, position, travel);
+}
+
 //---------------------------------- Flexible gear -------------------------------------------------
 
 // The spring's torque on the joint. `leverage` gets the factor by which the rotor feels it, which
@@ -151,11 +161,9 @@ static void motor_finish(const Motor* motor, const Drive* drive, const JcbsimSte
 static double spring_torque(double* leverage, const Drive* drive, double twist, double rotor_speed,
                             double position, double speed) {
   *leverage = 1;
-  if (drive->transmission_error != 0) {
-    const double cycles = drive->transmission_error_cycles * drive->gear_ratio;
-    const double phase = cycles * (position + twist);
-    twist += drive->transmission_error * sin(phase);
-    *leverage += drive->transmission_error * cycles * cos(phase);
+  if (drive->transmission_error.amplitude != 0) {
+    *leverage = ripple_leverage(&drive->transmission_error, position + twist);
+    twist += ripple_at(&drive->transmission_error, position + twist);
   }
   const double torque = gear_torque(&drive->gear, twist, *leverage * rotor_speed - speed);
   return drive->tendon == TENDON_CABLE && (twist > 0 || torque > 0) ? 0 : torque;
@@ -169,23 +177,25 @@ static double spring_torque_now(double* leverage, const Drive* drive, const Jcbs
                        step->d->actuator_velocity[drive->output]);
 }
 
-// The rotor's speed after one step against `load`, and the mean current that goes with it.
+// The rotor's speed after one step against the gear's `output` and a bias, and the mean current.
 // Friction is a bound on the torque that may keep the rotor at rest, so stiction is exact.
 static double turn_rotor(double* current, const Motor* motor, const Drive* drive, double speed,
-                         double load, double inertia_rate) {
+                         double output, double bias, double inertia_rate) {
   const Friction* friction = &drive->friction;
+  const double load = output + bias;
 
   // What friction would have to supply for the rotor to end the step at rest.
   *current = motor_current(motor, drive, 0, 0);
   const double excess = inertia_rate * speed + drive->constant * *current - load;
   const double direction = excess > 0 ? 1 : -1;
-  const double loaded = motor->holding + friction_from_output(friction, load, direction);
+  const double loaded = motor->holding + friction_from_output(friction, output, direction);
+  const Drag drag = friction_drag(friction, speed, output, direction);
   const bool turning = speed * direction > 0;
-  if (fabs(excess) <= loaded + (turning ? friction->coulomb : friction->breakaway)) return 0;
+  if (fabs(excess) <= loaded + (turning ? drag.sliding : drag.breakaway)) return 0;
 
-  const double resistance = inertia_rate + friction->viscous;
+  const double resistance = inertia_rate + drag.viscous;
   const double coasting =
-      (inertia_rate * speed - load - direction * (loaded + friction->coulomb)) / resistance;
+      (inertia_rate * speed - load - direction * (loaded + drag.sliding)) / resistance;
   const double gain = drive->constant / resistance;
   *current = motor_current(motor, drive, coasting, gain);
   return coasting + gain * *current;
@@ -201,8 +211,12 @@ static void advance_flexible(const Motor* motor, const Drive* drive, const Jcbsi
   double leverage = 1;
   double current = 0;
   const double torque = spring_torque_now(&leverage, drive, step, act[ACT_SPEED]);
+  const double bias = drive->biased
+                          ? rotor_bias(drive, transmission_position(drive, step) + act[ACT_TWIST],
+                                       h * act[ACT_SPEED])
+                          : 0;
   act[ACT_SPEED] =
-      turn_rotor(&current, motor, drive, act[ACT_SPEED], leverage * torque, inertia / h);
+      turn_rotor(&current, motor, drive, act[ACT_SPEED], leverage * torque, bias, inertia / h);
   act[ACT_TWIST] += h * (act[ACT_SPEED] - speed);
   motor_finish(motor, drive, step, current, act[ACT_SPEED]);
   state->rotor_position = state->position + act[ACT_TWIST];
@@ -214,33 +228,74 @@ static void advance_flexible(const Motor* motor, const Drive* drive, const Jcbsi
 
 typedef struct {
   double current, force;
+  double speed;  // of the rotor, at the start of the step
   bool sliding;
   double twist;  // at which the friction spring carries the sliding friction
 } RigidOutput;
 
 // Only MuJoCo could hold a rigid joint exactly. Friction is therefore the stiffest spring and
 // damper that the rotor's inertia keeps stable, in series with a slider: it gives a little, but
-// never creeps.
-static RigidOutput rigid_output(const Motor* motor, const Drive* drive, const JcbsimStep* step) {
+// never creeps. The gear's load is the last step's, which settles while load_friction is below 1.
+static RigidOutput rotor_output(const Motor* motor, const Drive* drive, const JcbsimStep* step,
+                                double position, double speed) {
   const DriveState* state = jcbsim_state_of(&drive->device, step);
   const Friction* friction = &drive->friction;
   const double h = step->system->timestep;
-  const double speed = step->d->actuator_velocity[drive->output];
-  RigidOutput out = {.current = motor_current(motor, drive, speed, 0)};
-  const double torque = drive->constant * out.current;
-  out.force = torque - friction->viscous * speed;
-  if (drive->inertia == 0) return out;
+  RigidOutput out = {.current = motor_current(motor, drive, speed, 0), .speed = speed};
+  double torque = drive->constant * out.current;
+  if (drive->biased) torque -= rotor_bias(drive, position, h * speed);
+  if (drive->inertia == 0) {
+    out.force = torque - friction_drag(friction, speed, 0, speed > 0 ? 1 : -1).viscous * speed;
+    return out;
+  }
 
   const double stiffness = drive->inertia / (4 * h * h);
   const double holding =
       stiffness * step->d->act[drive->act + ACT_TWIST] + drive->inertia / h * speed;
   const double direction = holding > 0 ? 1 : -1;
   const double loaded = motor->holding + friction_from_input(friction, torque, direction);
-  const double sliding = direction * (loaded + friction->coulomb);
-  out.sliding = fabs(holding) > loaded + (state->sliding ? friction->coulomb : friction->breakaway);
-  out.force -= out.sliding ? sliding : holding;
+  const Drag drag = friction_drag(friction, speed, state->load, direction);
+  const double sliding = direction * (loaded + drag.sliding);
+  out.sliding = fabs(holding) > loaded + (state->sliding ? drag.sliding : drag.breakaway);
+  out.force = torque - drag.viscous * speed - (out.sliding ? sliding : holding);
   out.twist = sliding / stiffness;
   return out;
+}
+
+// With a transmission error the rotor speeds up and slows down against the joint, while MuJoCo's
+// armature moves with the joint. The force makes up the difference between the two inertial
+// torques. Taking both from the positions a step before and after keeps the energy; the one after
+// is foreseen, with the other forces as they were in the last step.
+static RigidOutput uneven_output(const Motor* motor, const Drive* drive, const JcbsimStep* step,
+                                 double position, double speed) {
+  const DriveState* state = jcbsim_state_of(&drive->device, step);
+  const Ripple* error = &drive->transmission_error;
+  const double h = step->system->timestep;
+  const double rotor = rotor_behind(error, position);
+  const double leverage = ripple_leverage(error, rotor);
+  const double before = (rotor - rotor_behind(error, position - h * speed)) / h;
+  RigidOutput out = rotor_output(motor, drive, step, rotor, before);
+  const double torque = out.force;
+  const double inertia = transmission_inertia(drive, step->m);
+  const double felt = inertia + drive->inertia * (1 / (leverage * leverage) - 1);
+  double acceleration = state->outside + torque / inertia;
+  for (int i = 0; i < 2; i++) {
+    const double after =
+        (rotor_behind(error, position + h * (speed + h * acceleration)) - rotor) / h;
+    const double force =
+        (torque - drive->inertia * (after - before) / h) / leverage + drive->inertia * acceleration;
+    acceleration += (inertia * (state->outside - acceleration) + force) / felt;
+  }
+  out.force = inertia * (acceleration - state->outside);
+  return out;
+}
+
+static RigidOutput rigid_output(const Motor* motor, const Drive* drive, const JcbsimStep* step) {
+  const double position = transmission_position(drive, step);
+  const double speed = step->d->actuator_velocity[drive->output];
+  return drive->transmission_error.amplitude == 0
+             ? rotor_output(motor, drive, step, position, speed)
+             : uneven_output(motor, drive, step, position, speed);
 }
 
 // What a rigid gear's rotor takes to gain its speed. A tendon gains some between two steps, as its
@@ -256,15 +311,21 @@ static void advance_rigid(const Motor* motor, const Drive* drive, const JcbsimSt
   DriveState* state = jcbsim_state_of(&drive->device, step);
   mjtNum* act = step->d->act + drive->act;
   const double h = step->system->timestep;
-  const double before = step->d->actuator_velocity[drive->output];
   const RigidOutput out = rigid_output(motor, drive, step);
   const double rotor_speed = speed + transmission_state(drive, step)->slip;
   state->load = out.force - inertial_load(drive, step, rotor_speed);
   if (drive->inertia > 0) act[ACT_TWIST] = out.sliding ? out.twist : act[ACT_TWIST] + h * speed;
   act[ACT_SPEED] = rotor_speed;
-  motor_finish(motor, drive, step, out.current, before);
+  motor_finish(motor, drive, step, out.current, out.speed);
   state->sliding = out.sliding;
   state->rotor_position = state->position;
+  if (drive->transmission_error.amplitude == 0) return;
+
+  const Ripple* error = &drive->transmission_error;
+  state->rotor_position = rotor_behind(error, state->position);
+  act[ACT_SPEED] = (state->rotor_position - rotor_behind(error, state->position - h * speed)) / h;
+  state->outside = (speed - step->d->actuator_velocity[drive->output]) / h -
+                   out.force / transmission_inertia(drive, step->m);
 }
 
 //---------------------------------- Both ----------------------------------------------------------

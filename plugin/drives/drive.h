@@ -32,7 +32,8 @@ struct Drive {
   double thermal_resistance, thermal_capacitance, ambient_temperature;
   Gear gear;
   Friction friction;
-  double transmission_error, transmission_error_cycles;
+  Ripple transmission_error, cogging;
+  double torque_offset;
   double brake_torque, brake_time;
   double rated_torque, rated_peak_torque, rated_speed, rated_temperature;  // only hosts read these
   Inverter inverter;
@@ -45,6 +46,7 @@ struct Drive {
   int transmission;     // where its TransmissionState is, in bytes from the start of its state
   bool branched;        // its tendon is between branches, and one of the two has an armature
   double link_inertia;  // or 0 where MuJoCo has the figure
+  bool biased;          // it has cogging or an offset
   int act, output, ctrl;
   int board, supply, safety;  // or NONE
 };
@@ -70,6 +72,8 @@ typedef struct {
   Command command;     // from its board
   bool sliding;        // rigid gears: static friction has let go
   bool jammed;
+  JcbsimPower imposed;
+  double outside;  // rigid gears with a transmission error: the acceleration that other forces gave
 } DriveState;
 
 // JcbsimDeviceType.all_forces, which may set act_dot, and JcbsimDeviceType.all_finish.

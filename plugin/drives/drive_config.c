@@ -8,6 +8,8 @@
 #define AT(member) JCBSIM_NUMBER, offsetof(Drive, member)
 #define DERIVED (-INFINITY)
 
+static const double STEEPEST_ERROR = 0.25;  // of a rigid gear's transmission error
+
 static const JcbsimAttribute attributes[] = {
     {"gear_ratio", AT(gear_ratio), "1 or rad/m", -1e9, 1e9, 1},
     {"rotor_inertia", AT(rotor_inertia), "kg·m²", 0, 1e6, 0},
@@ -38,11 +40,20 @@ static const JcbsimAttribute attributes[] = {
     {"damping", AT(gear.damping), "N·m·s/rad or N·s/m", 0, 1e12, 0},
     {"backlash", AT(gear.backlash), "rad or m", 0, 10, 0},
     {"tendon", JCBSIM_CHOICE, offsetof(Drive, tendon), "rod or cable", 0, 0, NONE},
-    {"transmission_error", AT(transmission_error), "rad or m", 0, 1, 0},
-    {"transmission_error_cycles", AT(transmission_error_cycles), "1", 1e-6, 1e6, 2},
+    {"transmission_error", AT(transmission_error.amplitude), "rad or m", 0, 1, 0},
+    {"transmission_error_cycles", AT(transmission_error.cycles), "1", 1e-6, 1e6, 2},
+    {"transmission_error_phase", AT(transmission_error.phase), "rad", -2 * mjPI, 2 * mjPI, 0},
+    {"cogging_torque", AT(cogging.amplitude), "N·m or N", 0, 1e12, 0},
+    {"cogging_cycles", AT(cogging.cycles), "1", 1e-6, 1e6, 0},
+    {"cogging_phase", AT(cogging.phase), "rad", -2 * mjPI, 2 * mjPI, 0},
+    {"torque_offset", AT(torque_offset), "N·m or N", -1e12, 1e12, 0},
     {"coulomb_friction", AT(friction.coulomb), "N·m or N", 0, 1e12, 0},
     {"breakaway_friction", AT(friction.breakaway), "N·m or N", 0, 1e12, DERIVED},
     {"viscous_friction", AT(friction.viscous), "N·m·s/rad or N·s/m", 0, 1e12, 0},
+    {"stribeck_speed", AT(friction.stribeck_speed), "rad/s or m/s", 0, 1e6, 0},
+    {"load_friction", AT(friction.load), "1", 0, 2, 0},
+    {"friction_asymmetry", AT(friction.asymmetry), "1", -1, 1, 0},
+    {"viscous_asymmetry", AT(friction.viscous_asymmetry), "1", -1, 1, 0},
     {"efficiency", AT(friction.efficiency), "1", 0.01, 1, 1},
     {"back_efficiency", AT(friction.back_efficiency), "1", -100, 1, DERIVED},
     {"brake_torque", AT(brake_torque), "N·m or N", 0, 1e12, 0},
@@ -95,17 +106,31 @@ static bool check_gear(const Drive* drive, Error* error) {
     return FAIL(error, "breakaway_friction is below coulomb_friction: give %g or more",
                 friction->coulomb);
   }
+  if (drive->cogging.amplitude > 0 && drive->cogging.cycles == 0) {
+    return needs(error, "cogging_torque", "cogging_cycles");
+  }
   if (drive->gear.stiffness > 0) {
     return drive->rotor_inertia > 0 || needs(error, "stiffness", "rotor_inertia");
   }
   if (drive->gear.damping > 0) return needs(error, "damping", "stiffness");
   if (drive->gear.backlash > 0) return needs(error, "backlash", "stiffness");
-  if (drive->transmission_error > 0) return needs(error, "transmission_error", "stiffness");
+  const Ripple* uneven = &drive->transmission_error;
+  if (uneven->amplitude * fabs(uneven->rate) > STEEPEST_ERROR) {
+    return FAIL(error,
+                "transmission_error changes a rigid gear's ratio by over %g%%: give %.2g or less, "
+                "or a stiffness",
+                100 * STEEPEST_ERROR, 0.95 * STEEPEST_ERROR / fabs(uneven->rate));
+  }
+  if (friction->load * (1 + fabs(friction->asymmetry)) >= 1) {
+    return FAIL(error,
+                "a rigid gear cannot lock itself: give stiffness, or a load_friction below %g",
+                1 / (1 + fabs(friction->asymmetry)));
+  }
   if (friction->back_efficiency <= 0) {
     return FAIL(error,
                 "a rigid gear cannot lock itself: give stiffness, or a back_efficiency above 0");
   }
-  const bool holds = friction->breakaway > 0 || drive->brake_torque > 0 ||
+  const bool holds = friction->breakaway > 0 || friction->load > 0 || drive->brake_torque > 0 ||
                      friction->efficiency < 1 || friction->back_efficiency < 1;
   return !holds || drive->rotor_inertia > 0 ||
          FAIL(error, "friction, efficiency and a brake act on the rotor: add rotor_inertia");
@@ -120,6 +145,11 @@ static bool prepare(JcbsimPart* device, size_t* extra, Error* error) {
   if (friction->breakaway == DERIVED) friction->breakaway = friction->coulomb;
   if (friction->back_efficiency == DERIVED)
     friction->back_efficiency = 2 - 1 / friction->efficiency;
+  friction->varies = friction->load > 0 || friction->stribeck_speed > 0 ||
+                     friction->asymmetry != 0 || friction->viscous_asymmetry != 0;
+  drive->biased = drive->cogging.amplitude > 0 || drive->torque_offset != 0;
+  drive->cogging.rate = drive->cogging.cycles * drive->gear_ratio;
+  drive->transmission_error.rate = drive->transmission_error.cycles * drive->gear_ratio;
   drive->constant = drive->gear_ratio * drive->torque_constant;
   drive->inertia = drive->gear_ratio * drive->gear_ratio * drive->rotor_inertia;
   drive->board = drive->supply = drive->safety = drive->inverter.gate = NONE;
@@ -168,7 +198,7 @@ static bool check_actuator(const Drive* drive, const mjModel* m, Error* error) {
 static double explicit_damping(const Drive* drive) {
   if (drive->gear.stiffness > 0) return drive->gear.damping;
   const bool bridge = drive->stage == STAGE_BRIDGE;
-  return drive->friction.viscous +
+  return drive->friction.viscous * (1 + fabs(drive->friction.viscous_asymmetry)) +
          (bridge ? drive->constant * drive->constant / drive->resistance : 0);
 }
 
@@ -257,14 +287,31 @@ static bool check_stability(const Drive* drive, const mjModel* m, Error* error) 
   return false;
 }
 
+// What the motor's torque acts on.
+static double turning_inertia(const Drive* drive, const mjModel* m) {
+  return drive->gear.stiffness > 0 ? drive->inertia - m->actuator_armature[drive->device.element]
+                                   : transmission_inertia(drive, m);
+}
+
+// A cog holds the rotor like a spring, whose swing must take several steps.
+static bool check_ripples(const Drive* drive, const mjModel* m, Error* error) {
+  if (drive->transmission_error.amplitude > 0 && drive->gear.stiffness == 0 && drive->dof == NONE) {
+    return needs(error, "on a tendon or a slider-crank, transmission_error", "stiffness");
+  }
+  const double stiffness = drive->cogging.amplitude * fabs(drive->cogging.rate);
+  if (stiffness == 0) return true;
+  const double longest = sqrt(turning_inertia(drive, m) / stiffness);
+  return m->opt.timestep < longest ||
+         FAIL(error, "its cogging acts too fast for a %g ms step: set a timestep below %.2g",
+              m->opt.timestep * 1e3, longest);
+}
+
 // The rotor feels a three-phase winding's back-EMF a step late. That holds while the speed that one
 // step's current takes away is less than the speed that caused it.
 static bool check_back_emf(const Drive* drive, const mjModel* m, Error* error) {
   if (drive->stage != STAGE_THREE_PHASE) return true;
-  const double inertia = drive->gear.stiffness > 0
-                             ? drive->inertia - m->actuator_armature[drive->device.element]
-                             : transmission_inertia(drive, m);
-  const double time_constant = 1.5 * inertia * drive->resistance / pow(drive->constant, 2);
+  const double time_constant =
+      1.5 * turning_inertia(drive, m) * drive->resistance / pow(drive->constant, 2);
   return m->opt.timestep < time_constant ||
          FAIL(error, "its back-EMF acts too fast for a %g ms step: set a timestep below %.2g",
               m->opt.timestep * 1e3, time_constant);
@@ -280,7 +327,8 @@ static bool configure(JcbsimPart* device, JcbsimSystem* system, const mjModel* m
   inverter_configure(drive, system->timestep);
   return transmission_configure(drive, m, error) && check_actuator(drive, m, error) &&
          check_armature(drive, m->actuator_armature[device->element], error) &&
-         check_stability(drive, m, error) && check_back_emf(drive, m, error);
+         check_stability(drive, m, error) && check_back_emf(drive, m, error) &&
+         check_ripples(drive, m, error);
 }
 
 static bool verify(const JcbsimPart* device, const JcbsimSystem* system, Error* error) {
@@ -301,6 +349,8 @@ static bool verify(const JcbsimPart* device, const JcbsimSystem* system, Error* 
 
 static const char* lack(const JcbsimPart* device, const char* attribute) {
   const Drive* drive = (const Drive*)device;
+  const Friction* friction = &drive->friction;
+  const bool even = drive->transmission_error.amplitude == 0;
   const struct {
     const char *attribute, *lack;
     bool lacks;
@@ -308,7 +358,15 @@ static const char* lack(const JcbsimPart* device, const char* attribute) {
               {"current_bandwidth", "current stage", drive->stage != STAGE_CURRENT},
               {"supply_voltage", "supply of its own", drive->supply != NONE},
               {"brake_time", "brake_torque", drive->brake_torque == 0},
-              {"transmission_error_cycles", "transmission_error", drive->transmission_error == 0},
+              {"transmission_error_cycles", "transmission_error", even},
+              {"transmission_error_phase", "transmission_error", even},
+              {"cogging_cycles", "cogging_torque", drive->cogging.amplitude == 0},
+              {"cogging_phase", "cogging_torque", drive->cogging.amplitude == 0},
+              {"stribeck_speed", "breakaway_friction above its coulomb_friction",
+               friction->breakaway == friction->coulomb},
+              {"friction_asymmetry", "coulomb_friction or load_friction",
+               friction->breakaway == 0 && friction->load == 0},
+              {"viscous_asymmetry", "viscous_friction", friction->viscous == 0},
               {"thermal_resistance", "thermal_capacitance", drive->thermal_capacitance == 0},
               {"pwm_frequency", "dead_time",
                drive->inverter.dead_time == 0 && drive->inverter.gate == NONE},

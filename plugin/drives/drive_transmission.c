@@ -196,6 +196,11 @@ bool transmission_configure(Drive* drive, const mjModel* m, Error* error) {
 
 double transmission_inertia(const Drive* drive, const mjModel* m) {
   if (drive->link_inertia > 0) return drive->link_inertia;
+
+  // Of a body that only slides, MuJoCo's weight leaves the armature out.
+  if (drive->dof != NONE && m->body_simple[m->dof_bodyid[drive->dof]] == 2) {
+    return m->dof_M0[drive->dof];
+  }
   if (drive->dof != NONE) return 1 / m->dof_invweight0[drive->dof];
   return 1 /
          fmax(m->tendon_invweight0[target_of(drive, m)], mjMINVAL);  // it may be at a dead centre

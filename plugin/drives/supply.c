@@ -1,6 +1,7 @@
 #include "plugin/drives/supply.h"
 
 #include "plugin/core/fault.h"
+#include "plugin/core/host.h"
 #include "plugin/drives/brake_resistor.h"
 #include "plugin/drives/drive.h"
 #include "plugin/node.h"
@@ -21,6 +22,7 @@ typedef struct {
   double voltage, current, power,
       on;  // channels; the voltage is the capacitor's, or else the battery's
   uint8_t pointer;
+  JcbsimPower imposed;
 } SupplyState;
 
 static const JcbsimAttribute attributes[] = {
@@ -39,6 +41,23 @@ double supply_output(int supply, const JcbsimStep* step) {
   const Supply* own = (const Supply*)step->system->devices[supply];
   const SupplyState* state = jcbsim_state_of(&own->device, step);
   return own->capacitance > 0 ? state->voltage : state->on * state->voltage;
+}
+
+JcbsimPower* jcbsim_power(const mjModel* m, mjData* d, int device) {
+  const JcbsimPart* part = host_device(m, d, device, NULL);
+  if (!part) return NULL;
+  void* state = d->plugin_state + part->state;
+  if (jcbsim_is(part, "drive")) return &((DriveState*)state)->imposed;
+  return jcbsim_is(part, "supply") ? &((SupplyState*)state)->imposed : NULL;
+}
+
+// The battery's, without load.
+static double source_voltage(const Supply* supply, const JcbsimStep* step) {
+  const SupplyState* state = jcbsim_state_of(&supply->device, step);
+  const JcbsimActiveFault* brownout =
+      jcbsim_fault_hit(&supply->device, step, JCBSIM_FAULT_BROWNOUT);
+  if (brownout) return brownout->value;
+  return state->imposed.sets_voltage ? state->imposed.voltage : supply->voltage;
 }
 
 static bool prepare(JcbsimPart* device, size_t* extra, Error* error) {
@@ -108,9 +127,7 @@ static void charge(const Supply* supply, const JcbsimStep* step) {
     const DriveState* drive = jcbsim_state_of(step->system->devices[supply->drives[i]], step);
     voltage -= elastance * drive->supply_current;
   }
-  const JcbsimActiveFault* brownout =
-      jcbsim_fault_hit(&supply->device, step, JCBSIM_FAULT_BROWNOUT);
-  const double source = brownout ? brownout->value : supply->voltage;
+  const double source = source_voltage(supply, step);
   if (supply->resistor != NONE) {
     voltage = brake_resistor_drain(step->system->devices[supply->resistor], step, voltage,
                                    supply->capacitance);
@@ -131,8 +148,9 @@ void supplies_finish(const JcbsimStep* step) {
 
 static void advance(const JcbsimPart* device, const JcbsimStep* step) {
   const Supply* supply = (const Supply*)device;
-  if (supply->capacitance > 0) return;
   SupplyState* state = jcbsim_state_of(device, step);
+  if (state->imposed.sets_enabled) state->on = state->imposed.enabled;
+  if (supply->capacitance > 0) return;
   double current = 0;
   double conductance = 0;
   for (int i = 0; i < supply->drive_count; i++) {
@@ -145,9 +163,7 @@ static void advance(const JcbsimPart* device, const JcbsimStep* step) {
 
   // The drives answer a change of voltage one step later. Allowing for that answer keeps the loop
   // stable at any resistance, and leaves the steady state V = V0 - R·I as it is.
-  const JcbsimActiveFault* brownout = jcbsim_fault_hit(device, step, JCBSIM_FAULT_BROWNOUT);
-  const double sagged =
-      (brownout ? brownout->value : supply->voltage) - supply->resistance * state->current;
+  const double sagged = source_voltage(supply, step) - supply->resistance * state->current;
   state->voltage += (sagged - state->voltage) / (1 + supply->resistance * conductance);
   if (state->voltage < 0) state->voltage = 0;
 }

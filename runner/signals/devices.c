@@ -5,7 +5,8 @@
 #include "runner/signals/signals.h"
 
 // A drive's channel is of the last step, and knows nothing yet of a keyframe or of what a host set.
-// Signal.part says whether the gear is flexible.
+// Signal.part says whether the gear is flexible. Only the drive knows where the rotor of a rigid
+// gear with a transmission error is.
 static double read_rotor_position(const Signal* signal) {
   const Signals* signals = signal->source;
   const mjModel* m = signals->m;
@@ -35,12 +36,14 @@ static void add_device(Signals* signals, int index) {
   const char* kind = strchr(device.type->name, '.') + 1;
   JcbsimDrive drive;
   const bool is_drive = jcbsim_drive(&drive, signals->m, signals->d, index);
+  const bool is_uneven = is_drive && drive.resonance_hz == 0 &&
+                         jcbsim_number(signals->m, signals->d, index, "transmission_error") > 0;
   for (int i = 0; i < device.type->channel_count; i++) {
     const JcbsimChannel* channel = &device.type->channels[i];
     const char* unit = device.linear && channel->linear_unit ? channel->linear_unit : channel->unit;
     Signal* signal =
         signals_add_quantity(signals, kind, device.name, channel->name, unit, device.channels + i);
-    if (is_drive && !strcmp(channel->name, "rotor_position")) {
+    if (is_drive && !strcmp(channel->name, "rotor_position") && !is_uneven) {
       compute_with(signal, signals, device.element, read_rotor_position);
       signal->part = drive.resonance_hz > 0;
     }

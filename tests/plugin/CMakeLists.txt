@@ -1,4 +1,4 @@
-foreach(name gear motor sensors board bus refusals state hosting crashes main_loop peripherals
+foreach(name gear gear_effects motor sensors board bus refusals state hosting crashes main_loop peripherals
     faults shortcuts)
   add_sim_test(${name})
 endforeach()
