@@ -110,6 +110,9 @@ static bool add_logs(Claim* claim) {
     Scenario scenario;
     known &= scenario_open(&scenario, list.paths[i], &arguments->run.overrides, &error);
     if (scenario.log.text) add_input(claim, pile_keep(&claim->kept, scenario_path(&scenario.log)));
+    for (int j = 0; j < scenario.listed_log_count; j++) {
+      add_input(claim, pile_keep(&claim->kept, format_text("%s", scenario.listed_logs[j].path)));
+    }
     for (int j = 0; j < scenario.dbc.count; j++) {
       add_input(claim, pile_keep(&claim->kept, scenario_path(&scenario.dbc.items[j].value)));
     }

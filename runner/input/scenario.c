@@ -7,6 +7,7 @@
 #include "base/memory.h"
 #include "base/suggest.h"
 #include "runner/input/extend.h"
+#include "runner/input/log_list.h"
 #include "runner/input/variables.h"
 
 enum { MOST_FILES = 32 };
@@ -75,8 +76,12 @@ static const Field column_fields[] = {
     VALUE(ColumnSpec, name),    VALUE(ColumnSpec, column), VALUE(ColumnSpec, unit),
     VALUE(ColumnSpec, scale),   VALUE(ColumnSpec, zero),   VALUE(ColumnSpec, delay),
     VALUE(ColumnSpec, between), VALUE(ColumnSpec, ctrl),   VALUE(ColumnSpec, matches),
-    VALUE(ColumnSpec, from),
+    VALUE(ColumnSpec, from),    VALUE(ColumnSpec, supply), VALUE(ColumnSpec, enable),
 };
+
+static const Field log_fields[] = {VALUE(LogSpec, file), MAP(LogSpec, set),
+                                   VALUE(LogSpec, holdout)};
+static const Schema log_schema = {"a log", sizeof(LogSpec), log_fields, COUNT_OF(log_fields)};
 
 static const Field parameter_fields[] = {VALUE(ParameterSpec, name), VALUE(ParameterSpec, start),
                                          VALUE(ParameterSpec, min), VALUE(ParameterSpec, max)};
@@ -124,6 +129,7 @@ static const Field fields[] = {
     {"checks", FIELD_RECORDS, offsetof(Scenario, checks), &check_schema},
     {"responses", FIELD_RECORDS, offsetof(Scenario, responses), &response_schema},
     VALUE(Scenario, log),
+    {"logs", FIELD_RECORDS, offsetof(Scenario, logs), &log_schema},
     VALUE(Scenario, log_start),
     {"columns", FIELD_RECORDS, offsetof(Scenario, columns), &column_schema},
     {"parameters", FIELD_RECORDS, offsetof(Scenario, parameters), &parameter_schema},
@@ -201,16 +207,24 @@ uint64_t scenario_hash(const Scenario* scenario, const char* skipped) {
   return hash;
 }
 
+static bool override_all(Scenario* scenario, const SourceMap* overrides, Error* error) {
+  for (int i = 0; i < overrides->count; i++) {
+    const SourcePair* pair = &overrides->items[i];
+    if (!strchr(pair->key.text, '.') && !override(scenario, pair, error)) return false;
+  }
+  return true;
+}
+
 bool scenario_open(Scenario* scenario, const char* path, const SourceMap* overrides, Error* error) {
   int files = 1;
   if (!read_file(scenario, path, &files, error)) return false;
   scenario->hash = scenario_hash(scenario, " description ");
   if (!overrides) return true;
-  for (int i = 0; i < overrides->count; i++) {
-    const SourcePair* pair = &overrides->items[i];
-    if (!strchr(pair->key.text, '.') && !override(scenario, pair, error)) return false;
-  }
-  if (!variables_expand(scenario, error)) return false;
+
+  // The overrides may choose a log, and then go before the settings that it brings.
+  if (!override_all(scenario, overrides, error) || !log_list_expand(scenario, error)) return false;
+  log_list_apply(scenario);
+  if (!override_all(scenario, overrides, error) || !variables_expand(scenario, error)) return false;
   if (!scenario->model.text) {
     return FAIL_AT(error, &scenario->where, "no model; add a line like 'model: robot.xml'");
   }
@@ -223,6 +237,8 @@ bool scenario_open(Scenario* scenario, const char* path, const SourceMap* overri
 void scenario_close(Scenario* scenario) {
   for (int i = 0; i < scenario->base_count; i++) scenario_close(&scenario->bases[i]);
   free(scenario->bases);
+  for (int i = 0; i < scenario->listed_log_count; i++) free(scenario->listed_logs[i].set.items);
+  free(scenario->listed_logs);
   pile_free(&scenario->kept);
   document_close(scenario->document);
   *scenario = (Scenario){0};

@@ -51,8 +51,22 @@ typedef struct {
 typedef struct {
   Source where;
   Source name, column, unit, scale, zero, delay, between;
-  Source ctrl, matches, from;
+  Source ctrl, supply, enable, matches, from;
 } ColumnSpec;
+
+typedef struct {
+  Source where;
+  Source file, holdout;
+  SourceMap set;
+} LogSpec;
+
+// One file that LogSpecs name.
+typedef struct {
+  const char* path;  // from the working directory
+  uint64_t device, inode;
+  SourceMap set;
+  bool held_out;
+} ListedLog;
 
 typedef struct {
   Source where;
@@ -79,12 +93,17 @@ typedef struct Scenario {
   Records messages;  // of MessageSpec
 
   Source log, log_start;
+  Records logs;        // of LogSpec
   Records columns;     // of ColumnSpec
   Records parameters;  // of ParameterSpec; only fit reads them
 
   // Only the viewer reads these.
   SourceList plots;
   Records sliders;  // of SliderSpec
+
+  ListedLog* listed_logs;
+  int listed_log_count;
+  const ListedLog* listed_log;  // the one that is `log`, or NULL
 
   uint64_t hash;  // of it and its bases as written, less comments and layout
   Document* document;

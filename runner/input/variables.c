@@ -86,8 +86,8 @@ bool variables_expand(Scenario* scenario, Error* error) {
     SourcePair* variable = &map->items[expansion.known];
     ok = check_name(&variable->key, error) && expand(&expansion, NULL, &variable->value);
   }
-  ok = ok &&
-       record_visit(scenario, &scenario_schema, " extends variables vary ", expand, &expansion);
+  ok = ok && record_visit(scenario, &scenario_schema, " extends variables vary logs ", expand,
+                          &expansion);
   for (int i = 0; ok && i < map->count; i++) {
     const Source* name = &map->items[i].key;
     ok = expansion.used[i] ||

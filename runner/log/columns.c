@@ -9,6 +9,12 @@ static const double REACH = 1.5, LONGEST_GAP = 10;
 // A column that has few samples in many rows must still have one in each such share of the log.
 static const double LONGEST_SHARE = 0.25;
 
+const Source* column_command(const ColumnSpec* spec) {
+  if (spec->ctrl.text) return &spec->ctrl;
+  if (spec->supply.text) return &spec->supply;
+  return spec->enable.text ? &spec->enable : NULL;
+}
+
 void coverage_measure(LogColumn* column, const RobotLog* log) {
   const Samples* samples = &column->samples;
   const double own = median_interval(samples->times, samples->count);
@@ -76,18 +82,18 @@ static double first_uncovered(const LogColumn* column, double duration) {
 
 bool coverage_check(const RobotLog* log, const LogColumn* column, Error* error) {
   const ColumnSpec* spec = column->spec;
-  const double lacking = spec->ctrl.text ? first_uncovered(column, log->duration) : NAN;
+  const Source* command = column_command(spec);
+  const double lacking = command ? first_uncovered(column, log->duration) : NAN;
   if (!isnan(lacking)) {
     error_set(error, "the run needs this command at %.6g s, but ", lacking);
     coverage_explain(error, log, column, lacking, false);
-    return LOCATE(error, &spec->ctrl);
+    return LOCATE(error, command);
   }
   const Samples* samples = &column->samples;
   const int before = samples_before(samples, fmax(column->from, 0) - column->delay - 1e-9);
   const int last = samples_before(samples, log->duration - column->delay + 1e-9);
-  return (!spec->matches.text && !spec->ctrl.text) || last > before ||
-         (spec->ctrl.text && !spec->matches.text && last >= 0 && column->holds &&
-          spec->between.text) ||
+  return (!spec->matches.text && !command) || last > before ||
+         (command && !spec->matches.text && last >= 0 && column->holds && spec->between.text) ||
          FAIL_AT(error, &spec->where,
                  "no row of this column falls within the run; check log_start, duration, delay and "
                  "from");

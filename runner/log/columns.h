@@ -3,17 +3,19 @@
 #ifndef JCBSIM_RUNNER_LOG_COLUMNS_H_
 #define JCBSIM_RUNNER_LOG_COLUMNS_H_
 
+#include "plugin/jcbsim.h"
 #include "runner/input/scenario.h"
 #include "runner/log/samples.h"
 #include "runner/signals/expression.h"
 
 typedef struct {
   const ColumnSpec* spec;
-  Samples samples;  // in SI units, at the run's times before the delay
-  Unit unit;        // as it was logged
-  double delay;     // may be changed before the first step
-  bool holds;       // between samples
-  int ctrl;         // index into mjData.ctrl, or -1
+  Samples samples;                  // in SI units, at the run's times before the delay
+  Unit unit;                        // as it was logged
+  double delay;                     // may be changed before the first step
+  bool holds;                       // between samples
+  int ctrl;                         // index into mjData.ctrl, or -1
+  JcbsimPower *supplied, *enabled;  // what its `supply` and `enable` name, or NULL
   const Signals* signals;
   double first, last, longest_gap;  // what it covers, before the delay
 
@@ -35,6 +37,9 @@ typedef struct {
   double duration;  // of the run, up to which what reads a column must find rows in it
   json_t* notes;    // what the user should know of it
 } RobotLog;
+
+// The key by which a column acts on the run, or NULL.
+const Source* column_command(const ColumnSpec* spec);
 
 // Once its samples are read.
 void coverage_measure(LogColumn* column, const RobotLog* log);

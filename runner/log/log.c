@@ -6,6 +6,7 @@
 #include <strings.h>
 
 #include "base/memory.h"
+#include "base/suggest.h"
 #include "runner/model/model.h"
 #include "runner/signals/quantity.h"
 #include "runner/util/json.h"
@@ -82,7 +83,7 @@ static bool choose_decimal(CsvTable* table, const Records* columns, const Column
 
 static bool read_timeline(Timeline* timeline, RobotLog* log, const CsvTable* table,
                           const ColumnSpec* spec, Error* error) {
-  if (spec->zero.text || spec->delay.text || spec->between.text || spec->ctrl.text ||
+  if (spec->zero.text || spec->delay.text || spec->between.text || column_command(spec) ||
       spec->matches.text || spec->from.text) {
     return FAIL_AT(error, &spec->where,
                    "the time has only a column, a unit and a scale; log_start shifts it");
@@ -102,7 +103,8 @@ static bool read_timeline(Timeline* timeline, RobotLog* log, const CsvTable* tab
 
 static bool read_interpolation(LogColumn* column, Error* error) {
   const Source* between = &column->spec->between;
-  column->holds = between->text ? !strcasecmp(between->text, "hold") : !!column->spec->ctrl.text;
+  column->holds = between->text ? !strcasecmp(between->text, "hold")
+                                : column->spec->ctrl.text || column->spec->enable.text;
   return !between->text || column->holds || !strcasecmp(between->text, "linear") ||
          FAIL_AT(error, between, "'%s' is no way between rows; write linear or hold",
                  between->text);
@@ -190,6 +192,9 @@ bool log_open(RobotLog* log, int64_t* duration_ns, const Scenario* scenario, Err
   }
   log->path = scenario_path(&scenario->log);
   log->notes = json_array();
+  if (scenario->logs.count && !scenario->listed_log) {
+    notes_add(log->notes, "it is not listed under logs, so it has none of their settings");
+  }
   AUTO(table_free) CsvTable table;
   if (!table_open(&table, log->path, error) || !read_columns(log, &table, scenario, error))
     return false;
@@ -239,6 +244,74 @@ static double read_signal(const Signal* signal) {
   return value_now(signal->source);
 }
 
+// The supply or drive of that name, or -1.
+static int find_powered(const Signals* signals, const Source* name, Error* error) {
+  Suggestion suggestion = {.typed = name->text};
+  for (int i = 0; i < jcbsim_device_count(signals->m, signals->d); i++) {
+    if (!jcbsim_power(signals->m, signals->d, i)) continue;
+    const char* own = jcbsim_device(signals->m, signals->d, i).name;
+    if (!strcmp(own, name->text)) return i;
+    suggestion_offer(&suggestion, own);
+  }
+  error_set(error, "the model has no supply or drive '%s'", name->text);
+  suggestion_append(error, &suggestion, "'jcbsim info MODEL' lists them");
+  error_locate(error, name);
+  return -1;
+}
+
+static bool bind_supply(LogColumn* column, Error* error) {
+  const Signals* signals = column->signals;
+  const Source* name = &column->spec->supply;
+  const int device = find_powered(signals, name, error);
+  if (device < 0) return false;
+  JcbsimDrive drive;
+  if (jcbsim_drive(&drive, signals->m, signals->d, device) && drive.supply) {
+    return FAIL_AT(error, name, "this drive is on a supply; write 'supply: %s'", drive.supply);
+  }
+  const Unit volt = unit_named("V");
+  if (!units_agree(&column->unit, &volt)) {
+    return FAIL_AT(error, name, "the column is in %s; give one in V", column->unit.text);
+  }
+  for (int i = 0; i < column->samples.count; i++) {
+    if (column->samples.values[i] >= 0) continue;
+    return FAIL_AT(error, name, "the column has %g V at %.6g s; check its scale and zero",
+                   column->samples.values[i], column->samples.times[i]);
+  }
+  column->supplied = jcbsim_power(signals->m, signals->d, device);
+  return true;
+}
+
+static bool bind_enable(LogColumn* column, Error* error) {
+  const int device = find_powered(column->signals, &column->spec->enable, error);
+  column->enabled = jcbsim_power(column->signals->m, column->signals->d, device);
+  return device >= 0;
+}
+
+static bool bind_commands(LogColumn* column, const RobotLog* log, Error* error) {
+  const ColumnSpec* spec = column->spec;
+  if (spec->ctrl.text) column->ctrl = model_find_ctrl(column->signals->m, &spec->ctrl, error);
+  if ((spec->ctrl.text && column->ctrl < 0) || (spec->supply.text && !bind_supply(column, error)) ||
+      (spec->enable.text && !bind_enable(column, error))) {
+    return false;
+  }
+  for (const LogColumn* other = log->columns; other < column; other++) {
+    const char* shared = column->ctrl >= 0 && other->ctrl == column->ctrl          ? "ctrl"
+                         : column->supplied && other->supplied == column->supplied ? "supply"
+                         : column->enabled && other->enabled == column->enabled    ? "enable"
+                                                                                   : NULL;
+    if (shared)
+      return FAIL_AT(error, column_command(spec), "two columns set this %s; keep one", shared);
+  }
+  return true;
+}
+
+const LogColumn* log_column_named(const RobotLog* log, const char* signal) {
+  for (int i = 0; i < log->count && !strncmp(signal, "log/", strlen("log/")); i++) {
+    if (!strcmp(signal + strlen("log/"), log->columns[i].spec->name.text)) return &log->columns[i];
+  }
+  return NULL;
+}
+
 bool log_add_signals(RobotLog* log, Signals* signals, Error* error) {
   for (int i = 0; i < log->count; i++) {
     LogColumn* column = &log->columns[i];
@@ -249,14 +322,7 @@ bool log_add_signals(RobotLog* log, Signals* signals, Error* error) {
     signals_add(signals, name, column->unit.known ? column->unit.text : NULL, column)->read =
         read_signal;
     if (taken) return FAIL_AT(error, &spec->name, "'%s' is taken; choose another name", name);
-    if (!spec->ctrl.text) continue;
-
-    column->ctrl = model_find_ctrl(signals->m, &spec->ctrl, error);
-    if (column->ctrl < 0) return false;
-    for (int j = 0; j < i; j++) {
-      if (log->columns[j].ctrl != column->ctrl) continue;
-      return FAIL_AT(error, &spec->ctrl, "two columns set this ctrl; keep one");
-    }
+    if (!bind_commands(column, log, error)) return false;
   }
   return true;
 }
@@ -297,6 +363,14 @@ void log_apply(const RobotLog* log) {
   for (int i = 0; i < log->count; i++) {
     const LogColumn* column = &log->columns[i];
     if (column->ctrl >= 0) column->signals->d->ctrl[column->ctrl] = value_now(column);
+    if (column->supplied) {
+      column->supplied->voltage = value_now(column);
+      column->supplied->sets_voltage = true;
+    }
+    if (column->enabled) {
+      column->enabled->enabled = fabs(value_now(column)) >= 0.5;
+      column->enabled->sets_enabled = true;
+    }
   }
 }
 

@@ -12,11 +12,15 @@
 bool log_open(RobotLog* log, int64_t* duration_ns, const Scenario* scenario, Error* error);
 void log_close(RobotLog* log);
 
+// The column whose signal has that name, or NULL.
+const LogColumn* log_column_named(const RobotLog* log, const char* signal);
+
 // The first adds the signals log/NAME. The second comes after the scenario's own signals.
 bool log_add_signals(RobotLog* log, Signals* signals, Error* error);
 bool log_bind_matches(RobotLog* log, const Scenario* scenario, Signals* signals, Error* error);
 
-// Before and after each mj_forward: the first sets ctrl, and the second fills `simulated`.
+// Before and after each mj_forward: the first sets what columns command, and the second fills
+// `simulated`.
 void log_apply(const RobotLog* log);
 void log_sample(RobotLog* log);
 

@@ -301,8 +301,8 @@ double* table_numbers(const CsvTable* table, int column, bool* clock, Error* err
                         : cell_number(&values[i], cell, table->decimal)) {
       continue;
     }
-    values[i] = NAN;
-    if (cell_is_missing(cell)) continue;
+    values[i] = !strcasecmp(cell, "true") ? 1 : !strcasecmp(cell, "false") ? 0 : NAN;
+    if (!isnan(values[i]) || cell_is_missing(cell)) continue;
     error_set(error,
               "%s:%d: '%.40s' in column %d is no number with a decimal %s; mend it or leave the "
               "cell empty, and keep units in the heading",

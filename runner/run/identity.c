@@ -46,6 +46,6 @@ uint64_t run_state_identity(const Run* run) {
   const uint64_t hash =
       scenario_hash(&run->scenario,
                     " format extends description model duration seed set variables vary record "
-                    "record_every responses log dbc storage parameters plots sliders ");
+                    "record_every responses log logs dbc storage parameters plots sliders ");
   return hash_files(hash_word(hash, run->model.settings_hash), run);
 }

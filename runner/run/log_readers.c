@@ -106,6 +106,9 @@ bool log_readers_exist(const Run* run, const LogColumn* column) {
   const Reading reading = reading_of(run, column);
   bool found = reading_check(&reading, false) || reading_event(&reading, false);
   for (int i = 0; i < run->log.count; i++) found |= reads(&reading, &run->log.columns[i].matches);
+  for (int i = 0; i < run->scenario.initial.count; i++) {
+    found |= log_column_named(&run->log, run->scenario.initial.items[i].value.text) == column;
+  }
   free(reading.through);
   return found;
 }

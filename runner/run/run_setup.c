@@ -40,7 +40,8 @@ static bool choose_seed(Run* run, Error* error) {
   return true;
 }
 
-static bool place_joint(const Model* model, const SourcePair* pair, Error* error) {
+static bool place_joint(const Run* run, const SourcePair* pair, Error* error) {
+  const Model* model = &run->model;
   const mjModel* m = model->m;
   const int joint = model_find(m, mjOBJ_JOINT, &pair->key, error);
   if (joint < 0) return false;
@@ -49,7 +50,13 @@ static bool place_joint(const Model* model, const SourcePair* pair, Error* error
     return FAIL_AT(error, &pair->key, "only a hinge or slide can be placed here; use a keyframe");
   }
   const Unit unit = unit_named(type == mjJNT_HINGE ? "rad" : "m");
-  return read_quantity(model->d->qpos + m->jnt_qposadr[joint], NULL, &pair->value, &unit, error);
+  mjtNum* position = model->d->qpos + m->jnt_qposadr[joint];
+  const LogColumn* column = log_column_named(&run->log, pair->value.text);
+  if (!column) return read_quantity(position, NULL, &pair->value, &unit, error);
+  *position = samples_at(&column->samples, -column->delay);
+  return units_agree(&column->unit, &unit) ||
+         FAIL_AT(error, &pair->value, "this column is in %s; name one in %s", column->unit.text,
+                 unit.text);
 }
 
 static bool set_start(void* argument, Error* error) {
@@ -66,7 +73,7 @@ static bool set_start(void* argument, Error* error) {
     mj_resetDataKeyframe(model->m, model->d, key);
   }
   for (int i = 0; i < scenario->initial.count; i++) {
-    if (!place_joint(model, &scenario->initial.items[i], error)) return false;
+    if (!place_joint(run, &scenario->initial.items[i], error)) return false;
   }
   if (scenario->storage.text) {
     AUTO_FREE char* path = scenario_path(&scenario->storage);

@@ -189,7 +189,90 @@ TEST(kelvin_and_g_are_not_taken_for_celsius_and_grams) {
   assert_int_equal(play("time,amps,speed,i_rms\n0,1,0,1\n0.5,1,1,1\n")->status, 0);
 }
 
-RUN_TESTS(CASE(a_log_commands_the_run_and_is_compared_with_it),
+// A bridge of 2 Ω at full duty on a wheel that cannot turn, so that the current shows the voltage.
+static const Output* play_powered(bool with_battery, const char* columns, const char* log) {
+  AUTO_FREE char* battery = format_text(
+      "%s<sensor><plugin name='battery' instance='battery'/></sensor><custom><tuple "
+      "name='battery'><element objtype='actuator' objname='joint'/></tuple></custom>",
+      instance_xml("supply", "battery", "voltage=1"));
+  AUTO_FREE char* xml =
+      rig_xml((Rig){.drive = "resistance=2", .inertia = 1e9, .xml = with_battery ? battery : NULL});
+  write_file("wheel.xml", "%s", xml);
+  write_file("play.yaml",
+             "model: wheel.xml\nlog: \"la roue é.csv\"\nevents: [{at: 0, ctrl: {joint: 99}}]\n"
+             "columns: [{name: amps, matches: joint/current}, %s]\n",
+             columns);
+  return play(log);
+}
+
+TEST(columns_set_the_supplys_voltage_and_an_enable) {
+  static const char LOG[] =
+      "time,volts [mV],on,amps\n0,8000,True,\n0.1,8000,True,4\n0.2,6000,true,\n0.3,6000,False,3\n"
+      "0.4,6000,1,0\n0.5,6000,1,3\n";
+  static const char* const columns[] = {
+      "{name: volts, supply: joint}, {name: on, enable: joint, delay: 10 ms}",
+      "{name: volts, supply: battery}, {name: on, enable: joint, delay: 10 ms}",
+      "{name: volts, supply: battery}, {name: on, enable: battery, delay: 10 ms}"};
+  for (int i = 0; i < COUNT_OF(columns); i++) {
+    json_t* result = json_of(play_powered(i > 0, columns[i], LOG));
+    assert_near(json_figure(result, "log.columns.0.samples"), 4, 0);
+    assert_near(json_figure(result, "log.columns.0.peak"), 0, 1e-6);
+    json_decref(result);
+  }
+  static const char* const refused[][2] = {
+      {"{name: volts, supply: joint}", "write 'supply: battery'"},
+      {"{name: on, enable: batery}", "did you mean 'battery'"},
+      {"{name: volts, supply: battery, scale: -1}", "check its scale"},
+      {"{name: on, supply: battery, unit: A}", "give one in V"},
+      {"{name: on, enable: joint}, {name: volts, enable: joint}", "two columns set this enable"}};
+  for (int i = 0; i < COUNT_OF(refused); i++) {
+    expect_refusal(play_powered(true, refused[i][0], LOG), refused[i][1]);
+  }
+}
+
+static double speed_reached(const char* options) {
+  json_t* result = json_of(jcbsim("run 'a[1]/many.yaml' --json %s", options));
+  const double speed = json_figure(result, "checks.0.value");
+  json_decref(result);
+  return speed;
+}
+
+static void write_many(const char* logs) {
+  write_file("a[1]/many.yaml",
+             "model: ../wheel.xml\nvariables: {gain: 1}\nlogs: [%s]\ninitial: {joint: log/start}\n"
+             "columns: [{name: amps, ctrl: joint, scale: $gain}, {name: start}]\nchecks:\n"
+             "  - {signal: joint/speed, metric: final, above: 0}\n"
+             "  - {signal: joint/angle, metric: min, equals: 0.25}\n",
+             logs);
+}
+
+TEST(a_listed_log_brings_its_settings) {
+  write_scenario("");
+  shell(
+      "mkdir 'a[1]'; for f in low_1 high_1 high_2 other; do "
+      "printf 'time,amps,start\\n0,1,0.25\\n0.5,1,9\\n' >\"a[1]/$f.csv\"; done");
+  write_many(
+      "{file: low_1.csv, set: {gain: 2}}, {file: high_*.csv, set: {gain: 3}},"
+      "{file: '*_2.csv', set: {drive.torque_constant: 0.2}}");
+  assert_near(speed_reached(""), 2, 1e-9);
+  assert_near(speed_reached("--set 'log=./a[1]/high_1.csv'"), 3, 1e-9);
+  assert_near(speed_reached("--set 'log=a[1]/high_2.csv'"), 6, 1e-9);
+  assert_near(speed_reached("--set gain=5 --set 'log=a[1]/high_2.csv'"), 10, 1e-9);
+  assert_contains(jcbsim("run 'a[1]/many.yaml' --set 'log=a[1]/other.csv'")->out, "not listed");
+  static const char* const refused[][2] = {
+      {"{file: lo_*.csv}", "many.yaml:3:15: no file is named 'lo_*.csv'"},
+      {"{set: {gain: 2}}", "has no file"},
+      {"{file: low_1.csv}, {file: other.csv, set: {gian: 2}}", "did you mean 'gain'"},
+      {"{file: low_1.csv, holdout: maybe}", "true or false"}};
+  for (int i = 0; i < COUNT_OF(refused); i++) {
+    write_many(refused[i][0]);
+    expect_refusal(jcbsim("run 'a[1]/many.yaml'"), refused[i][1]);
+  }
+}
+
+RUN_TESTS(CASE(columns_set_the_supplys_voltage_and_an_enable),
+          CASE(a_listed_log_brings_its_settings),
+          CASE(a_log_commands_the_run_and_is_compared_with_it),
           CASE(every_usual_way_of_saving_it_gives_the_same_result),
           CASE(what_could_be_misread_is_refused_with_its_cause),
           CASE(uneven_rows_gaps_and_an_offset_are_handled_and_said),

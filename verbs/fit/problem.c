@@ -78,7 +78,7 @@ static bool check_use(const Run* run, const LogColumn* column, Error* error) {
   const ColumnSpec* spec = column->spec;
   if (spec->matches.text) return true;
   if (spec->from.text) return FAIL_AT(error, &spec->from, "from goes with matches; add that");
-  return spec->ctrl.text || log_readers_exist(run, column) ||
+  return column_command(spec) || log_readers_exist(run, column) ||
          FAIL_AT(error, &spec->where,
                  "the fit would not use this column; give it matches or ctrl, or remove it");
 }
