@@ -66,6 +66,10 @@ enum {
   JCBSIM_IS_LINE = 16,
 };
 
+// The type of a plugin instance, or NULL if it is another plugin's. The name at the instance's slot
+// does not tell: most instances of a compiled model are at a slot that costs less in a step.
+JCBSIM_API const JcbsimType* jcbsim_instance_type(const mjModel* m, int instance);
+
 // Those of the type of that name, or 0.
 JCBSIM_API unsigned jcbsim_traits(const char* type);
 

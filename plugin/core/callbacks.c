@@ -30,6 +30,12 @@ static int on_init(const mjModel* m, mjData* d, int instance) {
   }
   Error error;
   if (!binding_build(m, d, &error)) refuse(m, &error);
+
+  // While it is being compiled, nobody else has the model.
+  for (int i = instance + 1; !m->signature && i < m->nplugin; i++) {
+    const JcbsimDeviceType* type = instance_type(m, i);
+    if (type && d->plugin_data[i] == IDLE_INSTANCE) m->plugin[i] = registry_standby_slot(type);
+  }
   return 0;
 }
 
@@ -105,7 +111,7 @@ static void on_visualize(const mjModel* m, mjData* d, const mjvOption* option, m
   }
 }
 
-void callbacks_register(const JcbsimDeviceType* type) {
+void callbacks_register(const JcbsimDeviceType* type, const char* standby_name) {
   const char* names[MAX_ATTRIBUTES];  // MuJoCo copies them
   for (int j = 0; j < type->info.attribute_count; j++) names[j] = type->info.attributes[j].name;
 
@@ -126,5 +132,10 @@ void callbacks_register(const JcbsimDeviceType* type) {
   plugin.compute = on_compute;
   plugin.advance = on_advance;
   plugin.visualize = on_visualize;
+  if (standby_name) {
+    plugin.name = standby_name;
+    plugin.capabilityflags = type->needs_acceleration ? mjPLUGIN_SENSOR : 0;
+    plugin.advance = NULL;
+  }
   mjp_registerPlugin(&plugin);
 }

@@ -1,5 +1,7 @@
 #include "plugin/core/registry.h"
 
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/memory.h"
@@ -16,6 +18,9 @@ static struct {
   const JcbsimLibrary* library;
   _Atomic(const JcbsimLibrary*) rival;  // another library that has claimed the name
 } entries[MAX_TYPES];
+// By the number in the name of a standby plugin.
+static const char* standing_for[MAX_TYPES];
+static int standby_count;
 static JcbsimFaultType fault_rows[MAX_FAULT_ROWS];
 static _Atomic int type_count, fault_row_count;
 static bool loaded;  // the types of this library have all been registered
@@ -38,7 +43,24 @@ static const JcbsimDeviceType* type_named(const char* name) {
 
 const JcbsimDeviceType* instance_type(const mjModel* m, int instance) {
   const mjpPlugin* plugin = mjp_getPluginAtSlot(m->plugin[instance]);
-  return plugin && plugin->nstate == system_state_size ? type_named(plugin->name) : NULL;
+  if (!plugin || plugin->nstate != system_state_size) return NULL;
+  const bool stands_by = *plugin->name == '~';
+  return type_named(stands_by ? standing_for[strtol(plugin->name + 1, NULL, 16)] : plugin->name);
+}
+
+const JcbsimType* jcbsim_instance_type(const mjModel* m, int instance) {
+  const JcbsimDeviceType* type = instance_type(m, instance);
+  return type ? &type->info : NULL;
+}
+
+int registry_standby_slot(const JcbsimDeviceType* type) {
+  int number = 0;
+  int slot = NONE;
+  char name[12];
+  while (strcmp(standing_for[number], type->info.name) != 0) number++;
+  snprintf(name, sizeof name, "~%x", number);
+  mjp_getPlugin(name, &slot);
+  return slot;
 }
 
 const JcbsimLibrary* jcbsim_library_of(const JcbsimType* type) {
@@ -183,8 +205,19 @@ static bool check_type(const JcbsimDeviceType* type, const JcbsimLibrary* librar
          check_name(&type->info, library, error);
 }
 
-static void give_slot(const JcbsimDeviceType* type) {
-  if (type && !mjp_getPlugin(type->info.name, NULL)) callbacks_register(type);
+static void give_standby_slot(const JcbsimDeviceType* type) {
+  for (int i = 0; i < standby_count; i++) {
+    if (!strcmp(standing_for[i], type->info.name)) return;
+  }
+  char name[12];
+  snprintf(name, sizeof name, "~%x", standby_count);
+  standing_for[standby_count++] = type->info.name;
+  callbacks_register(type, name);
+}
+
+static void give_slots(const JcbsimDeviceType* type) {
+  give_standby_slot(type);
+  if (!mjp_getPlugin(type->info.name, NULL)) callbacks_register(type, NULL);
 }
 
 bool jcbsim_register_device(const JcbsimDeviceType* type, int version, int mujoco) {
@@ -207,18 +240,21 @@ bool jcbsim_register_device(const JcbsimDeviceType* type, int version, int mujoc
   entries[type_count].type = type;
   entries[type_count].library = library;
   type_count++;
-  if (loaded) give_slot(type);
+  if (loaded) give_slots(type);
   return true;
 }
 
 // MuJoCo looks up each instance's plugin many times in a step, and the first 15 slots are the
 // quickest to find. This runs just after JCBSIM_REGISTER.
-__attribute__((constructor(201))) static void give_slots(void) {
+__attribute__((constructor(201))) static void give_first_slots(void) {
   static const char* const COMMON[] = {
       "jcbsim.drive",     "jcbsim.board",        "jcbsim.encoder",  "jcbsim.potentiometer",
       "jcbsim.i2c",       "jcbsim.can",          "jcbsim.spi",      "jcbsim.supply",
       "jcbsim.load_cell", "jcbsim.force_torque", "jcbsim.fieldbus", "jcbsim.current_sensor"};
-  for (int i = 0; i < COUNT_OF(COMMON); i++) give_slot(type_named(COMMON[i]));
-  for (int i = 0; i < type_count; i++) give_slot(entries[i].type);
+  for (int i = 0; i < COUNT_OF(COMMON); i++) {
+    const JcbsimDeviceType* type = type_named(COMMON[i]);
+    if (type) give_standby_slot(type);
+  }
+  for (int i = 0; i < type_count; i++) give_slots(entries[i].type);
   loaded = true;
 }

@@ -22,7 +22,13 @@ bool version_check(void);
 
 enum { MAX_ATTRIBUTES = 64 };
 
-// Makes the type a plugin of MuJoCo's.
-void callbacks_register(const JcbsimDeviceType* type);
+// Makes the type a plugin of MuJoCo's: the one that models name, or else its standby plugin.
+void callbacks_register(const JcbsimDeviceType* type, const char* standby_name);
+
+// At most three instances act for all. Yet MuJoCo looks up the plugin of every instance six times
+// in a step, and each time measures the length of its name. So as a model compiles, the other
+// instances move to their type's standby plugin, whose name is "~" and a number, and which has no
+// callback in a step.
+int registry_standby_slot(const JcbsimDeviceType* type);
 
 #endif  // JCBSIM_PLUGIN_CORE_REGISTRY_H_

@@ -146,9 +146,9 @@ void model_close(Model* model) {
 bool model_weighs(const mjModel* m, int body) {
   for (int i = 0; i < m->nsensor; i++) {
     const int type = m->sensor_type[i];
-    const bool ours =
-        type == mjSENS_PLUGIN &&
-        jcbsim_traits(mjp_getPluginAtSlot(m->plugin[m->sensor_plugin[i]])->name) & JCBSIM_WEIGHS;
+    const JcbsimType* device =
+        type == mjSENS_PLUGIN ? jcbsim_instance_type(m, m->sensor_plugin[i]) : NULL;
+    const bool ours = device && jcbsim_traits(device->name) & JCBSIM_WEIGHS;
     if ((!ours && type != mjSENS_FORCE && type != mjSENS_TORQUE) ||
         m->sensor_objtype[i] != mjOBJ_SITE) {
       continue;

@@ -83,7 +83,7 @@ static void transfer_plugins(Archive* archive, const Model* model) {
   expect(archive, count);
   for (int i = JCBSIM_SHARED; i < count; i++) transfer_device(archive, model, i);
   for (int i = 0; i < m->nplugin; i++) {
-    if (!strncmp(mjp_getPluginAtSlot(m->plugin[i])->name, "jcbsim.", strlen("jcbsim."))) continue;
+    if (jcbsim_instance_type(m, i)) continue;
     expect(archive, m->plugin_statenum[i]);
     transfer(archive, model->d->plugin_state + m->plugin_stateadr[i],
              (size_t)m->plugin_statenum[i] * sizeof(mjtNum));

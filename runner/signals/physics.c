@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "plugin/jcbsim.h"
 #include "runner/signals/signals.h"
 
 enum { ROLL, PITCH, YAW, TILT };
@@ -218,8 +219,7 @@ static void add_actuator(const Object* object, const mjModel* m, const mjData* d
 static void add_sensor(const Object* object, const mjModel* m, const mjData* d) {
   const int size = m->sensor_dim[object->id];
   const int instance = m->sensor_plugin[object->id];
-  if (instance >= 0 && !strncmp(mjp_getPluginAtSlot(m->plugin[instance])->name, "jcbsim.", 7))
-    return;
+  if (instance >= 0 && jcbsim_instance_type(m, instance)) return;
   for (int i = 0; i < size; i++) {
     char quantity[24] = "value";
     if (size > 1) snprintf(quantity, sizeof quantity, "value_%d", i);

@@ -183,7 +183,23 @@ TEST(mujoco_accepts_the_stage_of_our_sensors_and_never_calls_them_in_it) {
                    0);
 }
 
-RUN_TESTS(CASE(mujoco_accepts_the_stage_of_our_sensors_and_never_calls_them_in_it),
+TEST(idle_instances_stand_by_and_keep_their_type_and_attributes) {
+  Sim* sim = sim_file("models/ur5e/ur5e.xml");
+  mjModel* copy = mj_copyModel(NULL, sim->m);
+  int acting = 0;
+  for (int i = 0; i < copy->nplugin; i++) {
+    const JcbsimType* type = jcbsim_instance_type(copy, i);
+    assert_non_null(type);
+    assert_non_null(mj_getPluginConfig(copy, i, type->attributes[0].name));
+    acting += mjp_getPluginAtSlot(copy->plugin[i])->advance != NULL;
+  }
+  assert_in_range(acting, 1, 3);
+  mj_deleteModel(copy);
+  sim_free(sim);
+}
+
+RUN_TESTS(CASE(idle_instances_stand_by_and_keep_their_type_and_attributes),
+          CASE(mujoco_accepts_the_stage_of_our_sensors_and_never_calls_them_in_it),
           CASE(boards_that_run_ahead_end_in_the_state_that_strict_order_gives),
           CASE(more_images_than_a_step_keeps_at_hand_each_keep_their_ram),
           CASE(sensordata_is_of_the_start_of_a_step_and_obeys_the_flags_and_the_cutoff),
