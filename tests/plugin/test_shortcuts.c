@@ -193,7 +193,7 @@ TEST(idle_instances_stand_by_and_keep_their_type_and_attributes) {
     assert_non_null(mj_getPluginConfig(copy, i, type->attributes[0].name));
     acting += mjp_getPluginAtSlot(copy->plugin[i])->advance != NULL;
   }
-  assert_in_range(acting, 1, 3);
+  assert_int_in_range(acting, 1, 3);
   mj_deleteModel(copy);
   sim_free(sim);
 }
