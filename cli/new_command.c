@@ -7,37 +7,80 @@
 #include "base/memory.h"
 #include "cli/cli.h"
 #include "runner/util/builds.h"
-#include "runner/util/file.h"
 #include "runner/util/text.h"
+#include "verbs/new/folder.h"
+#include "verbs/new/project.h"
+#include "verbs/new/settings.h"
 
 // examples/starter, as paths and texts in turn.
 extern const char* const starter_files[];
 
-static bool check_absent(const char* path, Error* error) {
-  struct stat status;
-  return lstat(path, &status) ||
-         FAIL(error, "%s is there already, so nothing was written; choose another folder", path);
+static const char README[] =
+    "# Firmware in the loop\n\n"
+    "A drive, two encoders and a joint board for each actuator of a robot, under one supervisor.\n\n"
+    "```sh\n%s\n```\n\n"
+    "| Path | Holds |\n|---|---|\n"
+    "| `drives.yaml` | the motors' figures; after a change to it or to the robot's own model, run "
+    "`jcbsim new . --update` |\n"
+    "| `model/` | what follows from those two; `robot.xml` takes the original `ctrl` |\n"
+    "| `scenarios/` | what happens, and what must hold |\n%s"
+    "| `ci.sh`, `.github/` | the same test in CI |\n\n"
+    "`own-robot.md` in jcbsim's manual has the rest.\n";
+
+static const char BUILD_AND_TEST[] =
+    "cmake -B build && cmake --build build\njcbsim test scenarios --firmware build/firmware";
+
+//---------------------------------- Files ---------------------------------------------------------
+
+static void add_text(Plan* plan, const char* path, const char* text) {
+  plan_add_file(plan, path, format_text("%s", text), strlen(text));
 }
 
-static bool write_text(const char* path, const char* text, Error* error) {
-  OutputFile file;
-  struct stat status;
-  if (!output_open(&file, path, error)) return false;
-  fputs(text, file.stream);
-  if (!strncmp(text, "#!", 2) && !fstat(fileno(file.stream), &status)) {
-    fchmod(fileno(file.stream), status.st_mode | (status.st_mode & 0444) >> 2);
-  }
-  return output_commit(&file, error);
+static const char* starter_text(const char* path) {
+  const char* const* file = starter_files;
+  while (strcmp(file[0], path) != 0) file += 2;
+  return file[1];
 }
 
-static bool visit_files(const char* folder, bool writes, Error* error) {
-  bool ok = true;
-  for (const char* const* file = starter_files; ok && *file; file += 2) {
-    AUTO_FREE char* path = format_text("%s/%s", folder, file[0]);
-    ok = writes ? write_text(path, file[1], error) : check_absent(path, error);
-  }
-  return ok;
+// A file of the starter up to `end`, with another ending.
+static void add_changed(Plan* plan, const char* path, const char* end, const char* ending) {
+  const char* text = starter_text(path);
+  add_text(plan, path, PLAN_TEXT(plan, "%.*s%s", (int)(strstr(text, end) - text), text, ending));
 }
+
+static void add_starter(Plan* plan, bool sources) {
+  for (const char* const* file = starter_files; *file; file += 2) {
+    const bool builds_more = sources && !strcmp(file[0], "CMakeLists.txt");
+    add_text(plan, file[0],
+             PLAN_TEXT(plan, "%s%s", file[1], builds_more ? "\nadd_subdirectory(sources)\n" : ""));
+  }
+}
+
+// ci.sh builds only if there is something to build, so --sources may come later.
+static void add_robot_extras(Plan* plan, bool sources) {
+  FILE* out = plan_file(plan, "README.md");
+  fprintf(out, README, sources ? BUILD_AND_TEST : "jcbsim test scenarios",
+          sources ? "| `sources/` | the joint boards' and the supervisors' firmware |\n" : "");
+  fclose(out);
+  add_changed(plan, "ci.sh", "cmake -B build",
+              "set -- scenarios --out out --junit out/junit.xml\n"
+              "if [ -f CMakeLists.txt ]; then\n  cmake -B build\n  cmake --build build\n"
+              "  set -- \"$@\" --firmware build/firmware\nfi\njcbsim test \"$@\"\n");
+  add_text(plan, ".gitignore", starter_text(".gitignore"));
+  add_text(plan, ".github/workflows/firmware.yml", starter_text(".github/workflows/firmware.yml"));
+}
+
+static bool add_sources(Plan* plan, Error* error) {
+  char program[PATH_MAX];
+  if (!realpath("/proc/self/exe", program)) return FAIL(error, "cannot find jcbsim's own folder");
+  *strrchr(program, '/') = '\0';
+  if (plan->axis_count) {
+    add_changed(plan, "CMakeLists.txt", "jcbsim_add_firmware", "add_subdirectory(sources)\n");
+  }
+  return folder_copy(plan, PLAN_TEXT(plan, "%s/../share/jcbsim/sources", program), "sources", error);
+}
+
+//---------------------------------- What it prints ------------------------------------------------
 
 // Whether PATH leads to this very program. CMake then finds the package beside it.
 static bool is_on_path(const char* program) {
@@ -50,35 +93,93 @@ static bool is_on_path(const char* program) {
   return false;
 }
 
-static void print_next_steps(const char* folder) {
+static void print_robot(const Plan* plan, bool updates) {
+  printf("Wrote drives and boards for %d actuator%s, and the scenarios", plan->axis_count,
+         plan->axis_count == 1 ? "" : "s");
+  const char* separator = " ";
+  for (int i = 0; i < plan->file_count; i++) {
+    const char* path = plan->files[i]->path;
+    if (strncmp(path, "scenarios/", strlen("scenarios/")) != 0) continue;
+    path += strlen("scenarios/");
+    printf("%s%.*s", separator, (int)strcspn(path, "."), path);
+    separator = ", ";
+  }
+  puts(".");
+  for (int i = 0; i < plan->notes.count; i++) print_line(stdout, "- ", plan->notes.blocks[i]);
+  if (!updates) puts("What the model does not say is guessed, and marked in " SETTINGS_FILE ". Next:\n");
+}
+
+static void print_next_steps(const char* folder, bool builds) {
   char program[PATH_MAX];
-  puts("Wrote a firmware, a robot, two scenarios and a CI job. Next:\n");
   if (realpath("/proc/self/exe", program) && !is_on_path(program)) {
     *strrchr(program, '/') = '\0';
     print_with(write_shell, stdout, "  export PATH=%s:\"$PATH\"\n", program);
   }
-  print_with(write_shell, stdout, *folder == '-' ? "  cd -- %s" : "  cd %s", folder);
-  puts(
-      "\n  cmake -B build && cmake --build build\n"
-      "  jcbsim test scenarios --firmware build/firmware");
+  print_with(write_shell, stdout, *folder == '-' ? "  cd -- %s\n" : "  cd %s\n", folder);
+  write_indented(stdout, "  ", builds ? BUILD_AND_TEST : "jcbsim test scenarios");
+}
+
+//---------------------------------- The verb ------------------------------------------------------
+
+static bool read_request(Plan* plan, const Arguments* arguments, Error* error) {
+  Settings* settings = plan->settings;
+  const char* folder = arguments->operands[0];
+  settings->model = (Source){.text = arguments_value(arguments, "--from"), .file = "--from"};
+  if (!*folder) return FAIL(error, "the folder's name is empty; write . for this one");
+  if (arguments_value(arguments, "--update")) {
+    if (settings->model.text || arguments_value(arguments, "--ideal")) {
+      return FAIL(error, "--update reads 'model' and 'ideal' from " SETTINGS_FILE "; change them there");
+    }
+    return settings_read(settings, PLAN_TEXT(plan, "%s/" SETTINGS_FILE, folder), error);
+  }
+  settings->ideal.items =
+      pile_keep(&plan->kept, allocate((size_t)arguments->given_count + 1, sizeof(Source)));
+  for (int i = 0; i < arguments->given_count; i++) {
+    const Given* given = &arguments->given[i];
+    if (strcmp(given->option->name, "--ideal") != 0) continue;
+    settings->ideal.items[settings->ideal.count++] = (Source){.text = given->value, .file = "--ideal"};
+  }
+  return settings->model.text || !settings->ideal.count ||
+         FAIL(error, "--ideal names an actuator of your robot; give that with --from");
 }
 
 static Outcome execute(const Arguments* arguments) {
   const char* folder = arguments->operands[0];
+  const bool updates = arguments_value(arguments, "--update");
+  const bool sources = arguments_value(arguments, "--sources");
+  AUTO(settings_free) Settings settings = {0};
+  AUTO(plan_release) Plan plan = {.settings = &settings};
   Error error;
-  if (!*folder) return complain("the folder's name is empty; write . for this one");
-  if (!visit_files(folder, false, &error) || !visit_files(folder, true, &error)) {
+  if (!read_request(&plan, arguments, &error)) return complain(error.text);
+  const bool of_robot = settings.model.text;
+  if (of_robot && !project_plan(&plan, folder, &error)) return complain(error.text);
+  if (!updates) (of_robot ? add_robot_extras : add_starter)(&plan, sources);
+  if ((sources && !add_sources(&plan, &error)) || !folder_save(&plan, folder, updates, &error)) {
     return complain(error.text);
   }
-  print_next_steps(folder);
+  if (of_robot) {
+    print_robot(&plan, updates);
+  } else {
+    puts("Wrote a firmware, a robot, two scenarios and a CI job. Next:\n");
+  }
+  if (!updates) print_next_steps(folder, sources || !of_robot);
   return OUTCOME_PASSED;
 }
+
+static const Option own[] = {
+    {0, "--from", "ROBOT", "an MJCF or URDF file, whose actuators get drives, sensors and boards"},
+    {0, "--ideal", "NAME", "leave this actuator as MuJoCo has it; takes *, and may be repeated"},
+    {0, "--update", NULL, "write the model again, after a change to drives.yaml or to ROBOT"},
+    {0, "--sources", NULL, "copy the JCB's and the supervisors' sources, ready to build"},
+    {0}};
 
 const Verb new_verb = {
     .name = "new",
     .operand = "DIR",
-    .summary = "write a small project to start from",
+    .summary = "write a project to start from, for your robot or a small one",
     .details =
-        "Writes a firmware with its glue, a robot, scenarios and a CI job into DIR, and replaces\n"
-        "no file. docs/firmware.md goes on from there.",
-    .execute = execute};
+        "With --from, writes your robot with firmware in the loop, scenarios and a CI job into DIR:\n"
+        "see docs/own-robot.md. Without, writes a small firmware with its glue and one joint: see\n"
+        "docs/firmware.md. It replaces no file of yours.",
+    .execute = execute,
+    .own = own};

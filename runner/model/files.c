@@ -10,6 +10,7 @@
 #include <xxhash.h>
 
 #include "base/memory.h"
+#include "runner/model/stamps.h"
 
 typedef struct {
   int size;
@@ -50,9 +51,11 @@ static int read_file(mjResource* resource, const void** buffer) {
   ModelFiles* files = resource->provider->data;
   const Content* content = resource->data;
   pthread_mutex_lock(&files->lock);
-  const bool sound =
-      !*files->problem.text && pitfalls_check_file(&files->pitfalls, resource->name, content->bytes,
-                                                   (size_t)content->size, &files->problem);
+  pile_keep(&files->paths, format_text("%s", resource->name));
+  const bool sound = !*files->problem.text &&
+                     pitfalls_check_file(&files->pitfalls, resource->name, content->bytes,
+                                         (size_t)content->size, &files->problem) &&
+                     stamps_check(resource->name, content->bytes, &files->problem);
   pthread_mutex_unlock(&files->lock);
   *buffer = content->bytes;
   return sound ? content->size : -1;
@@ -88,4 +91,5 @@ void model_files_open(ModelFiles* files) {
 void model_files_close(ModelFiles* files) {
   mj_deleteVFS(&files->vfs);
   pitfalls_free(&files->pitfalls);
+  pile_free(&files->paths);
 }

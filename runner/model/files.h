@@ -8,6 +8,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "base/memory.h"
 #include "runner/model/pitfalls.h"
 
 typedef struct {
@@ -15,6 +16,7 @@ typedef struct {
   mjpResourceProvider provider;
   pthread_mutex_t lock;  // MuJoCo reads meshes on several threads
   uint64_t hash;         // of the contents, whatever their folders
+  Pile paths;            // of the files that were read
   Pitfalls pitfalls;
   Error problem;  // the first, or empty
 } ModelFiles;

@@ -1,57 +1,11 @@
 #include "runner/model/pitfalls.h"
 
-#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/memory.h"
+#include "runner/model/tags.h"
 #include "runner/util/discover.h"
-
-//---------------------------------- Tags ----------------------------------------------------------
-
-// The next tag at or after `at` that is no comment, or NULL.
-static const char* next_tag(const char* at) {
-  at = strchr(at, '<');
-  while (at && !strncmp(at, "<!--", 4)) {
-    at = strstr(at + 4, "-->");
-    at = at ? strchr(at, '<') : NULL;
-  }
-  return at;
-}
-
-static bool is_tag(const char* tag, const char* name) {
-  return !strncmp(tag + 1, name, strlen(name)) && isspace((unsigned char)tag[1 + strlen(name)]);
-}
-
-// The next character of a tag that is outside its quotes.
-static const char* skip(const char* at) {
-  const char* closing = *at == '"' || *at == '\'' ? strchr(at + 1, *at) : NULL;
-  return (closing ? closing : at) + 1;
-}
-
-// Where the value of an attribute starts, or NULL.
-static const char* attribute_of(const char* tag, const char* name) {
-  for (const char* at = tag; *at && *at != '>'; at = skip(at)) {
-    if (!isspace((unsigned char)*at) || strncmp(at + 1, name, strlen(name)) != 0) continue;
-    const char* after = at + 1 + strlen(name);
-    const size_t gap = strspn(after, "= \t\r\n");
-    if (gap && after[gap]) return after + gap + 1;
-  }
-  return NULL;
-}
-
-static bool has_children(const char* tag) {
-  while (*tag && *tag != '>') tag = skip(tag);
-  return tag[-1] != '/';
-}
-
-static int line_of(const char* tag, const char* text) {
-  int line = 1;
-  for (const char* at = text; at < tag; at++) line += *at == '\n';
-  return line;
-}
-
-//---------------------------------- Documents -----------------------------------------------------
 
 // MuJoCo reads a document's includes first, and then its <model> assets, each with all of its own.
 // NULL for a file that belongs to none, such as a mesh.
@@ -95,26 +49,26 @@ static bool check_replicate(const Pitfalls* pitfalls, Error* error) {
 
 static bool check_tags(Pitfalls* pitfalls, MjcfDocument* document, const char* path,
                        const char* text, Error* error) {
-  for (const char* tag = next_tag(text); tag; tag = next_tag(tag + 1)) {
-    document->includes += is_tag(tag, "include");
-    document->models += is_tag(tag, "model");
-    if (is_tag(tag, "replicate") && !document->replicate) {
-      document->replicate = format_text("%s:%d", path, line_of(tag, text));
+  for (const char* tag = tag_next(text); tag; tag = tag_next(tag + 1)) {
+    document->includes += tag_is(tag, "include");
+    document->models += tag_is(tag, "model");
+    if (tag_is(tag, "replicate") && !document->replicate) {
+      document->replicate = format_text("%s:%d", path, tag_line(tag, text));
     }
-    const char* timestep = is_tag(tag, "option") ? attribute_of(tag, "timestep") : NULL;
+    const char* timestep = tag_is(tag, "option") ? tag_attribute(tag, "timestep") : NULL;
     if (timestep) note_timestep(pitfalls, timestep);
-    if (!is_tag(tag, "plugin")) continue;
+    if (!tag_is(tag, "plugin")) continue;
 
     // The instance in a fitted.xml has no element, which is what MuJoCo stumbles on.
-    const char* type = attribute_of(tag, "plugin");
+    const char* type = tag_attribute(tag, "plugin");
     document->has_plugin |= !type || strncmp(type, "jcbsim.fitted", strlen("jcbsim.fitted")) != 0;
     const char* child =
-        attribute_of(tag, "instance") && has_children(tag) ? next_tag(tag + 1) : NULL;
-    if (!child || !is_tag(child, "config")) continue;
+        tag_attribute(tag, "instance") && tag_has_children(tag) ? tag_next(tag + 1) : NULL;
+    if (!child || !tag_is(child, "config")) continue;
     return FAIL(error,
                 "%s:%d: MuJoCo ignores a <config> beside instance=; move it into the <instance>, "
                 "or give this element an instance of its own",
-                path, line_of(child, text));
+                path, tag_line(child, text));
   }
   return check_replicate(pitfalls, error);
 }

@@ -22,7 +22,7 @@ HOST = [
     "runner/result",
     "runner/replay",
     "runner/batch",
-    "verbs/analysis verbs/compare verbs/fit verbs/sweep verbs/target verbs/tuning",
+    "verbs/analysis verbs/compare verbs/fit verbs/new verbs/sweep verbs/target verbs/tuning",
     "viewer",
     "cli",
 ]

@@ -1,0 +1,281 @@
+#include "verbs/new/import.h"
+
+#include <math.h>
+
+#include "runner/model/files.h"
+#include "runner/model/tags.h"
+#include "runner/util/text_file.h"
+#include "verbs/new/assets.h"
+#include "verbs/new/urdf.h"
+
+// MuJoCo writes six digits unless it is told otherwise, by a function that its headers leave out.
+void set_xml_precision(int digits) __asm__("_mjPRIVATE__set_xml_precision");
+
+//---------------------------------- Reading -------------------------------------------------------
+
+static bool parse(Plan* plan, const char* path, Error* error) {
+  ModelFiles files;
+  char message[1024] = "";
+  model_files_open(&files);
+  plan->spec = mj_parseXML(path, &files.vfs, message, sizeof message);
+  plan->sources = files.paths;
+  files.paths = (Pile){0};
+  *error = files.problem;
+  model_files_close(&files);
+  if (*error->text) return false;
+  for (char* at = message; *at; at++) {
+    if (*at == '\n') *at = at[1] ? ' ' : '\0';
+  }
+  return plan->spec || FAIL(error, "MuJoCo cannot read it: %s", message);
+}
+
+static bool is_follower(const Plan* plan, const char* joint) {
+  FOR_ELEMENTS(element, plan->spec, mjOBJ_EQUALITY) {
+    const mjsEquality* equality = mjs_asEquality(element);
+    if (equality->type == mjEQ_JOINT && !strcmp(mjs_getString(equality->name1), joint)) return true;
+  }
+  return false;
+}
+
+// Their gains are chosen later, with the motors.
+static void add_actuators(Plan* plan) {
+  plan->adds_actuators = true;
+  FOR_ELEMENTS(element, plan->spec, mjOBJ_JOINT) {
+    const mjsJoint* joint = mjs_asJoint(element);
+    if (joint->type == mjJNT_BALL) {
+      plan_note(plan, "The ball joint '%s' has no drive, which moves only one coordinate.",
+                name_of(element));
+    }
+    if (joint->type != mjJNT_HINGE && joint->type != mjJNT_SLIDE) continue;
+    if (!*name_of(element)) {
+      const char* body = name_of(mjs_getParent(element)->element);
+      mjs_setName(element, plan_free_name(plan, mjOBJ_JOINT, *body ? body : "joint"));
+    }
+    if (is_follower(plan, name_of(element))) continue;
+    mjsActuator* actuator = mjs_addActuator(plan->spec, NULL);
+    mjs_setName(actuator->element, name_of(element));
+    actuator->trntype = mjTRN_JOINT;
+    mjs_setString(actuator->target, name_of(element));
+  }
+}
+
+static void name_actuators(Plan* plan) {
+  FOR_ELEMENTS(element, plan->spec, mjOBJ_ACTUATOR) {
+    if (*name_of(element)) continue;
+    const char* target = mjs_getString(mjs_asActuator(element)->target);
+    mjs_setName(element, plan_free_name(plan, mjOBJ_ACTUATOR, target));
+  }
+}
+
+static void set_options(Plan* plan) {
+  mjOption* option = &plan->spec->option;
+  if (!plan->is_urdf && (option->timestep > 0.0005 || option->integrator == mjINT_RK4)) {
+    plan_note(plan, "The timestep of %g ms%s becomes the joint boards' period, 0.5 ms at most.",
+              option->timestep * 1e3, option->integrator == mjINT_RK4 ? " with RK4" : "");
+  }
+  option->timestep = fmin(option->timestep, 0.0005);
+  if (option->integrator == mjINT_RK4 || plan->is_urdf) option->integrator = mjINT_IMPLICITFAST;
+  option->enableflags &= ~mjENBL_SLEEP;
+  plan->spec->compiler.fusestatic = false;
+  plan->spec->compiler.saveinertial = true;
+}
+
+static const char* root_tag(const char* text) {
+  const char* tag = tag_next(text);
+  while (tag && (tag[1] == '?' || tag[1] == '!')) tag = tag_next(tag + 1);
+  return tag ? tag : "";
+}
+
+bool import_model(Plan* plan, const char* path, Error* error) {
+  AUTO_FREE char* text = text_file_read(path, "an MJCF or URDF file", 256, error);
+  AUTO_FREE char* real = realpath(path, NULL);
+  if (!text || !real) return false;
+  plan->is_urdf = !strncmp(root_tag(text), "<robot", strlen("<robot"));
+  bool ok = false;
+  if (strstr(text, "plugin=\"jcbsim.")) {
+    error_set(error, "it has jcbsim's devices already; give the plain model that it came from");
+  } else if (!plan->is_urdf && strncmp(root_tag(text), "<mujoco", strlen("<mujoco")) != 0) {
+    error_set(error, "it starts with neither <mujoco> nor <robot>; give an MJCF or URDF file");
+  } else if ((!plan->is_urdf || urdf_check(text, error)) && parse(plan, real, error)) {
+    set_options(plan);
+    ok = (!plan->is_urdf || urdf_complete(plan, text, error)) && assets_collect(plan, real, error);
+  }
+  if (!ok) return FAIL_IN(error, "%s", path);
+
+  if (!mjs_firstElement(plan->spec, mjOBJ_ACTUATOR)) add_actuators(plan);
+  name_actuators(plan);
+  if (!plan_compile(plan, error) || (plan->is_urdf && !urdf_choose_base(plan, error))) {
+    return FAIL_IN(error, "%s", path);
+  }
+  return plan->m->nactuator ||
+         FAIL(error, "%s: it has no actuator, hinge or slide; give the file with the whole robot",
+              path);
+}
+
+//---------------------------------- Writing -------------------------------------------------------
+
+static mjsElement* element_of(const Plan* plan, mjtObj type, int id) {
+  return mjs_findElement(plan->spec, type, mj_id2name(plan->m, type, id));
+}
+
+// The armature and friction are now the drive's, and the actuator's damping stays behind.
+static void strip_axis(Plan* plan, const Axis* axis) {
+  const mjModel* m = plan->m;
+  const double gear = m->actuator_gear[6 * (ptrdiff_t)m->actuator_outadr[axis->actuator]];
+  const double damping = m->actuator_damping[axis->actuator] * gear * gear;
+  if (axis->joint >= 0) {
+    mjsJoint* joint = mjs_asJoint(element_of(plan, mjOBJ_JOINT, axis->joint));
+    joint->armature = joint->frictionloss = 0;
+    joint->damping[0] += damping;
+    return;
+  }
+  mjsTendon* tendon = mjs_asTendon(element_of(plan, mjOBJ_TENDON, axis->tendon));
+  tendon->armature = tendon->frictionloss = 0;
+  tendon->damping[0] += damping;
+  tendon->actfrclimited = mjLIMITED_FALSE;
+
+  // A rotor between two branches needs a primal solver.
+  mjOption* option = &plan->spec->option;
+  if (option->solver != mjSOL_PGS && !option->noslip_iterations) return;
+  option->solver = mjSOL_NEWTON;
+  option->noslip_iterations = 0;
+  plan_note(plan, "The solver becomes Newton without noslip, as the tendon of '%s' needs.",
+            axis->name);
+}
+
+// MuJoCo would apply these where no rotor feels them.
+static void strip_joints(Plan* plan) {
+  const mjModel* m = plan->m;
+  AUTO_FREE bool* driven = allocate((size_t)m->njnt, sizeof(bool));
+  for (const Axis* axis = plan->axes; axis < plan->axes + plan->axis_count; axis++) {
+    if (axis->joint >= 0) driven[axis->joint] = true;
+    for (int i = 0; axis->tendon >= 0 && i < m->ten_J_rownnz[axis->tendon]; i++) {
+      driven[m->dof_jntid[m->ten_J_colind[m->ten_J_rowadr[axis->tendon] + i]]] = true;
+    }
+  }
+  bool compensated = false;
+  FOR_ELEMENTS(element, plan->spec, mjOBJ_JOINT) {
+    mjsJoint* joint = mjs_asJoint(element);
+    if (!driven[mjs_getId(element)]) continue;
+    compensated |= joint->actgravcomp;
+    joint->actgravcomp = false;
+    joint->actfrclimited = mjLIMITED_FALSE;
+  }
+  if (compensated || m->ngravcomp) {
+    plan_note(plan, "The model's gravcomp stays a force of MuJoCo's, which loads no motor.");
+  }
+}
+
+// Drives would inherit it, and MuJoCo writes what each actuator and class had of it.
+static void clear_actuator_default(const Plan* plan) {
+  mjsActuator* own = mjs_getSpecDefault(plan->spec)->actuator;
+  mjsActuator plain;
+  mjs_defaultActuator(&plain);
+  plain.element = own->element;
+  plain.target = own->target;
+  plain.refsite = own->refsite;
+  plain.slidersite = own->slidersite;
+  plain.userdata = own->userdata;
+  plain.plugin = own->plugin;
+  plain.info = own->info;
+  *own = plain;
+}
+
+// MuJoCo writes all of a body's frames where it meets the first, and so may reorder its children
+// and with them qpos. With a frame for each child, it keeps the order.
+static void keep_order(const Plan* plan, mjsBody* parent) {
+  bool framed = false;
+  for (mjsElement* child = mjs_firstChild(parent, mjOBJ_BODY, 0); child;
+       child = mjs_nextChild(parent, child, 0)) {
+    framed |= mjs_getFrame(child) != NULL;
+  }
+  for (mjsElement* child = mjs_firstChild(parent, mjOBJ_BODY, 0); framed && child;
+       child = mjs_nextChild(parent, child, 0)) {
+    mjsBody* body = mjs_asBody(child);
+    mju_copy3(body->pos, plan->m->body_pos + 3 * (ptrdiff_t)mjs_getId(child));
+    mju_copy4(body->quat, plan->m->body_quat + 4 * (ptrdiff_t)mjs_getId(child));
+    body->alt.type = mjORIENTATION_QUAT;
+    mjs_setFrame(child, mjs_addFrame(parent, NULL));
+  }
+}
+
+// In a drive, `act` is the gear's twist and the rotor's speed. Actuators that were added hold the pose.
+static void adapt_key(const Plan* plan, const mjsKey* key) {
+  const mjModel* m = plan->m;
+  AUTO_FREE double* ctrl = allocate((size_t)m->nu, sizeof(double));
+  mjs_setDouble(key->act, ctrl, 0);
+  if (!plan->adds_actuators) return;
+  for (const Axis* axis = plan->axes; axis < plan->axes + plan->axis_count; axis++) {
+    ctrl[axis->actuator] =
+        m->key_qpos[m->nq * mjs_getId(key->element) + m->jnt_qposadr[axis->joint]];
+  }
+  mjs_setDouble(key->ctrl, ctrl, (int)m->nu);
+}
+
+static char* save(const Plan* plan, Error* error) {
+  char message[1024] = "";
+  int size = 1 << 16;
+  set_xml_precision(12);
+  for (int attempt = 0; attempt < 2 && size > 0; attempt++) {
+    char* text = allocate((size_t)size + 1, 1);
+    size = mj_saveXMLString(plan->spec, text, size + 1, message, sizeof message);
+    if (!size) return text;
+    free(text);
+  }
+  error_set(error, "MuJoCo cannot write the model again: %s", message);
+  return NULL;
+}
+
+// Each actuator starts a line with four spaces, and the next such line or the section's end follows.
+static void keep_ideal_lines(Plan* plan, const char* section) {
+  plan->ideal_lines = (const char**)pile_keep(&plan->kept, allocate((size_t)plan->m->nactuator, sizeof(char*)));
+  const char* start = strchr(section, '\n') + 1;
+  for (int i = 0; i < plan->m->nactuator; i++) {
+    const char* end = start;
+    do {
+      end = strchr(end, '\n') + 1;
+    } while (!strncmp(end, "     ", 5) || !strncmp(end, "    </", 6));
+    plan->ideal_lines[i] = PLAN_TEXT(plan, "%.*s", (int)(end - start), start);
+    start = end;
+  }
+  for (int i = 0; i < plan->axis_count; i++) plan->ideal_lines[plan->axes[i].actuator] = NULL;
+}
+
+bool import_write_links(FILE* out, Plan* plan, Error* error) {
+  static const char END[] = "\n  </actuator>\n";
+  for (int i = 0; i < plan->axis_count; i++) strip_axis(plan, &plan->axes[i]);
+  strip_joints(plan);
+  clear_actuator_default(plan);
+  FOR_ELEMENTS(element, plan->spec, mjOBJ_BODY) keep_order(plan, mjs_asBody(element));
+  FOR_ELEMENTS(element, plan->spec, mjOBJ_KEY) adapt_key(plan, mjs_asKey(element));
+  if (!plan_compile(plan, error)) return false;
+  AUTO_FREE char* text = save(plan, error);
+  if (!text) return false;
+  const char* section = strstr(text, "\n  <actuator>\n") + 1;
+  keep_ideal_lines(plan, section);
+  fwrite(text, 1, (size_t)(section - text), out);
+  fputs(strstr(section, END) + strlen(END), out);
+  return true;
+}
+
+static bool differ(const double* a, const double* b, mjtSize count) {
+  for (mjtSize i = 0; i < count; i++) {
+    if (fabs(a[i] - b[i]) > 1e-7 * (1 + fabs(a[i]))) return true;
+  }
+  return false;
+}
+
+bool import_check_copy(const Plan* plan, const mjModel* copy, Error* error) {
+  const mjModel* m = plan->m;
+  bool same = copy->njnt == m->njnt && copy->nbody == m->nbody && copy->nq == m->nq &&
+              !differ(m->qpos0, copy->qpos0, m->nq) &&
+              !differ(m->body_mass, copy->body_mass, m->nbody) &&
+              !differ(m->body_pos, copy->body_pos, 3 * m->nbody) &&
+              !differ(m->jnt_axis, copy->jnt_axis, 3 * m->njnt);
+  for (int i = 0; same && i < m->njnt; i++) {
+    same = !strcmp(m->names + m->name_jntadr[i], copy->names + copy->name_jntadr[i]);
+  }
+  return same || FAIL(error,
+                      "MuJoCo does not write this model back as it read it; give one without "
+                      "<frame>, <attach> and <replicate>");
+}
