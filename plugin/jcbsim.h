@@ -113,6 +113,18 @@ JCBSIM_API void jcbsim_set_options(const JcbsimOptions* options);
 JCBSIM_API void jcbsim_set_seed(const mjModel* m, mjData* d, uint64_t seed);
 JCBSIM_API uint64_t jcbsim_seed(const mjModel* m, mjData* d);
 
+#define JCBSIM_WARM_START "jcbsim_warm_start"
+enum { JCBSIM_LONGEST_WARM_START = 100 };  // s
+
+// Boots the electronics for that long before time 0, while the links are held. Call it after a
+// reset, once qpos, qvel and ctrl are set; it leaves those and the time as they are, and ends with
+// mj_forward. For 0 seconds it takes the model's <numeric> of the name above, as the first
+// step would. False, with nothing done, if that is missing too or the boards have already run.
+JCBSIM_API bool jcbsim_warm_start(const mjModel* m, mjData* d, double seconds);
+
+// The seconds that the model asks for, or 0.
+JCBSIM_API double jcbsim_warm_start_of(const mjModel* m);
+
 //---------------------------------- Devices -------------------------------------------------------
 
 // Strings stay valid for the life of the process, pointers into the state for that of the mjData.

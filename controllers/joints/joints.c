@@ -130,7 +130,9 @@ static void start_round(uint32_t bus) {
 static void command(int joint) {
   Servo* servo = &servos[joint];
   LinkAxis* axis = &servo->link.axis[0];
-  if (!servo->link.enabled) servo->activation = law_start(&io.axis[joint], &axis->measured);
+  if (!servo->link.enabled || io.axis[joint].held) {
+    servo->activation = law_start(&io.axis[joint], &axis->measured);
+  }
   const Impedance wanted = servo->by_console
                                ? servo->typed
                                : law_command(&servo->activation, &io.axis[joint], &axis->measured,

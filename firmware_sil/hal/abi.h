@@ -175,6 +175,7 @@ typedef struct {
 typedef struct {
   double ctrl;                     // in
   double position, speed, kp, kd;  // in: the rest of a legged command, whose torque is ctrl
+  uint64_t held;                   // in: 1 during a warm start, until the joint is let go
   struct {
     double position, speed, torque, fault;
   } reply;                 // out: the axis's channels

@@ -2,6 +2,7 @@
 #include "plugin/board/board.h"
 #include "base/hash.h"
 #include "base/noise.h"
+#include "plugin/core/step.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -61,8 +62,8 @@ void board_print(const Running* r, Printed text) {
   if (!text.length) return;
   Console* console = board_console(r->board, r->state);
   console->written += text.length - text.kept;
-  console_print(console, binding_backlog(r->step->d, r->board->device.index), r->step->start_ns,
-                text.text, text.kept);
+  console_print(console, binding_backlog(r->step->d, r->board->device.index),
+                later(0, host_time(r->step, r->step->start_ns)), text.text, text.kept);
 }
 
 static void fill_inputs(const Running* r, int64_t time_ns) {
@@ -206,7 +207,7 @@ static void report_crash(const Running* r) {
     snprintf(tick, sizeof tick, " in tick %.0f,", r->state->ticks);
   const char* verb = strstr(r->state->crash.what, JCBSIM_NOT_SIMULATED) ? "stopped" : "crashed";
   mju_error("board '%s' %s%s at %.9g s: %s", r->board->device.name, verb, tick,
-            (double)r->state->crashed_ns / 1e9, error.text);
+            (double)host_time(r->step, r->state->crashed_ns) / 1e9, error.text);
 
   // A host whose handler returns gets the error again with each step.
   r->state->due_ns = r->step->end_ns + 1;

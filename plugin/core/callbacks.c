@@ -97,7 +97,12 @@ static void on_advance(const mjModel* m, mjData* d, int instance) {
         "jcbsim: the physics diverged, and MuJoCo has restarted the run: look for an unstable "
         "loop, a huge force or a spring too stiff for the timestep, and go on with mj_resetData "
         "or an earlier state");
-  } else {
+    return;
+  }
+
+  // A model has no signature yet in the step that MuJoCo takes as it compiles it.
+  const bool first = ((const SystemState*)(d->plugin_state + system->clock))->time_ns == 0;
+  if (!first || !m->signature || !warm_start_in_first_step(m, d)) {
     step_advance(system, m, d);
   }
 }

@@ -111,7 +111,7 @@ void jcbsim_not_simulated(const JcbsimPart* device, const JcbsimStep* step, cons
   va_end(arguments);
   error_set(step->refusal,
             "%s '%s', at %.9g s: the run needs %s, " JCBSIM_NOT_SIMULATED "; see docs/parts.md",
-            jcbsim_kind(device), device->name, (double)step->start_ns / 1e9, what);
+            jcbsim_kind(device), device->name, (double)host_time(step, step->start_ns) / 1e9, what);
 }
 
 void step_advance(const JcbsimSystem* system, const mjModel* m, mjData* d) {
@@ -135,7 +135,7 @@ void step_advance(const JcbsimSystem* system, const mjModel* m, mjData* d) {
                            .end_ns = state->time_ns + llround(system->timestep * 1e9),
                            .key = noise_mix(state->seed),
                            .has_faults = state->faults.count > 0,
-                           .tapped = tap_watches_calls()};
+                           .tapped = tap_begin_step(state->origin_ns)};
   for (int i = 0; i < system->plan.advancing_count; i++) {
     const JcbsimPart* device = system->plan.advancing[i];
     device->type->advance(device, &step);

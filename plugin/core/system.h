@@ -37,6 +37,7 @@ typedef struct {
   uint64_t seed;
   int64_t time_ns;
   Faults faults;
+  int64_t origin_ns;  // the time_ns at the host's time 0: how long a warm start has taken
 } SystemState;
 
 static inline bool is_actuator(const JcbsimDeviceType* type) {

@@ -4,7 +4,10 @@
 
 #include "plugin/tap.h"
 
-bool tap_watches_calls(void);
+// Says whether the tap watches calls. Its times count from `origin_ns`. Of a warm start it gets the
+// calls and the levels, all at time 0, and no frame.
+bool tap_begin_step(int64_t origin_ns);
+
 void tap_before_call(const JcbsimCall* call);
 void tap_after_call(const JcbsimCall* call);
 void tap_frame(const JcbsimFrame* frame);

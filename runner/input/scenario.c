@@ -116,6 +116,7 @@ static const Field fields[] = {
     VALUE(Scenario, timestep),
     VALUE(Scenario, seed),
     VALUE(Scenario, keyframe),
+    VALUE(Scenario, warm_start),
     VALUE(Scenario, storage),
     MAP(Scenario, initial),
     MAP(Scenario, set),

@@ -82,6 +82,7 @@ typedef struct {
 typedef struct Scenario {
   Source where;
   Source format, description, model, duration, timestep, seed, keyframe, storage, record_every;
+  Source warm_start;
   SourceMap variables, initial, set, scatter, signals;
   SourceMap vary;  // only sweep reads it
   SourceList extends, record;

@@ -237,6 +237,20 @@ bool events_fire(Events* events, int64_t time_ns, bool conditions, Error* error)
   return true;
 }
 
+void events_prepare_start(const Events* events) {
+  const Signals* signals = events->signals;
+  for (Event* event = events->items; event < events->items + events->count; event++) {
+    if (!is_due(event, 0, false)) continue;
+    for (int i = 0; i < event->control_count; i++) {
+      const double value = expression_value(&event->controls[i].value);
+      signals->d->ctrl[event->controls[i].ctrl] = is_no_value(value) ? 0 : value;
+    }
+    if (event->fault_slot >= 0 && jcbsim_fault_type(event->fault.type)->timing == JCBSIM_AT_START) {
+      jcbsim_inject(signals->m, signals->d, event->fault_slot, &event->fault);
+    }
+  }
+}
+
 void events_apply(const Events* events, int64_t time_ns) {
   const Event* end = events->items + events->count;
   for (const Event* event = events->items; event < end; event++) {

@@ -67,6 +67,10 @@ bool events_fire(Events* events, int64_t time_ns, bool conditions, Error* error)
 // Sets ctrl and the applied forces for the step from `time_ns`.
 void events_apply(const Events* events, int64_t time_ns);
 
+// For a warm start: sets the ctrl of time 0, and injects the faults that must be there at power-up.
+// The events themselves still fire at time 0.
+void events_prepare_start(const Events* events);
+
 // Tells the network of each bus that is stuck in that step.
 void events_hold_up_buses(const Events* events, const Network* network, int64_t time_ns);
 

@@ -107,8 +107,19 @@ static bool bad_input(Run* run) {
   return false;
 }
 
+void run_warm_start(Run* run) {
+  const mjModel* m = run->model.m;
+  const double seconds = run->warm_ns ? (double)run->warm_ns / 1e9 : jcbsim_warm_start_of(m);
+  if (seconds == 0) return;
+  log_apply(&run->log);
+  update_derived(run);
+  events_prepare_start(&run->events);
+  jcbsim_warm_start(m, run->model.d, seconds);
+}
+
 static bool take_samples(Run* run, Error* error) {
   run->signals.time = (double)run->time_ns / 1e9;
+  if (run->time_ns == 0) run_warm_start(run);
   if (!events_fire(&run->events, run->time_ns, false, error)) return bad_input(run);
   if (!compute(run, NULL, error)) return false;
   if (!events_fire(&run->events, run->time_ns, true, error)) return bad_input(run);
@@ -194,6 +205,7 @@ bool run_to_its_end(Run* run, Error* error) {
 
 bool run_step_experiment(Run* run, const ExperimentHooks* hooks, Error* error) {
   run->signals.time = (double)run->time_ns / 1e9;
+  if (run->time_ns == 0) run_warm_start(run);
   if (!compute(run, hooks, error)) return false;
   if (hooks->observe) hooks->observe(hooks->context);
   return advance(run, NULL, error);

@@ -53,6 +53,7 @@ typedef struct {
   uint64_t seed;
   uint64_t storage_hash;  // of the scenario's storage file, or 0
   int64_t step_ns, duration_ns;
+  int64_t warm_ns;  // of its warm start, or 0
 
   // Called where the checks take their samples: the one place where all signals are of one instant.
   void (*observe)(void* observer);  // may be NULL
@@ -64,6 +65,10 @@ typedef struct {
   bool complete;             // it has reached its duration
   Outcome stopped_as;        // why run_step failed
 } Run;
+
+// Makes the warm start, if the scenario or the model asks for one that has not been made. The first
+// step calls it. It may raise a MuJoCo error, as a step may.
+void run_warm_start(Run* run);
 
 // Loads everything and checks all input that can be checked without running. `run` must not move
 // afterwards. Call run_close even on failure.

@@ -59,11 +59,29 @@ static bool place_joint(const Run* run, const SourcePair* pair, Error* error) {
                  unit.text);
 }
 
+// A scenario's own warm start, even one of 0, takes the place of the model's.
+static bool choose_warm_start(Run* run, Error* error) {
+  static const char SETTING[] = "*" JCBSIM_WARM_START;
+  const Source* written = &run->scenario.warm_start;
+  const mjModel* m = run->model.m;
+  if (!written->text) return true;
+  if (!read_time(&run->warm_ns, written, error)) return false;
+  for (int i = 0; i < m->nnumeric; i++) {
+    if (!pattern_matches(SETTING, strlen(SETTING), m->names + m->name_numericadr[i])) continue;
+    m->numeric_data[m->numeric_adr[i]] = 0;
+  }
+  if (run->warm_ns && !jcbsim_device_count(m, run->model.d)) {
+    return FAIL_AT(error, written, "the model has nothing of jcbsim's to start; remove this");
+  }
+  return run->warm_ns <= JCBSIM_LONGEST_WARM_START * INT64_C(1000000000) ||
+         FAIL_AT(error, written, "this is too long; give %d s or less", JCBSIM_LONGEST_WARM_START);
+}
+
 static bool set_start(void* argument, Error* error) {
   Run* run = argument;
   const Scenario* scenario = &run->scenario;
   const Model* model = &run->model;
-  if (!choose_seed(run, error) ||
+  if (!choose_seed(run, error) || !choose_warm_start(run, error) ||
       !scatter_open(&run->scatter, model->m, model->d, scenario, run->seed, error)) {
     return false;
   }

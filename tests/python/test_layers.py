@@ -47,6 +47,7 @@ PLUGIN = {
     "buses": ["core"],
     "executors": ["core"],
     "board": ["core", "buses", "executors"],
+    "start": ["core", "drives", "sensors"],
     "axis": ["core", "drives", "sensors", "board"],
 }
 
