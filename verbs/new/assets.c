@@ -74,17 +74,31 @@ static const char* find(const Collection* collection, mjsElement* element, const
 
 //---------------------------------- Copying -------------------------------------------------------
 
-// MuJoCo reads only binary STL. The caller frees the OBJ.
-static char* obj_from_text_stl(size_t* size, const char* stl) {
+// MuJoCo reads only binary STL, and only so many faces of that.
+enum { STL_HEADER = 84, STL_FACE = 50, MOST_STL_FACES = 200000 };
+
+static bool is_text(const char* bytes, size_t size) {
+  return strlen(bytes) == size && strstr(bytes, "vertex ");
+}
+
+// `size` is that of the STL, and becomes that of the OBJ, which the caller frees.
+static char* obj_from_stl(size_t* size, const char* stl) {
+  const bool textual = is_text(stl, *size);
+  const size_t faces = textual ? 0 : (*size - STL_HEADER) / STL_FACE;
   char* text = NULL;
   FILE* out = open_memstream(&text, size);
   if (!out) abort();
-  int count = 0;
-  for (const char* at = strstr(stl, "vertex "); at; at = strstr(at + 1, "vertex ")) {
+  size_t count = 0;
+  for (const char* at = stl; textual && (at = strstr(at, "vertex ")); count++) {
     at += strlen("vertex ");
     fprintf(out, "v %.*s\n", (int)strcspn(at, "\r\n"), at);
-    if (++count % 3 == 0) fprintf(out, "f %d %d %d\n", count - 2, count - 1, count);
   }
+  for (; count < 3 * faces; count++) {
+    float corner[3];
+    memcpy(corner, stl + STL_HEADER + count / 3 * STL_FACE + (1 + count % 3) * sizeof corner, sizeof corner);
+    fprintf(out, "v %.7g %.7g %.7g\n", corner[0], corner[1], corner[2]);
+  }
+  for (size_t last = 3; last <= count; last += 3) fprintf(out, "f %zu %zu %zu\n", last - 2, last - 1, last);
   fclose(out);
   return text;
 }
@@ -108,9 +122,9 @@ static bool copy(Collection* collection, mjString* file, const char* path, Error
   char* bytes = file_read(&size, path, "an asset", 1024, error);
   if (!bytes) return false;
   const char* name = base_name(path);
-  if (ends_in(path, ".stl") && strlen(bytes) == size && strstr(bytes, "vertex ")) {
+  if (ends_in(path, ".stl") && (is_text(bytes, size) || size > STL_HEADER + STL_FACE * MOST_STL_FACES)) {
     AUTO_FREE char* stl = bytes;
-    bytes = obj_from_text_stl(&size, stl);
+    bytes = obj_from_stl(&size, stl);
     name = PLAN_TEXT(plan, "%s.obj", name);
   }
   const char* target = PLAN_TEXT(plan, "assets/%s", name);
@@ -195,10 +209,23 @@ static bool account_for_specks(Plan* plan, const Pile* specks, const char* first
                 name_of(body->element), mjs_getString(geom->meshname));
   }
   plan_note(plan,
-            "%d meshes are missing or neither STL nor OBJ, such as %s. Of their geoms, %d no longer "
-            "collide and %d no longer add to a body's inertia.",
-            specks->count, first, colliding, weighing);
+            "Meshes that are missing, or neither STL nor OBJ, are left out: %d, such as %s. %s",
+            specks->count, first,
+            colliding + weighing
+                ? PLAN_TEXT(plan, "So %d geoms no longer collide, and %d add no inertia.", colliding, weighing)
+                : "They were only for looks.");
   return true;
+}
+
+bool assets_mend(Plan* plan, const Error* error) {
+  FOR_ELEMENTS(element, plan->spec, mjOBJ_MESH) {
+    AUTO_FREE char* complaint = format_text("volume is too small: %s ", name_of(element));
+    mjsMesh* mesh = mjs_asMesh(element);
+    if (!strstr(error->text, complaint) || mesh->inertia == mjMESH_INERTIA_SHELL) continue;
+    mesh->inertia = mjMESH_INERTIA_SHELL;
+    return true;
+  }
+  return false;
 }
 
 static bool collect_meshes(Collection* collection, Error* error) {

@@ -8,4 +8,7 @@
 // a note. That fails only if a body that moves would have no mass without it. `path` is the model's.
 bool assets_collect(Plan* plan, const char* path, Error* error);
 
+// Whether that error of MuJoCo's was about a flat mesh, which now counts as a shell.
+bool assets_mend(Plan* plan, const Error* error);
+
 #endif  // JCBSIM_VERBS_NEW_ASSETS_H_

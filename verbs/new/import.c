@@ -104,7 +104,9 @@ bool import_model(Plan* plan, const char* path, Error* error) {
 
   if (!mjs_firstElement(plan->spec, mjOBJ_ACTUATOR)) add_actuators(plan);
   name_actuators(plan);
-  if (!plan_compile(plan, error) || (plan->is_urdf && !urdf_choose_base(plan, error))) {
+  bool compiled = plan_compile(plan, error);
+  while (!compiled && assets_mend(plan, error)) compiled = plan_compile(plan, error);
+  if (!compiled || (plan->is_urdf && !urdf_choose_base(plan, error))) {
     return FAIL_IN(error, "%s", path);
   }
   return plan->m->nactuator ||
@@ -160,6 +162,7 @@ static void strip_joints(Plan* plan) {
     compensated |= joint->actgravcomp;
     joint->actgravcomp = false;
     joint->actfrclimited = mjLIMITED_FALSE;
+    joint->actfrcrange[0] = joint->actfrcrange[1] = 0;
   }
   if (compensated || m->ngravcomp) {
     plan_note(plan, "The model's gravcomp stays a force of MuJoCo's, which loads no motor.");

@@ -147,7 +147,7 @@ static void lift_feet(double* qpos, const Legs* legs, const Plan* plan, const do
   survey_couple(qpos, m);
 }
 
-// With all joints at zero most legs are straight, whatever their limits allow.
+// With all joints at zero most legs are straight, whatever their limits allow. Only a biped stands so.
 void legs_find(Legs* legs, Plan* plan) {
   const mjModel* m = plan->m;
   *legs = (Legs){0};
@@ -155,9 +155,9 @@ void legs_find(Legs* legs, Plan* plan) {
   Legs straight = {0};
   if (!plan->has_start) find_feet(&straight, plan, m->qpos0);
   find_feet(legs, plan, plan->start);
-  if (straight.count && straight.height >= legs->height) {
+  if (straight.count > 2 && straight.height >= legs->height) {
     *legs = straight;
-    lift_feet(plan->start, legs, plan, m->qpos0, (legs->count > 2 ? 0.25 : 0.03) * legs->height, true);
+    lift_feet(plan->start, legs, plan, m->qpos0, 0.25 * legs->height, true);
     find_feet(legs, plan, plan->start);
   }
 
@@ -319,8 +319,8 @@ static void try_legs(Trial* trial, const Legs* legs, const char* scene) {
                    (int)plan->m->nq, trial->targets);
   scene_close(out);
   if (!stands) {
-    plan_note(plan, "There is no stand scenario: with no controller to balance it, the robot falls "
-              "even with MuJoCo's own actuators.");
+    plan_note(plan, "There is no stand scenario: with no controller to balance it, the robot does not stay "
+              "upright even with MuJoCo's own actuators.");
     return;
   }
   out = scenario_begin(plan, "stand", "It stands on the floor.", "floor", key, MOVE + PAUSE);
@@ -342,6 +342,9 @@ static void try_legs(Trial* trial, const Legs* legs, const char* scene) {
 }
 
 bool legs_write(const Legs* legs, Plan* plan, Error* error) {
+  if (plan->base && !legs->count) {
+    plan_note(plan, "There is no stand scenario: no two limbs end in geoms that could touch a floor.");
+  }
   if (!legs->count) return true;
   AUTO_FREE double* squat = allocate((size_t)plan->axis_count, sizeof(double));
   AUTO_FREE double* standing = allocate((size_t)plan->m->nq, sizeof(double));

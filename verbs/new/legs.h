@@ -13,8 +13,8 @@ typedef struct {
   double height;  // of the base above the feet, in the start pose
 } Legs;
 
-// Marks the legs' axes, and adds the robot's weight to their loads. If the user gave no keyframe,
-// the start pose gets bent knees.
+// Marks the legs' axes, and adds the robot's weight to their loads. With more than two legs
+// and no keyframe, the start pose gets bent knees.
 void legs_find(Legs* legs, Plan* plan);
 
 // The robot on a floor, standing and squatting. If even its twin falls, a note says so instead.

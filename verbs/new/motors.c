@@ -146,19 +146,19 @@ bool motors_choose_gains(Plan* plan, Error* error) {
     choose_gains(axis, &kp, &kd);
     if (adapt_law(axis, plan->adds_actuators)) {
       if (!changed++) {
-        first = PLAN_TEXT(plan, "'%s' has kv %.3g for %g", axis->name, axis->law.kd, law_kd);
+        first = PLAN_TEXT(plan, "'%s' has kv %.3g in place of %g", axis->name, axis->law.kd, law_kd);
       }
     } else if (given && (kp != axis->kp || kd != axis->kd) && !changed++) {
-      first = PLAN_TEXT(plan, "'%s' has kp %.4g and kd %.3g, for %g and %g", axis->name, axis->kp,
+      first = PLAN_TEXT(plan, "'%s' has kp %.4g and kd %.3g in place of %g and %g", axis->name, axis->kp,
                         axis->kd, kp, kd);
     }
     plan->legged |= !axis_is_servo(axis);
   }
   if (changed) {
     plan_note(plan,
-              "The gains of %d joints are changed to be stable and damped at 2 kHz: %s. More "
+              "The gains of %d joint%s are changed to be stable and damped at 2 kHz: %s. More "
               "armature allows more gain.",
-              changed, first);
+              changed, changed == 1 ? "" : "s", first);
   }
   return true;
 }

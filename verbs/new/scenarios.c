@@ -212,7 +212,8 @@ static void write_push(const Stand* stand) {
     const Axis* axis = &plan->axes[i];
     double leverage = 0;
     const int joint = pushed_joint(&leverage, plan, axis);
-    const double most = 0.25 * axis->motor.value[PEAK_TORQUE];
+    const double holding = stand->twin.d->actuator_force[stand->twin.m->actuator_outadr[axis->actuator]];
+    const double most = 0.25 * fmax(axis->motor.value[PEAK_TORQUE] - fabs(holding), 0);
     const double load = leverage * clamp(axis->kp * stand->steps[i], -most, most);
     if (joint < 0 || load == 0) continue;
     stand->twin.d->qfrc_applied[m->jnt_dofadr[joint]] += load;

@@ -19,6 +19,18 @@ static void write_actuator(FILE* out, Plan* plan, const Axis* axis) {
           value[ARMATURE], value[VISCOUS_FRICTION], -value[PEAK_TORQUE], value[PEAK_TORQUE]);
 }
 
+// As hard as MuJoCo can make it, so that it hardly creeps.
+static void add_friction(const mjModel* m, const Axis* axis) {
+  const bool joint = axis->joint >= 0;
+  const ptrdiff_t id = joint ? m->jnt_dofadr[axis->joint] : axis->tendon;
+  double* solimp = (joint ? m->dof_solimp : m->tendon_solimp_fri) + mjNIMP * id;
+  double* solref = (joint ? m->dof_solref : m->tendon_solref_fri) + mjNREF * id;
+  (joint ? m->dof_frictionloss : m->tendon_frictionloss)[id] += axis->motor.value[FRICTION];
+  solimp[0] = solimp[1] = 0.99;
+  solref[0] = 0.002;
+  solref[1] = 1;
+}
+
 bool twin_open(Twin* twin, Plan* plan, const char* scene, Error* error) {
   AUTO_FREE char* xml = NULL;
   size_t size = 0;
@@ -39,6 +51,7 @@ bool twin_open(Twin* twin, Plan* plan, const char* scene, Error* error) {
   if (!twin->m) return false;
   twin->d = mj_makeData(twin->m);
   twin->m->opt.disableflags |= mjDSBL_SENSOR;
+  for (int i = 0; i < plan->axis_count; i++) add_friction(twin->m, &plan->axes[i]);
   return true;
 }
 

@@ -1,5 +1,5 @@
 // The robot with MuJoCo's own position actuators, at the plan's gains and limits. It has no
-// firmware, bus, encoder or friction, so what it does is the reference for the scenarios' checks.
+// firmware, bus or encoder, so what it does is the reference for the scenarios' checks.
 #ifndef JCBSIM_VERBS_NEW_TWIN_H_
 #define JCBSIM_VERBS_NEW_TWIN_H_
 

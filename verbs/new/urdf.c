@@ -96,7 +96,7 @@ bool urdf_complete(Plan* plan, const char* text, Error* error) {
     if (mend_inertia(mjs_asBody(element)) && !mended++) first = name_of(element);
   }
   if (mended) {
-    plan_note(plan, "%d links, such as '%s', have no possible inertia, and get a ball's.", mended,
+    plan_note(plan, "Links with an impossible inertia get that of a small ball: %d, such as '%s'.", mended,
               first);
   }
   plan->spec->compiler.balanceinertia = true;

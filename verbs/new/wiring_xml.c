@@ -90,7 +90,6 @@ static void write_drive(FILE* out, const Wiring* wiring, const Axis* axis) {
   config(out, "viscous_friction", value[VISCOUS_FRICTION]);
   config(out, "brake_torque", value[BRAKE_TORQUE]);
   config(out, "brake_time", value[BRAKE_TORQUE] > 0 ? 0.005 : 0);
-  config(out, "rated_peak_torque", value[PEAK_TORQUE]);
   config(out, "rated_speed", value[TOP_SPEED]);
 
   // MuJoCo's actuator pushes on a tendon too.
