@@ -22,6 +22,8 @@ enum {
   OPTION_SEEDS = 1 << 9,
   OPTION_MARKDOWN = 1 << 10,
   OPTION_HTML = 1 << 11,
+  OPTION_HOST = 1 << 12,
+  OPTION_PORT = 1 << 13,
   OPTION_REPORTS = OPTION_OUT | OPTION_JUNIT | OPTION_MARKDOWN | OPTION_HTML | OPTION_JSON,
 };
 
@@ -54,6 +56,8 @@ typedef struct {
   bool json, help;
   Given* given;  // the verb's own options, in order
   int given_count;
+  const char** ports;  // as BUS=PATH
+  int port_count;
   Pile kept;  // that the overrides point to
 } Arguments;
 
@@ -98,6 +102,10 @@ bool option_count(int* count, const char* option, const char* value, int least, 
 
 // Adds an override, from the KEY=VALUE of an option such as --set.
 bool arguments_set(Arguments* arguments, const char* option, const char* value, Error* error);
+
+// Makes the ports of --port, and enters them in `run`. Call ports_close even on failure.
+bool arguments_ports(Ports* ports, RunOptions* run, const Arguments* arguments, bool paced,
+                     Error* error);
 
 // The last value that --set or --seed gave to a key, or NULL.
 const char* arguments_override(const Arguments* arguments, const char* key);

@@ -44,7 +44,8 @@ static bool make_side(Side* side, Arguments* holder, const Arguments* arguments,
   }
   *side = (Side){.options = {.overrides = *map,
                              .firmware_dirs = holder->firmware_dirs,
-                             .firmware_dir_count = shared->firmware_dir_count + 1},
+                             .firmware_dir_count = shared->firmware_dir_count + 1,
+                             .host = shared->host},
                  .own_overrides = map->count - shared->overrides.count,
                  .tree = arguments_value(arguments, own[SIDES + index].name),
                  .name = arguments_value(arguments, own[2 * SIDES + index].name)};
@@ -104,7 +105,7 @@ const Verb compare_verb = {
         "seeds from --seed (default 1), and doubles them where it cannot tell; --seeds fixes\n"
         "them. --firmware names images that both sides share. See docs/comparing.md.",
     .options =
-        OPTION_FIRMWARE | OPTION_SEED | OPTION_SEEDS | OPTION_SET | OPTION_JOBS | OPTION_REPORTS,
+        OPTION_FIRMWARE | OPTION_SEED | OPTION_SEEDS | OPTION_SET | OPTION_HOST | OPTION_JOBS | OPTION_REPORTS,
     .execute = execute,
     .own = own,
     .result = "comparison.json",

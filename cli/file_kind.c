@@ -26,6 +26,8 @@ static const struct {
     // A log of a real bus counts its seconds from 1970.
     [KIND_CANDUMP] = {"a candump log", "^\\(0000[0-9]{6}\\.[0-9]{6}\\) [^ ]+ [0-9A-F]+#"},
     [KIND_STORAGE] = {"a storage file", "^JCBSNVM\n"},
+    [KIND_SCENARIO] = {"a saved scenario", "^# Saved by jcbsim\\. "},
+    [KIND_BUS_INPUT] = {"a bus input", "^\\{\"bus_input\":"},
     [KIND_PICTURE] = {"a picture or video", "jcbsim view.{0,16}$"},
 };
 

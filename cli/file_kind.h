@@ -18,6 +18,8 @@ typedef enum {
   KIND_VCD,
   KIND_CANDUMP,
   KIND_STORAGE,
+  KIND_SCENARIO,
+  KIND_BUS_INPUT,
   KIND_PICTURE,
 } FileKind;
 

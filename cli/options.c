@@ -18,6 +18,10 @@ static const Option options[] = {
     {OPTION_SEEDS, "--seeds", "A..B", "run every scenario on each seed from A to B"},
     {OPTION_SET, "--set", "KEY=VALUE",
      "change a scenario's key or an INSTANCE.ATTRIBUTE; may be repeated"},
+    {OPTION_HOST, "--host", "COMMAND", "step this program in lockstep with each run"},
+    {OPTION_HOST, "--host-timeout", "S", "fail a host that is silent for S seconds (default: 20)"},
+    {OPTION_PORT, "--port", "BUS=PATH",
+     "offer a UART, or CAN as SLCAN, at PATH in real time; may be repeated"},
     {OPTION_OUT, "--out", "DIR", "write the results and report.html under DIR"},
     {OPTION_JOBS, "--jobs", "N", "use N cores (default: all)"},
     {OPTION_JUNIT, "--junit", "FILE", "write a JUnit report"},
@@ -97,11 +101,36 @@ static bool take_seeds(Arguments* arguments, const char* value, Error* error) {
   return true;
 }
 
+static bool take_host(HostOptions* host, const char* option, const char* value, Error* error) {
+  if (!strcmp(option, "--host")) {
+    host->command = value;
+    return true;
+  }
+  char* end = NULL;
+  host->timeout = strtod(value, &end);
+  end += strspn(end, " ");
+  return (host->timeout > 0 && (!*end || !strcmp(end, "s"))) ||
+         FAIL(error, "%s %s: give a number of seconds above 0", option, value);
+}
+
+bool arguments_ports(Ports* ports, RunOptions* run, const Arguments* arguments, bool paced,
+                     Error* error) {
+  *ports = (Ports){.paced = paced};
+  if (!arguments->port_count) return true;
+  run->ports = ports;
+  ports_catch_signals(ports);
+  for (int i = 0; i < arguments->port_count; i++) {
+    if (!ports_add(ports, arguments->ports[i], error)) return false;
+  }
+  return true;
+}
+
 // Of most options the last counts. But these would drop a file or seeds that were asked for.
 static bool contradicts_earlier(const Arguments* arguments, const Option* option,
                                 const char* value) {
   const char* earlier = NULL;
   if (option->bit == OPTION_SEEDS) return arguments->seed_count > 0;
+  if (!strcmp(option->name, "--host")) earlier = arguments->run.host.command;
   if (option->bit == OPTION_JUNIT) earlier = arguments->junit;
   if (option->bit == OPTION_MARKDOWN) earlier = arguments->markdown;
   if (option->bit == OPTION_HTML) earlier = arguments->html;
@@ -122,6 +151,8 @@ static bool take(Arguments* arguments, const Option* option, const char* value, 
   if (bit == OPTION_SET) return arguments_set(arguments, option->name, value, error);
   if (bit == OPTION_JOBS) return option_count(&arguments->jobs, "--jobs", value, 1, 1000, error);
   if (bit == OPTION_SEEDS) return take_seeds(arguments, value, error);
+  if (bit == OPTION_HOST) return take_host(&arguments->run.host, option->name, value, error);
+  if (bit == OPTION_PORT) APPEND(arguments->ports, arguments->port_count, value);
   if (bit == OPTION_SEED) add_override(arguments, "seed", value, format_text("--seed"));
   if (bit == OPTION_OUT) arguments->out = value;
   if (bit == OPTION_JUNIT) arguments->junit = value;
@@ -201,6 +232,9 @@ bool arguments_parse(Arguments* arguments, const Verb* verb, int argc, char** ar
   if (arguments->seed_count && arguments_override(arguments, "seed")) {
     return FAIL(error, "--seeds and --seed contradict each other; give one");
   }
+  if (arguments->run.host.timeout > 0 && !arguments->run.host.command) {
+    return FAIL(error, "--host-timeout goes with --host; add that");
+  }
   return arguments->help || check_operands(verb, arguments->operand_count, error);
 }
 
@@ -241,6 +275,7 @@ const char* arguments_value(const Arguments* arguments, const char* name) {
 
 void arguments_free(Arguments* arguments) {
   free(arguments->given);
+  free((void*)arguments->ports);
   pile_free(&arguments->kept);
   free((void*)arguments->operands);
   free((void*)arguments->firmware_dirs);

@@ -22,6 +22,16 @@ static char* snapshot_path(const Arguments* arguments) {
   return home && *home ? format_text("%s/.cache/jcbsim/%s.snapshot", home, name) : NULL;
 }
 
+// A second file goes beside it.
+static bool check_copy(const char* path, const Arguments* arguments, Error* error) {
+  AUTO_FREE char* input = format_text("%s.input", path);
+  if (!arguments->port_count) return FAIL(error, "--save-scenario goes with --port; add that");
+  if (!access(input, F_OK) && !file_is_of_kind(input, KIND_BUS_INPUT)) {
+    return FAIL(error, "--save-scenario would replace %s; remove it, or give another name", input);
+  }
+  return output_check(input, error);
+}
+
 static bool make_job(Job* job, const Arguments* arguments, Error* error) {
   const Source until = {.text = arguments_value(arguments, "--until"), .file = "--until"};
   *job = (Job){.scenario = arguments->operands[0],
@@ -34,6 +44,7 @@ static bool make_job(Job* job, const Arguments* arguments, Error* error) {
                .vcd = arguments_value(arguments, "--vcd"),
                .candump = arguments_value(arguments, "--candump"),
                .storage = arguments_value(arguments, "--save-storage"),
+               .scenario_copy = arguments_value(arguments, "--save-scenario"),
                .keeps_figures = arguments->html ? FIGURES_ALWAYS : FIGURES_NEVER};
 
   // The snapshot takes a second run, which a debugger must not meet.
@@ -42,14 +53,23 @@ static bool make_job(Job* job, const Arguments* arguments, Error* error) {
   if (job->resume && job->record) {
     return FAIL(error, "--record starts at power-up, so it cannot go with --resume; use --until");
   }
-  return read_time(&job->until_ns, &until, error);
+  if (arguments->port_count && (job->resume || job->save)) {
+    return FAIL(error, "a snapshot cannot hold the program at a --port; use --save-scenario");
+  }
+  return (!job->scenario_copy || check_copy(job->scenario_copy, arguments, error)) &&
+         read_time(&job->until_ns, &until, error);
 }
 
 static Outcome execute(const Arguments* arguments) {
   AUTO(job_free) Job job;
   Error error;
-  if (!make_job(&job, arguments, &error)) return complain(error.text);
-  batch_run(&(Batch){arguments->run, 1, isatty(STDERR_FILENO), NULL}, &job, 1);
+  AUTO(ports_close) Ports ports = {0};
+  Batch batch = {arguments->run, 1, isatty(STDERR_FILENO) && !arguments->port_count, NULL};
+  if (!make_job(&job, arguments, &error) ||
+      !arguments_ports(&ports, &batch.options, arguments, true, &error)) {
+    return complain(error.text);
+  }
+  batch_run(&batch, &job, 1);
   const Outcome outcome = result_outcome(job.result);
   const char* problem = text_of(job.result, "problem");
   if (!arguments->json && (outcome != OUTCOME_ERROR || flag_of(job.result, "complete"))) {
@@ -69,6 +89,7 @@ static const Option own[] = {
     {0, "--until", "TIME", "stop at TIME, and judge only what is settled by then"},
     {0, "--save", "FILE", "write a snapshot of where the run stops"},
     {0, "--save-storage", "FILE", "if it passes, write the boards' non-volatile memory"},
+    {0, "--save-scenario", "FILE", "write a scenario that repeats what came in through --port"},
     {0, "--resume", "FILE", "start from a snapshot"},
     {0}};
 
@@ -82,6 +103,7 @@ static const Output outputs[] = {{"trace.csv", KIND_TRACE},
                                  {"--vcd", KIND_VCD},
                                  {"--candump", KIND_CANDUMP},
                                  {"--save-storage", KIND_STORAGE},
+                                 {"--save-scenario", KIND_SCENARIO},
                                  {0}};
 
 const Verb run_verb = {
@@ -91,7 +113,7 @@ const Verb run_verb = {
     .details =
         "Runs a scenario, and prints what the boards say and how each check came out.\n"
         "docs/scenarios.md describes scenario files, and docs/results.md what a run writes.",
-    .options = OPTION_FIRMWARE | OPTION_SEED | OPTION_SET | OPTION_REPORTS,
+    .options = OPTION_FIRMWARE | OPTION_SEED | OPTION_SET | OPTION_HOST | OPTION_PORT | OPTION_REPORTS,
     .execute = execute,
     .own = own,
     .outputs = outputs,

@@ -104,6 +104,9 @@ static bool make_request(ViewRequest* request, const Arguments* arguments, Error
     if (strcmp(given->option->name, "--plot") != 0) continue;
     request->plots.items[request->plots.count++] = (Source){.text = given->value, .file = "--plot"};
   }
+  if (request->ghost && arguments->port_count) {
+    return FAIL(error, "a --port can lead to one robot only; drop --ghost");
+  }
   double fps = 25;
   const bool ok = read_size(request, size ? size : "1280x800", error) &&
                   read_orbit(request, arguments_value(arguments, "--orbit"), error) &&
@@ -135,7 +138,11 @@ static ViewerMain* load_viewer(Error* error) {
 static Outcome execute(const Arguments* arguments) {
   ViewRequest request;
   Error error = {""};
-  ViewerMain* viewer = make_request(&request, arguments, &error) ? load_viewer(&error) : NULL;
+  AUTO(ports_close) Ports ports = {0};
+  const bool ready = make_request(&request, arguments, &error) &&
+                     arguments_ports(&ports, &request.run, arguments, false, &error);
+  ports.paced = request.offscreen;
+  ViewerMain* viewer = ready ? load_viewer(&error) : NULL;
   const Outcome outcome = viewer ? viewer(&request, &error) : OUTCOME_ERROR;
   if (*error.text) complain(error.text);
   free(request.plots.items);
@@ -149,7 +156,7 @@ const Verb view_verb = {
     .details =
         "Runs a scenario or an .xml model in real time; F1 lists the keys. With --json, it\n"
         "prints on leaving the result of a run that ends there. docs/viewer.md has the rest.",
-    .options = OPTION_FIRMWARE | OPTION_SEED | OPTION_SET | OPTION_JSON,
+    .options = OPTION_FIRMWARE | OPTION_SEED | OPTION_SET | OPTION_HOST | OPTION_PORT | OPTION_JSON,
     .execute = execute,
     .own = options,
     .outputs = (const Output[]){{"--offscreen", KIND_PICTURE}, {0}}};

@@ -26,3 +26,13 @@ find_library(iconv_LIBRARY iconv)
 if(iconv_LIBRARY)
   target_link_libraries(jcbsim_runner PRIVATE "${iconv_LIBRARY}")
 endif()
+
+# A host that is written in Python finds its client here, without having installed it.
+set(client "${PROJECT_SOURCE_DIR}/python/jcbsim_host")
+set(client_dir "${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/jcbsim/python")
+file(GLOB modules CONFIGURE_DEPENDS "${client}/*.py")
+file(MAKE_DIRECTORY "${client_dir}")
+file(CREATE_LINK "${client}" "${client_dir}/jcbsim_host" SYMBOLIC)
+file(CREATE_LINK "${client}/startup/sitecustomize.py" "${client_dir}/sitecustomize.py" SYMBOLIC)
+install(FILES ${modules} DESTINATION lib/jcbsim/python/jcbsim_host)
+install(FILES "${client}/startup/sitecustomize.py" DESTINATION lib/jcbsim/python)

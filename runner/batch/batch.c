@@ -139,6 +139,11 @@ static bool failed_at_known_time(const Job* job) {
          !isnan(number_of(job->result, "failed_at"));
 }
 
+// A host would write its files again, and nobody would be at a port.
+static bool may_run_again(const RunOptions* options) {
+  return !options->host.command && !options->ports;
+}
+
 static void conclude(Pool* pool, int index, const json_t* snapshot) {
   Job* job = &pool->jobs[index];
   const Outcome outcome = result_outcome(job->result);
@@ -176,7 +181,8 @@ static void finish(Pool* pool, int index, int status) {
   job->figures = json_incref(json_object_get(job->result, "figures"));
   json_object_del(job->result, "figures");
   if (job->has_seed) json_object_set_new(job->result, "seed", json_integer(job->seed));
-  process->saving = job->failure_snapshot && failed_at_known_time(job);
+  process->saving =
+      job->failure_snapshot && failed_at_known_time(job) && may_run_again(options_of(pool, job));
   if (!process->saving || !start(pool, index)) conclude(pool, index, NULL);
 }
 

@@ -23,6 +23,7 @@ typedef struct Job {
   char* failure_snapshot;  // written if it fails, from shortly before that
   const char* save;        // a snapshot of where it ends
   const char *record, *bus_log, *vcd, *candump, *storage;
+  const char* scenario_copy;  // which repeats what came in through the ports
   KeptFigures keeps_figures;
 
   // Gives the result, in place of a run of the scenario. May be NULL.

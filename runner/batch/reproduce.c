@@ -25,6 +25,8 @@ char* reproduce_command(const char* scenario, int64_t seed, const RunOptions* op
   for (int i = 0; i < options->firmware_dir_count; i++) {
     print_with(write_shell, out, " --firmware %s", options->firmware_dirs[i]);
   }
+  if (options->host.command) print_with(write_shell, out, " --host %s", options->host.command);
+  if (options->host.timeout > 0) fprintf(out, " --host-timeout %g", options->host.timeout);
   fclose(out);
   return text;
 }
@@ -43,8 +45,11 @@ static void add(json_t* list, char* purpose, const char* start, const char* opti
 
 void reproduce_describe(Job* job, const RunOptions* options, const json_t* snapshot) {
   const double seed = number_of(job->result, "seed");
-  AUTO_FREE char* start =
-      reproduce_command(job->scenario, isnan(seed) ? -1 : (int64_t)seed, options);
+  if (options->ports && !job->scenario_copy) return;
+  RunOptions own = *options;
+  if (options->ports) own.overrides.count = 0;  // the copy has them
+  AUTO_FREE char* start = reproduce_command(options->ports ? job->scenario_copy : job->scenario,
+                                            isnan(seed) ? -1 : (int64_t)seed, &own);
   AUTO_FREE char* time = format_text("%.15gs", number_of(job->result, "failed_at"));
   json_t* list = json_array();
   if (!isnan(number_of(snapshot, "saved_at"))) {

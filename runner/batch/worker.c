@@ -10,11 +10,13 @@
 #include "runner/result/result.h"
 #include "runner/result/traffic.h"
 #include "runner/run/effects.h"
+#include "runner/run/scenario_copy.h"
 #include "runner/run/snapshot.h"
 #include "runner/util/json.h"
 
 typedef struct {
   const Job* job;
+  const RunOptions* options;
   Progress* progress;
   Run run;
   Plots plots;
@@ -158,6 +160,19 @@ static bool save_storage(const Job* job, Run* run, Error* error) {
          storage_file_write(&run->model, job->storage, error);
 }
 
+// Also of a run that has failed, which it then repeats up to the failure.
+static bool save_scenario(const Work* work, Error* error) {
+  const Run* run = &work->run;
+  const bool failed = !run->complete && run->stopped_as == OUTCOME_FAILED;
+  AUTO_FREE char* duration = format_text("%.15g s", (double)run->sampled_ns / 1e9);
+  Scenario scenario = run->scenario;
+  if (!failed && run->sampled_ns && (!run->complete || bus_input_is_interrupted(&run->bus_input))) {
+    scenario.duration.text = duration;
+  }
+  return scenario_copy_save(&scenario, run, &work->options->overrides, work->job->scenario_copy,
+                            "Its bus_input has what came in through the ports.", error);
+}
+
 static json_t* carry_out(Work* work) {
   const Job* job = work->job;
   Run* run = &work->run;
@@ -175,7 +190,8 @@ static json_t* carry_out(Work* work) {
   bool ok = model_guard(run_to_end, work, &error);
   jcbsim_set_tap(NULL);
   transcript_flush(&run->transcript, run->time_ns);
-  if (!commit_files(work, &error) || (ok && job->storage && !save_storage(job, run, &error))) {
+  if ((job->scenario_copy && !save_scenario(work, &error)) || !commit_files(work, &error) ||
+      (ok && job->storage && !save_storage(job, run, &error))) {
     run->stopped_as = OUTCOME_ERROR;
     ok = false;
   }
@@ -196,7 +212,8 @@ json_t* worker_run(const Job* job, const RunOptions* options, Progress* progress
   snprintf(seed, sizeof seed, "%" PRId64, job->seed);
   RunOptions own = run_options_copy(options);
   if (job->has_seed) source_map_add(&own.overrides, "seed", seed, "--seeds");
-  Work work = {.job = job, .progress = progress, .bus_hash = HASH_START};
+  own.host.never_rewinds = !job->save && !job->resume;
+  Work work = {.job = job, .options = &own, .progress = progress, .bus_hash = HASH_START};
   Error error;
   const bool ready =
       run_open(&work.run, job->scenario, &own, &error) && model_guard(prepare, &work, &error);

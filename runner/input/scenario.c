@@ -121,6 +121,8 @@ static const Field fields[] = {
     MAP(Scenario, initial),
     MAP(Scenario, set),
     MAP(Scenario, scatter),
+    VALUE(Scenario, host),
+    VALUE(Scenario, bus_input),
     MAP(Scenario, dbc),
     {"messages", FIELD_RECORDS, offsetof(Scenario, messages), &message_schema},
     MAP(Scenario, signals),

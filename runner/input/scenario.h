@@ -90,6 +90,8 @@ typedef struct Scenario {
   Records checks;     // of CheckSpec
   Records responses;  // of ResponseSpec
 
+  Source host;  // what it needs as one, in words
+  Source bus_input;
   SourceMap dbc;
   Records messages;  // of MessageSpec
 

@@ -221,6 +221,7 @@ static void on_frame(void* context, const JcbsimFrame* frame) {
     network->outer->frame(network->outer->context, frame);
   NetworkBus* bus = network_bus(network, frame->device);
   if (!bus) return;
+  if (network->overhear) network->overhear(network->overhear_context, bus, frame);
   if (bus->kind == BUS_CAN) hear_can(network, bus, frame);
   if (bus->kind == BUS_UART) hear_uart(network, bus, frame);
   if (bus->kind >= BUS_I2C) hear_transfer(network, bus, frame);
@@ -253,6 +254,12 @@ void network_listen(Network* network, int64_t time_ns, UartListener* on_uart, vo
                              outer && outer->after_call ? after_call : NULL, on_frame,
                              outer && outer->level ? on_level : NULL};
   jcbsim_set_tap(&network->tap);
+}
+
+void network_overhear(Network* network, FrameListener* overhear, void* context) {
+  network->overhear = overhear;
+  network->overhear_context = context;
+  network->listens = true;
 }
 
 void network_stop_listening(const Network* network) {

@@ -87,6 +87,8 @@ typedef struct {
 
 typedef void UartListener(void* context, int bus, int sender, char byte);
 
+typedef void FrameListener(void* context, const NetworkBus* bus, const JcbsimFrame* frame);
+
 // All zero has no buses.
 typedef struct {
   Signals* signals;
@@ -102,6 +104,8 @@ typedef struct {
   int64_t step_start_ns;
   UartListener* on_uart;
   void* uart_context;
+  FrameListener* overhear;  // or NULL
+  void* overhear_context;
 } Network;
 
 //---------------------------------- network.c -----------------------------------------------------
@@ -129,6 +133,9 @@ void network_visit_state(Network* network, void (*visit)(void* context, void* da
 // `on_uart` may be NULL; it gets what devices send on a UART, with 0xFF for a damaged byte.
 void network_listen(Network* network, int64_t time_ns, UartListener* on_uart, void* context);
 void network_stop_listening(const Network* network);
+
+// From now on `overhear` gets every frame that it hears.
+void network_overhear(Network* network, FrameListener* overhear, void* context);
 
 //---------------------------------- send_setup.c --------------------------------------------------
 

@@ -258,7 +258,7 @@ Outcome effects_of_lines(const Run* run, Error* error) {
   for (int i = 0; i < transcript->reader_count; i++) {
     const ConsoleReader* reader = &transcript->readers[i];
     const char* reason = NULL;
-    if (reader->uart >= 0) continue;
+    if (reader->uart >= 0 || reader->device == JCBSIM_HOST) continue;
     const int line = jcbsim_console_refusal(&reason, run->model.m, run->model.d, reader->device);
     if (!line) continue;
     const Event* sender = events_sender(&run->events, reader->device, line);

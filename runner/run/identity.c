@@ -16,6 +16,7 @@ static uint64_t hash_files(uint64_t hash, const Run* run) {
   }
   if (log) fclose(log);
   if (run->storage_hash) hash = hash_word(hash, run->storage_hash);
+  if (run->scenario.bus_input.text) hash = hash_word(hash, run->bus_input.hash);
   if (run->scenario.dbc.count) hash = hash_word(hash, run->network.hash);
   return hash_word(hash, run->model.files_hash);
 }
@@ -29,6 +30,7 @@ uint64_t run_inputs_hash(const Run* run) {
   const Model* model = &run->model;
   uint64_t hash = hash_text(hash_text(run->scenario.hash, JCBSIM_VERSION), mj_versionString());
   hash = hash_chosen(hash_chosen(hash, &run->scenario.model), &run->scenario.log);
+  if (host_is_given(&run->host)) hash = hash_text(hash, run->host.conversation.command);
   for (int i = 0; i < jcbsim_device_count(model->m, model->d); i++) {
     JcbsimBoard board;
     if (!jcbsim_board(&board, model->m, model->d, i)) continue;
@@ -46,6 +48,7 @@ uint64_t run_state_identity(const Run* run) {
   const uint64_t hash =
       scenario_hash(&run->scenario,
                     " format extends description model duration seed set variables vary record "
-                    "record_every responses log logs dbc storage parameters plots sliders ");
+                    "record_every responses log logs dbc storage bus_input parameters plots "
+                    "sliders ");
   return hash_files(hash_word(hash, run->model.settings_hash), run);
 }

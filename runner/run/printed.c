@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "base/suggest.h"
-#include "plugin/jcbsim.h"
+#include "plugin/tap.h"
 
 // The most of the text's start that ends with this byte, after `matched` bytes of it.
 static size_t match_on(const char* text, size_t matched, char byte) {
@@ -28,15 +28,18 @@ static void take_byte(void* observer, int reader, char byte) {
   }
 }
 
-// A board's name takes in what it sends on its UARTs.
+// A board's name takes in what it sends on its UARTs. The host's words count only by its name.
 static bool find_readers(PrintedText* own, const Transcript* transcript, Error* error) {
   const Source* by = &own->spec.by;
   Suggestion suggestion = {.typed = by->text ? by->text : ""};
   bool found = false;
   for (int i = 0; i < transcript->reader_count; i++) {
     const ConsoleReader* reader = &transcript->readers[i];
-    const char* sender = jcbsim_device(transcript->m, transcript->d, reader->device).name;
-    own->listens[i] = !by->text || !strcmp(by->text, reader->name) || !strcmp(by->text, sender);
+    const bool is_host = reader->device == JCBSIM_HOST;
+    const char* sender =
+        is_host ? reader->name : jcbsim_device(transcript->m, transcript->d, reader->device).name;
+    own->listens[i] =
+        by->text ? !strcmp(by->text, reader->name) || !strcmp(by->text, sender) : !is_host;
     found |= own->listens[i];
     suggestion_offer(&suggestion, reader->name);
   }

@@ -6,6 +6,7 @@
 
 #include "runner/run/effects.h"
 #include "runner/run/log_readers.h"
+#include "runner/run/outside.h"
 #include "runner/run/response/measure.h"
 
 static void update_derived(Run* run) {
@@ -53,6 +54,21 @@ static bool feeds_back(const Run* run) {
   return false;
 }
 
+static bool goes_on(Run* run, Outcome outcome) {
+  if (outcome != OUTCOME_PASSED) run->stopped_as = outcome;
+  return outcome == OUTCOME_PASSED;
+}
+
+// A host's ctrl acts from the instant that it has seen, so the forces are computed again.
+static bool serve_outside(Run* run, Error* error) {
+  if (!goes_on(run, outside_serve(run, error))) return false;
+  if (!run->host.has_set_ctrl) return true;
+  scatter_forward(&run->scatter, run->model.m, run->model.d);
+  mj_checkAcc(run->model.m, run->model.d);
+  update_derived(run);
+  return check_physics(run, error);
+}
+
 // What a ctrl reads must be of this instant, and not left over from the last step.
 static bool compute(Run* run, const ExperimentHooks* hooks, Error* error) {
   const mjModel* m = run->model.m;
@@ -70,7 +86,7 @@ static bool compute(Run* run, const ExperimentHooks* hooks, Error* error) {
   scatter_forward(&run->scatter, m, d);
   mj_checkAcc(m, d);
   update_derived(run);
-  return check_physics(run, error);
+  return check_physics(run, error) && (!outside_is_used(run) || serve_outside(run, error));
 }
 
 // A word at a time, since it runs at every step.
@@ -136,11 +152,6 @@ static bool take_samples(Run* run, Error* error) {
   return true;
 }
 
-static bool goes_on(Run* run, Outcome outcome) {
-  if (outcome != OUTCOME_PASSED) run->stopped_as = outcome;
-  return outcome == OUTCOME_PASSED;
-}
-
 static void hear_uart(void* context, int bus, int sender, char byte) {
   Run* run = context;
   transcript_hear(&run->transcript, bus, sender, byte, run->time_ns + run->step_ns);
@@ -150,6 +161,7 @@ static void hear_uart(void* context, int bus, int sender, char byte) {
 // taken.
 static bool advance(Run* run, UartListener* on_uart, Error* error) {
   Network* network = &run->network;
+  if (outside_is_used(run) && !goes_on(run, outside_send(run, error))) return false;
   if (network->send_count) events_hold_up_buses(&run->events, network, run->time_ns);
   const SendField* bad =
       network->send_count ? network_send(network, run->time_ns, run->step_ns, error) : NULL;
@@ -167,7 +179,9 @@ static bool step(Run* run, Error* error) {
   const bool sampled = run->time_ns > 0 && run->sampled_ns == run->time_ns;
   if (!sampled && !take_samples(run, error)) return false;
   run->complete = run->time_ns >= run->duration_ns;
-  if (run->complete) return goes_on(run, effects_review(run, error));
+  if (run->complete) {
+    return goes_on(run, outside_review(run, error)) && goes_on(run, effects_review(run, error));
+  }
 
   return advance(run, hear_uart, error) &&
          transcript_update(&run->transcript, run->time_ns, error) &&
@@ -187,8 +201,9 @@ static void check_responses(Run* run) {
 
 bool run_step(Run* run, Error* error) {
   if (!step(run, error)) return false;
-  if (run->complete) check_responses(run);
-  return true;
+  if (!run->complete) return true;
+  check_responses(run);
+  return goes_on(run, outside_finish(run, error));
 }
 
 static bool step_to_the_end(void* argument, Error* error) {

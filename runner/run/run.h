@@ -2,6 +2,8 @@
 #ifndef JCBSIM_RUNNER_RUN_RUN_H_
 #define JCBSIM_RUNNER_RUN_RUN_H_
 
+#include "runner/host/bus_input.h"
+#include "runner/host/lockstep.h"
 #include "runner/log/log.h"
 #include "runner/model/model.h"
 #include "runner/model/scatter.h"
@@ -15,6 +17,8 @@ typedef struct {
   SourceMap overrides;
   const char* const* firmware_dirs;
   int firmware_dir_count;
+  HostOptions host;
+  Ports* ports;  // or NULL
 } RunOptions;
 
 // A copy to which source_map_add can add. The caller frees its overrides' items.
@@ -50,6 +54,10 @@ typedef struct {
   Trace trace;
   Transcript transcript;
   Printed printed;
+  Host host;
+  BusInput bus_input;
+  bool needs_host;
+  bool outlasts_duration;  // as in a window, so its host is not told of the end
   uint64_t seed;
   uint64_t storage_hash;  // of the scenario's storage file, or 0
   int64_t step_ns, duration_ns;

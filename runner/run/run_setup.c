@@ -8,6 +8,7 @@
 #include "base/memory.h"
 #include "runner/model/storage_file.h"
 #include "runner/run/effects.h"
+#include "runner/run/outside.h"
 #include "runner/run/response/response.h"
 #include "runner/run/run.h"
 #include "runner/signals/lines.h"
@@ -187,7 +188,7 @@ bool run_open(Run* run, const char* path, const RunOptions* options, Error* erro
   return run_open_signals(run, path, options, error) && derive_signals(run, error) &&
          log_bind_matches(&run->log, scenario, &run->signals, error) &&
          events_bind(&run->events, scenario, &run->network, error) && bind_responses(run, error) &&
-         bind_checks(run, error) && effects_foresee(run, error) &&
+         outside_open(run, options, error) && bind_checks(run, error) && effects_foresee(run, error) &&
          trace_bind(&run->trace, scenario, &run->signals, run->checks, error);
 }
 
@@ -213,6 +214,7 @@ bool run_open_either(Run* run, const char* path, const RunOptions* options, Erro
 }
 
 void run_close(Run* run) {
+  outside_close(run);
   for (int i = 0; run->responses && i < run->scenario.responses.count; i++) {
     response_free(&run->responses[i]);
   }

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "runner/run/outside.h"
 #include "runner/run/snapshot_upgrade.h"
 
 typedef struct {
@@ -227,6 +228,16 @@ static void transfer_network(Archive* archive, Run* run) {
   }
 }
 
+// Nor does this.
+static void transfer_outside(Archive* archive, Run* run) {
+  if (!outside_is_used(run)) return;
+  AUTO_FREE char* text = archive->out ? outside_save(run, archive->out->whole) : NULL;
+  const size_t length = (size_t)transfer_count(archive, text ? (int64_t)strlen(text) : 0, INT64_MAX);
+  char* place = length ? (char*)claim(archive, length) : NULL;
+  if (place && text) memcpy(place, text, length);  // NOLINT(bugprone-not-null-terminated-result)
+  archive->broken |= place && !text && !outside_restore(run, place, length);
+}
+
 static void transfer_run(Archive* archive, Run* run) {
   expect(archive, run->step_ns);
   transfer_physics(archive, &run->model);
@@ -242,6 +253,7 @@ static void transfer_run(Archive* archive, Run* run) {
   transfer(archive, run->sizing.duties, (size_t)run->sizing.count * sizeof(Duty));
   transfer_log(archive, &run->log);
   transfer_network(archive, run);
+  transfer_outside(archive, run);
   TRANSFER(archive, run->trace.next_ns);
   TRANSFER(archive, run->time_ns);
   TRANSFER(archive, run->sampled_ns);

@@ -11,6 +11,7 @@ enum { SNAPSHOT_FORMAT = 3 };
 typedef struct {
   uint8_t* bytes;
   size_t size, capacity;
+  bool whole;  // set before saving, it takes in the turns of a host, which another run needs
 } Snapshot;
 
 // Reuses the snapshot's memory. The run does not change.

@@ -29,12 +29,12 @@ static json_t* describe(const Run* run, int format) {
     json_object_set_new(images, board.firmware,
                         json_hash(format < 3 ? snapshot_upgrade_hash(&board) : board.hash));
   }
-  return json_pack("{si so sI sf so so so so}", "format", format, "scenario",
+  return json_pack("{si so sI sf so so so so so}", "format", format, "scenario",
                    json_text(run->scenario.where.file), "seed", (json_int_t)run->seed, "time",
                    (double)run->time_ns / 1e9, "simulator",
                    json_sprintf("jcbsim %s with MuJoCo %s", JCBSIM_VERSION, mj_versionString()),
                    "images", images, "inputs", json_hash(run_state_identity(run)), "libraries",
-                   describe_libraries(model));
+                   describe_libraries(model), "host", json_text(run->host.conversation.command));
 }
 
 bool snapshot_write(Run* run, const char* path, Error* error) {
@@ -42,13 +42,17 @@ bool snapshot_write(Run* run, const char* path, Error* error) {
   json_auto_t* header = describe(run, SNAPSHOT_FORMAT);
   const bool created = container_create(&writer, &TYPE, path, header, error);
   if (!created) return false;
-  AUTO(snapshot_free) Snapshot snapshot = {0};
+  AUTO(snapshot_free) Snapshot snapshot = {.whole = true};
   snapshot_save(&snapshot, run);
   container_write(&writer, snapshot.bytes, snapshot.size);
   return container_commit(&writer, error);
 }
 
 static bool check_origin(const json_t* saved, const json_t* own, Error* error) {
+  const char* host = text_of(saved, "host");
+  if (*host && !*text_of(own, "host")) return FAIL(error, "it had a host; add --host \"%s\"", host);
+  if (!*host && *text_of(own, "host")) return FAIL(error, "it had no host; drop --host");
+
   // Formats 1 and 2 do not say what their inputs were.
   const json_t* inputs = json_object_get(saved, "inputs");
   if (inputs && !json_equal(inputs, json_object_get(own, "inputs"))) {
@@ -97,7 +101,7 @@ bool snapshot_read(Run* run, const char* path, Error* error) {
   const int format = json_object_get(file.header, "format") ? SNAPSHOT_FORMAT : 2;
   json_auto_t* own = describe(run, format);
   if (!check_origin(file.header, own, error)) return FAIL_IN(error, "%s", path);
-  if (!snapshot_restore_format(run, &(Snapshot){file.body, file.size, 0}, format)) {
+  if (!snapshot_restore_format(run, &(Snapshot){file.body, .size = file.size}, format)) {
     return FAIL(error,
                 "%s: it has another model, or other events or checks; it was made from %s by %s",
                 path, text_of(file.header, "scenario"), text_of(file.header, "simulator"));

@@ -31,6 +31,11 @@ void transcript_open(Transcript* transcript, const mjModel* m, mjData* d) {
   }
 }
 
+void transcript_add_host(Transcript* transcript) {
+  APPEND(transcript->readers, transcript->reader_count,
+         (ConsoleReader){JCBSIM_HOST, -1, .name = "host"});
+}
+
 void transcript_close(Transcript* transcript) {
   for (int i = 0; i < transcript->count; i++) free(transcript->lines[i].text);
   free(transcript->lines);
@@ -115,7 +120,7 @@ void transcript_hear(Transcript* transcript, int uart, int sender, char byte, in
 
 // Returns how many bytes are lost.
 static uint64_t listen(Transcript* transcript, ConsoleReader* reader, int64_t time_ns) {
-  if (reader->uart >= 0) return 0;
+  if (reader->uart >= 0 || reader->device == JCBSIM_HOST) return 0;
   char text[1024];
   uint64_t expected = reader->cursor;
   for (size_t length = sizeof text; length; expected += length) {

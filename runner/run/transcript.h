@@ -8,7 +8,7 @@
 #include "runner/util/file.h"
 
 typedef struct {
-  int device;
+  int device;        // or JCBSIM_HOST
   int uart;          // on which it sends, or -1 for its console
   const char* name;  // the UART's, or else the board's
   uint64_t cursor;
@@ -39,6 +39,9 @@ typedef struct {
 
 void transcript_open(Transcript* transcript, const mjModel* m, mjData* d);
 void transcript_close(Transcript* transcript);
+
+// Adds a reader named "host", for what transcript_hear gets from JCBSIM_HOST on no UART.
+void transcript_add_host(Transcript* transcript);
 
 // From now on every line goes to this file too. The caller commits it.
 bool transcript_open_file(Transcript* transcript, const char* path, Error* error);

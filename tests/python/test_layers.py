@@ -18,6 +18,7 @@ HOST = [
     "runner/signals",
     "runner/model",
     "runner/log runner/network",
+    "runner/host",
     "runner/run",
     "runner/result",
     "runner/replay",
@@ -59,7 +60,7 @@ HOST_FOLDERS = ["base", "plugin", "runner", "verbs", "cli", "viewer"]
 # In these folders even the files include each other one way.
 WITHOUT_CIRCLES = [
     *["base", "cli", "controllers", "verbs", "viewer"],
-    *["runner/batch", "runner/log", "runner/report", "runner/result", "runner/util"],
+    *["runner/batch", "runner/host", "runner/log", "runner/report", "runner/result", "runner/util"],
 ]
 
 

@@ -195,7 +195,8 @@ static json_t* header_of(const Plan* plan) {
 }
 
 // Of each set of inputs that the kept runs have, one run is loaded again to see that they are still
-// the same. A run without their hash, as of one that crashed its process, is made again.
+// the same. A run without their hash, as of one that crashed its process, is made again. No
+// hash covers a host's files, so with a host that run is repeated, and must come out the same.
 static bool check_kept(Sweep* sweep, Error* error) {
   json_auto_t* seen = json_object();
   FOR_EACH(kept, sweep->runs) {
@@ -206,11 +207,15 @@ static bool check_kept(Sweep* sweep, Error* error) {
       continue;
     }
     json_object_set_new(seen, hash, json_true());
-    json_auto_t* now = try_run(sweep, (int)kept_at, -1, 0, false);
+    const bool hosted = sweep->plan->options.host.command;
+    json_auto_t* now = try_run(sweep, (int)kept_at, -1, 0, hosted);
     if (result_outcome(now) == OUTCOME_ERROR) return FAIL(error, "%s", text_of(now, "problem"));
-    if (!strcmp(text_of(now, "inputs_hash"), hash)) continue;
+    if (!strcmp(text_of(now, "inputs_hash"), hash) &&
+        (!hosted || !strcmp(text_of(now, "trajectory_hash"), text_of(kept, "trajectory_hash")))) {
+      continue;
+    }
     return FAIL(error,
-                "%s: the scenario, model, log or firmware has changed since these runs; "
+                "%s: the scenario, model, log, host or firmware has changed since these runs; "
                 "remove the folder, or give another --out",
                 sweep->request->out);
   }

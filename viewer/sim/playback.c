@@ -42,6 +42,7 @@ bool playback_open(Playback* playback, const char* path, const RunOptions* optio
   *playback = (Playback){.end_ns = INT64_MAX};
   Run* run = &playback->run;
   if (!run_open_either(run, path, options, error)) return false;
+  run->outlasts_duration = true;
   if (!path_is_model(path)) {
     playback->end_ns = (run->duration_ns + run->step_ns - 1) / run->step_ns * run->step_ns;
   }
@@ -119,6 +120,7 @@ void playback_rewind(Playback* playback, int64_t time_ns) {
 }
 
 void playback_cut(Playback* playback) {
+  bus_input_cut(&playback->run.bus_input, playback->run.time_ns);
   while (playback->rewind_points[playback->rewind_point_count - 1].time_ns >
          playback->run.time_ns) {
     snapshot_free(&playback->rewind_points[--playback->rewind_point_count].snapshot);

@@ -87,6 +87,7 @@ EXCERPTS = {
         "examples/scara/shoulder/sil/mcu.h",
     ],
     "fitting.md": ["scenes/fit/knee.yaml"],
+    "host.md": ["examples/host/balance.py"],
     "stm32.md": ["scenes/target/boards/foc.inc"],
     "tasks.md": ["examples/races/missed_deadline.c"],
 }
