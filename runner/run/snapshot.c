@@ -13,6 +13,7 @@ typedef struct {
   const Snapshot* in;  // when restoring
   size_t at;
   bool broken;
+  bool whole;
   int format;
 } Archive;
 
@@ -231,7 +232,7 @@ static void transfer_network(Archive* archive, Run* run) {
 // Nor does this.
 static void transfer_outside(Archive* archive, Run* run) {
   if (!outside_is_used(run)) return;
-  AUTO_FREE char* text = archive->out ? outside_save(run, archive->out->whole) : NULL;
+  AUTO_FREE char* text = archive->out ? outside_save(run, archive->whole) : NULL;
   const size_t length = (size_t)transfer_count(archive, text ? (int64_t)strlen(text) : 0, INT64_MAX);
   char* place = length ? (char*)claim(archive, length) : NULL;
   if (place && text) memcpy(place, text, length);  // NOLINT(bugprone-not-null-terminated-result)
@@ -261,10 +262,18 @@ static void transfer_run(Archive* archive, Run* run) {
   run->complete = transfer_count(archive, run->complete, 1);
 }
 
-void snapshot_save(Snapshot* snapshot, Run* run) {
-  Archive archive = {.out = snapshot, .format = SNAPSHOT_FORMAT};
+static void save(Snapshot* snapshot, Run* run, bool whole) {
+  Archive archive = {.out = snapshot, .whole = whole, .format = SNAPSHOT_FORMAT};
   transfer_run(&archive, run);
   snapshot->size = archive.at;
+}
+
+void snapshot_save(Snapshot* snapshot, Run* run) {
+  save(snapshot, run, false);
+}
+
+void snapshot_save_whole(Snapshot* snapshot, Run* run) {
+  save(snapshot, run, true);
 }
 
 bool snapshot_restore(Run* run, const Snapshot* snapshot) {

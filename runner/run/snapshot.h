@@ -11,11 +11,13 @@ enum { SNAPSHOT_FORMAT = 3 };
 typedef struct {
   uint8_t* bytes;
   size_t size, capacity;
-  bool whole;  // set before saving, it takes in the turns of a host, which another run needs
 } Snapshot;
 
 // Reuses the snapshot's memory. The run does not change.
 void snapshot_save(Snapshot* snapshot, Run* run);
+
+// The same with all the turns of its host, which only another run needs.
+void snapshot_save_whole(Snapshot* snapshot, Run* run);
 
 // Into the run that it came from, even one that has failed, or into another with the same scenario
 // and firmware. Signals are valid afterwards. False if it does not fit, and then the run is of no

@@ -42,8 +42,8 @@ bool snapshot_write(Run* run, const char* path, Error* error) {
   json_auto_t* header = describe(run, SNAPSHOT_FORMAT);
   const bool created = container_create(&writer, &TYPE, path, header, error);
   if (!created) return false;
-  AUTO(snapshot_free) Snapshot snapshot = {.whole = true};
-  snapshot_save(&snapshot, run);
+  AUTO(snapshot_free) Snapshot snapshot = {0};
+  snapshot_save_whole(&snapshot, run);
   container_write(&writer, snapshot.bytes, snapshot.size);
   return container_commit(&writer, error);
 }
@@ -101,7 +101,7 @@ bool snapshot_read(Run* run, const char* path, Error* error) {
   const int format = json_object_get(file.header, "format") ? SNAPSHOT_FORMAT : 2;
   json_auto_t* own = describe(run, format);
   if (!check_origin(file.header, own, error)) return FAIL_IN(error, "%s", path);
-  if (!snapshot_restore_format(run, &(Snapshot){file.body, .size = file.size}, format)) {
+  if (!snapshot_restore_format(run, &(Snapshot){file.body, file.size, 0}, format)) {
     return FAIL(error,
                 "%s: it has another model, or other events or checks; it was made from %s by %s",
                 path, text_of(file.header, "scenario"), text_of(file.header, "simulator"));

@@ -69,7 +69,8 @@ TEST(it_keeps_to_real_time_and_says_when_it_cannot) {
       "[ $(($(date +%%s%%N) - a)) -gt 399000000 ]");
   assert_int_equal(output->status, 0);
   assert_contains(output->out, "no program opened tty");
-  output = jcbsim("run talk.yaml --port serial=tty --set timestep=10ns --set duration=3ms");
+  write_file("slow.sh", "read a; echo '{\"protocol\":1,\"watch\":[\"time\"]}'; read a; sleep 0.2");
+  output = jcbsim("run talk.yaml --port serial=tty --host 'sh slow.sh <&3 >&3'");
   assert_contains(output->err, "cannot keep up with real time");
   assert_contains(output->out, "could not keep up");
 }

@@ -1,0 +1,205 @@
+"""Python programs as hosts, and other people's tools at --port."""
+
+import json
+import os
+import shlex
+import subprocess
+import sys
+import textwrap
+import time
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parents[2]
+BUILD = ROOT / os.environ.get("BUILD", "build")
+JCBSIM = BUILD / "bin/jcbsim"
+EXAMPLES = ROOT / "examples/host"
+FIRMWARE = ["--firmware", BUILD / "examples/firmware"]
+POLICY = shlex.join([sys.executable, str(EXAMPLES / "balance.py")])
+
+
+def jcbsim(*arguments):
+    done = subprocess.run([JCBSIM, *arguments, "--json"], capture_output=True, text=True)
+    assert done.stdout, done.stderr
+    return done.returncode, json.loads(done.stdout)
+
+
+def said(result):
+    return [(line["time"], line["text"]) for line in result["console"] if line["board"] == "host"]
+
+
+@pytest.fixture
+def host(tmp_path):
+    """Runs a program against the board of tests/network/images/responder.c."""
+
+    def run(program, duration="0.5 s"):
+        scenario = tmp_path / "talk.yaml"
+        scenario.write_text(f"model: {ROOT}/tests/network/rig.xml\nduration: {duration}\n")
+        (tmp_path / "host.py").write_text(textwrap.dedent(program))
+        command = shlex.join([sys.executable, str(tmp_path / "host.py")])
+        return jcbsim("run", scenario, "--firmware", BUILD / "tests/images", "--host", command)
+
+    return run
+
+
+def test_the_policy_balances_the_pole_and_repeats():
+    status, result = jcbsim("run", EXAMPLES / "balance.yaml", "--host", POLICY)
+    assert status == 0
+    _, again = jcbsim("test", EXAMPLES / "balance.yaml", "--host", POLICY)
+    assert again["results"][0]["state_hash"] == result["state_hash"]
+
+
+def test_compare_tells_two_builds_apart_under_the_policy(tmp_path):
+    """Build B's servo has a fifth less position gain."""
+    builds = [BUILD / "lib/jcbsim/firmware", BUILD / "tests/images/softer_servo"]
+    shared = ["--firmware", builds[0]]
+    status, result = jcbsim("compare", *builds, EXAMPLES / "balance.yaml", "--host", POLICY, *shared)
+    scenario = result["scenarios"][0]
+    assert (status, result["verdict"]) == (1, "worse")
+    assert scenario["first_difference"]["board"] == "arm_jcb"
+    assert "--host" in scenario["commands"]["b"]
+
+
+def test_the_client_reads_signals_and_talks(host):
+    status, result = host("""
+        import jcbsim_host, math, sys
+        assert "mujoco" not in sys.modules
+        robot = jcbsim_host.connect()
+        robot.sleep(0.003)
+        robot.send("can", b"\\1\\2", id=0x10)
+        reply = robot.receive("can")
+        assert (reply.id, reply.data) == (0x11, b"\\1\\2") and 0.0032 < reply.time <= robot.time
+        assert robot.receive("can", 0.001) is None
+        for now in robot.every(0.1):
+            assert robot["2 * time"] == 2 * now
+        print("last at", now)
+    """)
+    assert status == 0, result["problem"]
+    assert said(result) == [(0.5, "last at 0.4045")]
+
+
+def test_pyserial_code_keeps_its_sleeps_timeouts_and_polling(host):
+    status, result = host("""
+        from time import sleep, time
+        import serial
+
+        class Drive(serial.Serial):
+            def ask(self, text):
+                self.write(text)
+                return self.read(len(text))
+
+        began = time()
+        port = Drive("jcbsim://serial", 115200, timeout=0.05)
+        print(port.readline().strip())
+        sleep(0.02)
+        port.reset_input_buffer()
+        print(port.read(1), round(time() - began, 4))
+        assert port.ask(b"\\0\\xff") == b"\\0\\xff"
+        other = serial.serial_for_url("jcbsim://serial", 115200)
+        other.write(b"x" * 1000)
+        while other.in_waiting < 1000:
+            pass
+        print("echoed")
+        try:
+            serial.Serial("jcbsim://can")
+        except serial.SerialException as error:
+            print(error)
+        try:
+            while True:
+                time()
+        finally:
+            port.write(b"off")
+            sleep(5)
+            print("cleaned up")
+    """)
+    assert status == 0, result["problem"]
+    lines = said(result)
+    assert lines[:2] == [(0.001, "b'ready'"), (0.071, "b'' 0.071")]
+
+
+def test_python_can_code_with_threads_gives_the_same_bits(host):
+    program = """
+        import asyncio, queue, random, threading, time
+        import can
+
+        bus = can.Bus(interface="socketcan", channel="jcbsim://can", bitrate=1000000)
+        beats = can.Bus(interface="jcbsim", channel="can", can_filters=[{"can_id": 0x700, "can_mask": 0x7FF}])
+        replies = queue.Queue()
+        notifier = can.Notifier(bus, [lambda m: m.arbitration_id == 0x11 and replies.put(m)], 0.01)
+        frame = can.Message(arbitration_id=0x10, is_extended_id=False, data=random.randbytes(8))
+        task = bus.send_periodic(frame, 0.002)
+        times = [replies.get(timeout=1).timestamp for _ in range(51)]
+        print(round(times[-1] - times[0], 3), beats.recv(0).arbitration_id)
+        task.stop()
+        notifier.stop()
+        began = time.monotonic()
+        assert not threading.Event().wait(0.05)
+        asyncio.run(asyncio.sleep(0.05))
+        print(round(time.monotonic() - began, 2))
+        threading.Timer(0.1, print, ["outlived main"]).start()
+    """
+    status, result = host(program)
+    assert status == 0, result["problem"]
+    assert [text for _, text in said(result)][:3] == ["0.1 1792", "0.1", "outlived main"]
+    assert host(program)[1]["bus_hash"] == result["bus_hash"]
+
+
+def test_an_exception_in_a_thread_fails_the_run(host):
+    status, result = host("""
+        import threading, time, serial
+        threading.Timer(0.1, lambda: 1 / 0).start()
+        time.sleep(9)
+    """)
+    assert (status, result["failed_at"]) == (1, 0.1)
+    assert "ZeroDivisionError" in result["problem"]
+
+
+def test_a_sender_that_never_sleeps_is_held_back_by_the_bus(host):
+    program = """
+        import can
+        bus = can.Bus(interface="jcbsim", channel="can")
+        while True:
+            bus.send(can.Message(arbitration_id=1, data=bytes(8)))
+    """
+    status, result = host(program, "0.1 s")
+    assert status == 0, result["problem"]
+
+
+def python(name):
+    return [sys.executable, EXAMPLES / name]
+
+
+@pytest.mark.parametrize(("name", "bus"), [("sketch", "serial"), ("elbow", "can")])
+def test_an_example_runs_in_lockstep(name, bus):
+    command = shlex.join(map(str, [*python(f"{name}.py"), f"jcbsim://{bus}"]))
+    shorter = ["--set", "duration=1s"]
+    status, result = jcbsim("run", EXAMPLES / f"{name}.yaml", *FIRMWARE, *shorter, "--host", command)
+    assert status == 0, result
+
+
+@pytest.mark.parametrize(
+    ("name", "bus", "tool", "shown"),
+    [
+        ("sketch", "serial", python("sketch.py"), "going to 30.0"),
+        ("elbow", "can", python("elbow.py"), "arrived"),
+        ("sketch", "serial", ["picocom", "-q", "-x", "700", "-t", "go 30\n"], "going to 30.0"),
+    ],
+    ids=["pyserial", "python-can", "picocom"],
+)
+def test_an_unchanged_tool_drives_an_example_through_a_port(tmp_path, name, bus, tool, shown):
+    port, copy = tmp_path / "port", tmp_path / "session.yaml"
+    options = ["--set", "duration=100s", "--port", f"{bus}={port}", "--save-scenario", copy]
+    command = [JCBSIM, "run", EXAMPLES / f"{name}.yaml", *FIRMWARE, *options, "--json"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as run:
+        try:
+            assert b"is at" in run.stderr.readline()
+            printed = subprocess.check_output([*tool, port], stdin=subprocess.DEVNULL, timeout=60)
+            time.sleep(0.7)
+        finally:
+            run.terminate()
+        live = json.loads(run.stdout.read())
+    assert shown in printed.decode()
+    assert live["passed"], live["checks"]
+    status, again = jcbsim("run", copy, *FIRMWARE)
+    assert (status, again["state_hash"]) == (0, live["state_hash"])
