@@ -104,8 +104,8 @@ const Verb compare_verb = {
         "shown to be no worse, with 1 if it is worse, and with 3 if that is undecided. It runs 4\n"
         "seeds from --seed (default 1), and doubles them where it cannot tell; --seeds fixes\n"
         "them. --firmware names images that both sides share. See docs/comparing.md.",
-    .options =
-        OPTION_FIRMWARE | OPTION_SEED | OPTION_SEEDS | OPTION_SET | OPTION_HOST | OPTION_JOBS | OPTION_REPORTS,
+    .options = OPTION_FIRMWARE | OPTION_SEED | OPTION_SEEDS | OPTION_SET | OPTION_HOST |
+               OPTION_JOBS | OPTION_REPORTS,
     .execute = execute,
     .own = own,
     .result = "comparison.json",

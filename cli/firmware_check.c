@@ -39,8 +39,9 @@ bool firmware_check(const Arguments* arguments, Error* error) {
   RunOptions options = run_options_copy(&arguments->run);
   if (options.firmware_dir_count || ghost) list_models(&list, &options, arguments);
   const bool ok = firmware_dirs_check_for(&options, list.paths, list.count, error) &&
-                  firmware_dirs_check_for(&(RunOptions){options.overrides, &ghost, .firmware_dir_count = ghost != NULL},
-                                          list.paths, list.count, error);
+                  firmware_dirs_check_for(
+                      &(RunOptions){options.overrides, &ghost, .firmware_dir_count = ghost != NULL},
+                      list.paths, list.count, error);
   free(options.overrides.items);
   return ok;
 }

@@ -93,18 +93,13 @@ static const Option own[] = {
     {0, "--resume", "FILE", "start from a snapshot"},
     {0}};
 
-static const Output outputs[] = {{"trace.csv", KIND_TRACE},
-                                 {"console.txt", KIND_CONSOLE},
-                                 {"failure.snapshot", KIND_SNAPSHOT},
-                                 {"result.json", KIND_JSON},
-                                 {"--record", KIND_RECORDING},
-                                 {"--save", KIND_SNAPSHOT},
-                                 {"--bus-log", KIND_BUS_LOG},
-                                 {"--vcd", KIND_VCD},
-                                 {"--candump", KIND_CANDUMP},
-                                 {"--save-storage", KIND_STORAGE},
-                                 {"--save-scenario", KIND_SCENARIO},
-                                 {0}};
+static const Output outputs[] = {
+    {"trace.csv", KIND_TRACE},           {"console.txt", KIND_CONSOLE},
+    {"failure.snapshot", KIND_SNAPSHOT}, {"result.json", KIND_JSON},
+    {"--record", KIND_RECORDING},        {"--save", KIND_SNAPSHOT},
+    {"--bus-log", KIND_BUS_LOG},         {"--vcd", KIND_VCD},
+    {"--candump", KIND_CANDUMP},         {"--save-storage", KIND_STORAGE},
+    {"--save-scenario", KIND_SCENARIO},  {0}};
 
 const Verb run_verb = {
     .name = "run",
@@ -113,7 +108,8 @@ const Verb run_verb = {
     .details =
         "Runs a scenario, and prints what the boards say and how each check came out.\n"
         "docs/scenarios.md describes scenario files, and docs/results.md what a run writes.",
-    .options = OPTION_FIRMWARE | OPTION_SEED | OPTION_SET | OPTION_HOST | OPTION_PORT | OPTION_REPORTS,
+    .options =
+        OPTION_FIRMWARE | OPTION_SEED | OPTION_SET | OPTION_HOST | OPTION_PORT | OPTION_REPORTS,
     .execute = execute,
     .own = own,
     .outputs = outputs,

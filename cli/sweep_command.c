@@ -91,8 +91,8 @@ const Verb sweep_verb = {
         "{FIRST..LAST:COUNT}, {uniform(LOW,HIGH)}, {loguniform(LOW,HIGH)},\n"
         "{normal(MEAN,DEVIATION)} or {choice(A,B,C)}. The scenario's own 'vary' is added. With\n"
         "--out, the same command resumes a sweep that was interrupted. See docs/sweeps.md.",
-    .options = OPTION_FIRMWARE | OPTION_SEEDS | OPTION_SET | OPTION_HOST | OPTION_JOBS | OPTION_OUT |
-               OPTION_HTML | OPTION_JSON,
+    .options = OPTION_FIRMWARE | OPTION_SEEDS | OPTION_SET | OPTION_HOST | OPTION_JOBS |
+               OPTION_OUT | OPTION_HTML | OPTION_JSON,
     .execute = execute,
     .own = own,
     .result = "sweep.json",

@@ -113,8 +113,8 @@ const Verb test_verb = {
     .details =
         "Runs each file that is named, and every .yaml and .yml file in each folder. With --out,\n"
         "each scenario gets a folder named after its path.",
-    .options =
-        OPTION_FIRMWARE | OPTION_SEED | OPTION_SEEDS | OPTION_SET | OPTION_HOST | OPTION_JOBS | OPTION_REPORTS,
+    .options = OPTION_FIRMWARE | OPTION_SEED | OPTION_SEEDS | OPTION_SET | OPTION_HOST |
+               OPTION_JOBS | OPTION_REPORTS,
     .execute = execute,
     .result = "results.json",
     .keeps_runs = true};

@@ -10,11 +10,16 @@ COMMAND, STATUS = 0x101, 0x181
 GOAL = 0.3  # rad
 
 with can.Bus(interface="slcan", channel=sys.argv[1], sleep_after_open=0) as bus:
-    command = can.Message(arbitration_id=COMMAND, is_extended_id=False, data=struct.pack("<f", GOAL))
+    command = can.Message(
+        arbitration_id=COMMAND, is_extended_id=False, data=struct.pack("<f", GOAL)
+    )
     bus.send_periodic(command, 0.002)
     began = time.monotonic()
     while status := bus.recv(timeout=1):
-        if status.arbitration_id == STATUS and abs(struct.unpack("<f", status.data)[0] - GOAL) < 1e-3:
+        if (
+            status.arbitration_id == STATUS
+            and abs(struct.unpack("<f", status.data)[0] - GOAL) < 1e-3
+        ):
             print(f"arrived after {time.monotonic() - began:.2f} s")
             time.sleep(0.2)
             break

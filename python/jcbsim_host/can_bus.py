@@ -27,7 +27,9 @@ class Bus(can.BusABC):
         self._robot = Robot(self._scheduler)
         own = self._robot.buses[self._bus]["bitrate"]
         if bitrate and abs(bitrate / own - 1) > 0.01:
-            raise can.CanInitializationError(f"'{self._bus}' runs at {own:.0f} bit/s, not {bitrate}")
+            raise can.CanInitializationError(
+                f"'{self._bus}' runs at {own:.0f} bit/s, not {bitrate}"
+            )
         self._inbox = self._scheduler.link.open_inbox(self._bus)
         self._echoes: list[can.Message] | None = [] if receive_own_messages else None
         self._can_protocol = can.CanProtocol.CAN_FD if keys.get("fd") else can.CanProtocol.CAN_20

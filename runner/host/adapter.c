@@ -91,7 +91,8 @@ static void hear_one(Adapter* adapter, const NetworkBus* bus, const JcbsimFrame*
   const bool own = frame->tag == adapter->tag;
   state->tried |= own;
   state->taken |= own && (frame->taken || frame->dropped);
-  if (state->listening && is_for_it(bus, frame, own)) keep(&adapter->heard, index, bus->kind, frame);
+  if (state->listening && is_for_it(bus, frame, own))
+    keep(&adapter->heard, index, bus->kind, frame);
 }
 
 // Whether a fieldbus's slave has taken its record shows only on the way back.
@@ -138,8 +139,8 @@ bool adapter_restore(Adapter* adapter, const json_t* state) {
   const json_t* buses = json_object_get(state, "buses");
   if (json_array_size(buses) != (size_t)network->bus_count) return false;
   FOR_EACH(bus, buses) {
-    adapter->buses[bus_at] =
-        (AdapterBus){flag_of(bus, "listening"), flag_of(bus, "tried"), .taken = flag_of(bus, "taken")};
+    adapter->buses[bus_at] = (AdapterBus){flag_of(bus, "listening"), flag_of(bus, "tried"),
+                                          .taken = flag_of(bus, "taken")};
   }
   return restore_packets(&adapter->unsent, json_object_get(state, "unsent"), network) &&
          restore_packets(&adapter->heard, json_object_get(state, "heard"), network);

@@ -29,7 +29,8 @@ enum { MOST_WAITING = 32 };
 static bool read_head(BusInput* input, const json_t* head, Error* error) {
   const Network* network = input->adapter.network;
   if (number_of(head, "bus_input") != BUS_INPUT_FORMAT) {
-    return FAIL(error, "this is no bus input of format %d; make one with --port and --save-scenario",
+    return FAIL(error,
+                "this is no bus input of format %d; make one with --port and --save-scenario",
                 BUS_INPUT_FORMAT);
   }
   const json_t* names = json_object_get(head, "buses");
@@ -184,7 +185,8 @@ static void serve_port(BusInput* input, int index, int64_t time_ns) {
   if (adapter_waiting(adapter, number) < MOST_WAITING) port_read(port, &input->live, bus, number);
   for (int i = before; i < input->live.count; i++) input->live.items[i].time_ns = time_ns;
   for (int i = 0; i < adapter->heard.count; i++) {
-    if (adapter->heard.items[i].bus == number) port_write(port, &adapter->heard.items[i], bus->kind);
+    if (adapter->heard.items[i].bus == number)
+      port_write(port, &adapter->heard.items[i], bus->kind);
   }
   port_flush(port);
 }
@@ -237,9 +239,10 @@ void bus_input_cut(BusInput* input, int64_t time_ns) {
 
 void bus_input_warn(json_t* warnings, const BusInput* input) {
   if (input->lost_ns >= BEHIND_NS) {
-    notes_add(warnings,
-              "the run could not keep up with real time, and lost %.2f s; --host needs no real time",
-              (double)input->lost_ns / 1e9);
+    notes_add(
+        warnings,
+        "the run could not keep up with real time, and lost %.2f s; --host needs no real time",
+        (double)input->lost_ns / 1e9);
   }
   if (bus_input_is_interrupted(input)) notes_add(warnings, "a signal ended the run early");
   for (int i = 0; input->ports && i < input->ports->count; i++) {
@@ -256,9 +259,10 @@ void bus_input_warn(json_t* warnings, const BusInput* input) {
                 port->path, port->refused);
     }
     if (has_other_bitrate(port, bus)) {
-      notes_add(warnings,
-                "the program at %s asked for %.0f bit/s, which on a real bus of %.0f would not work",
-                port->path, port->slcan.asked_bitrate, bus->bitrate);
+      notes_add(
+          warnings,
+          "the program at %s asked for %.0f bit/s, which on a real bus of %.0f would not work",
+          port->path, port->slcan.asked_bitrate, bus->bitrate);
     }
   }
 }

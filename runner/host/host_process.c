@@ -130,8 +130,9 @@ static char* python_path(void) {
   if (!dladdr(jcbsim_type(0), &plugin)) plugin.dli_fname = "";
   AUTO_FREE char* path = realpath(plugin.dli_fname, NULL);
   const char* others = getenv("PYTHONPATH");
-  return format_text("PYTHONPATH=%.*s/jcbsim/python%s%s", path ? (int)(strrchr(path, '/') - path) : 0,
-                     path ? path : "", others && *others ? ":" : "", others ? others : "");
+  return format_text("PYTHONPATH=%.*s/jcbsim/python%s%s",
+                     path ? (int)(strrchr(path, '/') - path) : 0, path ? path : "",
+                     others && *others ? ":" : "", others ? others : "");
 }
 
 // A list that ends in NULL. The link's inode lets a process tell whether descriptor 3 is still it.
@@ -145,7 +146,8 @@ static void make_environment(Pile* variables, int link) {
   const int own = variables->count;
   for (char** variable = environ; *variable; variable++) {
     int i = 0;
-    while (i < own && strncmp(variables->blocks[i], *variable, strcspn(*variable, "=") + 1) != 0) i++;
+    while (i < own && strncmp(variables->blocks[i], *variable, strcspn(*variable, "=") + 1) != 0)
+      i++;
     if (i == own) pile_keep(variables, format_text("%s", *variable));
   }
   pile_keep(variables, NULL);
@@ -275,7 +277,8 @@ static HostReply await_reply(char** answer, HostProcess* process, const char* li
     const double began = now();
     poll(waits, COUNT_OF(waits), 100);
     if (waits[2].revents) take_output(process);
-    const bool more = waits[1].revents && take_in(&process->received, process->link, &process->link_ended);
+    const bool more =
+        waits[1].revents && take_in(&process->received, process->link, &process->link_ended);
     if (waits[0].revents && !more) return describe_exit(process, error);
     const double waited = now() - began;
     left -= waited < 0.2 ? waited : 0.2;

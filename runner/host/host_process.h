@@ -16,10 +16,10 @@ typedef struct {
 
 // All zero is not running.
 typedef struct {
-  pid_t keeper;                 // the command's parent, which ends all its descendants
-  int link, output, lifeline;   // for lines; its stdout and stderr; to the keeper
-  HostText received;            // on the link, and not given out yet
-  HostText printed;             // in the last exchange; of a flood, only the end
+  pid_t keeper;                // the command's parent, which ends all its descendants
+  int link, output, lifeline;  // for lines; its stdout and stderr; to the keeper
+  HostText received;           // on the link, and not given out yet
+  HostText printed;            // in the last exchange; of a flood, only the end
   bool link_ended, output_ended;
 } HostProcess;
 

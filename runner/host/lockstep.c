@@ -169,7 +169,8 @@ static bool obey(Host* host, const Turn* turn, bool first, int64_t time_ns, Erro
 
 //---------------------------------- Turns ---------------------------------------------------------
 
-// The last words of one that has failed go into the error, and to the console only if they are many.
+// The last words of one that has failed go into the error, and to the console only if they are
+// many.
 static bool conclude(Host* host, const Turn* turn, const char* when, int64_t time_ns,
                      Error* error) {
   const bool failed = turn->reply > HOST_FINISHED;
@@ -194,7 +195,8 @@ static bool take_turn(Host* host, int64_t time_ns, Error* error) {
   if (host->finished) host->print(host->print_context, "\n(exited)\n");
   if (host->finished) return true;
   host->is_bad_input = !turn->answer || !obey(host, turn, first, time_ns, error);
-  if (host->is_bad_input) return FAIL_IN(error, "the host's answer at %.9g s", (double)time_ns / 1e9);
+  if (host->is_bad_input)
+    return FAIL_IN(error, "the host's answer at %.9g s", (double)time_ns / 1e9);
   return host->adapter.unsent.count <= MOST_UNSENT ||
          FAIL(error,
               "at %.9g s over %d of the host's messages wait for '%s'; send less, or hold back "
@@ -240,7 +242,8 @@ json_t* host_save(const Host* host, bool whole) {
   return json_pack("{so so so sO* sI sb sb sb}", "conversation",
                    conversation_save(&host->conversation, whole), "adapter",
                    adapter_save(&host->adapter), "ctrl", ctrl, "watch", host->watch, "until",
-                   (json_int_t)host->until_ns, "wakes", host->wakes, "finished", host->finished, "greets", host->greets);
+                   (json_int_t)host->until_ns, "wakes", host->wakes, "finished", host->finished,
+                   "greets", host->greets);
 }
 
 bool host_restore(Host* host, const json_t* state) {

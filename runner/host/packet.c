@@ -39,7 +39,8 @@ json_t* packet_to_json(const Packet* packet, const Network* network) {
                         json_integer(packet->address));
   }
   for (int i = 0; i < COUNT_OF(CAN_FLAGS); i++) {
-    if (packet->can_flags & CAN_FLAGS[i].bit) json_object_set(object, CAN_FLAGS[i].key, json_true());
+    if (packet->can_flags & CAN_FLAGS[i].bit)
+      json_object_set(object, CAN_FLAGS[i].key, json_true());
   }
   if (packet->read_length) json_object_set_new(object, "read", json_integer(packet->read_length));
   if (packet->can_flags & HAL_CAN_REMOTE) {

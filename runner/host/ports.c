@@ -136,7 +136,8 @@ static void keep(Port* port, const void* bytes, int count) {
 void port_write(Port* port, const Packet* packet, BusKind kind) {
   char line[SLCAN_LINE];
   if (kind == BUS_UART) keep(port, packet->data, packet->length);
-  if (kind == BUS_CAN && port->slcan.open) keep(port, line, slcan_write(line, &port->slcan, packet));
+  if (kind == BUS_CAN && port->slcan.open)
+    keep(port, line, slcan_write(line, &port->slcan, packet));
 }
 
 // Programs empty a port as they open it. What waits here for a first one would come after that.

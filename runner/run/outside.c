@@ -24,7 +24,8 @@ bool outside_open(Run* run, const RunOptions* options, Error* error) {
     host_open(&run->host, &own, &run->network, run->seed, print, run);
   }
   if ((scenario->bus_input.text || options->ports) &&
-      !bus_input_open(&run->bus_input, &scenario->bus_input, options->ports, &run->network, error)) {
+      !bus_input_open(&run->bus_input, &scenario->bus_input, options->ports, &run->network,
+                      error)) {
     return false;
   }
   if (outside_is_used(run)) network_overhear(&run->network, overhear, run);
@@ -162,8 +163,9 @@ char* outside_save(const Run* run, bool whole) {
   const bool has_host = host_is_given(&run->host);
   const bool has_input = bus_input_is_given(&run->bus_input);
   if (!has_host && !has_input) return NULL;
-  json_auto_t* state = json_pack("{so* so*}", "host", has_host ? host_save(&run->host, whole) : NULL,
-                                 "input", has_input ? adapter_save(&run->bus_input.adapter) : NULL);
+  json_auto_t* state =
+      json_pack("{so* so*}", "host", has_host ? host_save(&run->host, whole) : NULL, "input",
+                has_input ? adapter_save(&run->bus_input.adapter) : NULL);
   return json_dumps(state, JSON_COMPACT);
 }
 

@@ -27,8 +27,8 @@ Outcome outside_finish(Run* run, Error* error);
 // Adds sentences to a result's warnings.
 void outside_warn(json_t* warnings, const Run* run);
 
-// For snapshots, as a text that the caller frees; NULL if there is nothing outside. `whole` makes it
-// good for another run.
+// For snapshots, as a text that the caller frees; NULL if there is nothing outside. `whole` makes
+// it good for another run.
 char* outside_save(const Run* run, bool whole);
 bool outside_restore(Run* run, const char* text, size_t length);
 

@@ -188,7 +188,8 @@ bool run_open(Run* run, const char* path, const RunOptions* options, Error* erro
   return run_open_signals(run, path, options, error) && derive_signals(run, error) &&
          log_bind_matches(&run->log, scenario, &run->signals, error) &&
          events_bind(&run->events, scenario, &run->network, error) && bind_responses(run, error) &&
-         outside_open(run, options, error) && bind_checks(run, error) && effects_foresee(run, error) &&
+         outside_open(run, options, error) && bind_checks(run, error) &&
+         effects_foresee(run, error) &&
          trace_bind(&run->trace, scenario, &run->signals, run->checks, error);
 }
 

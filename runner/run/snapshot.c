@@ -233,7 +233,8 @@ static void transfer_network(Archive* archive, Run* run) {
 static void transfer_outside(Archive* archive, Run* run) {
   if (!outside_is_used(run)) return;
   AUTO_FREE char* text = archive->out ? outside_save(run, archive->whole) : NULL;
-  const size_t length = (size_t)transfer_count(archive, text ? (int64_t)strlen(text) : 0, INT64_MAX);
+  const size_t length =
+      (size_t)transfer_count(archive, text ? (int64_t)strlen(text) : 0, INT64_MAX);
   char* place = length ? (char*)claim(archive, length) : NULL;
   if (place && text) memcpy(place, text, length);  // NOLINT(bugprone-not-null-terminated-result)
   archive->broken |= place && !text && !outside_restore(run, place, length);

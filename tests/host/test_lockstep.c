@@ -39,9 +39,9 @@ static char* hash_of(const Output* output) {
 }
 
 // Its ctrl follows the shaft's speed, so each answer rests on all that came before.
-#define FEEDBACK                                                                           \
-  "say '{\"protocol\":1,\"watch\":[\"1 - 9 * shaft/speed\"],\"until\":0}'; n=0\n"           \
-  "while read -r line <&3; do v=${line#*\\\"values\\\":[}; n=$((n + 2000000))\n"            \
+#define FEEDBACK                                                                  \
+  "say '{\"protocol\":1,\"watch\":[\"1 - 9 * shaft/speed\"],\"until\":0}'; n=0\n" \
+  "while read -r line <&3; do v=${line#*\\\"values\\\":[}; n=$((n + 2000000))\n"  \
   "  echo \"{\\\"ctrl\\\":{\\\"shaft\\\":${v%%]*}e-3},\\\"until\\\":$n}\" >&3; done\n"
 
 TEST(a_ctrl_acts_as_that_of_an_event_at_the_same_instant) {
@@ -89,8 +89,9 @@ TEST(more_than_a_bus_can_queue_goes_whole_and_in_order) {
       "say \"{\\\"protocol\\\":1,\\\"until\\\":0,\\\"send\\\":[${s#,}]}\"; say '{}'",
       "--candump can.log", 0, "PASS");
   assert_contains(shell("tail -1 told.txt")->out, "\"waiting\":{\"can\":300}");
-  assert_string_equal(shell("grep '#$' can.log | cut -d' ' -f3 | uniq | sort -c && grep -c '#$' can.log")->out,
-                      "300\n");
+  assert_string_equal(
+      shell("grep '#$' can.log | cut -d' ' -f3 | uniq | sort -c && grep -c '#$' can.log")->out,
+      "300\n");
 }
 
 TEST(its_output_is_in_the_console_and_counts_only_by_its_name) {
@@ -103,19 +104,21 @@ TEST(its_output_is_in_the_console_and_counts_only_by_its_name) {
 
 TEST(a_host_that_dies_or_hangs_fails_with_its_output_and_leaves_nothing) {
   write_scenario(CHECK);
-  expect_host("say '{\"protocol\":1,\"until\":5e6}'; read -r a <&3; echo no power >&2; exit 7", "", 1,
-              "at 0.005 s the host 'sh host.sh' exited with status 7; its output ends with:\nno power");
+  expect_host(
+      "say '{\"protocol\":1,\"until\":5e6}'; read -r a <&3; echo no power >&2; exit 7", "", 1,
+      "at 0.005 s the host 'sh host.sh' exited with status 7; its output ends with:\nno power");
   expect_host("kill -ABRT $$", "", 1, "was killed (Aborted)");
-  expect_host("say '{\"protocol\":1,\"ctrl\":{\"shaft\":1},\"until\":null}'; read -r a <&3; exit 4", "",
-              1, "after the run's end at 0.1 s the host 'sh host.sh' exited with status 4");
-  expect_host("while :; do echo '{\"protocol\":1,\"until\":0}'; done >&3 & cat <&3 >/dev/null", "", 1,
-              "let no time pass");
+  expect_host("say '{\"protocol\":1,\"ctrl\":{\"shaft\":1},\"until\":null}'; read -r a <&3; exit 4",
+              "", 1, "after the run's end at 0.1 s the host 'sh host.sh' exited with status 4");
+  expect_host("while :; do echo '{\"protocol\":1,\"until\":0}'; done >&3 & cat <&3 >/dev/null", "",
+              1, "let no time pass");
 
   static const char SLEEPERS[] =
       "setsid sh -c 'echo $$ >daemon; exec sleep 60' &\n"
       "until [ -s daemon ]; do :; done; echo $$ >own; echo waiting; exec sleep 60";
   static const char ALIVE[] = "kill -0 $(cat daemon) || kill -0 $(cat own)";
-  expect_host(SLEEPERS, "--host-timeout 0.5", 1, "within 0.5 s, which --host-timeout sets; its output ends with:\nwaiting");
+  expect_host(SLEEPERS, "--host-timeout 0.5", 1,
+              "within 0.5 s, which --host-timeout sets; its output ends with:\nwaiting");
   assert_int_not_equal(shell("%s", ALIVE)->status, 0);
   assert_int_equal(shell("rm daemon own; jcbsim run talk.yaml --host 'sh host.sh' &\n"
                          "until [ -s own ]; do sleep 0.01; done; kill -KILL $!\n"
@@ -136,13 +139,15 @@ TEST(a_missing_or_idle_host_does_not_pass) {
 
   write_scenario(CHECK "host: touch started");
   expect_host(WATCHER, "", 2, "had no effect");
-  expect_refusal(jcbsim("run talk.yaml"), "talk.yaml:5:7: the scenario needs a host (touch started)");
+  expect_refusal(jcbsim("run talk.yaml"),
+                 "talk.yaml:5:7: the scenario needs a host (touch started)");
   assert_int_equal(jcbsim("test talk.yaml")->status, 2);
   assert_int_equal(jcbsim("run talk.yaml --set host=false")->status, 0);
   assert_int_not_equal(shell("ls started")->status, 0);
 
   write_scenario(CHECK "events: [{at: 50 ms, ctrl: {shaft: 1}}]");
-  expect_answer("\"ctrl\":{\"shaft\":2}", 2, "the host's ctrl for 'shaft': the scenario sets it too");
+  expect_answer("\"ctrl\":{\"shaft\":2}", 2,
+                "the host's ctrl for 'shaft': the scenario sets it too");
 }
 
 TEST(a_wrong_answer_is_named) {
@@ -178,7 +183,8 @@ TEST(a_sweep_does_not_keep_the_runs_of_a_host_that_has_changed) {
   write_scenario(CHECK "host: a controller\nscatter: {lever.mass: 10%}");
   write_host(FEEDBACK);
   for (int i = 0; i < 2; i++) {
-    assert_int_equal(jcbsim("sweep talk.yaml --seeds 1..2 --host 'sh host.sh' --out swept")->status, 0);
+    assert_int_equal(jcbsim("sweep talk.yaml --seeds 1..2 --host 'sh host.sh' --out swept")->status,
+                     0);
   }
   shell("sed -i s/e-3/e-4/ host.sh");
   expect_refusal(jcbsim("sweep talk.yaml --seeds 1..2 --host 'sh host.sh' --out swept"),

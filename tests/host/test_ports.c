@@ -19,11 +19,11 @@ static const char* command(Slcan* slcan, Packet* packet, const char* line) {
 }
 
 TEST(slcan_frames_are_read_and_written_alike) {
-  static const char* const frames[] = {"t7FF0",      "t1232A1B2", "T1FFFFFFF80011223344556677",
-                                       "r0018",      "R000000013", "d0109000102030405060708090A0B",
+  static const char* const frames[] = {"t7FF0",       "t1232A1B2",  "T1FFFFFFF80011223344556677",
+                                       "r0018",       "R000000013", "d0109000102030405060708090A0B",
                                        "B000001001FF"};
-  static const char* const wrong[] = {"t8000", "t1231",  "t1231A1B2", "t123",  "t12G0",
-                                      "r0019", "t1239",  "T200000000", "t-120", "?", "S"};
+  static const char* const wrong[] = {"t8000", "t1231",      "t1231A1B2", "t123", "t12G0", "r0019",
+                                      "t1239", "T200000000", "t-120",     "?",    "S"};
   Slcan slcan = {0};
   Packet packet;
   char line[SLCAN_LINE];
@@ -34,7 +34,8 @@ TEST(slcan_frames_are_read_and_written_alike) {
     line[slcan_write(line, &slcan, &packet) - 1] = '\0';
     assert_string_equal(line, frames[i]);
   }
-  for (int i = 0; i < COUNT_OF(wrong); i++) assert_string_equal(command(&slcan, &packet, wrong[i]), "\a");
+  for (int i = 0; i < COUNT_OF(wrong); i++)
+    assert_string_equal(command(&slcan, &packet, wrong[i]), "\a");
   command(&slcan, &packet, "L");
   assert_string_equal(command(&slcan, &packet, frames[0]), "\a");
 }
@@ -46,7 +47,8 @@ TEST(a_session_on_two_ports_is_private_and_repeats_bit_for_bit) {
       "stat -L -c %a tty; exec 5<>tty 6<>slcan; printf 'A\\r\\003\\n' >&5\n"
       "timeout 20 head -c 13 <&5 | od -An -tx1\n"
       "printf 'S6\\rO\\rt0102A1B2\\r' >&6; timeout 20 head -c 40 <&6 | grep -o t0112A1B2");
-  assert_contains(output->out, "600\n 72 65 61 64 79 0d 0a 3e 20 41 0d 03 0a\nt0112A1B2\nstatus 143");
+  assert_contains(output->out,
+                  "600\n 72 65 61 64 79 0d 0a 3e 20 41 0d 03 0a\nt0112A1B2\nstatus 143");
   assert_contains(output->out, "a signal ended the run early");
   assert_contains(output->out, "asked for 500000 bit/s");
   assert_int_not_equal(shell("[ -L tty ] || [ -L slcan ]")->status, 0);
@@ -80,11 +82,13 @@ TEST(a_port_replaces_nothing_but_a_stale_link) {
   write_file("mine", "mine");
   write_file("copy.yaml.input", "mine");
   expect_refusal(jcbsim("run talk.yaml --port serial=mine"), "File exists");
-  expect_refusal(jcbsim("run talk.yaml --port serial=tty --save-scenario copy.yaml"), "would replace");
+  expect_refusal(jcbsim("run talk.yaml --port serial=tty --save-scenario copy.yaml"),
+                 "would replace");
   assert_string_equal(shell("cat mine copy.yaml.input")->out, "minemine");
   assert_contains(with_ports("--port serial=tty", "jcbsim run talk.yaml --port can=tty 2>&1")->out,
                   "File exists");
-  assert_int_equal(shell("ln -s /dev/pts/999999 tty; jcbsim run talk.yaml --port serial=tty")->status, 0);
+  assert_int_equal(
+      shell("ln -s /dev/pts/999999 tty; jcbsim run talk.yaml --port serial=tty")->status, 0);
   expect_refusal(jcbsim("run talk.yaml --port serial"), "write BUS=PATH");
   expect_refusal(jcbsim("run talk.yaml --port seriel=tty"), "did you mean 'serial'?");
   expect_refusal(jcbsim("run talk.yaml --port spi=tty"), "no UART and no CAN bus");

@@ -54,7 +54,9 @@ def test_compare_tells_two_builds_apart_under_the_policy(tmp_path):
     """Build B's servo has a fifth less position gain."""
     builds = [BUILD / "lib/jcbsim/firmware", BUILD / "tests/images/softer_servo"]
     shared = ["--firmware", builds[0]]
-    status, result = jcbsim("compare", *builds, EXAMPLES / "balance.yaml", "--host", POLICY, *shared)
+    status, result = jcbsim(
+        "compare", *builds, EXAMPLES / "balance.yaml", "--host", POLICY, *shared
+    )
     scenario = result["scenarios"][0]
     assert (status, result["verdict"]) == (1, "worse")
     assert scenario["first_difference"]["board"] == "arm_jcb"
@@ -174,7 +176,9 @@ def python(name):
 def test_an_example_runs_in_lockstep(name, bus):
     command = shlex.join(map(str, [*python(f"{name}.py"), f"jcbsim://{bus}"]))
     shorter = ["--set", "duration=1s"]
-    status, result = jcbsim("run", EXAMPLES / f"{name}.yaml", *FIRMWARE, *shorter, "--host", command)
+    status, result = jcbsim(
+        "run", EXAMPLES / f"{name}.yaml", *FIRMWARE, *shorter, "--host", command
+    )
     assert status == 0, result
 
 
