@@ -9,7 +9,7 @@ PREFIX ?= $(HOME)/.local
 IN_ENV = sh cmake/with-env.sh "$(ENV_DIR)"
 MAKEFLAGS += --no-print-directory
 
-.PHONY: all demo test bench controllers compare install package clean
+.PHONY: all demo test bench controllers compare docs install package clean
 
 all: $(BUILD)/Makefile
 	@$(MAKE) -C "$(BUILD)" -j$(JOBS) -s
@@ -42,6 +42,9 @@ compare: all
 	  --build 'cmake -S . -B build -G "Unix Makefiles" -DJCBSIM_TESTS=OFF; \
 	    make -j$(JOBS) -C build/firmware_sil; make -j$(JOBS) -C build/controllers' \
 	  "$(A)" "$(B)" $(SCENES) --out out/compare
+
+docs: all
+	@python3 tools/reference.py "$(BUILD)/bin/jcbsim"
 
 install: all
 	@$(IN_ENV) cmake --install "$(BUILD)" --prefix "$(abspath $(PREFIX))" >/dev/null

@@ -113,6 +113,10 @@ const char* arguments_override(const Arguments* arguments, const char* key);
 // The model that the first operand names, with what --set changes in it.
 bool arguments_model(ModelRequest* request, const Arguments* arguments, Error* error);
 
+// The verb's own options, and then the shared ones that it takes. NULL past the last.
+const Option* option_at(const Verb* verb, int index);
+
+void print_help(FILE* out);
 void print_verb_help(FILE* out, const Verb* verb);
 
 // Prints to standard error, and returns OUTCOME_ERROR.

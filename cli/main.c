@@ -9,28 +9,32 @@
 #include "cli/outputs.h"
 #include "runner/util/text.h"
 
-// In the order of the help.
-#define VERBS(X)  \
-  X(new)          \
-  X(run)          \
-  X(test)         \
-  X(view)         \
-  X(compare)      \
-  X(sweep)        \
-  X(replay)       \
-  X(info)         \
-  X(bode)         \
-  X(tune)         \
-  X(debug)        \
-  X(avr)          \
-  X(characterize) \
-  X(identify)     \
-  X(fit)
+// In the order of the help. A verb that starts a group has the group's heading.
+#define VERBS(X)                   \
+  X(new, "Start")                  \
+  X(info, NULL)                    \
+  X(run, "Run scenarios")          \
+  X(test, NULL)                    \
+  X(view, NULL)                    \
+  X(debug, NULL)                   \
+  X(compare, "Judge a change")     \
+  X(sweep, NULL)                   \
+  X(replay, NULL)                  \
+  X(avr, NULL)                     \
+  X(bode, "Tune a loop")           \
+  X(tune, NULL)                    \
+  X(characterize, "Study a robot") \
+  X(identify, NULL)                \
+  X(fit, NULL)                     \
+  X(help, "Look up")               \
+  X(completion, NULL)
 
-#define DECLARE(name) extern const Verb name##_verb;
-#define LIST(name) &name##_verb,
+#define DECLARE(name, heading) extern const Verb name##_verb;
+#define LIST(name, heading) &name##_verb,
+#define HEADING(name, heading) heading,
 VERBS(DECLARE)
 const Verb* const verbs[] = {VERBS(LIST) NULL};
+static const char* const headings[] = {VERBS(HEADING)};
 
 Outcome complain(const char* text) {
   fflush(stdout);
@@ -38,12 +42,13 @@ Outcome complain(const char* text) {
   return OUTCOME_ERROR;
 }
 
-static void print_help(FILE* out) {
+void print_help(FILE* out) {
   fputs(
       "jcbsim runs joint-controller firmware against robots in MuJoCo.\n\n"
-      "Usage: jcbsim COMMAND [OPTION]...\n\nCommands:\n",
+      "Usage: jcbsim COMMAND [OPTION]...\n",
       out);
   for (int i = 0; verbs[i]; i++) {
+    if (headings[i]) fprintf(out, "\n%s:\n", headings[i]);
     fprintf(out, "  %s %-*s %s\n", verbs[i]->name, 30 - (int)strlen(verbs[i]->name),
             verbs[i]->operand, verbs[i]->summary);
   }
@@ -76,7 +81,7 @@ static Outcome dispatch(int argc, char** argv) {
     print_help(stderr);
     return OUTCOME_ERROR;
   }
-  if (!strcmp(argv[1], "--help") || !strcmp(argv[1], "-h") || !strcmp(argv[1], "help")) {
+  if (!strcmp(argv[1], "--help") || !strcmp(argv[1], "-h")) {
     print_help(stdout);
     return OUTCOME_PASSED;
   }

@@ -33,8 +33,7 @@ static const Option options[] = {
     {OPTION_HELP, "--help", NULL, "show this help"},
 };
 
-// The verb's own options, and then the shared ones that it takes. NULL past the last.
-static const Option* option_at(const Verb* verb, int index) {
+const Option* option_at(const Verb* verb, int index) {
   for (const Option* option = verb->own; option && option->name; option++) {
     if (index-- == 0) return option;
   }

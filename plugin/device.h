@@ -11,7 +11,7 @@
 #include "jcbsim.h"
 
 // Of the structs and functions for devices. A library that was built for another is refused.
-#define JCBSIM_DEVICE_VERSION 1
+#define JCBSIM_DEVICE_VERSION 2
 
 #define JCBSIM_REQUIRED NAN  // as the fallback of an attribute or a fault's value
 #define JCBSIM_COUNT(array) ((int)(sizeof(array) / sizeof((array)[0])))
@@ -132,6 +132,7 @@ typedef struct {
   JcbsimFaultTiming timing;
   const char* unit;
   double min, max, fallback;
+  const char* help;  // of the types that take one fault, one needs to give it
 } JcbsimFaultKind;
 
 #define JCBSIM_NO_VALUE NULL, 0, 0, 0

@@ -25,10 +25,10 @@ typedef struct {
 
 // clang-format off
 #define JCBSIM_GATE_ATTRIBUTES                                                             \
-    {"address", JCBSIM_INTEGER, offsetof(JcbsimPart, address), "", 0, 127, NAN},           \
-    {"shunt", JCBSIM_NUMBER, offsetof(JcbsimGateDriver, shunt), "Ω", 0, 1e3, 0},           \
-    {"vref", JCBSIM_NUMBER, offsetof(JcbsimGateDriver, vref), "V", 0.1, 10, 3.3},          \
-    {"rds_on", JCBSIM_NUMBER, offsetof(JcbsimGateDriver, rds_on), "Ω", 0, 1e3, 0}
+    {"address", JCBSIM_INTEGER, offsetof(JcbsimPart, address), "", 0, 127, NAN, NULL},           \
+    {"shunt", JCBSIM_NUMBER, offsetof(JcbsimGateDriver, shunt), "Ω", 0, 1e3, 0, NULL},           \
+    {"vref", JCBSIM_NUMBER, offsetof(JcbsimGateDriver, vref), "V", 0.1, 10, 3.3, NULL},          \
+    {"rds_on", JCBSIM_NUMBER, offsetof(JcbsimGateDriver, rds_on), "Ω", 0, 1e3, 0, NULL}
 
 #define JCBSIM_GATE_CHANNELS {"on", NULL, NULL}, {"fault", NULL, NULL}, {"gain", NULL, NULL}
 // clang-format on

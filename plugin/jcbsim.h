@@ -30,14 +30,15 @@ typedef enum {
   JCBSIM_TEXT,     // a char array, up to `max` bytes long
 } JcbsimAttributeType;
 
-// One <config> key. Parsing, validation and the test of docs/mjcf.md all read this.
+// One <config> key. Parsing, validation, `jcbsim help` and the manual all read this.
 typedef struct {
   const char* name;
   JcbsimAttributeType type;
   size_t offset;     // in the device
   const char* unit;  // alternatives are joined by " or "
   double min, max;
-  double fallback;  // when left out; it may lie outside the range, and NAN means required
+  double fallback;   // when left out; it may lie outside the range, and NAN means required
+  const char* help;  // NULL where the name says it all
 } JcbsimAttribute;
 
 // One value that a device shows: in its sensordata, and as the signal DEVICE/NAME.
@@ -269,7 +270,8 @@ typedef struct {
   JcbsimFaultTiming timing;
   const char* unit;  // of its value; "/s" follows the unit of the sensor; NULL if it has none
   double min, max;
-  double fallback;  // NAN means required
+  double fallback;   // NAN means required
+  const char* help;  // what it does; may be NULL
 } JcbsimFaultType;
 
 // NULL past the last.

@@ -76,16 +76,16 @@ typedef struct {
 // Rows for the type's tables.
 // clang-format off
 #define JCBSIM_ANGLE_ATTRIBUTES                                                              \
-    {"offset", JCBSIM_NUMBER, offsetof(JcbsimEncoder, offset), "rad", -1e6, 1e6, 0},         \
-    {"eccentricity", JCBSIM_NUMBER, offsetof(JcbsimEncoder, eccentricity), "rad", -1, 1, 0}, \
-    {"noise", JCBSIM_NUMBER, offsetof(JcbsimEncoder, noise), "rad", 0, 1e6, 0}
+    {"offset", JCBSIM_NUMBER, offsetof(JcbsimEncoder, offset), "rad", -1e6, 1e6, 0, NULL},         \
+    {"eccentricity", JCBSIM_NUMBER, offsetof(JcbsimEncoder, eccentricity), "rad", -1, 1, 0, NULL}, \
+    {"noise", JCBSIM_NUMBER, offsetof(JcbsimEncoder, noise), "rad", 0, 1e6, 0, NULL}
 
 #define JCBSIM_ENCODER_FAULTS                                       \
-    {JCBSIM_FAULT_FREEZE, "freeze", JCBSIM_LASTS, JCBSIM_NO_VALUE}, \
-    {JCBSIM_FAULT_SLIP, "slip", JCBSIM_LASTS, "1", 0, 1, JCBSIM_REQUIRED}
+    {JCBSIM_FAULT_FREEZE, "freeze", JCBSIM_LASTS, JCBSIM_NO_VALUE, "The reading stands still. An incremental encoder loses those counts."}, \
+    {JCBSIM_FAULT_SLIP, "slip", JCBSIM_LASTS, "1", 0, 1, JCBSIM_REQUIRED, "The share `value` of the motion is lost."}
 
 #define JCBSIM_MAGNET_FAULTS \
-    JCBSIM_ENCODER_FAULTS, {JCBSIM_FAULT_MAGNET_LOST, "magnet_lost", JCBSIM_LASTS, JCBSIM_NO_VALUE}
+    JCBSIM_ENCODER_FAULTS, {JCBSIM_FAULT_MAGNET_LOST, "magnet_lost", JCBSIM_LASTS, JCBSIM_NO_VALUE, "The angle is random, and the field reads weak."}
 // clang-format on
 
 // For `configure`: an absolute encoder of that many bits a turn, which refuses a slide joint.
@@ -126,14 +126,14 @@ typedef struct {
 
 // clang-format off
 #define JCBSIM_VECTOR_ATTRIBUTES(name, which, unit, max)                                          \
-    {name "_range", JCBSIM_NUMBER, offsetof(JcbsimSixAxis, range[which]), unit, 1e-9, max, NAN},  \
-    {name "_noise", JCBSIM_NUMBER, offsetof(JcbsimSixAxis, noise[which]), unit, 0, max, 0},       \
-    {name "_offset", JCBSIM_VECTOR, offsetof(JcbsimSixAxis, offset[which]), unit, -(max), max, 0}
+    {name "_range", JCBSIM_NUMBER, offsetof(JcbsimSixAxis, range[which]), unit, 1e-9, max, NAN, NULL},  \
+    {name "_noise", JCBSIM_NUMBER, offsetof(JcbsimSixAxis, noise[which]), unit, 0, max, 0, NULL},       \
+    {name "_offset", JCBSIM_VECTOR, offsetof(JcbsimSixAxis, offset[which]), unit, -(max), max, 0, NULL}
 
 #define JCBSIM_SIX_AXIS_ATTRIBUTES(max_bits)                                                     \
-    {"bits", JCBSIM_INTEGER, offsetof(JcbsimSixAxis, bits), "", 1, max_bits, 16},                \
-    {"bandwidth", JCBSIM_NUMBER, offsetof(JcbsimSixAxis, bandwidth), "Hz", 1e-3, 1e9, INFINITY}, \
-    {"gain_error", JCBSIM_NUMBER, offsetof(JcbsimSixAxis, gain_error), "1", -1, 1, 0}
+    {"bits", JCBSIM_INTEGER, offsetof(JcbsimSixAxis, bits), "", 1, max_bits, 16, NULL},                \
+    {"bandwidth", JCBSIM_NUMBER, offsetof(JcbsimSixAxis, bandwidth), "Hz", 1e-3, 1e9, INFINITY, NULL}, \
+    {"gain_error", JCBSIM_NUMBER, offsetof(JcbsimSixAxis, gain_error), "1", -1, 1, 0, NULL}
 // clang-format on
 
 // The hooks of an IMU, which takes the fault `freeze`.

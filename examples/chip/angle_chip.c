@@ -18,9 +18,10 @@ typedef struct {
 } State;
 
 static const JcbsimAttribute attributes[] = {
-    {"address", JCBSIM_INTEGER, offsetof(JcbsimPart, address), "", 0, 127, JCBSIM_REQUIRED},
-    {"offset", JCBSIM_NUMBER, offsetof(Chip, offset), "rad", -7, 7, 0},
-    {"noise", JCBSIM_NUMBER, offsetof(Chip, noise), "rad", 0, 1, 0},
+    {"address", JCBSIM_INTEGER, offsetof(JcbsimPart, address), "", 0, 127, JCBSIM_REQUIRED,
+     "its chip select"},
+    {"offset", JCBSIM_NUMBER, offsetof(Chip, offset), "rad", -7, 7, 0, NULL},
+    {"noise", JCBSIM_NUMBER, offsetof(Chip, noise), "rad", 0, 1, 0, NULL},
 };
 
 static const JcbsimChannel channels[] = {{"angle", "rad", NULL}, {"reads", NULL, NULL}};
@@ -28,7 +29,7 @@ static const JcbsimChannel channels[] = {{"angle", "rad", NULL}, {"reads", NULL,
 enum { MAGNET_LOST = JCBSIM_FAULT_OWN };
 
 static const JcbsimFaultKind faults[] = {
-    {MAGNET_LOST, "magnet_lost", JCBSIM_LASTS, JCBSIM_NO_VALUE}, {0}};
+    {MAGNET_LOST, "magnet_lost", JCBSIM_LASTS, JCBSIM_NO_VALUE, NULL}, {0}};
 
 static bool configure(JcbsimPart* device, JcbsimSystem* system, const mjModel* m,
                       JcbsimError* error) {

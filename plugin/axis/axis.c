@@ -37,16 +37,17 @@ typedef struct {
 
 static const JcbsimAttribute attributes[] = {
     {"type", JCBSIM_CHOICE, offsetof(Axis, type),
-     "motor or position or velocity or general or legged", 0, 0, MOTOR},
-    {"kp", AT(kp), "N·m/rad or N/m", 0, 1e12, 0},
-    {"kv", AT(kv), "N·m·s/rad or N·s/m", 0, 1e12, 0},
-    {"gainprm", JCBSIM_VECTOR, offsetof(Axis, gainprm), "", -1e12, 1e12, 0},
-    {"biasprm", JCBSIM_VECTOR, offsetof(Axis, biasprm), "", -1e12, 1e12, 0},
-    {"gear", AT(gear), "1", -1e9, 1e9, 1},
-    {"dyntype", JCBSIM_CHOICE, offsetof(Axis, dyntype), "none or integrator or filter", 0, 0, 0},
-    {"timeconst", AT(timeconst), "s", 0, 1e6, 0},
-    {"act_min", AT(act_min), "", -1e12, 1e12, -INFINITY},
-    {"act_max", AT(act_max), "", -1e12, 1e12, INFINITY},
+     "motor or position or velocity or general or legged", 0, 0, MOTOR, NULL},
+    {"kp", AT(kp), "N·m/rad or N/m", 0, 1e12, 0, NULL},
+    {"kv", AT(kv), "N·m·s/rad or N·s/m", 0, 1e12, 0, NULL},
+    {"gainprm", JCBSIM_VECTOR, offsetof(Axis, gainprm), "", -1e12, 1e12, 0, NULL},
+    {"biasprm", JCBSIM_VECTOR, offsetof(Axis, biasprm), "", -1e12, 1e12, 0, NULL},
+    {"gear", AT(gear), "1", -1e9, 1e9, 1, NULL},
+    {"dyntype", JCBSIM_CHOICE, offsetof(Axis, dyntype), "none or integrator or filter", 0, 0, 0,
+     NULL},
+    {"timeconst", AT(timeconst), "s", 0, 1e6, 0, NULL},
+    {"act_min", AT(act_min), "", -1e12, 1e12, -INFINITY, NULL},
+    {"act_max", AT(act_max), "", -1e12, 1e12, INFINITY, NULL},
 };
 
 static const JcbsimChannel channels[] = {{"position", "rad", "m"},

@@ -7,18 +7,29 @@
 #include "plugin/board/board.h"
 
 static const JcbsimAttribute attributes[] = {
-    {"firmware", JCBSIM_TEXT, offsetof(Board, firmware), "", 0, 63, JCBSIM_REQUIRED},
-    {"address", JCBSIM_INTEGER, offsetof(JcbsimPart, address), "", 0, 127, NONE},
-    {"console", JCBSIM_TEXT, offsetof(Board, console), "", 0, CONSOLE_SIZE - 1, 0},
-    {"send", JCBSIM_TEXT, offsetof(Board, send), "", 0, CONSOLE_SIZE - 1, 0},
-    {"storage", JCBSIM_TEXT, offsetof(Board, storage), "", 0, INFINITY, 0},
-    {"clock_phase", JCBSIM_NUMBER, offsetof(Board, clock_phase), "s", 0, 1e6, 0},
-    {"clock_drift", JCBSIM_NUMBER, offsetof(Board, clock_drift), "1", -0.1, 0.1, 0},
-    {"chip", JCBSIM_TEXT, offsetof(Board, target.chip), "", 0, 31, 0},
-    {"pins", JCBSIM_TEXT, offsetof(Board, target.pins), "", 0, 2047, 0},
-    {"crystal", JCBSIM_NUMBER, offsetof(Board, target.crystal_hz), "Hz", 1e6, 50e6, 0},
-    {"programmed_kb", JCBSIM_INTEGER, offsetof(Board, target.programmed_kb), "", 0, 2048, 32},
-    {"faults", JCBSIM_CHOICE, offsetof(Board, target.handles_faults), "stop or handled", 0, 0, 0},
+    {"firmware", JCBSIM_TEXT, offsetof(Board, firmware), "", 0, 63, JCBSIM_REQUIRED,
+     "an image's name, never a path"},
+    {"address", JCBSIM_INTEGER, offsetof(JcbsimPart, address), "", 0, 127, NONE,
+     "as a slave; a fieldbus gives one if there is none"},
+    {"console", JCBSIM_TEXT, offsetof(Board, console), "", 0, CONSOLE_SIZE - 1, 0,
+     "lines typed at power-up, separated by semicolons"},
+    {"send", JCBSIM_TEXT, offsetof(Board, send), "", 0, CONSOLE_SIZE - 1, 0,
+     "lines typed last, for `--set`"},
+    {"storage", JCBSIM_TEXT, offsetof(Board, storage), "", 0, INFINITY, 0,
+     "the first bytes of non-volatile memory, in hexadecimal"},
+    {"clock_phase", JCBSIM_NUMBER, offsetof(Board, clock_phase), "s", 0, 1e6, 0,
+     "it boots this late"},
+    {"clock_drift", JCBSIM_NUMBER, offsetof(Board, clock_drift), "1", -0.1, 0.1, 0,
+     "1e-4 runs 100 ppm fast"},
+    {"chip", JCBSIM_TEXT, offsetof(Board, target.chip), "", 0, 31, 0,
+     "`stm32f405` or `stm32f446`, to run `FIRMWARE.elf`"},
+    {"pins", JCBSIM_TEXT, offsetof(Board, target.pins), "", 0, 2047, 0,
+     "what the chip's pins are wired to"},
+    {"crystal", JCBSIM_NUMBER, offsetof(Board, target.crystal_hz), "Hz", 1e6, 50e6, 0, NULL},
+    {"programmed_kb", JCBSIM_INTEGER, offsetof(Board, target.programmed_kb), "", 0, 2048, 32,
+     "how much flash the firmware may program"},
+    {"faults", JCBSIM_CHOICE, offsetof(Board, target.handles_faults), "stop or handled", 0, 0, 0,
+     "`handled` passes a HardFault and its kin to the firmware's handlers"},
 };
 
 static const JcbsimChannel channels[] = {{"ticks", NULL, NULL},
@@ -257,11 +268,15 @@ static const char* lack(const JcbsimPart* device, const char* attribute) {
 }
 
 static const JcbsimFaultKind faults[] = {
-    {JCBSIM_FAULT_BROWNOUT, "brownout", JCBSIM_LASTS, JCBSIM_NO_VALUE},
-    {JCBSIM_FAULT_RESET, "reset", JCBSIM_ONCE, JCBSIM_NO_VALUE},
-    {JCBSIM_FAULT_HANG, "hang", JCBSIM_ONCE, JCBSIM_NO_VALUE},
-    {FAULT_TORN_WRITE, "torn_write", JCBSIM_ONCE, "1", 0, 1e9, JCBSIM_REQUIRED},
-    {JCBSIM_FAULT_WRAP, "wrap", JCBSIM_AT_START, "s", 1e-6, 4000, JCBSIM_REQUIRED},
+    {JCBSIM_FAULT_BROWNOUT, "brownout", JCBSIM_LASTS, JCBSIM_NO_VALUE,
+     "It is off, and boots when the fault ends."},
+    {JCBSIM_FAULT_RESET, "reset", JCBSIM_ONCE, JCBSIM_NO_VALUE, "It boots at once."},
+    {JCBSIM_FAULT_HANG, "hang", JCBSIM_ONCE, JCBSIM_NO_VALUE,
+     "The firmware stops and its outputs stay, until a watchdog resets it."},
+    {FAULT_TORN_WRITE, "torn_write", JCBSIM_ONCE, "1", 0, 1e9, JCBSIM_REQUIRED,
+     "The power fails once `value` bytes of its storage have changed."},
+    {JCBSIM_FAULT_WRAP, "wrap", JCBSIM_AT_START, "s", 1e-6, 4000, JCBSIM_REQUIRED,
+     "Its 32-bit microseconds and milliseconds wrap `value` seconds after boot."},
     {0}};
 
 static const JcbsimDeviceType board_type = {

@@ -6,10 +6,13 @@ const JcbsimChannel bus_channels[3] = {
     {"transfers", NULL, NULL}, {"errors", NULL, NULL}, {"busy_time", "s", NULL}};
 
 const JcbsimFaultKind bus_faults[] = {
-    {JCBSIM_FAULT_NACK, "nack", JCBSIM_ON_FRAMES, JCBSIM_NO_VALUE},
-    {JCBSIM_FAULT_CORRUPT, "corrupt", JCBSIM_ON_FRAMES, JCBSIM_NO_VALUE},
-    {JCBSIM_FAULT_DROP, "drop", JCBSIM_ON_FRAMES, JCBSIM_NO_VALUE},
-    {JCBSIM_FAULT_STUCK, "stuck", JCBSIM_LASTS, JCBSIM_NO_VALUE},
+    {JCBSIM_FAULT_NACK, "nack", JCBSIM_ON_FRAMES, JCBSIM_NO_VALUE,
+     "The frame is not acknowledged."},
+    {JCBSIM_FAULT_CORRUPT, "corrupt", JCBSIM_ON_FRAMES, JCBSIM_NO_VALUE,
+     "One bit of a frame flips."},
+    {JCBSIM_FAULT_DROP, "drop", JCBSIM_ON_FRAMES, JCBSIM_NO_VALUE,
+     "The frame or pulse is lost. An I2C or SPI master reads 0xFF without an error."},
+    {JCBSIM_FAULT_STUCK, "stuck", JCBSIM_LASTS, JCBSIM_NO_VALUE, "No transfer ends."},
     {0}};
 
 void bus_reset(const JcbsimPart* device, void* state) {

@@ -60,8 +60,8 @@ typedef struct {
 } CanState;
 
 static const JcbsimAttribute attributes[] = {
-    {"bitrate", JCBSIM_NUMBER, offsetof(Bus, bitrate), "Hz", 1000, 1e6, 1e6},
-    {"data_bitrate", JCBSIM_NUMBER, offsetof(Can, data_bitrate), "Hz", 1000, 2e7, 0}};
+    {"bitrate", JCBSIM_NUMBER, offsetof(Bus, bitrate), "Hz", 1000, 1e6, 1e6, NULL},
+    {"data_bitrate", JCBSIM_NUMBER, offsetof(Can, data_bitrate), "Hz", 1000, 2e7, 0, NULL}};
 
 // The bus at one event.
 typedef struct {

@@ -11,9 +11,9 @@ typedef struct {
 } Fieldbus;
 
 static const JcbsimAttribute attributes[] = {
-    {"bitrate", JCBSIM_NUMBER, offsetof(Bus, bitrate), "Hz", 1, 1e11, 1e8},
-    {"overhead", JCBSIM_INTEGER, offsetof(Fieldbus, overhead), "", 0, 10000, 50},
-    {"hop_delay", JCBSIM_NUMBER, offsetof(Fieldbus, hop_delay), "s", 1e-9, 1, 1e-6},
+    {"bitrate", JCBSIM_NUMBER, offsetof(Bus, bitrate), "Hz", 1, 1e11, 1e8, NULL},
+    {"overhead", JCBSIM_INTEGER, offsetof(Fieldbus, overhead), "", 0, 10000, 50, NULL},
+    {"hop_delay", JCBSIM_NUMBER, offsetof(Fieldbus, hop_delay), "s", 1e-9, 1, 1e-6, NULL},
 };
 
 static int64_t hop_time(const Bus* bus) {

@@ -26,9 +26,9 @@ typedef struct {
 } GpioState;
 
 static const JcbsimAttribute attributes[] = {
-    {"pull", JCBSIM_CHOICE, offsetof(Gpio, pull), "down or up", 0, 0, 0},
-    {"min", JCBSIM_NUMBER, offsetof(Gpio, min), "rad or m", -1e12, 1e12, -INFINITY},
-    {"max", JCBSIM_NUMBER, offsetof(Gpio, max), "rad or m", -1e12, 1e12, INFINITY},
+    {"pull", JCBSIM_CHOICE, offsetof(Gpio, pull), "down or up", 0, 0, 0, NULL},
+    {"min", JCBSIM_NUMBER, offsetof(Gpio, min), "rad or m", -1e12, 1e12, -INFINITY, NULL},
+    {"max", JCBSIM_NUMBER, offsetof(Gpio, max), "rad or m", -1e12, 1e12, INFINITY, NULL},
 };
 
 static const JcbsimChannel channels[] = {{"level", NULL, NULL}};
@@ -175,8 +175,9 @@ static void read_level(void* registers, const JcbsimPart* device, const JcbsimSt
   ((HalInput*)registers)->level = ((const GpioState*)jcbsim_state_of(device, step))->level != 0;
 }
 
-static const JcbsimFaultKind faults[] = {
-    {JCBSIM_FAULT_STUCK, "stuck", JCBSIM_LASTS, "1", 0, 1, JCBSIM_REQUIRED}, {0}};
+static const JcbsimFaultKind faults[] = {{JCBSIM_FAULT_STUCK, "stuck", JCBSIM_LASTS, "1", 0, 1,
+                                          JCBSIM_REQUIRED, "The line stays at level `value`."},
+                                         {0}};
 
 static const JcbsimConnector connectors[] = {
     {.kind = HAL_INPUT, .read = read_level},

@@ -11,7 +11,7 @@ enum { ADDRESS_BITS = 10, BYTE_BITS = 9, STOP_BITS = 1 };
 enum { SENT_DATA, SENT_READ_ADDRESS, SENT_ALL, SENT_WRITE_ADDRESS, SENT_KNOWN_DATA };
 
 static const JcbsimAttribute attributes[] = {
-    {"bitrate", JCBSIM_NUMBER, offsetof(Bus, bitrate), "Hz", 1, 1e8, 400000}};
+    {"bitrate", JCBSIM_NUMBER, offsetof(Bus, bitrate), "Hz", 1, 1e8, 400000, NULL}};
 
 static unsigned status_of(const JcbsimNode* slave) {
   return slave->type->i2c_status ? slave->type->i2c_status(slave) : 0;

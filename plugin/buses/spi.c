@@ -4,7 +4,7 @@
 #include "plugin/buses/transfer.h"
 
 static const JcbsimAttribute attributes[] = {
-    {"bitrate", JCBSIM_NUMBER, offsetof(Bus, bitrate), "Hz", 1, 1e9, 1e6}};
+    {"bitrate", JCBSIM_NUMBER, offsetof(Bus, bitrate), "Hz", 1, 1e9, 1e6, NULL}};
 
 static void begin(const Bus* bus, const JcbsimStep* step, const Transfer* transfer) {
   TransferState* state = jcbsim_state_of(&bus->device, step);

@@ -59,12 +59,12 @@ typedef struct {
 } UartState;
 
 static const JcbsimAttribute attributes[] = {
-    {"baud", JCBSIM_NUMBER, offsetof(Bus, bitrate), "Hz", 50, 1e8, 115200},
-    {"data_bits", JCBSIM_INTEGER, offsetof(Uart, data_bits), "", 5, 8, 8},
-    {"parity", JCBSIM_CHOICE, offsetof(Uart, parity), "none or even or odd", 0, 0, 0},
-    {"stop_bits", JCBSIM_INTEGER, offsetof(Uart, stop_bits), "", 1, 2, 1},
+    {"baud", JCBSIM_NUMBER, offsetof(Bus, bitrate), "Hz", 50, 1e8, 115200, NULL},
+    {"data_bits", JCBSIM_INTEGER, offsetof(Uart, data_bits), "", 5, 8, 8, NULL},
+    {"parity", JCBSIM_CHOICE, offsetof(Uart, parity), "none or even or odd", 0, 0, 0, NULL},
+    {"stop_bits", JCBSIM_INTEGER, offsetof(Uart, stop_bits), "", 1, 2, 1, NULL},
     {"wiring", JCBSIM_CHOICE, offsetof(Uart, wiring), "full_duplex or rs485 or single_wire", 0, 0,
-     0},
+     0, NULL},
 };
 
 // The line since the last event.

@@ -1,5 +1,7 @@
 // ams's 14-bit angle sensors: the AS5048A on SPI and the AS5048B on I2C, after data sheet v1-11,
-// and the AS5047P and AS5047D, which have the same frames. See docs/parts.md.
+// and the AS5047P and AS5047D, which have the same frames. For those we had two public
+// drivers and no data sheet, and assume the defaults and a delay of 100 µs without compensation.
+// Each read samples the angle anew, so two I2C reads of one byte each can tear it.
 //
 // They lack a new I2C address, the AS5048's delay of 100 µs, and the PWM, ABI and UVW pins, whose
 // settings are stored and do nothing.
@@ -41,7 +43,7 @@ typedef struct {
 } State;
 
 static const JcbsimAttribute attributes[] = {
-    {"address", JCBSIM_INTEGER, offsetof(JcbsimPart, address), "", 0, 127, JCBSIM_REQUIRED},
+    {"address", JCBSIM_INTEGER, offsetof(JcbsimPart, address), "", 0, 127, JCBSIM_REQUIRED, NULL},
     JCBSIM_ANGLE_ATTRIBUTES,
 };
 

@@ -1,5 +1,6 @@
-// ams's AS5600 12-bit angle sensor on I2C, after data sheet v1-06. The shape of its filter is our
-// assumption. See docs/parts.md.
+// ams's AS5600 12-bit angle sensor on I2C, after data sheet v1-06. We assume that its filter is of
+// first order, and settles to 1% in the data sheet's time; and that ANGLE is scaled to a narrowed
+// range, on which the data sheet contradicts itself.
 //
 // It lacks the low-power modes and the watchdog, the hysteresis of ANGLE at the end of a turn, and
 // the OUT pin, whose settings are stored and do nothing.
@@ -47,8 +48,8 @@ typedef struct {
 } State;
 
 static const JcbsimAttribute attributes[] = {
-    {"address", JCBSIM_INTEGER, offsetof(JcbsimPart, address), "", 0, 127, 0x36},
-    {"dir", JCBSIM_CHOICE, offsetof(Chip, dir), "low or high", 0, 0, 0},
+    {"address", JCBSIM_INTEGER, offsetof(JcbsimPart, address), "", 0, 127, 0x36, NULL},
+    {"dir", JCBSIM_CHOICE, offsetof(Chip, dir), "low or high", 0, 0, 0, NULL},
     JCBSIM_ANGLE_ATTRIBUTES,
 };
 

@@ -1,4 +1,5 @@
-// TI's DRV8301 three-phase gate driver, after data sheet SLOS719F. See docs/parts.md.
+// TI's DRV8301 three-phase gate driver, after data sheet SLOS719F. We assume the device ID 1, and
+// that OC_ADJ_SET starts at 16.
 //
 // It has all four registers. It lacks the DC_CAL pin, GVDD overvoltage and the buck converter.
 // GATE_CURRENT and PWM_MODE are stored and do nothing.
@@ -188,9 +189,9 @@ static bool plug(JcbsimPart* device, JcbsimPart* other, JcbsimSystem* system, Jc
 }
 
 static const JcbsimFaultKind faults[] = {
-    {FAULT_OVERCURRENT, "overcurrent", JCBSIM_LASTS, JCBSIM_NO_VALUE},
-    {FAULT_OVERHEAT, "overheat", JCBSIM_LASTS, JCBSIM_NO_VALUE},
-    {FAULT_GATE, "gate_fault", JCBSIM_LASTS, JCBSIM_NO_VALUE},
+    {FAULT_OVERCURRENT, "overcurrent", JCBSIM_LASTS, JCBSIM_NO_VALUE, NULL},
+    {FAULT_OVERHEAT, "overheat", JCBSIM_LASTS, JCBSIM_NO_VALUE, NULL},
+    {FAULT_GATE, "gate_fault", JCBSIM_LASTS, JCBSIM_NO_VALUE, NULL},
     {0}};
 
 static const JcbsimNodeType on_bus = {.spi_exchange = spi_exchange};

@@ -1,5 +1,6 @@
-// TI's DRV8323S three-phase gate driver. Its registers are those of data sheet SLVSDJ3B; its
-// timings and its undervoltage limits are our assumptions. See docs/parts.md.
+// TI's DRV8323S three-phase gate driver. The register map and registers 5 and 6 are those of data
+// sheet SLVSDJ3B. We assume that registers 3 and 4 are as on the DRV835x; its timings, its
+// undervoltage limits and its reactions to faults are our assumptions too.
 //
 // It lacks the 1x and the independent PWM mode, and amplifiers that are unidirectional or across
 // the MOSFETs. The gate currents, the drive, dead and deglitch times are stored and do nothing.
@@ -54,7 +55,8 @@ typedef struct {
 
 static const JcbsimAttribute attributes[] = {
     JCBSIM_GATE_ATTRIBUTES,
-    {"inputs", JCBSIM_CHOICE, offsetof(Chip, inputs), "any or three or six", 0, 0, INPUTS_ANY},
+    {"inputs", JCBSIM_CHOICE, offsetof(Chip, inputs), "any or three or six", 0, 0, INPUTS_ANY,
+     NULL},
 };
 
 static const JcbsimChannel channels[] = {JCBSIM_GATE_CHANNELS};
@@ -222,9 +224,11 @@ static bool plug(JcbsimPart* device, JcbsimPart* other, JcbsimSystem* system, Jc
 }
 
 static const JcbsimFaultKind faults[] = {
-    {FAULT_OVERCURRENT, "overcurrent", JCBSIM_LASTS, JCBSIM_NO_VALUE},
-    {FAULT_OVERHEAT, "overheat", JCBSIM_LASTS, JCBSIM_NO_VALUE},
-    {FAULT_GATE, "gate_fault", JCBSIM_LASTS, JCBSIM_NO_VALUE},
+    {FAULT_OVERCURRENT, "overcurrent", JCBSIM_LASTS, JCBSIM_NO_VALUE,
+     "Phase a's high side reads as overloaded."},
+    {FAULT_OVERHEAT, "overheat", JCBSIM_LASTS, JCBSIM_NO_VALUE, "It warns and shuts down."},
+    {FAULT_GATE, "gate_fault", JCBSIM_LASTS, JCBSIM_NO_VALUE,
+     "A gate drive fault, or GVDD undervoltage."},
     {0}};
 
 static const JcbsimNodeType on_bus = {.spi_exchange = spi_exchange};

@@ -7,7 +7,7 @@ static const JcbsimAttribute attributes[] = {
     JCBSIM_VECTOR_ATTRIBUTES("accel", 0, "m/s²", 1e6),
     JCBSIM_VECTOR_ATTRIBUTES("gyro", 1, "rad/s", 1e6),
     JCBSIM_SIX_AXIS_ATTRIBUTES(16),
-    {"address", JCBSIM_INTEGER, offsetof(JcbsimPart, address), "", 0, 127, -1},
+    {"address", JCBSIM_INTEGER, offsetof(JcbsimPart, address), "", 0, 127, -1, NULL},
 };
 
 static const JcbsimChannel channels[] = {{"accel_x", "m/s²", NULL}, {"accel_y", "m/s²", NULL},
@@ -31,7 +31,7 @@ static void i2c_read(uint8_t* data, int length, const JcbsimNode* node) {
 }
 
 static const JcbsimFaultKind faults[] = {
-    {JCBSIM_FAULT_FREEZE, "freeze", JCBSIM_LASTS, JCBSIM_NO_VALUE}, {0}};
+    {JCBSIM_FAULT_FREEZE, "freeze", JCBSIM_LASTS, JCBSIM_NO_VALUE, NULL}, {0}};
 
 static const JcbsimNodeType node = {.i2c_write = i2c_write, .i2c_read = i2c_read};
 

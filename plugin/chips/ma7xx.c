@@ -1,5 +1,6 @@
 // MPS's MagAlpha MA702, MA730 and MA732 angle sensors on SPI. The protocol and the registers are
-// those of the maker's own driver; the filter is our assumption. See docs/parts.md.
+// those of the maker's own driver; we had no data sheet. We assume the filter
+// (1 + 2τs)/(1 + τs)², with τ of 1 ms or on the MA730 17 ms, and no other delay.
 //
 // It lacks bias current trimming, the undocumented registers, and the ABZ, PWM and SSI pins, whose
 // settings are stored and do nothing.
@@ -59,8 +60,9 @@ typedef struct {
 } State;
 
 static const JcbsimAttribute attributes[] = {
-    {"address", JCBSIM_INTEGER, offsetof(JcbsimPart, address), "", 0, 127, JCBSIM_REQUIRED},
-    {"variant", JCBSIM_CHOICE, offsetof(Chip, variant), "ma702 or ma730 or ma732", 0, 0, MA732},
+    {"address", JCBSIM_INTEGER, offsetof(JcbsimPart, address), "", 0, 127, JCBSIM_REQUIRED, NULL},
+    {"variant", JCBSIM_CHOICE, offsetof(Chip, variant), "ma702 or ma730 or ma732", 0, 0, MA732,
+     NULL},
     JCBSIM_ANGLE_ATTRIBUTES,
 };
 

@@ -22,9 +22,10 @@ typedef struct {
 } SurfaceState;
 
 static const JcbsimAttribute attributes[] = {
-    {"stiffness", JCBSIM_NUMBER, offsetof(Surface, stiffness), "N/m", 1e-3, 1e12, JCBSIM_REQUIRED},
-    {"damping", JCBSIM_NUMBER, offsetof(Surface, damping), "N·s/m", 0, 1e9, 100},
-    {"contacts", JCBSIM_INTEGER, offsetof(Surface, contacts), "", 1, 10000, 256},
+    {"stiffness", JCBSIM_NUMBER, offsetof(Surface, stiffness), "N/m", 1e-3, 1e12, JCBSIM_REQUIRED,
+     NULL},
+    {"damping", JCBSIM_NUMBER, offsetof(Surface, damping), "N·s/m", 0, 1e9, 100, NULL},
+    {"contacts", JCBSIM_INTEGER, offsetof(Surface, contacts), "", 1, 10000, 256, NULL},
 };
 
 static const JcbsimChannel channels[] = {{"normal_force", "N", NULL}, {"depth", "m", NULL}};

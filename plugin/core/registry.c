@@ -114,10 +114,11 @@ static void add_fault(const JcbsimFaultKind* own, const char* kind) {
     AUTO_FREE char* devices = format_text("%s %s", fault_rows[i].devices, kind);
     fault_rows[i].devices = lasting_text(devices);
   } else {
-    fault_rows[i] = (JcbsimFaultType){own->name, kind,     own->timing,  own->unit,
-                                      own->min,  own->max, own->fallback};
+    fault_rows[i] = (JcbsimFaultType){own->name, kind,     own->timing,   own->unit,
+                                      own->min,  own->max, own->fallback, NULL};
     fault_row_count++;
   }
+  if (own->help && !fault_rows[i].help) fault_rows[i].help = lasting_text(own->help);
 }
 
 bool jcbsim_fault_fits(int type, const JcbsimType* device) {

@@ -16,8 +16,9 @@ typedef struct {
 } ResistorState;
 
 static const JcbsimAttribute attributes[] = {
-    {"resistance", JCBSIM_NUMBER, offsetof(Resistor, resistance), "Ω", 1e-6, 1e9, JCBSIM_REQUIRED},
-    {"threshold", JCBSIM_NUMBER, offsetof(Resistor, threshold), "V", 0, 1e6, INFINITY},
+    {"resistance", JCBSIM_NUMBER, offsetof(Resistor, resistance), "Ω", 1e-6, 1e9, JCBSIM_REQUIRED,
+     NULL},
+    {"threshold", JCBSIM_NUMBER, offsetof(Resistor, threshold), "V", 0, 1e6, INFINITY, NULL},
 };
 
 static const JcbsimChannel channels[] = {
@@ -93,7 +94,7 @@ double brake_resistor_drain(const JcbsimPart* resistor, const JcbsimStep* step, 
 }
 
 static const JcbsimFaultKind faults[] = {
-    {JCBSIM_FAULT_OWN, "burnt_out", JCBSIM_LASTS, JCBSIM_NO_VALUE}, {0}};
+    {JCBSIM_FAULT_OWN, "burnt_out", JCBSIM_LASTS, JCBSIM_NO_VALUE, "It takes no current."}, {0}};
 
 static const JcbsimConnector connectors[] = {
     {HAL_BRIDGE, JCBSIM_AND, connect, NULL, write_bridge, release},

@@ -22,8 +22,8 @@ typedef struct {
 
 static const JcbsimAttribute attributes[] = {
     {"speed_limit", JCBSIM_NUMBER, offsetof(Safety, speed_limit), "rad/s or m/s", 1e-9, 1e9,
-     INFINITY},
-    {"delay", JCBSIM_NUMBER, offsetof(Safety, delay), "s", 0, 100, 0},
+     INFINITY, NULL},
+    {"delay", JCBSIM_NUMBER, offsetof(Safety, delay), "s", 0, 100, 0, NULL},
 };
 
 static const JcbsimChannel channels[] = {{"open", NULL, NULL}, {"cause", NULL, NULL}};

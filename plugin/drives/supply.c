@@ -26,12 +26,14 @@ typedef struct {
 } SupplyState;
 
 static const JcbsimAttribute attributes[] = {
-    {"voltage", JCBSIM_NUMBER, offsetof(Supply, voltage), "V", 0, 1e6, JCBSIM_REQUIRED},
-    {"resistance", JCBSIM_NUMBER, offsetof(Supply, resistance), "Ω", 0, 1e6, 0},
-    {"capacitance", JCBSIM_NUMBER, offsetof(Supply, capacitance), "F", 0, 1e6, 0},
-    {"sinks", JCBSIM_CHOICE, offsetof(Supply, sinks), "no or yes", 0, 0, 1},
-    {"switch", JCBSIM_CHOICE, offsetof(Supply, starts_on), "off or on", 0, 0, 1},
-    {"address", JCBSIM_INTEGER, offsetof(JcbsimPart, address), "", 0, 127, NONE},
+    {"voltage", JCBSIM_NUMBER, offsetof(Supply, voltage), "V", 0, 1e6, JCBSIM_REQUIRED, NULL},
+    {"resistance", JCBSIM_NUMBER, offsetof(Supply, resistance), "Ω", 0, 1e6, 0, NULL},
+    {"capacitance", JCBSIM_NUMBER, offsetof(Supply, capacitance), "F", 0, 1e6, 0,
+     "of the DC link, behind the switch"},
+    {"sinks", JCBSIM_CHOICE, offsetof(Supply, sinks), "no or yes", 0, 0, 1,
+     "whether it takes current back; `no` needs a `capacitance`"},
+    {"switch", JCBSIM_CHOICE, offsetof(Supply, starts_on), "off or on", 0, 0, 1, NULL},
+    {"address", JCBSIM_INTEGER, offsetof(JcbsimPart, address), "", 0, 127, NONE, NULL},
 };
 
 static const JcbsimChannel channels[] = {
@@ -186,7 +188,8 @@ static void i2c_read(uint8_t* data, int length, const JcbsimNode* node) {
 }
 
 static const JcbsimFaultKind faults[] = {
-    {JCBSIM_FAULT_BROWNOUT, "brownout", JCBSIM_LASTS, "V", 0, 1e6, 0}, {0}};
+    {JCBSIM_FAULT_BROWNOUT, "brownout", JCBSIM_LASTS, "V", 0, 1e6, 0, "It sags to `value` volts."},
+    {0}};
 
 static const JcbsimNodeType node = {.i2c_write = i2c_write, .i2c_read = i2c_read};
 

@@ -60,9 +60,11 @@ static void read_code(void* registers, const JcbsimPart* device, const JcbsimSte
 }
 
 const JcbsimFaultKind analog_faults[] = {
-    {JCBSIM_FAULT_FREEZE, "freeze", JCBSIM_LASTS, JCBSIM_NO_VALUE},
-    {JCBSIM_FAULT_OPEN, "open", JCBSIM_LASTS, "1", 0, 1, 0},
-    {JCBSIM_FAULT_DRIFT, "drift", JCBSIM_LASTS, "/s", -1e12, 1e12, JCBSIM_REQUIRED},
+    {JCBSIM_FAULT_FREEZE, "freeze", JCBSIM_LASTS, JCBSIM_NO_VALUE, NULL},
+    {JCBSIM_FAULT_OPEN, "open", JCBSIM_LASTS, "1", 0, 1, 0,
+     "A broken wire: the ADC reads the share `value` of its range."},
+    {JCBSIM_FAULT_DRIFT, "drift", JCBSIM_LASTS, "/s", -1e12, 1e12, JCBSIM_REQUIRED,
+     "An offset grows by `value` a second, and stays."},
     {0}};
 
 const JcbsimConnector analog_connectors[] = {{.kind = HAL_ADC, .read = read_code}, {0}};

@@ -21,13 +21,13 @@ typedef struct {
 
 // clang-format off
 #define ANALOG_ATTRIBUTES(unit)                                                      \
-    {"min", JCBSIM_NUMBER, offsetof(Analog, spec.low), unit, -1e12, 1e12, JCBSIM_REQUIRED}, \
-    {"max", JCBSIM_NUMBER, offsetof(Analog, spec.high), unit, -1e12, 1e12, JCBSIM_REQUIRED}, \
-    {"bits", JCBSIM_INTEGER, offsetof(Analog, spec.bits), "", 1, 31, 12},            \
-    {"bandwidth", JCBSIM_NUMBER, offsetof(Analog, spec.bandwidth), "Hz", 1e-3, 1e9, INFINITY}, \
-    {"noise", JCBSIM_NUMBER, offsetof(Analog, spec.noise), unit, 0, 1e12, 0},        \
-    {"offset", JCBSIM_NUMBER, offsetof(Analog, offset), unit, -1e12, 1e12, 0},       \
-    {"gain_error", JCBSIM_NUMBER, offsetof(Analog, spec.gain_error), "1", -1, 1, 0}
+    {"min", JCBSIM_NUMBER, offsetof(Analog, spec.low), unit, -1e12, 1e12, JCBSIM_REQUIRED, NULL}, \
+    {"max", JCBSIM_NUMBER, offsetof(Analog, spec.high), unit, -1e12, 1e12, JCBSIM_REQUIRED, NULL}, \
+    {"bits", JCBSIM_INTEGER, offsetof(Analog, spec.bits), "", 1, 31, 12, NULL},            \
+    {"bandwidth", JCBSIM_NUMBER, offsetof(Analog, spec.bandwidth), "Hz", 1e-3, 1e9, INFINITY, NULL}, \
+    {"noise", JCBSIM_NUMBER, offsetof(Analog, spec.noise), unit, 0, 1e12, 0, NULL},        \
+    {"offset", JCBSIM_NUMBER, offsetof(Analog, offset), unit, -1e12, 1e12, 0, NULL},       \
+    {"gain_error", JCBSIM_NUMBER, offsetof(Analog, spec.gain_error), "1", -1, 1, 0, NULL}
 // clang-format on
 
 bool analog_configure(Analog* analog, const JcbsimSystem* system, Error* error);

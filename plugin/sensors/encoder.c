@@ -6,12 +6,15 @@
 #include "plugin/drives/drive.h"
 
 static const JcbsimAttribute attributes[] = {
-    {"counts", JCBSIM_NUMBER, offsetof(JcbsimEncoder, counts), "1", -1e12, 1e12, JCBSIM_REQUIRED},
-    {"type", JCBSIM_CHOICE, offsetof(JcbsimEncoder, absolute), "incremental or absolute", 0, 0, 0},
-    {"bits", JCBSIM_INTEGER, offsetof(JcbsimEncoder, bits), "", 1, 32, 32},
-    {"offset", JCBSIM_NUMBER, offsetof(JcbsimEncoder, offset), "rad or m", -1e6, 1e6, 0},
-    {"eccentricity", JCBSIM_NUMBER, offsetof(JcbsimEncoder, eccentricity), "rad", -1, 1, 0},
-    {"noise", JCBSIM_NUMBER, offsetof(JcbsimEncoder, noise), "rad or m", 0, 1e6, 0},
+    {"counts", JCBSIM_NUMBER, offsetof(JcbsimEncoder, counts), "1", -1e12, 1e12, JCBSIM_REQUIRED,
+     "in a turn or a metre; negative reverses"},
+    {"type", JCBSIM_CHOICE, offsetof(JcbsimEncoder, absolute), "incremental or absolute", 0, 0, 0,
+     NULL},
+    {"bits", JCBSIM_INTEGER, offsetof(JcbsimEncoder, bits), "", 1, 32, 32,
+     "the counter wraps at this width"},
+    {"offset", JCBSIM_NUMBER, offsetof(JcbsimEncoder, offset), "rad or m", -1e6, 1e6, 0, NULL},
+    {"eccentricity", JCBSIM_NUMBER, offsetof(JcbsimEncoder, eccentricity), "rad", -1, 1, 0, NULL},
+    {"noise", JCBSIM_NUMBER, offsetof(JcbsimEncoder, noise), "rad or m", 0, 1e6, 0, NULL},
 };
 
 static const JcbsimChannel channels[] = {{"count", NULL, NULL}};
@@ -141,7 +144,8 @@ static void read_counter(void* registers, const JcbsimPart* device, const Jcbsim
 
 static const JcbsimFaultKind faults[] = {
     JCBSIM_ENCODER_FAULTS,
-    {JCBSIM_FAULT_WRAP, "wrap", JCBSIM_AT_START, "1", -4e9, 4e9, JCBSIM_REQUIRED},
+    {JCBSIM_FAULT_WRAP, "wrap", JCBSIM_AT_START, "1", -4e9, 4e9, JCBSIM_REQUIRED,
+     "The counter starts `value` counts before its wrap; negative for downwards."},
     {0}};
 
 const JcbsimConnector encoder_connectors[] = {{.kind = HAL_ENCODER, .read = read_counter}, {0}};

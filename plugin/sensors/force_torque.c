@@ -83,7 +83,7 @@ static void read_wrench(void* registers, const JcbsimPart* device, const JcbsimS
 }
 
 static const JcbsimFaultKind faults[] = {
-    {JCBSIM_FAULT_FREEZE, "freeze", JCBSIM_LASTS, JCBSIM_NO_VALUE}, {0}};
+    {JCBSIM_FAULT_FREEZE, "freeze", JCBSIM_LASTS, JCBSIM_NO_VALUE, NULL}, {0}};
 
 static const JcbsimConnector connectors[] = {{.kind = HAL_WRENCH, .read = read_wrench}, {0}};
 

@@ -8,8 +8,8 @@ typedef struct {
 } Hall;
 
 static const JcbsimAttribute attributes[] = {
-    {"offset", JCBSIM_NUMBER, offsetof(Hall, offset), "rad", -1e3, 1e3, 0},
-    {"placement_error", JCBSIM_VECTOR, offsetof(Hall, placement_error), "rad", -1, 1, 0},
+    {"offset", JCBSIM_NUMBER, offsetof(Hall, offset), "rad", -1e3, 1e3, 0, NULL},
+    {"placement_error", JCBSIM_VECTOR, offsetof(Hall, placement_error), "rad", -1, 1, 0, NULL},
 };
 
 static const JcbsimChannel channels[] = {{"code", NULL, NULL}};
@@ -50,7 +50,7 @@ static void advance(const JcbsimPart* device, const JcbsimStep* step) {
 }
 
 static const JcbsimFaultKind faults[] = {
-    {JCBSIM_FAULT_FREEZE, "freeze", JCBSIM_LASTS, JCBSIM_NO_VALUE}, {0}};
+    {JCBSIM_FAULT_FREEZE, "freeze", JCBSIM_LASTS, JCBSIM_NO_VALUE, NULL}, {0}};
 
 static const JcbsimDeviceType hall_type = {
     .info = JCBSIM_TYPE("hall", attributes, channels),

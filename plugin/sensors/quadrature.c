@@ -2,10 +2,11 @@
 #include "plugin/sensors/disc.h"
 
 static const JcbsimAttribute attributes[] = {
-    {"counts", JCBSIM_NUMBER, offsetof(JcbsimEncoder, counts), "1", -1e12, 1e12, JCBSIM_REQUIRED},
-    {"bits", JCBSIM_INTEGER, offsetof(JcbsimEncoder, bits), "", 1, 32, 32},
-    {"offset", JCBSIM_NUMBER, offsetof(JcbsimEncoder, offset), "rad or m", -1e6, 1e6, 0},
-    {"eccentricity", JCBSIM_NUMBER, offsetof(JcbsimEncoder, eccentricity), "rad", -1, 1, 0},
+    {"counts", JCBSIM_NUMBER, offsetof(JcbsimEncoder, counts), "1", -1e12, 1e12, JCBSIM_REQUIRED,
+     NULL},
+    {"bits", JCBSIM_INTEGER, offsetof(JcbsimEncoder, bits), "", 1, 32, 32, NULL},
+    {"offset", JCBSIM_NUMBER, offsetof(JcbsimEncoder, offset), "rad or m", -1e6, 1e6, 0, NULL},
+    {"eccentricity", JCBSIM_NUMBER, offsetof(JcbsimEncoder, eccentricity), "rad", -1, 1, 0, NULL},
 };
 
 static const JcbsimChannel channels[] = {{"count", NULL, NULL}};

@@ -18,10 +18,10 @@ typedef struct {
 } RcState;
 
 static const JcbsimAttribute attributes[] = {
-    {"rate", JCBSIM_NUMBER, offsetof(RcPulse, rate), "Hz", 0.1, 1e5, 50},
-    {"center", JCBSIM_NUMBER, offsetof(RcPulse, center), "s", 1e-6, 1, 1.5e-3},
-    {"gain", JCBSIM_NUMBER, offsetof(RcPulse, gain), "s", -1, 1, 0.5e-3},
-    {"jitter", JCBSIM_NUMBER, offsetof(RcPulse, jitter), "s", 0, 1, 0},
+    {"rate", JCBSIM_NUMBER, offsetof(RcPulse, rate), "Hz", 0.1, 1e5, 50, NULL},
+    {"center", JCBSIM_NUMBER, offsetof(RcPulse, center), "s", 1e-6, 1, 1.5e-3, NULL},
+    {"gain", JCBSIM_NUMBER, offsetof(RcPulse, gain), "s", -1, 1, 0.5e-3, NULL},
+    {"jitter", JCBSIM_NUMBER, offsetof(RcPulse, jitter), "s", 0, 1, 0, NULL},
 };
 
 static const JcbsimChannel channels[] = {{"width", "s", NULL}, {"pulses", NULL, NULL}};
@@ -68,7 +68,7 @@ static void run(const JcbsimPart* device, const JcbsimStep* step, int64_t time_n
 }
 
 static const JcbsimFaultKind faults[] = {
-    {JCBSIM_FAULT_DROP, "drop", JCBSIM_ON_FRAMES, JCBSIM_NO_VALUE}, {0}};
+    {JCBSIM_FAULT_DROP, "drop", JCBSIM_ON_FRAMES, JCBSIM_NO_VALUE, NULL}, {0}};
 
 static const JcbsimDeviceType rc_pulse_type = {
     .info = JCBSIM_TYPE("rc_pulse", attributes, channels),

@@ -22,10 +22,10 @@ typedef struct {
 
 static const JcbsimAttribute attributes[] = {
     {"step_size", JCBSIM_NUMBER, offsetof(Stepper, step_size), "rad or m", -1e6, 1e6,
-     JCBSIM_REQUIRED},
-    {"max_rate", JCBSIM_NUMBER, offsetof(Stepper, max_rate), "Hz", 1, 2.5e6, 1e5},
-    {"pulse_width", JCBSIM_NUMBER, offsetof(Stepper, pulse_width), "s", 1e-7, 1, 2.5e-6},
-    {"setup_time", JCBSIM_NUMBER, offsetof(Stepper, setup_time), "s", 1e-7, 1, 5e-6},
+     JCBSIM_REQUIRED, NULL},
+    {"max_rate", JCBSIM_NUMBER, offsetof(Stepper, max_rate), "Hz", 1, 2.5e6, 1e5, NULL},
+    {"pulse_width", JCBSIM_NUMBER, offsetof(Stepper, pulse_width), "s", 1e-7, 1, 2.5e-6, NULL},
+    {"setup_time", JCBSIM_NUMBER, offsetof(Stepper, setup_time), "s", 1e-7, 1, 5e-6, NULL},
 };
 
 static const JcbsimChannel channels[] = {{"steps", NULL, NULL}};
@@ -105,7 +105,7 @@ static void run(const JcbsimPart* device, const JcbsimStep* step, int64_t time_n
 }
 
 static const JcbsimFaultKind faults[] = {
-    {JCBSIM_FAULT_DROP, "drop", JCBSIM_ON_FRAMES, JCBSIM_NO_VALUE}, {0}};
+    {JCBSIM_FAULT_DROP, "drop", JCBSIM_ON_FRAMES, JCBSIM_NO_VALUE, NULL}, {0}};
 
 static const JcbsimDeviceType step_direction_type = {
     .info = JCBSIM_TYPE("step_direction", attributes, channels),

@@ -18,13 +18,13 @@ typedef struct {
 } ThermistorState;
 
 static const JcbsimAttribute attributes[] = {
-    {"resistance", JCBSIM_NUMBER, offsetof(Thermistor, resistance), "Ω", 1, 1e9, 10000},
-    {"beta", JCBSIM_NUMBER, offsetof(Thermistor, beta), "K", 1, 1e5, JCBSIM_REQUIRED},
-    {"divider", JCBSIM_NUMBER, offsetof(Thermistor, divider), "Ω", 1, 1e9, JCBSIM_REQUIRED},
-    {"to", JCBSIM_CHOICE, offsetof(Thermistor, side), "ground or supply", 0, 0, TO_GROUND},
-    {"time_constant", JCBSIM_NUMBER, offsetof(Thermistor, time_constant), "s", 0, 1e6, 0},
-    {"bits", JCBSIM_INTEGER, offsetof(Analog, spec.bits), "", 1, 31, 12},
-    {"noise", JCBSIM_NUMBER, offsetof(Analog, spec.noise), "1", 0, 1, 0},
+    {"resistance", JCBSIM_NUMBER, offsetof(Thermistor, resistance), "Ω", 1, 1e9, 10000, NULL},
+    {"beta", JCBSIM_NUMBER, offsetof(Thermistor, beta), "K", 1, 1e5, JCBSIM_REQUIRED, NULL},
+    {"divider", JCBSIM_NUMBER, offsetof(Thermistor, divider), "Ω", 1, 1e9, JCBSIM_REQUIRED, NULL},
+    {"to", JCBSIM_CHOICE, offsetof(Thermistor, side), "ground or supply", 0, 0, TO_GROUND, NULL},
+    {"time_constant", JCBSIM_NUMBER, offsetof(Thermistor, time_constant), "s", 0, 1e6, 0, NULL},
+    {"bits", JCBSIM_INTEGER, offsetof(Analog, spec.bits), "", 1, 31, 12, NULL},
+    {"noise", JCBSIM_NUMBER, offsetof(Analog, spec.noise), "1", 0, 1, 0, NULL},
 };
 
 static const JcbsimChannel channels[] = {{"reading", "1", NULL}};

@@ -9,7 +9,8 @@ typedef struct {
 } VoltageSensor;
 
 static const JcbsimAttribute attributes[] = {
-    {"of", JCBSIM_CHOICE, offsetof(VoltageSensor, terminal), "supply or a or b or c", 0, 0, 0},
+    {"of", JCBSIM_CHOICE, offsetof(VoltageSensor, terminal), "supply or a or b or c", 0, 0, 0,
+     NULL},
     ANALOG_ATTRIBUTES("V"),
 };
 

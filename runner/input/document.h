@@ -20,6 +20,7 @@ typedef struct {
   FieldType type;
   size_t offset;
   const Schema* records;
+  const char* help;  // NULL where the name says it all, or another key's help covers it
 } Field;
 
 // A struct whose first member is the Source of the mapping itself.

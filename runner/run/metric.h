@@ -30,6 +30,7 @@ typedef struct {
   const char* undefined;                  // why the value may be NAN
   bool needs_target, needs_samples;
   int quantity;  // not 0 for one that reads a frequency response, whose only sample that reading is
+  const char* help;  // NULL where the name says it all
 } Metric;
 
 // Ends with a zero entry.

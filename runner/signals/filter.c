@@ -52,12 +52,13 @@ static double hold(Sample* s) {
 }
 
 const Filter filters[] = {
-    {"average", SECOND_TIME, true, true, false, average},
-    {"lowpass", SECOND_TIME, true, false, false, lowpass},
-    {"integral", SECOND_NONE, false, false, true, integral},
-    {"rate", SECOND_NONE, false, false, false, rate},
-    {"highest", SECOND_NONE, true, false, true, highest},
-    {"hold", SECOND_CONDITION, true, false, false, hold},
+    {"average", SECOND_TIME, true, true, false, average, "`average(x, 20 ms)`: a moving mean"},
+    {"lowpass", SECOND_TIME, true, false, false, lowpass, "`lowpass(x, 20 ms)`: first order"},
+    {"integral", SECOND_NONE, false, false, true, integral, "from the start"},
+    {"rate", SECOND_NONE, false, false, false, rate, "the change over the last step, per second"},
+    {"highest", SECOND_NONE, true, false, true, highest, "the greatest value so far"},
+    {"hold", SECOND_CONDITION, true, false, false, hold,
+     "`hold(x, condition)`: follows x, but stands still while the condition holds"},
     {0},
 };
 

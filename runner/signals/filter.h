@@ -16,6 +16,7 @@ typedef struct {
   bool keeps_window;  // stores every sample of the time that its second argument gives
   bool never_forgets;
   double (*apply)(Sample* sample);
+  const char* help;
 } Filter;
 
 // Ends with a zero entry.

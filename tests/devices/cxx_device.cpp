@@ -14,7 +14,7 @@ struct State {
 };
 
 const JcbsimAttribute attributes[] = {
-    {"volts", JCBSIM_NUMBER, offsetof(Level, volts), "V", 0, 4, 2}};
+    {"volts", JCBSIM_NUMBER, offsetof(Level, volts), "V", 0, 4, 2, NULL}};
 const JcbsimChannel channels[] = {{"volts", "V", nullptr}};
 
 bool configure(JcbsimPart* device, JcbsimSystem*, const mjModel* m, JcbsimError*) {

@@ -2,9 +2,6 @@
 #include <stdio.h>
 
 #include "jcb/parameters.h"
-#include "runner/input/scenario.h"
-#include "runner/run/metric.h"
-#include "runner/signals/filter.h"
 #include "tests/support/command.h"
 
 // The text from `start` up to `end`, or to the page's end. The caller frees it.
@@ -38,89 +35,24 @@ static void expect_row(const char* section, const char* name, const char* cells)
   free(row);
 }
 
-static void expect_attribute(const char* section, const JcbsimAttribute* attribute, bool shared) {
-  const char* unit = attribute->unit;
-  const double fallback = attribute->fallback;
-  const bool numeric = attribute->type != JCBSIM_CHOICE && attribute->type != JCBSIM_TEXT;
-  char cells[128] = "";
-  if (!shared) snprintf(cells, sizeof cells, " %s%s|", unit, *unit ? " " : "");
-  const size_t used = strlen(cells);
-  if (!shared && isnan(fallback)) {
-    snprintf(cells + used, sizeof cells - used, " required |");
-  } else if (!shared && numeric && isfinite(fallback) && fallback >= 0) {
-    snprintf(cells + used, sizeof cells - used, " %g |", fallback);
-  }
-  expect_row(section, attribute->name, cells);
+TEST(help_gives_units_defaults_and_meanings) {
+  assert_contains(jcbsim("help drive")->out, "| `torque_constant` (1 N·m/A) | at the motor");
+  assert_contains(jcbsim("help jcbsim.uart")->out, "`parity` (**none** or even or odd)");
+  assert_contains(jcbsim("help checks")->out, "| `target` | an expression to subtract |");
+  assert_contains(jcbsim("help sweep")->out, "Usage: jcbsim sweep");
+  assert_contains(jcbsim("help")->out, " fields ");
+  assert_int_equal(jcbsim("help encodr")->status, 2);
+  assert_contains(jcbsim("help encodr")->err, "did you mean 'encoder'");
 }
 
-// Types that share a section differ in their units.
-TEST(every_attribute_and_channel_is_in_the_mjcf_or_the_parts_page) {
-  AUTO_FREE char* parts = part_of("parts.md", "# Parts", "\n# ");
-  AUTO_FREE char* others = part_of("mjcf.md", "# MJCF", "\n# ");
-  char* page = format_text("%s%s", parts, others);
-  for (int i = 0; jcbsim_type(i); i++) {
-    const JcbsimType* type = jcbsim_type(i);
-    const char* heading = strstr(page, "\n## jcbsim.");
-    char line[128] = "";
-    for (; heading; heading = strstr(heading + 1, "\n## jcbsim.")) {
-      snprintf(line, sizeof line, "%.*s", (int)strcspn(heading + 1, "\n") + 2, heading);
-      const char* name = strstr(line, type->name);
-      if (name && strchr(",\n", name[strlen(type->name)])) break;
-    }
-    require(heading, type->name);
-
-    char* section = section_of(heading < page + strlen(parts) ? "parts.md" : "mjcf.md", line);
-    for (int j = 0; j < type->attribute_count; j++) {
-      expect_attribute(section, &type->attributes[j], strchr(line, ','));
-    }
-    assert_int_equal(count_rows(section), type->attribute_count);
-    const char* at = strstr(section, "Channels:");
-    for (int j = 0; j < type->channel_count; j++) {
-      snprintf(line, sizeof line, "`%s`", type->channels[j].name);
-      at = at ? strstr(at, line) : NULL;
-      require(at, line);
-    }
-    free(section);
-  }
-  free(page);
-}
-
-// A list of records has a section named after its key.
-static void expect_keys(const Schema* schema, const char* page, const char* heading) {
-  char* section = section_of(page, heading);
-  for (int i = 0; i < schema->field_count; i++) {
-    const Field* field = &schema->fields[i];
-    expect_row(section, field->key, "");
-    if (!field->records) continue;
-    char* own = format_text("\n## %c%s\n", field->key[0] - 'a' + 'A', field->key + 1);
-    expect_keys(field->records, strcmp(field->key, "messages") ? page : "messages.md", own);
-    free(own);
-  }
-  assert_int_equal(count_rows(section), schema->field_count);
-  free(section);
-}
-
-TEST(every_key_metric_and_filter_is_in_the_scenario_page) {
-  expect_keys(&scenario_schema, "scenarios.md", "## Keys\n");
-
-  char* section = section_of("scenarios.md", "## Metrics\n");
-  int count = 0;
-  for (; metrics[count].name; count++) expect_row(section, metrics[count].name, "");
-  assert_int_equal(count_rows(section), count);
-  free(section);
-
-  section = section_of("scenarios.md", "## Filters\n");
-  for (count = 0; filters[count].name; count++) expect_row(section, filters[count].name, "");
-  assert_int_equal(count_rows(section), count);
-  free(section);
-}
-
-TEST(every_fault_is_in_the_faults_page) {
-  char* section = section_of("faults.md", "## Kinds\n");
-  int count = 0;
-  for (; jcbsim_fault_type(count); count++) expect_row(section, jcbsim_fault_type(count)->name, "");
-  assert_int_equal(count_rows(section), count);
-  free(section);
+TEST(bash_completes_commands_and_their_own_options) {
+  write_file(
+      "complete.sh", "%s%s", jcbsim("completion bash")->out,
+      "try() { COMP_WORDS=(\"$@\") COMP_CWORD=$(($# - 1)); _jcbsim; echo ${COMPREPLY[*]}; }\n"
+      "try jcbsim sw; try jcbsim sweep --sh; try jcbsim info --sh; try jcbsim run sc\n");
+  assert_string_equal(shell("bash complete.sh")->out, "sweep\n--shard\n\n\n");
+  assert_contains(jcbsim("completion fish")->out, "from sweep' -l shard -r");
+  assert_int_equal(jcbsim("completion csh")->status, 2);
 }
 
 TEST(every_parameter_is_in_the_jcb_page) {
@@ -170,7 +102,6 @@ TEST(the_examples_run) {
   free(scenario);
 }
 
-RUN_TESTS(CASE(every_attribute_and_channel_is_in_the_mjcf_or_the_parts_page),
-          CASE(every_key_metric_and_filter_is_in_the_scenario_page),
-          CASE(every_fault_is_in_the_faults_page), CASE(every_parameter_is_in_the_jcb_page),
-          CASE(the_examples_run))
+RUN_TESTS(CASE(help_gives_units_defaults_and_meanings),
+          CASE(bash_completes_commands_and_their_own_options),
+          CASE(every_parameter_is_in_the_jcb_page), CASE(the_examples_run))

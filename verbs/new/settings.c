@@ -41,19 +41,21 @@ typedef struct {
 
 static void list_figures(Field* fields, size_t offset) {
   for (int i = 0; i < FIGURES; i++) {
-    fields[i] = (Field){figures[i].key, FIELD_VALUE, offset + (size_t)i * sizeof(Source), NULL};
+    fields[i] =
+        (Field){figures[i].key, FIELD_VALUE, offset + (size_t)i * sizeof(Source), NULL, NULL};
   }
 }
 
 bool settings_read(Settings* settings, const char* path, Error* error) {
-  Field of_motor[1 + FIGURES] = {{"joints", FIELD_LIST, offsetof(MotorEntry, joints), NULL}};
+  Field of_motor[1 + FIGURES] = {{"joints", FIELD_LIST, offsetof(MotorEntry, joints), NULL, NULL}};
   const Schema motor = {"a motor", sizeof(MotorEntry), of_motor, COUNT_OF(of_motor)};
-  Field of_file[6 + FIGURES] = {{"format", FIELD_VALUE, offsetof(Settings, format), NULL},
-                                {"model", FIELD_VALUE, offsetof(Settings, model), NULL},
-                                {"base", FIELD_VALUE, offsetof(Settings, base), NULL},
-                                {"firmware", FIELD_VALUE, offsetof(Settings, firmware), NULL},
-                                {"ideal", FIELD_LIST, offsetof(Settings, ideal), NULL},
-                                {"motors", FIELD_RECORDS, offsetof(Settings, motors), &motor}};
+  Field of_file[6 + FIGURES] = {
+      {"format", FIELD_VALUE, offsetof(Settings, format), NULL, NULL},
+      {"model", FIELD_VALUE, offsetof(Settings, model), NULL, NULL},
+      {"base", FIELD_VALUE, offsetof(Settings, base), NULL, NULL},
+      {"firmware", FIELD_VALUE, offsetof(Settings, firmware), NULL, NULL},
+      {"ideal", FIELD_LIST, offsetof(Settings, ideal), NULL, NULL},
+      {"motors", FIELD_RECORDS, offsetof(Settings, motors), &motor, NULL}};
   const Schema file = {SETTINGS_FILE, offsetof(Settings, document), of_file, COUNT_OF(of_file)};
   list_figures(of_motor + 1, offsetof(MotorEntry, figures));
   list_figures(of_file + 6, offsetof(Settings, figures));
@@ -191,8 +193,10 @@ static void write_motor(FILE* out, Plan* plan, const Axis* axis) {
 void settings_write(FILE* out, Plan* plan) {
   const Settings* settings = plan->settings;
   fputs(
-      "# What the robot's model does not say. Replace each guess with the data sheet's figure, and run\n"
-      "# `jcbsim new . --update`: drives, sensors and the firmware's parameters all follow from here.\n"
+      "# What the robot's model does not say. Replace each guess with the data sheet's figure, and "
+      "run\n"
+      "# `jcbsim new . --update`: drives, sensors and the firmware's parameters all follow from "
+      "here.\n"
       "# Figures are at the joint. One that is given here goes before the model's.\n"
       "format: 1\n",
       out);
