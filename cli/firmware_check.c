@@ -8,15 +8,6 @@
 #include "runner/util/builds.h"
 #include "runner/util/discover.h"
 
-// The variable may serve other projects too, so its folders need only hold some image.
-static bool check_environment(Error* error) {
-  AUTO(pile_free) Pile folders = folders_in_variable("JCBSIM_FIRMWARE_PATH");
-  for (int i = 0; i < folders.count; i++) {
-    if (!build_check(folders.blocks[i], error)) return FAIL_IN(error, "JCBSIM_FIRMWARE_PATH");
-  }
-  return true;
-}
-
 // Logs load no firmware. A scenario that a log follows may have no log but that one.
 static void list_models(PathList* list, RunOptions* options, const Arguments* arguments) {
   for (int i = 0; i < arguments->operand_count; i++) {
@@ -31,7 +22,7 @@ static void list_models(PathList* list, RunOptions* options, const Arguments* ar
 
 bool firmware_check(const Arguments* arguments, Error* error) {
   if (!(arguments->verb->options & OPTION_FIRMWARE)) return true;
-  if (!check_environment(error)) return false;
+  if (!builds_check_environment(error)) return false;
   const char* ghost = arguments_value(arguments, "--ghost");
   if (arguments->verb->checks_firmware) return true;
 

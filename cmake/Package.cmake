@@ -3,8 +3,8 @@ include(CMakePackageConfigHelpers)
 
 #---------------------------------- find_package ---------------------------------------------------
 
-function(write_package_config folder hal_dir plugin_dir data_dir cmake_dir mujoco_include_dir
-    mujoco_library)
+function(write_package_config folder hal_dir plugin_dir run_dir data_dir cmake_dir
+    mujoco_include_dir mujoco_library)
   configure_file(cmake/jcbsimConfig.cmake.in "${folder}/jcbsimConfig.cmake" @ONLY)
   write_basic_package_version_file("${folder}/jcbsimConfigVersion.cmake"
     COMPATIBILITY SameMajorVersion)
@@ -17,10 +17,11 @@ cmake_path(GET mujoco_library FILENAME mujoco_file)
 
 # The build folder is a package too.
 write_package_config("${PROJECT_BINARY_DIR}/lib/cmake/jcbsim" "${PROJECT_SOURCE_DIR}/firmware_sil"
-  "${PROJECT_SOURCE_DIR}/plugin" "${PROJECT_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}/cmake"
-  "${mujoco_include_dir}" "${mujoco_library}")
+  "${PROJECT_SOURCE_DIR}/plugin" "${PROJECT_SOURCE_DIR}/runner/library" "${PROJECT_SOURCE_DIR}"
+  "${PROJECT_SOURCE_DIR}/cmake" "${mujoco_include_dir}" "${mujoco_library}")
 write_package_config("${PROJECT_BINARY_DIR}/package" "\${JCBSIM_PREFIX}/include/jcbsim"
-  "\${JCBSIM_PREFIX}/include/jcbsim" "\${JCBSIM_PREFIX}/share/jcbsim" "\${CMAKE_CURRENT_LIST_DIR}"
+  "\${JCBSIM_PREFIX}/include/jcbsim" "\${JCBSIM_PREFIX}/include/jcbsim"
+  "\${JCBSIM_PREFIX}/share/jcbsim" "\${CMAKE_CURRENT_LIST_DIR}"
   "\${JCBSIM_PREFIX}/include/jcbsim/deps" "\${JCBSIM_PREFIX}/lib/jcbsim/deps/${mujoco_file}")
 install(DIRECTORY "${PROJECT_BINARY_DIR}/package/" DESTINATION lib/cmake/jcbsim)
 install(FILES cmake/Arduino.cmake cmake/Cross.cmake cmake/Device.cmake cmake/Firmware.cmake
@@ -30,7 +31,8 @@ install(FILES cmake/Arduino.cmake cmake/Cross.cmake cmake/Device.cmake cmake/Fir
 
 set_target_properties(jcbsim PROPERTIES INSTALL_RPATH "$ORIGIN/../lib;$ORIGIN/../lib/jcbsim/deps")
 set_target_properties(jcbsim_plugin PROPERTIES INSTALL_RPATH "$ORIGIN/jcbsim/deps")
-install(TARGETS jcbsim jcbsim_plugin RUNTIME DESTINATION bin LIBRARY DESTINATION lib)
+set_target_properties(jcbsim_run PROPERTIES INSTALL_RPATH "$ORIGIN;$ORIGIN/jcbsim/deps")
+install(TARGETS jcbsim jcbsim_plugin jcbsim_run RUNTIME DESTINATION bin LIBRARY DESTINATION lib)
 if(JCBSIM_VIEWER)
   set_target_properties(jcbsim_viewer PROPERTIES INSTALL_RPATH "$ORIGIN/..;$ORIGIN/deps")
   install(TARGETS jcbsim_viewer LIBRARY DESTINATION lib/jcbsim)
@@ -62,7 +64,7 @@ install(CODE [[
 
 install(DIRECTORY firmware_sil/hal DESTINATION include/jcbsim)
 file(GLOB plugin_headers CONFIGURE_DEPENDS plugin/*.h)
-install(FILES ${plugin_headers} DESTINATION include/jcbsim)
+install(FILES ${plugin_headers} runner/library/jcbsim_run.h DESTINATION include/jcbsim)
 install(DIRECTORY "${mujoco_include_dir}/mujoco" DESTINATION include/jcbsim/deps)
 install(DIRECTORY docs examples models scenes DESTINATION share/jcbsim USE_SOURCE_PERMISSIONS
   REGEX "/(build|out|\\.jcbsim|__pycache__)$" EXCLUDE)

@@ -110,6 +110,11 @@ JCBSIM_API void jcbsim_set_options(const JcbsimOptions* options);
 // Without it, a model is refused where they differ.
 #define JCBSIM_FITTED_MARK "jcbsim_applies_fitted"
 
+// Where that <numeric> has this size, this makes every further mjData of `m` run what `d` runs,
+// also on a thread without options. Once no mjData runs that any more, a new one is refused.
+enum { JCBSIM_MARK_SIZE = 2 };
+JCBSIM_API void jcbsim_keep_options(mjModel* m, const mjData* d);
+
 // Seeds all noise. Call it after a reset, which restores the model's seed.
 JCBSIM_API void jcbsim_set_seed(const mjModel* m, mjData* d, uint64_t seed);
 JCBSIM_API uint64_t jcbsim_seed(const mjModel* m, mjData* d);

@@ -36,3 +36,11 @@ file(CREATE_LINK "${client}" "${client_dir}/jcbsim_host" SYMBOLIC)
 file(CREATE_LINK "${client}/startup/sitecustomize.py" "${client_dir}/sitecustomize.py" SYMBOLIC)
 install(FILES ${modules} DESTINATION lib/jcbsim/python/jcbsim_host)
 install(FILES "${client}/startup/sitecustomize.py" DESTINATION lib/jcbsim/python)
+
+# For other programs. It exports jcbsim_run.h alone, and the plugin keeps a pointer into it.
+file(GLOB library_sources CONFIGURE_DEPENDS library/*.c)
+add_library(jcbsim_run SHARED ${library_sources})
+jcbsim_host_flags(jcbsim_run)
+set_target_properties(jcbsim_run PROPERTIES C_VISIBILITY_PRESET hidden)
+target_link_libraries(jcbsim_run PRIVATE jcbsim_runner)
+target_link_options(jcbsim_run PRIVATE LINKER:-z,nodelete,--exclude-libs,ALL,--as-needed)

@@ -9,6 +9,10 @@ void jcbsim_set_options(const JcbsimOptions* options) {
   if (options) libraries_load();
 }
 
+bool options_are_set(void) {
+  return current;
+}
+
 const JcbsimOptions* options_current(void) {
   static const JcbsimOptions none;
   return current ? current : &none;

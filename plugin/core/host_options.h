@@ -6,5 +6,6 @@
 
 // Never NULL.
 const JcbsimOptions* options_current(void);
+bool options_are_set(void);
 
 #endif  // JCBSIM_PLUGIN_CORE_HOST_OPTIONS_H_

@@ -9,6 +9,7 @@
 #include "base/hash.h"
 #include "plugin/core/attribute.h"
 #include "plugin/core/fitted_check.h"
+#include "plugin/core/host_options.h"
 #include "plugin/core/wiring.h"
 
 enum { BUCKETS = 256 };
@@ -247,7 +248,37 @@ const JcbsimSystem* system_share(uint64_t hash) {
   return system;
 }
 
+// The halves of the hash of the system that a model is tied to; or NULL.
+static mjtNum* mark_of(const mjModel* m) {
+  const int id = mj_name2id(m, mjOBJ_NUMERIC, JCBSIM_FITTED_MARK);
+  const bool fits = id >= 0 && m->numeric_size[id] == JCBSIM_MARK_SIZE;
+  return fits ? m->numeric_data + m->numeric_adr[id] : NULL;
+}
+
+void jcbsim_keep_options(mjModel* m, const mjData* d) {
+  mjtNum* mark = mark_of(m);
+  const int leader = system_leader(m);
+  if (!mark || leader == NONE) return;
+  mark[0] = (uint32_t)((uint64_t)d->plugin_data[leader] >> 32);
+  mark[1] = (uint32_t)d->plugin_data[leader];
+}
+
+static const JcbsimSystem* share_marked(const mjModel* m, const mjtNum* mark, Error* error) {
+  const JcbsimSystem* system = system_share((uint64_t)mark[0] << 32 | (uint64_t)mark[1]);
+  if (system && system->timestep == m->opt.timestep && m->opt.integrator != mjINT_RK4)
+    return system;
+  if (system) system_release(system);
+  error_set(error,
+            "this model came from a run with its own firmware or settings, so it needs that run's "
+            "mjData, timestep and process: load it again from its file");
+  return NULL;
+}
+
 const JcbsimSystem* system_acquire(const mjModel* m, Error* error) {
+  const mjtNum* mark = options_are_set() ? NULL : mark_of(m);
+  if (mark && mark[0] >= 0 && mark[1] >= 0 && mark[0] + mark[1] > 0 && mark[0] + mark[1] < 0x1p33) {
+    return share_marked(m, mark, error);
+  }
   JcbsimSystem* built = allocate(1, sizeof(SharedSystem));
   if (!build(built, m, error)) {
     system_free(built);

@@ -1,31 +1,12 @@
-// Results in words, for the terminal.
+// Jobs in words, for the terminal.
 #ifndef JCBSIM_RUNNER_BATCH_SUMMARY_H_
 #define JCBSIM_RUNNER_BATCH_SUMMARY_H_
 
-#include <jansson.h>
-#include <stdbool.h>
-#include <stdio.h>
-
 #include "runner/batch/job.h"
-#include "runner/report/report.h"
-
-// In the user's unit, as in "0.002 deg", "below 0.01 deg" and "0.002 deg, must be below 0.01 deg".
-// The caller frees these.
-char* summary_of_value(const json_t* check, double value);
-char* summary_of_limits(const json_t* check);
-char* summary_of_check(const json_t* check);
+#include "runner/result/result_text.h"
 
 // The scenario, and the seed if the job has its own.
 char* job_name(const Job* job);
-
-// As in "3 of 4 checks, 2 s simulated", or "" if it never started.
-char* summary_of_run(const json_t* result);
-
-// What brings a failure back.
-void summary_print_commands(FILE* out, const json_t* result);
-
-// Everything about one run.
-void summary_print_run(FILE* out, const json_t* result, double wall_seconds);
 
 // One line for the run, and what went wrong in it.
 void summary_print_brief(FILE* out, const Job* job);

@@ -3,53 +3,47 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "base/hash.h"
 #include "base/memory.h"
+#include "runner/library/handle.h"
 #include "runner/model/storage_file.h"
 #include "runner/replay/recorder.h"
 #include "runner/result/result.h"
 #include "runner/result/traffic.h"
-#include "runner/run/effects.h"
 #include "runner/run/scenario_copy.h"
-#include "runner/run/snapshot.h"
 #include "runner/util/json.h"
 
 typedef struct {
   const Job* job;
   const RunOptions* options;
   Progress* progress;
-  Run run;
+  JcbsimRun* handle;
+  Run* run;  // the handle's
   Plots plots;
   Recorder recorder;
   Traffic traffic;
   OutputFile bus_log, vcd, candump;
-  uint64_t bus_hash;
 } Work;
 
 //---------------------------------- The tap -------------------------------------------------------
 
-static void before_call(void* work, const JcbsimCall* call) {
-  recorder_before_call(&((Work*)work)->recorder, call);
+static Work* work_of(const void* handle) {
+  return ((const JcbsimRun*)handle)->owner;
 }
 
-static void after_call(void* work, const JcbsimCall* call) {
-  recorder_after_call(&((Work*)work)->recorder, call);
+static void before_call(void* handle, const JcbsimCall* call) {
+  recorder_before_call(&work_of(handle)->recorder, call);
 }
 
-static void on_frame(void* context, const JcbsimFrame* frame) {
-  Work* work = context;
-  const int64_t words[] = {frame->device, frame->end_ns, frame->address, frame->answered,
-                           frame->can_flags << 8 | frame->can_length};
-  uint8_t head[sizeof words];
-  memcpy(head, words, sizeof head);
-  work->bus_hash =
-      hash_bytes(hash_bytes(work->bus_hash, head, sizeof head), frame->data, (size_t)frame->length);
-  if (work->bus_log.stream || work->vcd.stream || work->candump.stream)
-    traffic_add(&work->traffic, frame);
+static void after_call(void* handle, const JcbsimCall* call) {
+  recorder_after_call(&work_of(handle)->recorder, call);
 }
 
-static void on_level(void* work, int line, bool level, int64_t time_ns) {
-  traffic_add_level(&((Work*)work)->traffic, line, level, time_ns);
+static void on_frame(void* handle, const JcbsimFrame* frame) {
+  traffic_add(&work_of(handle)->traffic, frame);
+}
+
+static void on_level(void* handle, int line, bool level, int64_t time_ns) {
+  traffic_add_level(&work_of(handle)->traffic, line, level, time_ns);
 }
 
 //---------------------------------- Files ---------------------------------------------------------
@@ -97,20 +91,18 @@ static bool check_job(const Job* job, const Run* run, Error* error) {
 static bool prepare(void* argument, Error* error) {
   Work* work = argument;
   const Job* job = work->job;
-  if (job->resume && !snapshot_read(&work->run, job->resume, error)) return false;
-  if (job->resume) effects_resume(&work->run);
-  return check_job(job, &work->run, error) &&
-         (!job->record || recorder_open(&work->recorder, &work->run, job->record, error)) &&
+  return check_job(job, work->run, error) &&
+         (!job->record || recorder_open(&work->recorder, work->run, job->record, error)) &&
          (!job->bus_log || output_open(&work->bus_log, job->bus_log, error)) &&
          (!job->vcd || output_open(&work->vcd, job->vcd, error)) &&
          (!job->candump || output_open(&work->candump, job->candump, error)) &&
-         (!job->out || open_folder(&work->run, job->out, error));
+         (!job->out || open_folder(work->run, job->out, error));
 }
 
 // One of the files that grow with each step, if a write to it has failed; or NULL.
 static OutputFile* failed_file(Work* work) {
-  if (output_failed(&work->run.trace.file)) return &work->run.trace.file;
-  if (output_failed(&work->run.transcript.file)) return &work->run.transcript.file;
+  if (output_failed(&work->run->trace.file)) return &work->run->trace.file;
+  if (output_failed(&work->run->transcript.file)) return &work->run->transcript.file;
   return output_failed(&work->recorder.writer.file) ? &work->recorder.writer.file : NULL;
 }
 
@@ -118,14 +110,14 @@ static OutputFile* failed_file(Work* work) {
 // stays.
 static bool commit_files(Work* work, Error* error) {
   if (failed_file(work)) return output_commit(failed_file(work), error);
-  OutputFile* const files[] = {&work->run.trace.file, &work->run.transcript.file, &work->bus_log,
+  OutputFile* const files[] = {&work->run->trace.file, &work->run->transcript.file, &work->bus_log,
                                &work->vcd, &work->candump};
   traffic_sort(&work->traffic);
   if (work->bus_log.stream)
-    traffic_print_text(work->bus_log.stream, &work->traffic, &work->run.model);
-  if (work->vcd.stream) traffic_print_vcd(work->vcd.stream, &work->traffic, &work->run.model);
+    traffic_print_text(work->bus_log.stream, &work->traffic, &work->run->model);
+  if (work->vcd.stream) traffic_print_vcd(work->vcd.stream, &work->traffic, &work->run->model);
   if (work->candump.stream)
-    traffic_print_candump(work->candump.stream, &work->traffic, &work->run.model);
+    traffic_print_candump(work->candump.stream, &work->traffic, &work->run->model);
   bool ok = recorder_commit(&work->recorder, error);
   for (int i = 0; i < COUNT_OF(files); i++) {
     if (files[i]->stream && !output_commit(files[i], error)) ok = false;
@@ -137,20 +129,32 @@ static bool commit_files(Work* work, Error* error) {
 
 static int64_t end_of(const Work* work) {
   const Job* job = work->job;
-  return job->has_until && job->until_ns < work->run.duration_ns ? job->until_ns
-                                                                 : work->run.duration_ns;
+  return job->has_until && job->until_ns < work->run->duration_ns ? job->until_ns
+                                                                  : work->run->duration_ns;
 }
 
-static bool run_to_end(void* argument, Error* error) {
-  Work* work = argument;
-  Run* run = &work->run;
-  const int64_t end_ns = end_of(work);
-  while (!run->complete && run->time_ns < end_ns + run->step_ns) {
-    if (!run_step(run, error) || failed_file(work)) return false;
-    atomic_store_explicit(&work->progress->time_ns, run->time_ns, memory_order_relaxed);
-  }
-  run->stopped_as = OUTCOME_ERROR;
-  return !work->job->save || snapshot_write(run, work->job->save, error);
+static bool goes_on(void* handle) {
+  Work* work = work_of(handle);
+  if (failed_file(work)) return false;
+  atomic_store_explicit(&work->progress->time_ns, work->run->time_ns, memory_order_relaxed);
+  return true;
+}
+
+static bool run_to_end(Work* work) {
+  const Job* job = work->job;
+  JcbsimRun* handle = work->handle;
+  const bool draws_lines = job->bus_log || job->vcd;
+  handle->owner = work;
+  handle->goes_on = goes_on;
+  handle->watcher = (JcbsimTap){.before_call = job->record ? before_call : NULL,
+                                .after_call = job->record ? after_call : NULL,
+                                .frame = draws_lines || job->candump ? on_frame : NULL,
+                                .level = draws_lines ? on_level : NULL};
+  work->progress->duration_ns = end_of(work) + 1;
+  if (handle_step_until(handle, end_of(work) + work->run->step_ns) != JCBSIM_OK) return false;
+  if (!job->save || jcbsim_run_save_file(handle, job->save) == JCBSIM_OK) return true;
+  handle_stop(handle, OUTCOME_ERROR, &handle->error);
+  return false;
 }
 
 // A calibration that has failed must not replace a good one.
@@ -162,7 +166,7 @@ static bool save_storage(const Job* job, Run* run, Error* error) {
 
 // Also of a run that has failed, which it then repeats up to the failure.
 static bool save_scenario(const Work* work, Error* error) {
-  const Run* run = &work->run;
+  const Run* run = work->run;
   const bool failed = !run->complete && run->stopped_as == OUTCOME_FAILED;
   AUTO_FREE char* duration = format_text("%.15g s", (double)run->sampled_ns / 1e9);
   Scenario scenario = run->scenario;
@@ -175,29 +179,23 @@ static bool save_scenario(const Work* work, Error* error) {
 
 static json_t* carry_out(Work* work) {
   const Job* job = work->job;
-  Run* run = &work->run;
+  Run* run = work->run;
   const bool draws = job->out || job->keeps_figures != FIGURES_NEVER;
   if (draws) {
     plots_open(&work->plots, run, end_of(work));
     run->observe = plots_sample;
     run->observer = &work->plots;
   }
-  const JcbsimTap tap = {work, job->record ? before_call : NULL, job->record ? after_call : NULL,
-                         on_frame, job->bus_log || job->vcd ? on_level : NULL};
   Error error;
-  work->progress->duration_ns = end_of(work) + 1;
-  jcbsim_set_tap(&tap);
-  bool ok = model_guard(run_to_end, work, &error);
-  jcbsim_set_tap(NULL);
+  bool ok = run_to_end(work);
   transcript_flush(&run->transcript, run->time_ns);
   if ((job->scenario_copy && !save_scenario(work, &error)) || !commit_files(work, &error) ||
       (ok && job->storage && !save_storage(job, run, &error))) {
-    run->stopped_as = OUTCOME_ERROR;
+    handle_stop(work->handle, OUTCOME_ERROR, &error);
     ok = false;
   }
 
-  json_t* result = result_of_run(run, ok ? NULL : error.text);
-  json_object_set_new(result, "bus_hash", job->resume ? json_null() : json_hash(work->bus_hash));
+  json_t* result = handle_result(work->handle);
   if (ok && job->save)
     json_object_set_new(result, "saved_at", json_real((double)run->time_ns / 1e9));
   if (draws) {
@@ -213,19 +211,25 @@ json_t* worker_run(const Job* job, const RunOptions* options, Progress* progress
   RunOptions own = run_options_copy(options);
   if (job->has_seed) source_map_add(&own.overrides, "seed", seed, "--seeds");
   own.host.never_rewinds = !job->save && !job->resume;
-  Work work = {.job = job, .options = &own, .progress = progress, .bus_hash = HASH_START};
-  Error error;
-  const bool ready =
-      run_open(&work.run, job->scenario, &own, &error) && model_guard(prepare, &work, &error);
-  json_t* result =
-      ready ? carry_out(&work) : result_without_run(job->scenario, OUTCOME_ERROR, error.text);
+  JcbsimRun* handle = jcbsim_run_new();
+  Work work = {.job = job,
+               .options = &own,
+               .progress = progress,
+               .handle = handle,
+               .run = &handle->loaded.run};
+  const bool ready = handle_open(handle, job->scenario, &own) == JCBSIM_OK &&
+                     (!job->resume || jcbsim_run_restore_file(handle, job->resume) == JCBSIM_OK) &&
+                     model_guard(prepare, &work, &handle->error);
+  json_t* result = ready
+                       ? carry_out(&work)
+                       : result_without_run(job->scenario, OUTCOME_ERROR, jcbsim_run_error(handle));
   output_abandon(&work.bus_log);
   output_abandon(&work.vcd);
   output_abandon(&work.candump);
   traffic_free(&work.traffic);
   recorder_free(&work.recorder);
   plots_free(&work.plots);
-  run_close(&work.run);
+  jcbsim_run_free(handle);
   free(own.overrides.items);
   return result;
 }

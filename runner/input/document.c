@@ -20,9 +20,13 @@ struct Document {
 };
 
 Document* document_open(const char* path, Error* error) {
+  return document_open_text(path, NULL, error);
+}
+
+Document* document_open_text(const char* path, const char* text, Error* error) {
   Document* document = allocate(1, sizeof *document);
   document->path = format_text("%s", path);
-  document->loaded = yaml_file_load(&document->yaml, path, error);
+  document->loaded = yaml_file_load(&document->yaml, path, text, error);
   if (document->loaded) return document;
   document_close(document);
   return NULL;

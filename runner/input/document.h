@@ -41,6 +41,9 @@ typedef struct Document Document;
 
 // NULL with an error if the file is unreadable, too large, or not one YAML document.
 Document* document_open(const char* path, Error* error);
+
+// The same for a text, which `path` only names in messages.
+Document* document_open_text(const char* path, const char* text, Error* error);
 void document_close(Document* document);
 
 // Fills a zeroed struct. Fails on an unknown or repeated key, and on a value of the wrong shape.

@@ -9,6 +9,9 @@
 
 enum { SCENARIO_FORMAT = 1 };
 
+// That a program may add to those of a running scenario.
+enum { MOST_ADDED_EVENTS = 1000 };
+
 typedef struct {
   Source where;
   Source name, at, after, when;
@@ -115,7 +118,7 @@ typedef struct Scenario {
   Pile kept;  // their paths, and the arrays that join their items to its own
 } Scenario;
 
-extern const Schema scenario_schema;
+extern const Schema scenario_schema, event_schema;
 
 // Reads the file. `overrides` without a dot in their key replace its single values and variables;
 // those with one are the caller's to apply to the model. Without `overrides` it stays as written,

@@ -157,7 +157,7 @@ static const Schema response_schema = {"a response", sizeof(ResponseSpec), respo
                                        COUNT_OF(response_fields)};
 static const Schema slider_schema = {"a slider", sizeof(SliderSpec), slider_fields,
                                      COUNT_OF(slider_fields)};
-static const Schema event_schema = {"an event", sizeof(EventSpec), event_fields,
+const Schema event_schema = {"an event", sizeof(EventSpec), event_fields,
                                     COUNT_OF(event_fields)};
 static const Schema check_schema = {"a check", sizeof(CheckSpec), check_fields,
                                     COUNT_OF(check_fields)};

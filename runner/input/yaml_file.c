@@ -19,8 +19,9 @@ static bool starts_with(const char* text, const char* start) {
   return !strncmp(text, start, strlen(start));
 }
 
-static bool read_text(Text* text, Error* error) {
-  FILE* file = fopen(text->path, "rb");
+static bool read_text(Text* text, const char* given, Error* error) {
+  AUTO_FREE char* copy = given ? format_text("%s\n", given) : NULL;
+  FILE* file = copy ? fmemopen(copy, strlen(copy), "rb") : fopen(text->path, "rb");
   text->size = file ? fread(text->bytes, 1, MAX_BYTES + 1, file) : 0;
   const bool ok = (file && !ferror(file)) ||
                   FAIL(error, "%s: cannot read it: %s; give the path of a scenario file",
@@ -165,9 +166,9 @@ static bool check_outline(const Text* text, yaml_parser_t* parser, Error* error)
          FAIL(error, "%s: the file is empty; give at least model and duration", text->path);
 }
 
-bool yaml_file_load(yaml_document_t* document, const char* path, Error* error) {
+bool yaml_file_load(yaml_document_t* document, const char* path, const char* given, Error* error) {
   Text text = {path, allocate(MAX_BYTES + 2, 1), 0};
-  bool ok = read_text(&text, error);
+  bool ok = read_text(&text, given, error);
   if (ok) make_spaces_plain(&text);
   for (int pass = 0; ok && pass < 2; pass++) {
     yaml_parser_t parser;

@@ -111,7 +111,7 @@ static bool load(void* argument, Error* error) {
   // This command applies a fitted.xml's values, which the plugin would otherwise refuse.
   mjsNumeric* mark = mjs_addNumeric(loading->spec);
   mjs_setName(mark->element, JCBSIM_FITTED_MARK);
-  mark->size = 1;
+  mark->size = JCBSIM_MARK_SIZE;
   if (!loading->request->timestep.text &&
       !pitfalls_check_timestep(&loading->files.pitfalls, loading->spec->option.timestep, error)) {
     return FAIL_IN(error, "%s", loading->request->path);
@@ -135,8 +135,10 @@ bool model_open(Model* model, const ModelRequest* request, Error* error) {
 
 void model_close(Model* model) {
   jcbsim_set_options(NULL);
-  mj_deleteData(model->d);
-  mj_deleteModel(model->m);
+  if (!model->borrowed) {
+    mj_deleteData(model->d);
+    mj_deleteModel(model->m);
+  }
   pile_free(&model->kept);
   free(model->overrides);
   free(model->written);

@@ -19,6 +19,7 @@ typedef struct {
 typedef struct {
   mjModel* m;
   mjData* d;
+  bool borrowed;  // those two are another's to free
   JcbsimOptions options;
   JcbsimOverride* overrides;
   Source* written;         // each override's value, as the user gave it

@@ -5,6 +5,11 @@
 
 #include "plugin/tap.h"
 
+// mju_setLogHandler is for the whole process, so threads would undo each other's. MuJoCo exports
+// this one for its own Python bindings.
+// NOLINTNEXTLINE(bugprone-reserved-identifier,readability-identifier-naming)
+mjfLogHandler _mjPRIVATE_setTlsLogHandler(mjfLogHandler handler);
+
 typedef struct {
   jmp_buf exit;
   Error* error;
@@ -22,7 +27,7 @@ static void on_message(const mjLogMessage* message) {
 bool model_guard(bool (*work)(void* argument, Error* error), void* argument, Error* error) {
   Guard own = {.error = error};
   Guard* const outer = guard;
-  const mjfLogHandler previous = mju_setLogHandler(on_message);
+  const mjfLogHandler previous = _mjPRIVATE_setTlsLogHandler(on_message);
   volatile bool ok = false;
   guard = &own;
   const JcbsimTap* tap = jcbsim_set_tap(NULL);
@@ -33,6 +38,6 @@ bool model_guard(bool (*work)(void* argument, Error* error), void* argument, Err
     jcbsim_set_tap(tap);  // the work had no chance to take back one of its own
   }
   guard = outer;
-  mju_setLogHandler(previous);
+  _mjPRIVATE_setTlsLogHandler(previous);
   return ok;
 }

@@ -267,7 +267,7 @@ static bool add_latencies(Network* network, const Scenario* scenario, Error* err
 
 bool network_open(Network* network, const Scenario* scenario, Signals* signals, Error* error) {
   *network = (Network){.signals = signals};
-  network->sends = allocate((size_t)scenario->events.count, sizeof(Send));
+  network->sends = allocate((size_t)scenario->events.count + MOST_ADDED_EVENTS, sizeof(Send));
   find_buses(network);
   bool ok = true;
   for (int i = 0; ok && i < scenario->dbc.count; i++) {
@@ -287,15 +287,17 @@ bool network_open(Network* network, const Scenario* scenario, Signals* signals, 
   return ok && add_latencies(network, scenario, error);
 }
 
+void network_drop_send(Network* network) {
+  Send* send = &network->sends[--network->send_count];
+  for (int i = 0; i < send->field_count; i++) expression_free(&send->fields[i].expression);
+  free(send->fields);
+  free(send->raw);
+  free(send->given);
+  free(send->bytes);
+}
+
 void network_close(Network* network) {
-  for (int i = 0; i < network->send_count; i++) {
-    Send* send = &network->sends[i];
-    for (int j = 0; j < send->field_count; j++) expression_free(&send->fields[j].expression);
-    free(send->fields);
-    free(send->raw);
-    free(send->given);
-    free(send->bytes);
-  }
+  while (network->send_count) network_drop_send(network);
   for (int i = 0; i < network->bus_count; i++) {
     NetworkBus* bus = &network->buses[i];
     for (int j = 0; bus->heard && j < bus->messages.count; j++) {

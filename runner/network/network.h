@@ -115,6 +115,9 @@ typedef struct {
 bool network_open(Network* network, const Scenario* scenario, Signals* signals, Error* error);
 void network_close(Network* network);
 
+// Forgets the send that was bound last.
+void network_drop_send(Network* network);
+
 // NULL if the device is no bus. The second and third are NULL with an error.
 NetworkBus* network_bus(const Network* network, int device);
 NetworkBus* network_find_bus(const Network* network, const Source* name, Error* error);

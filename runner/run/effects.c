@@ -138,17 +138,21 @@ static bool check_checks(const Run* run, Error* error) {
   return ok;
 }
 
+bool effects_foresee_event(const Run* run, const Event* event, Error* error) {
+  const Source* send = &event->spec->send;
+  if (event->pushed && !check_push(run, event, error)) return false;
+  if (send->text && !send->text[strspn(send->text, " \t\r\n;")]) {
+    return FAIL_AT(error, send, "there is no line to send; write one, or remove the event");
+  }
+  for (int i = 0; i < event->control_count; i++) {
+    if (!check_ctrl(run, &event->spec->ctrl.items[i].key, error)) return false;
+  }
+  return true;
+}
+
 bool effects_foresee(const Run* run, Error* error) {
-  const Events* events = &run->events;
-  for (const Event* event = events->items; event < events->items + events->count; event++) {
-    const Source* send = &event->spec->send;
-    if (event->pushed && !check_push(run, event, error)) return false;
-    if (send->text && !send->text[strspn(send->text, " \t\r\n;")]) {
-      return FAIL_AT(error, send, "there is no line to send; write one, or remove the event");
-    }
-    for (int i = 0; i < event->control_count; i++) {
-      if (!check_ctrl(run, &event->spec->ctrl.items[i].key, error)) return false;
-    }
+  for (int i = 0; i < run->events.count; i++) {
+    if (!effects_foresee_event(run, &run->events.items[i], error)) return false;
   }
   for (int i = 0; i < run->scenario.columns.count; i++) {
     const Source* name = &((const ColumnSpec*)run->scenario.columns.items)[i].ctrl;

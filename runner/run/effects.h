@@ -10,6 +10,7 @@ bool effects_of_ctrl(const Run* run, int actuator, Error* error);
 // Before the first step. Fails on an event that cannot act on this model, and on a check of a
 // constant.
 bool effects_foresee(const Run* run, Error* error);
+bool effects_foresee_event(const Run* run, const Event* event, Error* error);
 
 // At each sample.
 void effects_watch(Run* run);

@@ -129,7 +129,6 @@ static bool bind_controls(Event* event, Signals* signals, Error* error) {
 
 static bool bind_fault(Event* event, Events* events, Error* error) {
   const EventSpec* spec = event->spec;
-  event->fault_slot = -1;
   if (!spec->fault.text && !spec->device.text && !spec->value.text && !spec->rate.text &&
       (event->send || (!spec->count.text && !spec->address.text))) {
     return true;
@@ -157,39 +156,55 @@ static bool bind_stops(Event* event, const Events* events, int index, Error* err
   return true;
 }
 
+bool events_add(Events* events, const EventSpec* spec, Network* network, Error* error) {
+  Signals* signals = events->signals;
+  const int index = events->count++;
+  Event* event = &events->items[index];
+  *event = (Event){
+      .spec = spec, .fired_ns = NOT_YET, .board = -1, .duration_ns = INT64_MAX, .fault_slot = -1};
+  if (!bind_trigger(event, events, index, error) || !bind_send(event, signals, error) ||
+      !network_bind_send(&event->send, network, spec, error) ||
+      !bind_stops(event, events, index, error) || !bind_fault(event, events, error) ||
+      !bind_push(event, signals, error) || !bind_controls(event, signals, error)) {
+    return false;
+  }
+  return event_acts(event) || spec->name.text ||
+         FAIL_AT(error, &spec->where,
+                 "the event does nothing; give it send, push, ctrl, fault, bus, stop or a name");
+}
+
 bool events_bind(Events* events, const Scenario* scenario, Network* network, Error* error) {
-  Signals* signals = network->signals;
   const EventSpec* specs = scenario->events.items;
-  events->signals = signals;
-  events->count = scenario->events.count;
-  events->items = allocate((size_t)events->count, sizeof(Event));
-  events->controls = (const Expression**)allocate((size_t)signals->m->nu, sizeof(Expression*));
-  for (int i = 0; i < events->count; i++) {
-    Event* event = &events->items[i];
-    *event = (Event){.spec = &specs[i], .fired_ns = NOT_YET, .board = -1, .duration_ns = INT64_MAX};
-    if (!bind_trigger(event, events, i, error) || !bind_send(event, signals, error) ||
-        !network_bind_send(&event->send, network, &specs[i], error) ||
-        !bind_stops(event, events, i, error) || !bind_fault(event, events, error) ||
-        !bind_push(event, signals, error) || !bind_controls(event, signals, error)) {
-      return false;
-    }
-    if (!event_acts(event) && !specs[i].name.text) {
-      return FAIL_AT(
-          error, &specs[i].where,
-          "the event does nothing; give it send, push, ctrl, fault, bus, stop or a name");
-    }
+  events->signals = network->signals;
+  events->items = allocate((size_t)scenario->events.count + MOST_ADDED_EVENTS, sizeof(Event));
+  events->controls =
+      (const Expression**)allocate((size_t)events->signals->m->nu, sizeof(Expression*));
+  for (int i = 0; i < scenario->events.count; i++) {
+    if (!events_add(events, &specs[i], network, error)) return false;
   }
   return true;
 }
 
-void events_free(Events* events) {
-  for (int i = 0; i < events->count; i++) {
-    Event* event = &events->items[i];
-    for (int j = 0; j < event->control_count; j++) expression_free(&event->controls[j].value);
-    free(event->controls);
-    free(event->stops);
-    expression_free(&event->when);
+static void event_free(Event* event) {
+  for (int i = 0; i < event->control_count; i++) expression_free(&event->controls[i].value);
+  free(event->controls);
+  free(event->stops);
+  expression_free(&event->when);
+}
+
+void events_drop_last(Events* events, Network* network) {
+  Event* event = &events->items[--events->count];
+  for (int i = 0; i < event->control_count; i++) {
+    const Expression** latest = &events->controls[event->controls[i].ctrl];
+    if (*latest == &event->controls[i].value) *latest = NULL;
   }
+  events->fault_count -= event->fault_slot >= 0;
+  if (event->send) network_drop_send(network);
+  event_free(event);
+}
+
+void events_free(Events* events) {
+  for (int i = 0; i < events->count; i++) event_free(&events->items[i]);
   free(events->items);
   free((void*)events->controls);
   *events = (Events){0};

@@ -54,6 +54,10 @@ typedef struct {
 bool events_bind(Events* events, const Scenario* scenario, Network* network, Error* error);
 void events_free(Events* events);
 
+// Up to MOST_ADDED_EVENTS more, at any time. Even one that fails is there until it is dropped.
+bool events_add(Events* events, const EventSpec* spec, Network* network, Error* error);
+void events_drop_last(Events* events, Network* network);
+
 // False for one that only marks a time.
 bool event_acts(const Event* event);
 

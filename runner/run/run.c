@@ -15,6 +15,13 @@ static void update_derived(Run* run) {
   }
 }
 
+void run_refresh(Run* run) {
+  run->signals.time = (double)run->time_ns / 1e9;
+  log_apply(&run->log);
+  scatter_forward(&run->scatter, run->model.m, run->model.d);
+  update_derived(run);
+}
+
 // The joint that a qpos or dof index belongs to.
 static const char* joint_name(const mjModel* m, int warning, int index) {
   int joint = warning == mjWARN_BADQPOS ? 0 : m->dof_jntid[index];

@@ -19,6 +19,10 @@ typedef struct {
   int firmware_dir_count;
   HostOptions host;
   Ports* ports;  // or NULL
+
+  // May be NULL. It gets the model once that has loaded, and may put copies in its place.
+  bool (*keep)(void* keeper, Model* model, Error* error);
+  void* keeper;
 } RunOptions;
 
 // A copy to which source_map_add can add. The caller frees its overrides' items.
@@ -93,6 +97,10 @@ bool run_open_either(Run* run, const char* path, const RunOptions* options, Erro
 // diverges, a board refuses a line, or the run ends before all its events have acted. Call it
 // within model_guard.
 bool run_step(Run* run, Error* error);
+
+// Makes all signals those of the present, with the inputs of the last step. The run goes on as it
+// would have. Call it within model_guard.
+void run_refresh(Run* run);
 
 // Steps until the run is complete, but measures no response. It needs no model_guard.
 bool run_to_its_end(Run* run, Error* error);

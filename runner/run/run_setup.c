@@ -29,6 +29,7 @@ static bool open_model(Run* run, const RunOptions* options, Error* error) {
                                 scenario->timestep,     {scenario->set, options->overrides},
                                 options->firmware_dirs, options->firmware_dir_count};
   if (!model_open(&run->model, &request, error)) return false;
+  if (options->keep && !options->keep(options->keeper, &run->model, error)) return false;
   run->step_ns = llround(run->model.m->opt.timestep * 1e9);
   return run->step_ns > 0 ||
          FAIL(error, "%s: the timestep is under 1 ns; raise it", run->model_path);

@@ -63,6 +63,15 @@ bool build_check(const char* folder, Error* error) {
   return false;
 }
 
+// The variable may serve other projects too, so its folders need only hold some image.
+bool builds_check_environment(Error* error) {
+  AUTO(pile_free) Pile folders = folders_in_variable("JCBSIM_FIRMWARE_PATH");
+  for (int i = 0; i < folders.count; i++) {
+    if (!build_check(folders.blocks[i], error)) return FAIL_IN(error, "JCBSIM_FIRMWARE_PATH");
+  }
+  return true;
+}
+
 bool builds_differ_in(const char* a, const char* b, const char* firmware) {
   AUTO_FREE char* in_a = format_text("%s/%s%s", a, firmware, image_suffix(firmware));
   AUTO_FREE char* in_b = format_text("%s/%s%s", b, firmware, image_suffix(firmware));

@@ -22,6 +22,9 @@ Pile folders_in_variable(const char* name);
 // Fails unless it is a folder with at least one image.
 bool build_check(const char* folder, Error* error);
 
+// The same for each folder of JCBSIM_FIRMWARE_PATH.
+bool builds_check_environment(Error* error);
+
 // Whether the two hold other bytes under that firmware's name, or only one has it.
 bool builds_differ_in(const char* a, const char* b, const char* firmware);
 

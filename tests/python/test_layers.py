@@ -21,7 +21,7 @@ HOST = [
     "runner/host",
     "runner/run",
     "runner/result",
-    "runner/replay",
+    "runner/library runner/replay",
     "runner/batch",
     "verbs/analysis verbs/compare verbs/fit verbs/new verbs/sweep verbs/target verbs/tuning",
     "viewer",
