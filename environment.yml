@@ -16,4 +16,5 @@ dependencies:
   - cmocka
   - glfw >=3.4
   - cairo
+  - freetype  # for its licence, which goes into an installation
   - fonts-conda-forge

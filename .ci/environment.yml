@@ -7,6 +7,7 @@ dependencies:
   - cantools
   - clang-tools 22.*
   - clang 22.*
+  - gymnasium
   - mujoco-python 3.12.*
   - mypy
   - pytest

@@ -7,10 +7,13 @@ add_executable(bench_controllers controllers.c)
 jcbsim_host_flags(bench_controllers)
 target_link_libraries(bench_controllers PRIVATE bench_library)
 
-add_executable(bench_speed speed.c steps.c commands.c)
+add_executable(bench_speed speed.c steps.c commands.c python.c)
 jcbsim_host_flags(bench_speed)
 target_link_libraries(bench_speed PRIVATE bench_library)
 target_compile_definitions(bench_speed PRIVATE JCBSIM_COMMAND="$<TARGET_FILE:jcbsim>")
+
+target_compile_definitions(bench_speed PRIVATE BUILD_DIR="${PROJECT_BINARY_DIR}")
+add_dependencies(bench_speed jcbsim_run)
 
 set(binaries "${CMAKE_CURRENT_BINARY_DIR}/binaries")
 target_compile_definitions(bench_speed PRIVATE BINARIES="${binaries}")

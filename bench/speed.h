@@ -18,4 +18,7 @@ void bench_memory(void);
 void bench_foc(void);
 void bench_binaries(void);
 
+// This runs $PYTHON, or else that of .env-ci or the PATH.
+void bench_python(void);
+
 #endif  // JCBSIM_BENCH_SPEED_H_

@@ -40,25 +40,9 @@ endif()
 install(DIRECTORY "${JCBSIM_FIRMWARE_DIR}/" DESTINATION lib/jcbsim/firmware
   FILES_MATCHING PATTERN "*.so" PATTERN "*.elf")
 
-# Every library that is not the system's comes along. Those for fonts and X11 stay behind, since
-# they look for their settings where they were first installed.
-install(CODE [[
-  if(POLICY CMP0207)
-    cmake_policy(SET CMP0207 NEW)
-  endif()
-  file(GET_RUNTIME_DEPENDENCIES
-    EXECUTABLES "$<TARGET_FILE:jcbsim>"
-    MODULES $<$<TARGET_EXISTS:jcbsim_viewer>:$<TARGET_FILE_DIR:jcbsim_plugin>/jcbsim/viewer.so>
-    RESOLVED_DEPENDENCIES_VAR libraries
-    CONFLICTING_DEPENDENCIES_PREFIX conflicting
-    PRE_EXCLUDE_REGEXES "^lib(jcbsim|fontconfig|X|xcb|GL|EGL|OpenGL)"
-    POST_EXCLUDE_REGEXES "^(/usr)?/lib(64)?/")
-  foreach(name ${conflicting_FILENAMES})
-    list(GET conflicting_${name} 0 first)
-    list(APPEND libraries "${first}")
-  endforeach()
-  file(INSTALL ${libraries} DESTINATION "${CMAKE_INSTALL_PREFIX}/lib/jcbsim/deps"
-    TYPE SHARED_LIBRARY FOLLOW_SYMLINK_CHAIN)]])
+install(SCRIPT cmake/Bundle.cmake)
+install(CODE [[bundle_libraries("$<TARGET_FILE:jcbsim>"
+  "$<$<TARGET_EXISTS:jcbsim_viewer>:$<TARGET_FILE_DIR:jcbsim_plugin>/jcbsim/viewer.so>")]])
 
 #---------------------------------- Sources and data -----------------------------------------------
 
@@ -68,6 +52,7 @@ install(FILES ${plugin_headers} runner/library/jcbsim_run.h DESTINATION include/
 install(DIRECTORY "${mujoco_include_dir}/mujoco" DESTINATION include/jcbsim/deps)
 install(DIRECTORY docs examples models scenes DESTINATION share/jcbsim USE_SOURCE_PERMISSIONS
   REGEX "/(build|out|\\.jcbsim|__pycache__)$" EXCLUDE)
+install(DIRECTORY python/ DESTINATION lib/python REGEX "/(backend|__pycache__)$" EXCLUDE)
 install(FILES README.md DESTINATION share/jcbsim)
 
 # What `jcbsim new --sources` copies: the firmware's folders, and a CMakeLists.txt made from the

@@ -14,36 +14,46 @@ static bool refresh(void* run, Error* error) {
   return true;
 }
 
-// A step leaves what MuJoCo derives, such as the places of bodies, as it was before that step. It
-// is brought up to date only for a reader, since that costs nearly as much as a step. A run that
-// has stopped stays as it is, for whoever looks for the cause.
+// The signal's place in the array that it is an element of, or -1.
+static int index_in(const Signal* signal, const mjtNum* array, mjtSize count) {
+  const size_t index = ((uintptr_t)signal->source - (uintptr_t)array) / sizeof(mjtNum);
+  return !signal->read && index < (size_t)count ? (int)index : -1;
+}
+
+static bool is_state(const JcbsimRun* handle, const Signal* signal) {
+  const mjModel* m = handle->m;
+  const mjData* d = handle->d;
+  return index_in(signal, d->qpos, m->nq) >= 0 || index_in(signal, d->qvel, m->nv) >= 0 ||
+         index_in(signal, d->ctrl, m->nu) >= 0 || index_in(signal, d->act, m->na) >= 0 ||
+         index_in(signal, d->plugin_state, m->npluginstate) >= 0 || signal_is_variable(signal) ||
+         signal->source == &handle->loaded.run.signals.time;
+}
+
+// A step leaves what MuJoCo derives from the state, such as the places of bodies, as it was before
+// that step. It is brought up to date only when it is read, since that costs nearly as much as a
+// step. A run that has stopped stays as it is, for whoever looks for the cause.
 JcbsimStatus jcbsim_run_read(JcbsimRun* run, const char* const* names, int count, double* values) {
   Loaded* loaded = &run->loaded;
   if (!handle_is_loaded(run)) return JCBSIM_BAD_INPUT;
-  if (!loaded->fresh && !loaded->stopped_as && !model_guard(refresh, &loaded->run, &run->error)) {
-    handle_stop(run, OUTCOME_FAILED, &run->error);
-    return JCBSIM_FAILED;
-  }
-  loaded->fresh = true;
+  loaded->run.signals.time = jcbsim_run_time(run);
   for (int i = 0; i < count; i++) {
     const Signal* signal = require(run, names[i]);
     if (!signal) return JCBSIM_BAD_INPUT;
+    if (!loaded->fresh && !loaded->stopped_as && !is_state(run, signal)) {
+      loaded->fresh = model_guard(refresh, &loaded->run, &run->error);
+      if (!loaded->fresh) handle_stop(run, OUTCOME_FAILED, &run->error);
+      if (!loaded->fresh) return JCBSIM_FAILED;
+    }
     values[i] = signal_value(signal);
   }
   return JCBSIM_OK;
-}
-
-// Its place in mjData.ctrl, or -1.
-static int ctrl_of(const JcbsimRun* handle, const Signal* signal) {
-  const size_t index = ((uintptr_t)signal->source - (uintptr_t)handle->d->ctrl) / sizeof(mjtNum);
-  return !signal->read && index < (size_t)handle->m->nu ? (int)index : -1;
 }
 
 static bool can_write(JcbsimRun* handle, const Signal* signal, double value) {
   Loaded* loaded = &handle->loaded;
   const mjModel* m = handle->m;
   Error* error = &handle->error;
-  const int ctrl = ctrl_of(handle, signal);
+  const int ctrl = index_in(signal, handle->d->ctrl, m->nu);
   if (ctrl < 0 && !signal_is_variable(signal)) {
     return FAIL(error, "'%s' cannot be written; write an ACTUATOR/ctrl or a BOARD:variable",
                 signal->name);
@@ -69,7 +79,7 @@ JcbsimStatus jcbsim_run_write(JcbsimRun* run, const char* const* names, int coun
     if (!signals[i] || !can_write(run, signals[i], values[i])) return JCBSIM_BAD_INPUT;
   }
   for (int i = 0; i < count; i++) {
-    const int ctrl = ctrl_of(run, signals[i]);
+    const int ctrl = index_in(signals[i], run->d->ctrl, run->m->nu);
     if (ctrl < 0) {
       signal_store(&loaded->run.signals, signals[i], values[i]);
     } else {

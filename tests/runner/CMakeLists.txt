@@ -3,6 +3,8 @@ add_sim_test(checks)
 add_sim_test(filters)
 add_sim_test(decimal)
 add_sim_test(tables)
+add_sim_test(library)
+provokes_load_errors(library)
 
 # Builds of one image, for the tests of replay.
 foreach(flaw none far low_bit pointer added code)
