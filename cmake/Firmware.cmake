@@ -125,6 +125,30 @@ function(jcbsim_add_preemption name)
   endif()
 endfunction()
 
+# The flags of an image, and why it has them:
+#   -g: variables become signals, and crashes get source lines.
+#   -UNDEBUG: assert works in every build type.
+#   -fPIC, -fvisibility=hidden, -Bsymbolic: a name in the firmware never binds to the host's.
+#   -ffp-contract=off: results do not depend on fused multiply-add.
+#   -ftrivial-auto-var-init=pattern: an uninitialised local is the same in every run, and not zero,
+#     which would hide the bug: bytes of 0xFE with gcc 12 or later, and 0xAA or NaN with clang. A
+#     bool is the exception: with either compiler it can still read as false, and no flag changes
+#     that.
+#   -fmacro-prefix-map: __FILE__ is relative to the project, so the image is the same in any folder.
+#   -fno-ipa-reference-addressable, -fkeep-persistent-storage-variables: gcc and clang keep a static
+#     that is only written, so it can be recorded.
+#   -fno-stack-protector: its random canary would enter the state through a main loop's stack.
+#   -fstack-clash-protection: a large frame cannot jump over the stack's guard page.
+#   -U_FORTIFY_SOURCE: printf keeps its name, so it can be wrapped.
+#   -fno-exceptions, -fno-threadsafe-statics: the C++ runtime keeps their state outside the image.
+#   -fno-gnu-unique: each copy of the image has its own inline and template statics.
+#   -fsanitize-coverage; for gcc also -fsanitize=thread, without its library, and -fno-lto: with
+#     PREEMPT, hooks in basic blocks and at memory accesses.
+#   -pg -mfentry: on x86, unless optimised and without PREEMPT or ARDUINO: a hook wipes the dead
+#     stack, whose pointers would enter the state.
+#   -z,now, -z,relro: the host's addresses are bound at load, outside the RAM that is saved.
+#   -z,defs: a function that the glue lacks is a link error.
+#   --wrap: printf, assert and exit go to the board's log, and static destructors are dropped.
 function(jcbsim_add_firmware name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "PREEMPT;FREERTOS;ARDUINO" "HEAP;LOOP_US" LIBRARIES)
   if(arg_ARDUINO AND NOT DEFINED arg_HEAP)

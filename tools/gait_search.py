@@ -4,6 +4,10 @@
 The method is an evolution strategy with a step size for each constant. All candidates of one
 generation meet the same trials, and each generation meets new ones: other seeds, and another
 place to start on the uneven lane. The same arguments and build give the same gait.
+
+A gait costs more for each failed check, and for tilt, heading error, power and impact force. Seeds
+start at 1000, where the tests use 1 to 10. The constants of push recovery are not searched. The
+head of each file in controllers/biped/gaits says how that gait was found.
 """
 
 import argparse

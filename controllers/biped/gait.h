@@ -4,7 +4,37 @@
 
 #include "controllers/common/line.h"
 
-// X(name, unit, lowest, highest). docs/biped.md says what each does.
+// X(name, unit, lowest, highest). One step of Ks is 0.25 N·m/rad at hip and knee, and one of
+// damping 1/32 N·m·s/rad; at the ankle both are twice that. Ks = 255 is rigid.
+//
+//   step_time        s for one step
+//   transfer         the share of it on both feet
+//   height           m, of the hips
+//   lift             m, of the swinging foot
+//   hover            the last share of the swing, in which the foot only descends
+//   apex             the share of the swing at which the foot is highest
+//   reach            m below the expected ground at which it aims
+//   zmp_ahead        m from the ankle forward to the ZMP
+//   zmp_inside       m from the ankle inward to the ZMP
+//   hip_roll         rad added to the loaded hip, against its sag
+//   pitch_gain       the loaded ankle's pitch for each rad of the trunk's
+//   pitch_rate_gain  s; the same for the rate
+//   roll_gain        as pitch_gain, in roll
+//   roll_rate_gain   s; the same for the rate
+//   level_gain       1/s; how fast the loaded ankle integrates the tilt
+//   swing_ks         Ks of the swinging hip and knee
+//   swing_damping    their damping in the air
+//   landing_damping  their damping from the last fifth of the swing
+//   ankle_ks         Ks of the swinging and landing ankle
+//   ankle_damping    its damping
+//   stance_ks        Ks of the loaded ankle
+//   stance_damping   its damping
+//   leg_firm         the share of the transfer after which hip and knee stiffen
+//   ankle_firm       the same for the ankle
+//   adapt            the share of the pose found that becomes the target
+//   rise_gain        1/s; how fast the hips regain their height over new ground
+//   hit_force        N of drag that count as an obstacle
+//   hit_time         s for which the drag must last
 // clang-format off
 #define GAIT_CONSTANTS(X) \
   X(step_time,       "s",     0.3,    2) \

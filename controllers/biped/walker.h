@@ -3,6 +3,13 @@
 // A leg is soft from lift-off until it has taken some of the weight again, so that it gives way to
 // an obstacle and its foot fits the ground. Where the foot then is becomes its target, and the leg
 // turns rigid.
+//
+// Each cycle plans afresh. The order gives the footholds and the path of the zero-moment point, and
+// the gyroscope corrects the heading for slip. A linear inverted pendulum, with a mass at each
+// foot, follows the capture point of the next 1.4 s. Inverse kinematics gives the angles, and
+// inverse dynamics the feedforward torques. Torque beyond what the swinging leg's motion needs is
+// drag; if it lasts, the foot draws back and the walk ends. After a push, a capture point that runs
+// ahead makes the step faster and wider, and one that falls behind makes it wait.
 #ifndef JCBSIM_CONTROLLERS_BIPED_WALKER_H_
 #define JCBSIM_CONTROLLERS_BIPED_WALKER_H_
 

@@ -1,4 +1,9 @@
 // Field-oriented control: the current loops and the modulator, which run in each PWM period.
+//
+// It reads the phases, less the offsets that it learns while it is off, and runs a PI loop on each
+// of d and q, with feedforward of the back-EMF and the cross-coupling. The voltage stays within
+// supply/√3, d first, and the integrals rest at that limit. Space-vector modulation, with the dead
+// time added back, gives duties that act in the next period. The gains allow for that delay.
 #ifndef JCBSIM_JCB_FOC_H_
 #define JCBSIM_JCB_FOC_H_
 

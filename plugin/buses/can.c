@@ -2,6 +2,9 @@
 //
 // A frame takes two events. At its start the bus finds who sends, and whether an error flag will
 // cut the frame short. At its end it finds who acknowledges, and counts.
+//
+// A node whose bit rate is off by over 1.58%, or a classic one that meets an FD frame, destroys
+// frames until it is error-passive. We assume that a wrong bit rate shows in the sixth bit.
 #include <string.h>
 
 #include "plugin/buses/bus.h"

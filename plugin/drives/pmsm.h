@@ -1,5 +1,10 @@
 // A three-phase permanent-magnet motor in star behind three half-bridges, averaged over the PWM
 // period. The transforms keep amplitudes: a q current of 1 A is a phase current of 1 A peak.
+//
+// With ω the electrical speed, p the pole pairs and λ = torque_constant / (1.5·p):
+//   vd     = R·id + Ld·did/dt − ω·Lq·iq
+//   vq     = R·iq + Lq·diq/dt + ω·(Ld·id + λ)
+//   torque = 1.5·p·(λ·iq + (Ld − Lq)·id·iq)
 #ifndef JCBSIM_PLUGIN_DRIVES_PMSM_H_
 #define JCBSIM_PLUGIN_DRIVES_PMSM_H_
 

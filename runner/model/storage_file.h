@@ -1,4 +1,8 @@
-// The non-volatile memory of a model's boards, as a file. docs/buses.md has the format.
+// The non-volatile memory of a model's boards, as a file.
+//
+// It is a binary file as in docs/results.md, of version 2, that starts with "JCBSNVM\n". Its header
+// has each board's `name` and `size` under `boards`, and its body their bytes. Flash is followed by
+// a byte for each KiB: 1 if the firmware wrote there.
 #ifndef JCBSIM_RUNNER_MODEL_STORAGE_FILE_H_
 #define JCBSIM_RUNNER_MODEL_STORAGE_FILE_H_
 

@@ -69,7 +69,7 @@ static double formula_error(const Sim* sim, double pitch, double roll, int axis)
   return hypot(torque[axis] / 65536.0 - 1, torque[!axis] / 65536.0);
 }
 
-// The table of docs/biped.md, which is the greatest error over each range of angles.
+// The greatest error of a pitch and of a roll torque, at the worst pose in each range of angles.
 TEST(the_zero_angle_torque_formula_errs_as_documented) {
   static const struct {
     double pitch[2], roll, percent[2];

@@ -249,14 +249,6 @@ TEST(the_centres_of_mass_and_pressure_obey_statics) {
   sim_free(sim);
 }
 
-TEST(the_manual_has_every_constant_of_a_gait) {
-  char* page = read_file(SOURCE_DIR "/docs/biped.md");
-#define HAS_ROW(name, ...) assert_contains(page, "| `" #name "` |");
-  GAIT_CONSTANTS(HAS_ROW)
-#undef HAS_ROW
-  free(page);
-}
-
 RUN_TESTS(CASE(the_scene_walks_by_itself_and_the_rcus_log_is_the_truth),
           CASE(a_leg_is_soft_in_the_air_and_rigid_under_the_robot),
           CASE(a_walk_that_is_ordered_as_another_ends_follows_it),
@@ -266,5 +258,4 @@ RUN_TESTS(CASE(the_scene_walks_by_itself_and_the_rcus_log_is_the_truth),
           CASE(a_push_towards_the_swinging_foot_lands_it_sooner_and_wider_and_one_away_later),
           CASE(the_rcu_knows_the_trunks_speed_and_the_drag_on_a_swinging_foot),
           CASE(a_joint_may_miss_its_command_by_its_spring_and_the_tolerance),
-          CASE(the_centres_of_mass_and_pressure_obey_statics),
-          CASE(the_manual_has_every_constant_of_a_gait))
+          CASE(the_centres_of_mass_and_pressure_obey_statics))

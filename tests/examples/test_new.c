@@ -53,23 +53,6 @@ TEST(new_replaces_nothing) {
   assert_contains(shell("PATH=/nowhere " JCBSIM_BIN_DIR "/jcbsim new other")->out, "export PATH=");
 }
 
-TEST(the_guide_shows_the_real_glue_and_every_flag) {
-  char* guide = read_file(SOURCE_DIR "/docs/firmware.md");
-  char* glue = read_file(SOURCE_DIR "/examples/starter/sil/glue.c");
-  assert_contains(guide, glue);
-  char* flags =
-      shell("sed -n '/^function(jcbsim_add_firmware/,/if(JCBSIM_FIRMWARE_COVERAGE/p' " SOURCE_DIR
-            "/cmake/Firmware.cmake | grep -oE -- '-[fU][A-Za-z_=-]+|-z,[a-z]+'")
-          ->out;
-  int count = 0;
-  for (const char* flag = strsep(&flags, "\n"); *flag; flag = strsep(&flags, "\n"), count++) {
-    assert_contains(guide, flag);
-  }
-  assert_true(count > 10);
-  free(glue);
-  free(guide);
-}
-
 RUN_TESTS(CASE(a_new_project_passes_and_fails_once_its_firmware_is_broken),
           CASE(a_snapshot_resumes_on_the_same_sources_built_in_another_folder),
-          CASE(new_replaces_nothing), CASE(the_guide_shows_the_real_glue_and_every_flag))
+          CASE(new_replaces_nothing))

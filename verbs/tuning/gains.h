@@ -1,4 +1,12 @@
 // PID gains: the rules that propose them, and the console line that sets them.
+//
+//   Terms  Ziegler–Nichols: Kp, Ti, Td   Gentle
+//   P      0.5·Ku                        0.25·Ku
+//   PI     0.45·Ku, Tu/1.2               Ku/3.2, 2.2·Tu
+//   PD     0.8·Ku, none, Tu/8            Ku/2.2, none, Tu/6.3
+//   PID    0.6·Ku, Tu/2, Tu/8            Ku/2.2, 2.2·Tu, Tu/6.3
+//
+// The gentle PI and PID are the Tyreus–Luyben rules, and the gentle P and PD are ours.
 #ifndef JCBSIM_VERBS_TUNING_GAINS_H_
 #define JCBSIM_VERBS_TUNING_GAINS_H_
 

@@ -1,4 +1,13 @@
 // Measures a whole frequency response: an even grid, then more points where they tell the most.
+//
+// Each frequency starts from the same state, and is measured in blocks that double until two agree
+// within 1%. A margin must be right within 1 dB or 4°, which takes four things:
+// - The integrator makes a loop look up to half a step faster than it is. Where that could take
+//   half of the allowance, the loop is measured again with up to 288 steps in a cycle of the sine.
+// - Points are added wherever the loop rings, and at a peak that could hold a margin until
+//   neighbours differ by less than 23° or 3.5 dB.
+// - Noisy points around a margin are measured for up to eight times as long.
+// - Half the amplitude must give the same loop there, within 1 dB.
 #ifndef JCBSIM_RUNNER_RUN_RESPONSE_MEASURE_H_
 #define JCBSIM_RUNNER_RUN_RESPONSE_MEASURE_H_
 
