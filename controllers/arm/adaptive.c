@@ -1,6 +1,6 @@
 #include "controllers/arm/adaptive.h"
 
-#include <string.h>
+
 
 // Γ over ω². With the arm's inertia as each parameter meets it, gravity's share of the error then
 // fades at about a fifth of ω.
@@ -35,15 +35,14 @@ static Vec6 in_flange(const Posture* flange, Vec6 v) {
                  mat_apply_transposed(&flange->tip.rotation, vec6_angular(v)));
 }
 
-static Regressor regressor_of(const Posture* flange, const Vec6 speeds[2], Vec6 acceleration) {
+static Regressor regressor_of(const Posture* flange, const VecN speeds[2], VecN acceleration) {
   Vec6 motion =
-      vec6_add(mat6_apply(&flange->jacobian, acceleration),
+      vec6_add(posture_twist(flange, acceleration),
                vec6_sub(posture_drift(flange, speeds[0]), posture_drift(flange, speeds[1])));
-  motion.at[2] += GRAVITY;
-  motion = in_flange(flange, motion);
+  motion = in_flange(flange, vec6_sub(motion, vec6_of(arm.gravity, (Vec3){0})));
   Regressor y = {.acceleration = vec6_linear(motion), .spin_rate = vec6_angular(motion)};
   for (int i = 0; i < 2; i++) {
-    y.spins[i] = vec6_angular(in_flange(flange, mat6_apply(&flange->jacobian, speeds[i])));
+    y.spins[i] = vec6_angular(in_flange(flange, posture_twist(flange, speeds[i])));
   }
   return y;
 }
@@ -91,19 +90,24 @@ static void learn(Learnt* learnt, const Regressor* y, Vec6 twist, double bandwid
   }
 
   const double step = -bandwidth * bandwidth * ARM_PERIOD;
+  const Scale* scale = &arm.scale;
+  const double most_mass = MOST_MASS * scale->payload;
+  const double most_moment = MOST_MOMENT * scale->payload * scale->length;
+  const double most_inertia = MOST_INERTIA * scale->inertia;
+  const double inertia_step = step * INERTIA_GAIN * scale->inertia;
   Mat3* own = &learnt->inertia;
-  learnt->mass = limit(learnt->mass + step * MASS_GAIN * vec_dot(y->acceleration, shift),
-                       -MOST_MASS, MOST_MASS);
-  learnt->moment = bounded_step(learnt->moment, moment, step * MOMENT_GAIN, MOST_MOMENT);
-  *own = (Mat3){bounded_step(own->x, inertia.x, step * INERTIA_GAIN, MOST_INERTIA),
-                bounded_step(own->y, inertia.y, step * INERTIA_GAIN, MOST_INERTIA),
-                bounded_step(own->z, inertia.z, step * INERTIA_GAIN, MOST_INERTIA)};
+  learnt->mass = limit(learnt->mass + step * MASS_GAIN * scale->mass * vec_dot(y->acceleration, shift),
+                       -most_mass, most_mass);
+  learnt->moment = bounded_step(learnt->moment, moment, step * MOMENT_GAIN * scale->inertia, most_moment);
+  *own = (Mat3){bounded_step(own->x, inertia.x, inertia_step, most_inertia),
+                bounded_step(own->y, inertia.y, inertia_step, most_inertia),
+                bounded_step(own->z, inertia.z, inertia_step, most_inertia)};
 }
 
-static Vec6 torque_for(const Posture* flange, const Regressor* y, const Learnt* body) {
+static VecN torque_for(const Posture* flange, const Regressor* y, const Learnt* body) {
   const Vec6 own = wrench_for(y, body);
   const Mat3* rotation = &flange->tip.rotation;
-  return mat6_apply_transposed(&flange->jacobian, vec6_of(mat_apply(rotation, vec6_linear(own)),
+  return posture_load(flange, vec6_of(mat_apply(rotation, vec6_linear(own)),
                                                           mat_apply(rotation, vec6_angular(own))));
 }
 
@@ -114,17 +118,14 @@ static void fit(Adaptive* adaptive, const Senses* senses, const Posture* flange,
   static const Learnt units[FITTED] = {
       {.mass = 1}, {.moment.x = 1}, {.moment.y = 1}, {.moment.z = 1}};
   Learnt* learnt = &adaptive->learnt;
-  Mat6 columns = {{{0}}};
-  for (int i = 0; i < FITTED; i++) {
-    const Vec6 column = gears_weigh(torque_for(flange, y, &units[i]));
-    memcpy(columns.at[i], column.at, sizeof column.at);
-  }
-  const Vec6 measured = gears_weigh(
-      vec6_sub(senses_load(senses), torque_for(flange, y, &(Learnt){.inertia = learnt->inertia})));
+  VecN columns[6] = {0};
+  for (int i = 0; i < FITTED; i++) columns[i] = gears_weigh(torque_for(flange, y, &units[i]));
+  const VecN measured = gears_weigh(
+      vecn_sub(senses_load(senses), torque_for(flange, y, &(Learnt){.inertia = learnt->inertia})));
 
   const double share = ARM_PERIOD / MEMORY;
-  const Mat6 gram = mat6_gram(&columns, 0);
-  adaptive->evidence = vec6_towards(adaptive->evidence, mat6_apply(&columns, measured), share);
+  const Mat6 gram = rows_gram(columns, 0);
+  adaptive->evidence = vec6_towards(adaptive->evidence, rows_apply(columns, measured), share);
   Mat6 normal;
   for (int i = 0; i < 6; i++) {
     for (int j = 0; j < 6; j++) {
@@ -144,31 +145,29 @@ static void fit(Adaptive* adaptive, const Senses* senses, const Posture* flange,
       learnt->moment, vec_scale((Vec3){way.at[1], way.at[2], way.at[3]}, FIT_RATE * ARM_PERIOD));
 }
 
-Vec6 adaptive_torque(Adaptive* adaptive, const Senses* senses, Vec6 acceleration, Vec6 error,
-                     Vec6 rate, double bandwidth, Vec6 most) {
-  const Vec6 none = {{0}};
-  const Vec6 sliding = vec6_step(rate, error, bandwidth);
-  const Vec6 reference = vec6_step(acceleration, rate, -bandwidth);
-  const Vec6 speeds[2] = {vec6_step(senses->speed, sliding, -0.5), vec6_scale(sliding, 0.5)};
+VecN adaptive_torque(Adaptive* adaptive, const Senses* senses, VecN acceleration, VecN error,
+                     VecN rate, double bandwidth, VecN most) {
+  const VecN none = {{0}};
+  const VecN sliding = vecn_step(rate, error, bandwidth);
+  const VecN reference = vecn_step(acceleration, rate, -bandwidth);
+  const VecN speeds[2] = {vecn_step(senses->speed, sliding, -0.5), vecn_scale(sliding, 0.5)};
   Posture flange;
   posture_at(&flange, senses->feedback, &(Tool){0});
-  adaptive->rate = vec6_towards(adaptive->rate, rate, ARM_PERIOD / RATE_FILTER);
+  adaptive->rate = vecn_towards(adaptive->rate, rate, ARM_PERIOD / RATE_FILTER);
   const Regressor y =
-      regressor_of(&flange, speeds, vec6_step(acceleration, adaptive->rate, -bandwidth));
+      regressor_of(&flange, speeds, vecn_step(acceleration, adaptive->rate, -bandwidth));
 
-  Vec6 surplus;
-  arm_inverse_dynamics(surplus.at, ur5e_links, &senses->tool.payload, flange.frames,
-                       &(ArmMotion){speeds[1].at, none.at, 0});
-  const Vec6 declared =
-      posture_torque(&flange, &senses->tool, speeds[0], vec6_step(reference, sliding, -bandwidth));
-  const Vec6 torque =
-      vec6_add(vec6_sub(declared, surplus), torque_for(&flange, &y, &adaptive->learnt));
+  const VecN surplus = arm_inverse_dynamics(&arm, &senses->tool.payload, &flange.frames, &(ArmMotion){&speeds[1], &none, {0, 0, 0}});
+  const VecN declared =
+      posture_torque(&flange, &senses->tool, speeds[0], vecn_step(reference, sliding, -bandwidth));
+  const VecN torque =
+      vecn_add(vecn_sub(declared, surplus), torque_for(&flange, &y, &adaptive->learnt));
 
-  for (int i = 0; i < ARM_JOINTS; i++) {
+  for (int i = 0; i < arm.count; i++) {
     if (fabs(torque.at[i]) > most.at[i]) return torque;
   }
   fit(adaptive, senses, &flange, &y);
-  learn(&adaptive->learnt, &y, in_flange(&flange, mat6_apply(&flange.jacobian, sliding)),
+  learn(&adaptive->learnt, &y, in_flange(&flange, posture_twist(&flange, sliding)),
         bandwidth);
   return torque;
 }

@@ -21,13 +21,13 @@ typedef struct {
 
 typedef struct {
   Learnt learnt;
-  Vec6 rate;         // de/dt, filtered
+  VecN rate;         // de/dt, filtered
   Mat6 information;  // the fit's normal equations, for mass and moment
   Vec6 evidence;
 } Adaptive;
 
 // The torque for this cycle. It then learns, unless that torque passes `most` on some joint.
-Vec6 adaptive_torque(Adaptive* adaptive, const Senses* senses, Vec6 acceleration, Vec6 error,
-                     Vec6 rate, double bandwidth, Vec6 most);
+VecN adaptive_torque(Adaptive* adaptive, const Senses* senses, VecN acceleration, VecN error,
+                     VecN rate, double bandwidth, VecN most);
 
 #endif  // JCBSIM_CONTROLLERS_ARM_ADAPTIVE_H_

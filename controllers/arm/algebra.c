@@ -16,26 +16,53 @@ Vec6 mat6_apply(const Mat6* m, Vec6 v) {
   return out;
 }
 
-Vec6 mat6_apply_transposed(const Mat6* m, Vec6 v) {
-  Vec6 out = {{0}};
-  for (int row = 0; row < 6; row++) {
-    for (int column = 0; column < 6; column++) out.at[column] += m->at[row][column] * v.at[row];
+VecN matn_apply(const MatN* m, VecN v) {
+  VecN out = {{0}};
+  for (int row = 0; row < ARM_MOST_JOINTS; row++) {
+    for (int i = 0; i < ARM_MOST_JOINTS; i++) out.at[row] += m->at[row][i] * v.at[i];
   }
   return out;
 }
 
-Mat6 mat6_gram(const Mat6* m, double ridge) {
+Vec6 rows_apply(const VecN rows[6], VecN v) {
+  Vec6 out;
+  for (int row = 0; row < 6; row++) out.at[row] = vecn_dot(rows[row], v);
+  return out;
+}
+
+Mat6 rows_gram(const VecN rows[6], double ridge) {
   Mat6 gram = {{{0}}};
   for (int i = 0; i < 6; i++) {
     gram.at[i][i] = ridge;
     for (int j = 0; j < 6; j++) {
-      for (int k = 0; k < 6; k++) gram.at[i][j] += m->at[i][k] * m->at[j][k];
+      for (int k = 0; k < ARM_MOST_JOINTS; k++) gram.at[i][j] += rows[i].at[k] * rows[j].at[k];
     }
   }
   return gram;
 }
 
-// Gauss-Jordan on [m | 1], with the largest pivot of each column.
+// Gauss-Jordan on the rows of [m | 1], with the largest pivot of each column. It is inlined so that
+// the size of six, which every cycle needs, gets its loops unrolled.
+__attribute__((always_inline)) static inline bool eliminate(double** rows, int size) {
+  for (int k = 0; k < size; k++) {
+    for (int i = k + 1; i < size; i++) {
+      if (fabs(rows[i][k]) <= fabs(rows[k][k])) continue;
+      double* larger = rows[i];
+      rows[i] = rows[k];
+      rows[k] = larger;
+    }
+    if (!(fabs(rows[k][k]) > 1e-12)) return false;
+    const double scale = 1 / rows[k][k];
+    for (int j = k; j < 2 * size; j++) rows[k][j] *= scale;
+    for (int i = 0; i < size; i++) {
+      if (i == k) continue;
+      const double share = rows[i][k];
+      for (int j = k; j < 2 * size; j++) rows[i][j] -= share * rows[k][j];
+    }
+  }
+  return true;
+}
+
 bool mat6_invert(Mat6* inverse, const Mat6* m) {
   double work[6][12] = {{0}};
   double* rows[6];
@@ -44,23 +71,25 @@ bool mat6_invert(Mat6* inverse, const Mat6* m) {
     for (int j = 0; j < 6; j++) work[i][j] = m->at[i][j];
     work[i][6 + i] = 1;
   }
-  for (int k = 0; k < 6; k++) {
-    for (int i = k + 1; i < 6; i++) {
-      if (fabs(rows[i][k]) <= fabs(rows[k][k])) continue;
-      double* larger = rows[i];
-      rows[i] = rows[k];
-      rows[k] = larger;
-    }
-    if (!(fabs(rows[k][k]) > 1e-12)) return false;
-    const double scale = 1 / rows[k][k];
-    for (int j = k; j < 12; j++) rows[k][j] *= scale;
-    for (int i = 0; i < 6; i++) {
-      const double share = i == k ? 0 : rows[i][k];
-      for (int j = k; j < 12; j++) rows[i][j] -= share * rows[k][j];
-    }
-  }
+  if (!eliminate(rows, 6)) return false;
   for (int i = 0; i < 6; i++) {
     for (int j = 0; j < 6; j++) inverse->at[i][j] = rows[i][6 + j];
+  }
+  return true;
+}
+
+bool matn_invert(MatN* inverse, const MatN* m, int size) {
+  double work[ARM_MOST_JOINTS][2 * ARM_MOST_JOINTS] = {{0}};
+  double* rows[ARM_MOST_JOINTS] = {0};
+  for (int i = 0; i < size; i++) {
+    rows[i] = work[i];
+    for (int j = 0; j < size; j++) work[i][j] = m->at[i][j];
+    work[i][size + i] = 1;
+  }
+  if (!eliminate(rows, size)) return false;
+  *inverse = (MatN){{{0}}};
+  for (int i = 0; i < size; i++) {
+    for (int j = 0; j < size; j++) inverse->at[i][j] = rows[i][size + j];
   }
   return true;
 }

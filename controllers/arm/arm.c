@@ -1,4 +1,5 @@
 // The arm controller: start-up, the 500 Hz cycle and faults.
+#include "controllers/arm/commission.h"
 #include "controllers/arm/console.h"
 #include "controllers/arm/controller.h"
 #include "controllers/arm/servos.h"
@@ -13,11 +14,12 @@ static const double NOTICE_TIME = 0.02;
 typedef struct {
   HalCore core;
   HalTimer cycle;
-  HalSetpoint ctrl[ARM_JOINTS];
+  HalSetpoint ctrl[ARM_MOST_JOINTS];
   HalWrench wrist;
   HalInput safety_open;
   ServoPort bus;
   Terminal console;
+  HalAxis axis[ARM_MOST_JOINTS];
 } Io;
 
 static Io io;
@@ -27,9 +29,9 @@ static void check_health(void) {
     line_print(&io.console, "fault: the safety circuit is open; brakes on");
     controller_shut_down(FAULT_SAFETY);
   }
-  for (int i = 0; i < ARM_JOINTS && state.mode != MODE_OFF; i++) {
+  for (int i = 0; i < arm.count && state.mode != MODE_OFF; i++) {
     if (servos[i].state != LINK_FAILED) continue;
-    line_print(&io.console, "fault: %s %s; brakes on", ur5e_drives[i].name,
+    line_print(&io.console, "fault: %s %s; brakes on", arm.drives[i].name,
                link_fault_text(&servos[i]));
     controller_shut_down(FAULT_JOINT);
   }
@@ -37,24 +39,25 @@ static void check_health(void) {
 
 // The loops close where the joints are, once every board is ready.
 static bool engage(void) {
-  Vec6 position;
-  for (int i = 0; i < ARM_JOINTS; i++) {
+  VecN position = {{0}};
+  for (int i = 0; i < arm.count; i++) {
     if (servos[i].state != LINK_READY) return false;
     position.at[i] = servos[i].axis[0].measured.position;
   }
-  for (int i = 0; i < ARM_JOINTS; i++) servos[i].enabled = true;
+  for (int i = 0; i < arm.count; i++) servos[i].enabled = true;
   senses_restart(&senses);
   motion_init(&motion, position);
+  program.rest = position;
   control = (Control){.law = LAW_POSITION};
   protection = (Protection){.limits = protection.limits};
   state.mode = MODE_HOLDING;
-  line_print(&io.console, "parameters verified on %d boards", ARM_JOINTS);
+  line_print(&io.console, "parameters verified on %d boards", arm.count);
   return true;
 }
 
 // Then the way back leads into the surface.
 static bool is_rebounding(void) {
-  const Vec6 twist = mat6_apply(&senses.posture.jacobian, senses.speed);
+  const Vec6 twist = posture_twist(&senses.posture, senses.speed);
   return vec_dot(vec6_linear(twist), vec6_linear(protection.wrench)) > 0;
 }
 
@@ -66,7 +69,7 @@ static void stop_protectively(Fault fault, const char* reason) {
     control_lift_off(&control, &motion, &senses);
   } else if (fault == FAULT_COLLISION || (fault == FAULT_FORCE && !is_rebounding())) {
     const double notice = NOTICE_TIME + senses.wrist.delay;
-    control_back_off(&control, &motion, vec6_step(senses.position, senses.speed, -notice));
+    control_back_off(&control, &motion, vecn_step(senses.position, senses.speed, -notice));
   } else {
     control_halt(&control, &motion);
   }
@@ -110,6 +113,7 @@ static void obey(bool settled) {
   const char* problem =
       program_run(&program, &touched, &(Machine){&motion, &control, &senses}, state.time);
   if (motion.count || motion.following) control.relief_left = 0;
+  if (motion.following || control.law == LAW_GUIDE) program.rest = motion.now.position;
   if (touched) line_print(&io.console, "contact");
   if (problem) stop_protectively(FAULT_PROGRAM, problem);
 }
@@ -131,11 +135,25 @@ static void run(void) {
   servos_command(servos, &control.command, control.torque, law_commands_torque(control.law));
 }
 
+static bool has_axes(void) {
+  return io.axis[0].nameplate.address != 0;
+}
+
 static void read_operator(void) {
-  if (operator_read(state.ctrl.at, io.ctrl, ARM_JOINTS)) controller_follow();
+  HalSetpoint inputs[ARM_MOST_JOINTS];
+  for (int i = 0; i < arm.count; i++) {
+    inputs[i].value = has_axes() ? io.axis[i].ctrl : io.ctrl[i].value;
+  }
+  if (operator_read(state.ctrl.at, inputs, arm.count)) controller_follow();
 }
 
 static void cycle(void) {
+  if (!state.commissioned) {
+    if (state.mode == MODE_OFF) return;
+    line_print(&io.console, "fault: the arm is not described; see docs/arm.md, or use jcbsim new");
+    controller_shut_down(FAULT_DESCRIPTION);
+    return;
+  }
   if (state.sent) servos_miss(servos);
   check_health();
   read_operator();
@@ -147,13 +165,17 @@ static void cycle(void) {
 static void receive(void) {
   if (state.sent) servos_receive(servos, &io.bus);
   state.sent = false;
+  for (int i = 0; i < arm.count && has_axes(); i++) {
+    const LinkMotion* measured = &servos[i].axis[0].measured;
+    io.axis[i].reply.position = measured->position;
+    io.axis[i].reply.speed = measured->speed;
+    io.axis[i].reply.torque = measured->torque;
+    io.axis[i].reply.fault = servos[i].fault;
+  }
 }
 
 // A reset has lost the program and the payload, so nothing moves until the operator says so.
-static void boot(void) {
-  servos_init(servos);
-  gains = default_gains;
-  protection.limits = default_thresholds;
+static void start(void) {
   state.orders.override = -1;
   read_operator();
   if (io.core.reset_cause == HAL_RESET_POWER) return;
@@ -163,22 +185,25 @@ static void boot(void) {
 
 static void on_event(uint32_t kind, uint32_t channel, uint64_t time_ns) {
   (void)channel;
+  const bool commissioned = state.commissioned;
   state.time = (double)time_ns * 1e-9;
-  if (kind == HAL_EVENT_BOOT) boot();
+  if (kind == HAL_EVENT_BOOT) commission_begin(io.axis);
   if (kind == HAL_EVENT_TIMER) cycle();
   if (kind == HAL_EVENT_FIELDBUS_DONE) receive();
-  if (kind == HAL_EVENT_CONSOLE) console_dispatch(&io.console);
+  if (kind == HAL_EVENT_CONSOLE) (commissioned ? console_dispatch : commission_dispatch)(&io.console);
+  if (state.commissioned && !commissioned) start();
   io.core.mode = state.mode;
   io.core.fault = state.fault;
 }
 
 static const HalPeripheral peripherals[] = {
     HAL_TIMER_HZ(Io, cycle, ARM_RATE_HZ, 0),
-    HAL_PINS(Io, ctrl, HAL_SETPOINT, ARM_JOINTS),
+    HAL_PERIPHERAL(Io, ctrl, HAL_SETPOINT, ARM_MOST_JOINTS, HAL_OPTIONAL, 0),
     HAL_PERIPHERAL(Io, wrist, HAL_WRENCH, 1, HAL_OPTIONAL, 0),
     HAL_PERIPHERAL(Io, safety_open, HAL_INPUT, 1, HAL_OPTIONAL, 0),
     HAL_PORTS(Io, bus, HAL_FIELDBUS_MASTER, 1, SERVO_FRAME),
     HAL_PORTS(Io, console, HAL_CONSOLE, 1, LINE_SIZE),
+    HAL_PERIPHERAL(Io, axis, HAL_AXIS, ARM_MOST_JOINTS, HAL_OPTIONAL, 0),
 };
 
 HAL_IMAGE(io, peripherals, on_event);

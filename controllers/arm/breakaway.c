@@ -36,22 +36,22 @@ void breakaway_begin(Breakaway* breakaway) {
 // Follows the stroke from its start until the tip slides, and from then on learns the friction.
 static void watch(Breakaway* breakaway, Vec3 heading, double speed, const Rubbing* rubbing) {
   const Vec3 tip = rubbing->posture->tip.position;
-  const double pressure = fmax(rubbing->pressure, LEAST_PRESSURE);
-  if (vec_dot(heading, breakaway->heading) <= 0 && speed < FASTEST_START) {
+  const double pressure = fmax(rubbing->pressure, LEAST_PRESSURE * arm.scale.force);
+  if (vec_dot(heading, breakaway->heading) <= 0 && speed < FASTEST_START * arm.scale.deflection) {
     breakaway->origin = tip;
     breakaway->planned = breakaway->winding = 0;
     breakaway->hold = 1;
   }
   breakaway->planned += speed * ARM_PERIOD;
   const double slid = vec_dot(vec_sub(tip, breakaway->origin), heading);
-  if (breakaway->hold < 1 || slid > SLIP + SLIP_BY_PRESSURE * pressure ||
-      breakaway->planned > LONGEST_HOLD) {
+  if (breakaway->hold < 1 || slid > SLIP * arm.scale.deflection + SLIP_BY_PRESSURE * arm.scale.compliance * pressure ||
+      breakaway->planned > LONGEST_HOLD * arm.scale.deflection) {
     breakaway->hold = fmax(breakaway->hold - ARM_PERIOD / HOLD_FADE, 0);
   }
   if (breakaway->hold == 0) {
     breakaway->has_learnt = true;
     breakaway->coefficient += (rubbing->friction / pressure - breakaway->coefficient) *
-                              fmin(speed * ARM_PERIOD / FRICTION_DISTANCE, 1);
+                              fmin(speed * ARM_PERIOD / (FRICTION_DISTANCE * arm.scale.deflection), 1);
   }
 }
 
@@ -59,7 +59,7 @@ static double wedging_of(const Breakaway* breakaway, const Rubbing* rubbing) {
   const Vec3 by_pressure = posture_deflection(rubbing->posture, rubbing->normal);
   const double in =
       (breakaway->coefficient + rubbing->slope) * vec_dot(by_pressure, breakaway->heading);
-  const double out = fmax(vec_dot(by_pressure, rubbing->normal) + rubbing->compliance, 1e-7);
+  const double out = fmax(vec_dot(by_pressure, rubbing->normal) + rubbing->compliance, 1e-7 * arm.scale.compliance);
   return limit((in / out - WEDGING[0]) / (WEDGING[1] - WEDGING[0]), 0, 1);
 }
 
@@ -67,18 +67,18 @@ static double wedging_of(const Breakaway* breakaway, const Rubbing* rubbing) {
 static double wind(Breakaway* breakaway, double speed, const Rubbing* rubbing) {
   const Vec3 by_friction = posture_deflection(rubbing->posture, breakaway->heading);
   const Vec3 by_pressure = posture_deflection(rubbing->posture, rubbing->normal);
-  const double along = fmax(vec_dot(by_friction, breakaway->heading), 1e-7);
+  const double along = fmax(vec_dot(by_friction, breakaway->heading), 1e-7 * arm.scale.compliance);
   const double cross = vec_dot(by_friction, rubbing->normal);
   const double digging =
-      breakaway->coefficient * cross / fmax(vec_dot(by_pressure, rubbing->normal), 1e-7);
+      breakaway->coefficient * cross / fmax(vec_dot(by_pressure, rubbing->normal), 1e-7 * arm.scale.compliance);
   const double creep = CREEP[0] + (CREEP[1] - CREEP[0]) * limit(digging / DIGGING, 0, 1);
 
   const bool waits = breakaway->hold == 1;
-  const double grip = breakaway->coefficient * fmax(rubbing->pressure, LEAST_PRESSURE);
+  const double grip = breakaway->coefficient * fmax(rubbing->pressure, LEAST_PRESSURE * arm.scale.force);
   const double left = waits ? fmax(WOUND * grip - rubbing->friction, 0) * along : 0;
-  breakaway->winding = fmin(breakaway->winding + WINDING_ACCELERATION * ARM_PERIOD,
-                            left / WINDING_TIME + fmin(speed, creep));
-  const double stuck = waits ? limit((grip - rubbing->friction) / STUCK_MARGIN, 0, 1) : 0;
+  breakaway->winding = fmin(breakaway->winding + WINDING_ACCELERATION * arm.scale.deflection * ARM_PERIOD,
+                            left / WINDING_TIME + fmin(speed, creep * arm.scale.deflection));
+  const double stuck = waits ? limit((grip - rubbing->friction) / (STUCK_MARGIN * arm.scale.force), 0, 1) : 0;
 
   // On a mere assumption it may lift the tool, but not press it in.
   if (cross > 0 || breakaway->has_learnt) {
@@ -102,7 +102,7 @@ void breakaway_update(Breakaway* breakaway, Vec3 planned, Vec3 pull, const Rubbi
   const double stuck = breakaway->hold > 0 ? wind(breakaway, speed, rubbing) : 0;
 
   // The servos make up for the gears' twist by themselves, but slowly.
-  breakaway->lift -= breakaway->lifted / SERVO_TWIST_FILTER;
+  breakaway->lift -= breakaway->lifted / arm.drives[0].loop.twist_filter;
   breakaway->lifted += breakaway->lift * ARM_PERIOD;
 
   const double held = breakaway->hold * breakaway->hold * (3 - 2 * breakaway->hold);

@@ -20,7 +20,7 @@ typedef struct {
       wedged_normal;  // adds to `quick_normal` as the tool wedges; found by trial, not by the model
 } JointGains;
 
-enum { FIRST_WRIST = 3 };
+
 static const JointGains LARGE_JOINT = {.gear = -3.89,
                                        .quick_force = {-1.3, 4.26},
                                        .slow_force = {-3.13, -0.22},
@@ -61,15 +61,16 @@ void chatter_update(Chatter* chatter, Vec3 normal, double compliance, double wed
   const double along = fmax(vec_dot(deflection, normal), 1e-9);
   const double coupling = fmin(vec_length(vec_cross(deflection, normal)) / along, MOST_COUPLING);
   const double share =
-      fmax(1 - compliance * CALM_STIFFNESS, 0) / (1 + senses->wrist.delay / HALVING_DELAY);
+      fmax(1 - compliance * CALM_STIFFNESS / arm.scale.compliance, 0) / (1 + senses->wrist.delay / HALVING_DELAY);
   chatter->added_gain =
-      share * (gain_at(ADDED_GAIN, coupling) + GAIN_BY_STIFFNESS * fmin(1 / along, STIFFEST_ARM));
+      share * (gain_at(ADDED_GAIN, coupling) + GAIN_BY_STIFFNESS * fmin(arm.scale.compliance / along, STIFFEST_ARM));
 
-  const Vec6 gear = high_pass(&chatter->gear_torque, senses->torque, QUICK);
+  chatter->gear_torque = vecn_towards(chatter->gear_torque, senses->torque, ARM_PERIOD / (ARM_PERIOD + QUICK));
+  const VecN gear = vecn_sub(senses->torque, chatter->gear_torque);
   const Vec3 quick = vec6_linear(high_pass(&chatter->quick_wrench, senses->wrench, QUICK));
   const Vec3 slow = vec6_linear(high_pass(&chatter->slow_wrench, senses->wrench, SLOW));
-  for (int i = 0; i < ARM_JOINTS; i++) {
-    const JointGains* gains = i < FIRST_WRIST ? &LARGE_JOINT : &WRIST_JOINT;
+  for (int i = 0; i < arm.count; i++) {
+    const JointGains* gains = arm.large >> i & 1 ? &LARGE_JOINT : &WRIST_JOINT;
     const Vec3 lever = posture_lever(posture, i);
     const double by_force = gain_at(gains->quick_force, coupling) * vec_dot(quick, lever) +
                             gain_at(gains->slow_force, coupling) * vec_dot(slow, lever);

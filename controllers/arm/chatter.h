@@ -10,10 +10,11 @@
 #include "controllers/arm/senses.h"
 
 typedef struct {
-  Vec6 quick_wrench, slow_wrench, gear_torque;  // low-passed
+  Vec6 quick_wrench, slow_wrench;  // low-passed
+  VecN gear_torque;  // likewise
 
   // The results.
-  Vec6 torque;        // for the motors
+  VecN torque;        // for the motors
   double added_gain;  // of the force loop, as a share of its gain
 } Chatter;
 

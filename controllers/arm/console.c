@@ -2,6 +2,7 @@
 #include "controllers/arm/console.h"
 
 #include "controllers/arm/controller.h"
+#include "controllers/arm/servos.h"
 #include "controllers/common/tuning.h"
 
 static void on_stop(Line* line) {
@@ -36,7 +37,7 @@ static void on_tool(Line* line) {
 
 static void on_payload(Line* line) {
   Vec6 centre = {{0}};
-  const double mass = line_number(line, "mass", "kg", 0, 0, 5);
+  const double mass = line_number(line, "mass", "kg", 0, 0, 5 * arm.scale.payload);
   line_vector(line, "centre", centre.at, 3, "m", -1, 1);
   if (!line_ok(line)) return;
   senses.tool.payload = (Body){.mass = mass, .centre = vec6_linear(centre)};
@@ -45,8 +46,8 @@ static void on_payload(Line* line) {
 
 static void on_protect(Line* line) {
   Thresholds limits = protection.limits;
-  limits.force = line_number(line, "force", "N", limits.force, 0, WRIST_FORCE_RANGE);
-  limits.torque = line_number(line, "torque", "Nm", limits.torque, 0, WRIST_TORQUE_RANGE);
+  limits.force = line_number(line, "force", "N", limits.force, 0, arm.force_range);
+  limits.torque = line_number(line, "torque", "Nm", limits.torque, 0, arm.torque_range);
   limits.collision = line_number(line, "collision", "", limits.collision, 0, 1);
   limits.error = line_number(line, "error", "rad", limits.error, 0, PI);
   limits.speed = line_number(line, "speed", "m/s", limits.speed, 0, 5);
@@ -54,9 +55,10 @@ static void on_protect(Line* line) {
 }
 
 static void on_set(Line* line) {
-  Joint joints[ARM_JOINTS];
-  for (int i = 0; i < ARM_JOINTS; i++) joints[i] = (Joint){ur5e_drives[i].name, &servos[i], 0};
-  tuning_set(line, joints, ARM_JOINTS);
+  Joint joints[ARM_MOST_JOINTS];
+  for (int i = 0; i < arm.count; i++) joints[i] = (Joint){arm.drives[i].name, &servos[i], 0};
+  tuning_set(line, joints, arm.count);
+  servos_read_back(servos);
 }
 
 static void on_off(Line* line) {
@@ -77,7 +79,7 @@ static void on_resume(Line* line) {
 
 static void on_restart(Line* line) {
   if (!line_ok(line)) return;
-  for (int i = 0; i < ARM_JOINTS; i++) link_restart(&servos[i]);
+  for (int i = 0; i < arm.count; i++) link_restart(&servos[i]);
   start_again(MODE_STARTING);
 }
 

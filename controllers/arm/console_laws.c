@@ -5,7 +5,7 @@
 
 // A torque law acts through the bus's delay and the gears' springs, and is unstable beyond these,
 // in rad/s. An admittance only needs its joints to follow it.
-static const double FASTEST_IMPEDANCE = 40;
+#define FASTEST_IMPEDANCE (40 * arm.scale.bandwidth)
 static const double FASTEST_ADMITTANCE = 150;
 
 static const double DAMPING_RATIO = 0.7;
@@ -26,8 +26,12 @@ void on_position(Line* line) {
       line_choice(line, "law", "pid pd computed_torque lqr mpc adaptive servo", TRACKER_COUNT);
   TrackerConfig config = {.kind = (TrackerKind)kind,
                           .bandwidth = line_number(line, "bandwidth", "rad/s", 0, 1, 200)};
-  for (int i = 0; i < ARM_JOINTS; i++) config.torque_limit.at[i] = ur5e_drives[i].torque_limit;
-  const bool limited = line_vector(line, "limit", config.torque_limit.at, ARM_JOINTS, "Nm", 0, 150);
+  double strongest = 0;
+  for (int i = 0; i < arm.count; i++) {
+ config.torque_limit.at[i] = arm.drives[i].torque_limit;
+ strongest = fmax(strongest, arm.drives[i].torque_limit);
+}
+  const bool limited = line_vector(line, "limit", config.torque_limit.at, arm.count, "Nm", 0, strongest);
   if (kind == TRACKER_COUNT && (limited || config.bandwidth > 0)) {
     line_refuse(line, "name another law; the servos' own gains and limits change with set");
   }
@@ -43,9 +47,9 @@ static double critical_damping(const Spring* spring, int axis) {
 // Sets `damped` for each half, linear and angular, whose damping is given. True if the mass is.
 static bool read_mass_and_damping(Spring* spring, bool damped[2], Line* line) {
   damped[0] = line_axes(line, "damping", spring->damping.at, "Ns/m", 0, 1e5);
-  const bool weighed = line_axes(line, "mass", spring->mass.at, "kg", 1, 1000);
+  const bool weighed = line_axes(line, "mass", spring->mass.at, "kg", arm.scale.mass, 1000 * fmax(arm.scale.mass, 1));
   damped[1] = line_axes(line, "turn_damping", spring->damping.at + 3, "Nms/rad", 0, 1e4);
-  line_axes(line, "inertia", spring->mass.at + 3, "kgm2", 0.02, 100);
+  line_axes(line, "inertia", spring->mass.at + 3, "kgm2", 0.02 * arm.scale.inertia, 100 * fmax(arm.scale.inertia, 1));
   return weighed;
 }
 
@@ -87,7 +91,7 @@ void laws_take_payload(void) {
   Spring* spring = &gains.impedance;
   for (int i = 0; i < 3 && !gains.mass_chosen; i++) {
     const double mass =
-        fmax(fmax(default_gains.impedance.mass.at[i], MASS_A_PAYLOAD * senses.tool.payload.mass),
+        fmax(fmax(default_gains().impedance.mass.at[i], MASS_A_PAYLOAD * senses.tool.payload.mass),
              spring->stiffness.at[i] / (FASTEST_IMPEDANCE * FASTEST_IMPEDANCE));
     spring->damping.at[i] *= sqrt(mass / spring->mass.at[i]);
     spring->mass.at[i] = mass;
@@ -102,9 +106,9 @@ void on_guide(Line* line) {
   Gains changed = gains;
   bool damped[2];
   read_mass_and_damping(&changed.guide, damped, line);
-  changed.guide_force = line_number(line, "force", "N", gains.guide_force, 0, WRIST_FORCE_RANGE);
+  changed.guide_force = line_number(line, "force", "N", gains.guide_force, 0, arm.force_range);
   changed.guide_torque =
-      line_number(line, "torque", "Nm", gains.guide_torque, 0, WRIST_TORQUE_RANGE);
+      line_number(line, "torque", "Nm", gains.guide_torque, 0, arm.torque_range);
   if (!line_ok(line)) return;
   gains = changed;
   choose(LAW_GUIDE);

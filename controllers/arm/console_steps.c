@@ -3,11 +3,17 @@
 
 #include "controllers/arm/controller.h"
 
-static const Task usual_task = {
-    .gain = 0.5e-3, .turn_gain = 0.05, .integral = 1, .approach = 0.005, .reach = 0.05};
-
 static const double WIPE_SETTLING = 0.4;  // s
 static const double RETREAT = 0.02;       // m
+
+static Task usual_task(void) {
+  const Scale* scale = &arm.scale;
+  return (Task){.gain = 0.5e-3 * scale->compliance,
+                .turn_gain = 0.05 / scale->inertia,
+                .integral = 1,
+                .approach = 0.005 * scale->deflection,
+                .reach = 0.05 * scale->length};
+}
 
 // A stopped arm drops what it is told: the stop is the news, not a queue that is full.
 static bool is_running(void) {
@@ -16,7 +22,7 @@ static bool is_running(void) {
 
 // Before the loops close the start is unknown; then a move that is too fast is slowed instead.
 static void check_move(Line* line, const Move* move) {
-  const Vec6 start = motion_destination(&motion);
+  const VecN start = motion_destination(&motion);
   double duration = 0;
   const char* problem = program_try(&duration, &program, move,
                                     state.mode == MODE_STARTING ? NULL : &start, &senses.tool);
@@ -41,16 +47,22 @@ static void queue(Line* line, Step step) {
 
 //---------------------------------- Moves ---------------------------------------------------------
 
+static double fastest_joint(void) {
+  double fastest = 0;
+  for (int i = 0; i < arm.count; i++) fastest = fmax(fastest, arm.drives[i].speed_limit);
+  return fastest;
+}
+
 // The keys that all moves share.
 static void read_pace(Step* step, Line* line, ProfileKind usual) {
   Move* move = &step->move;
   const bool joints = move->kind == MOVE_JOINTS;
   move->duration = line_number(line, "time", "s", 0, 0.02, 3600);
-  step->guard = line_number(line, "until", "N", 0, 1, 45);
+  step->guard = line_number(line, "until", "N", 0, arm.scale.force, 45 * arm.scale.force);
   move->profile = (ProfileKind)line_choice(line, "profile",
                                            "quintic cubic trapezoid s_curve optimal", (int)usual);
   move->limits.speed =
-      line_number(line, "speed", joints ? "rad/s" : "m/s", 0, 1e-5, joints ? PI : 5);
+      line_number(line, "speed", joints ? "rad/s" : "m/s", 0, 1e-5, joints ? fastest_joint() : 5);
   move->limits.acceleration = line_number(line, "acceleration", joints ? "rad/s2" : "m/s2", 0, 1e-3,
                                           2 * ACCELERATION_LIMIT);
   move->limits.jerk = line_number(line, "jerk", joints ? "rad/s3" : "m/s3", 0, 1e-3, 1e5);
@@ -66,19 +78,22 @@ static void read_pace(Step* step, Line* line, ProfileKind usual) {
     line_refuse(line, "a move with until cannot blend; drop zone");
 }
 
-static void check_angles(Line* line, bool given, Vec6 angles) {
-  if (line_ok(line) && !given) line_refuse(line, "give the six joint angles as to=A,B,C,D,E,F");
-  for (int i = 0; i < ARM_JOINTS; i++) {
-    const ArmDrive* drive = &ur5e_drives[i];
-    if (fabs(angles.at[i]) <= drive->range) continue;
-    line_refuse(line, "%s turns only ±%.4g rad; add deg to an angle in degrees", drive->name,
-                drive->range);
+static void check_angles(Line* line, bool given, VecN angles) {
+  if (line_ok(line) && !given) line_refuse(line, "give the %d joints' positions as to=A,B,...", arm.count);
+  for (int i = 0; i < arm.count; i++) {
+    const ArmDrive* drive = &arm.drives[i];
+    if (angles.at[i] >= drive->min && angles.at[i] <= drive->max) continue;
+    if (arm.links[i].slides) {
+      line_refuse(line, "%s slides only from %.4g to %.4g m", drive->name, drive->min, drive->max);
+    }
+    line_refuse(line, "%s turns only from %.4g to %.4g rad; add deg to an angle in degrees",
+                drive->name, drive->min, drive->max);
   }
 }
 
 void on_move(Line* line) {
   Step step = {.kind = STEP_MOVE};
-  const bool aimed = line_numbers(line, "to", step.move.goal.at, ARM_JOINTS, "rad");
+  const bool aimed = line_numbers(line, "to", step.move.goal.at, arm.count, "rad");
   read_pace(&step, line, PROFILE_QUINTIC);
   check_angles(line, aimed, step.move.goal);
   queue(line, step);
@@ -86,7 +101,7 @@ void on_move(Line* line) {
 
 void on_via(Line* line) {
   Step step = {.kind = STEP_VIA};
-  const bool aimed = line_numbers(line, "to", step.move.goal.at, ARM_JOINTS, "rad");
+  const bool aimed = line_numbers(line, "to", step.move.goal.at, arm.count, "rad");
   check_angles(line, aimed, step.move.goal);
   queue(line, step);
 }
@@ -139,7 +154,7 @@ static Step shift(StepKind kind, Vec3 by, double speed) {
                 .move = {.kind = MOVE_LINE,
                          .profile = PROFILE_S_CURVE,
                          .relative = true,
-                         .goal = vec6_of(by, (Vec3){0}),
+                         .goal = goal_at(by),
                          .limits.speed = speed}};
 }
 
@@ -154,11 +169,11 @@ static void read_force_loop(Task* task, Line* line) {
 }
 
 void on_hybrid(Line* line) {
-  Step step = {.kind = STEP_HYBRID, .task = usual_task};
+  Step step = {.kind = STEP_HYBRID, .task = usual_task()};
   Task* task = &step.task;
   Vec6 select = {{0}};
-  line_vector(line, "force", task->wrench.at, 3, "N", -40, 40);
-  line_vector(line, "torque", task->wrench.at + 3, 3, "Nm", -8, 8);
+  line_vector(line, "force", task->wrench.at, 3, "N", -40 * arm.scale.force, 40 * arm.scale.force);
+  line_vector(line, "torque", task->wrench.at + 3, 3, "Nm", -8 * arm.scale.torque, 8 * arm.scale.torque);
   const bool selected = line_vector(line, "select", select.at, 6, "", 0, 1);
   task->turn_gain = line_number(line, "turn_gain", "", task->turn_gain, 1e-6, 10);
   read_force_loop(task, line);
@@ -175,18 +190,19 @@ void on_hybrid(Line* line) {
 }
 
 void on_retreat(Line* line) {
-  const double distance = line_number(line, "distance", "m", RETREAT, 0, 0.5);
+  const double distance = line_number(line, "distance", "m", RETREAT * arm.scale.length, 0, 0.5);
   queue(line,
         shift(STEP_RETREAT, (Vec3){distance, 0, 0}, line_number(line, "speed", "m/s", 0, 1e-4, 1)));
 }
 
 // Presses along the task frame's −z, and strokes along its y.
 void on_wipe(Line* line) {
-  Step press = {.kind = STEP_HYBRID, .task = usual_task};
+  Step press = {.kind = STEP_HYBRID, .task = usual_task()};
   press.task.selected = 1U << 2;
-  press.task.wrench.at[2] = -line_number(line, "force", "N", 10, 3, 40);
-  const double length = line_number(line, "length", "m", 0.2, -2, 2);
-  const double speed = line_number(line, "speed", "m/s", 0.1, 1e-4, 1);
+  const Scale* scale = &arm.scale;
+  press.task.wrench.at[2] = -line_number(line, "force", "N", 10 * scale->force, 3 * scale->force, 40 * scale->force);
+  const double length = line_number(line, "length", "m", 0.2 * scale->length, -2, 2);
+  const double speed = line_number(line, "speed", "m/s", 0.1 * scale->length, 1e-4, 1);
   const int strokes = line_count(line, "strokes", 1, 1, PROGRAM_STEPS - 3);
   read_force_loop(&press.task, line);
 
@@ -197,6 +213,6 @@ void on_wipe(Line* line) {
   for (int i = 0; i < strokes; i++) {
     queue(line, shift(STEP_MOVE, vec_scale(frame.y, i % 2 ? -length : length), speed));
   }
-  queue(line, shift(STEP_RETREAT, (Vec3){RETREAT, 0, 0}, 0));
+  queue(line, shift(STEP_RETREAT, (Vec3){RETREAT * arm.scale.length, 0, 0}, 0));
   if (!line_ok(line)) program.count = before;
 }

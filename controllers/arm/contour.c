@@ -1,6 +1,6 @@
 #include "controllers/arm/contour.h"
 
-#include "controllers/arm/ur5e.h"
+#include "controllers/arm/description.h"
 
 static const double FILTER = 0.008;  // s
 static const double TOUCH = 1;       // N, under which the tip is not on the surface
@@ -25,6 +25,12 @@ static double square(double x) {
   return x * x;
 }
 
+// Of a height, a slope or a curvature.
+static double scale_of(int state) {
+  if (state == CONTOUR_SLOPE) return 1;
+  return state == CONTOUR_HEIGHT ? arm.scale.length : 1 / arm.scale.length;
+}
+
 static Vec3 across(const Contour* contour) {
   return (Vec3){-contour->track.y, contour->track.x, 0};
 }
@@ -44,8 +50,9 @@ static double height(const Contour* contour) {
 
 void contour_begin(Contour* contour, Vec3 tip, Vec3 force, double compliance) {
   *contour = (Contour){.tip = tip, .force = force, .compliance = compliance, .track = {1, 0, 0}};
-  contour->fit = (ComplianceFit){.force_squared = PRIOR, .product = -PRIOR * compliance};
-  for (int i = 0; i < CONTOUR_STATES; i++) contour->covariance[i][i] = square(UNKNOWN[i]);
+  const double prior = PRIOR * square(arm.scale.force);
+  contour->fit = (ComplianceFit){.force_squared = prior, .product = -prior * compliance};
+  for (int i = 0; i < CONTOUR_STATES; i++) contour->covariance[i][i] = square(UNKNOWN[i] * scale_of(i));
 }
 
 // Returns how far the tip has moved.
@@ -60,7 +67,7 @@ static Vec3 filter(Contour* contour, Vec3 tip, Vec3 force) {
 // A line through height against force, by least squares.
 void contour_press(Contour* contour, Vec3 tip, Vec3 force) {
   filter(contour, tip, force);
-  if (contour->force.z > TOUCH) {
+  if (contour->force.z > TOUCH * arm.scale.force) {
     ComplianceFit* fit = &contour->fit;
     fit->count++;
     const double more = contour->force.z - fit->force;
@@ -68,7 +75,7 @@ void contour_press(Contour* contour, Vec3 tip, Vec3 force) {
     fit->height += (contour->tip.z - fit->height) / fit->count;
     fit->force_squared += more * (contour->force.z - fit->force);
     fit->product += more * (contour->tip.z - fit->height);
-    contour->compliance = limit(-fit->product / fit->force_squared, 0, SOFTEST);
+    contour->compliance = limit(-fit->product / fit->force_squared, 0, SOFTEST * arm.scale.compliance);
   }
   contour->mean[CONTOUR_HEIGHT] = height(contour);
 }
@@ -81,7 +88,7 @@ static void steer(Contour* contour, Vec3 direction) {
   contour->mean[CONTOUR_SLOPE] = vec_dot(slopes, contour->track);
   contour->cross_slope = vec_dot(slopes, across(contour));
   for (int i = CONTOUR_SLOPE; i < CONTOUR_STATES; i++) {
-    contour->covariance[i][i] += turn * square(UNKNOWN[i]);
+    contour->covariance[i][i] += turn * square(UNKNOWN[i] * scale_of(i));
   }
 }
 
@@ -98,7 +105,7 @@ static void predict(Contour* contour, Vec3 moved, double speed) {
   x[CONTOUR_HEIGHT] += contour->cross_slope * vec_dot(moved, across(contour));
   for (int i = 0; i < CONTOUR_STATES; i++) carry(&p[i][0], &p[i][1], p[i][2], distance);
   for (int i = 0; i < CONTOUR_STATES; i++) carry(&p[0][i], &p[1][i], p[2][i], distance);
-  for (int i = 0; i < CONTOUR_STATES; i++) p[i][i] += square(WANDER[i]) * speed * ARM_PERIOD;
+  for (int i = 0; i < CONTOUR_STATES; i++) p[i][i] += square(WANDER[i] * scale_of(i)) * speed / arm.scale.length * ARM_PERIOD;
 }
 
 // The measured height depends on the slope too, since that says how much of the friction is along
@@ -110,7 +117,7 @@ static void correct(Contour* contour) {
   double shared[CONTOUR_STATES];
   for (int i = 0; i < CONTOUR_STATES; i++) shared[i] = p[i][0] + lever * p[i][1];
   const double variance =
-      shared[0] + lever * shared[1] + square(TIP_NOISE) + square(FORCE_NOISE * contour->compliance);
+      shared[0] + lever * shared[1] + square(TIP_NOISE * arm.scale.length) + square(FORCE_NOISE * arm.scale.force * contour->compliance);
   for (int i = 0; i < CONTOUR_STATES; i++) {
     contour->mean[i] += shared[i] * surprise / variance;
     for (int j = 0; j < CONTOUR_STATES; j++) p[i][j] -= shared[i] * shared[j] / variance;
@@ -127,7 +134,7 @@ void contour_slide(Contour* contour, Vec3 tip, Vec3 force, Vec3 velocity) {
   }
   steer(contour, vec_scale(velocity, 1 / speed));
   predict(contour, moved, speed);
-  if (fmin(force.z, contour->force.z) > TOUCH) {
+  if (fmin(force.z, contour->force.z) > TOUCH * arm.scale.force) {
     correct(contour);
   } else {
     contour->mean[CONTOUR_CURVATURE] = 0;
@@ -137,7 +144,7 @@ void contour_slide(Contour* contour, Vec3 tip, Vec3 force, Vec3 velocity) {
 
 void contour_soften(Contour* contour, double factor) {
   const double before = height(contour);
-  contour->compliance = limit(contour->compliance * factor, HARDEST, SOFTEST);
+  contour->compliance = limit(contour->compliance * factor, HARDEST * arm.scale.compliance, SOFTEST * arm.scale.compliance);
   contour->mean[CONTOUR_HEIGHT] += height(contour) - before;
 }
 

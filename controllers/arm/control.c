@@ -3,6 +3,7 @@
 #include <stddef.h>
 
 #include "controllers/arm/governor.h"
+#include "controllers/arm/inverse.h"
 
 static const double TORQUE_FADE_TIME = 0.06;  // s
 static const double LONGEST_RETURN = 0.02;    // rad
@@ -16,20 +17,24 @@ static const double LIFT = 0.005, LIFT_TIME = 0.2;  // m and s
 static const double LEAST_ALLOWED = 10, MOST_ALLOWED = 30;
 static const double RELIEF_GAIN = 0.001, RELIEF_SPEED = 0.03, RELIEF_TIME = 0.5;
 
-#define AXES(linear, angular)                           \
-  {                                                     \
-    {                                                   \
-      linear, linear, linear, angular, angular, angular \
-    }                                                   \
-  }
+static Vec6 axes(double linear, double angular) {
+  return (Vec6){{linear, linear, linear, angular, angular, angular}};
+}
 
-const Gains default_gains = {
-    .impedance = {AXES(1000, 50), AXES(125, 7.7), AXES(8, 0.6)},
-    .admittance = {AXES(1000, 50), AXES(170, 5.4), AXES(15, 0.3)},
-    .guide = {AXES(0, 0), AXES(60, 2), AXES(6, 0.2)},
-    .guide_force = 2,
-    .guide_torque = 0.3,
-};
+// An impedance is stable while its mass is not far below the arm's own. An admittance is while the
+// gears' stiffness does not make its mass bounce.
+Gains default_gains(void) {
+  const double m = arm.scale.mass;
+  const double i = arm.scale.inertia;
+  const double a = fmax(m, 1 / arm.scale.compliance);
+  return (Gains){
+      .impedance = {axes(1000 * m, 50 * i), axes(125 * m, 7.7 * i), axes(8 * m, 0.6 * i)},
+      .admittance = {axes(1000 * a, 50 * i), axes(170 * a, 5.4 * i), axes(15 * a, 0.3 * i)},
+      .guide = {axes(0, 0), axes(60 * a, 2 * i), axes(6 * a, 0.2 * i)},
+      .guide_force = 2 * arm.scale.force,
+      .guide_torque = 0.3 * arm.scale.torque,
+  };
+}
 
 // An admittance and a hybrid law carry their own command forward.
 void control_advance(Control* control, const Motion* motion, const Senses* senses) {
@@ -40,14 +45,14 @@ void control_advance(Control* control, const Motion* motion, const Senses* sense
     command->position = senses->feedback;
     command->speed = senses->speed;
   } else {
-    const Vec6 mean_speed = vec6_step(command->speed, command->acceleration, ARM_PERIOD / 2);
-    command->position = vec6_step(command->position, mean_speed, ARM_PERIOD);
-    command->speed = vec6_step(command->speed, command->acceleration, ARM_PERIOD);
+    const VecN mean_speed = vecn_step(command->speed, command->acceleration, ARM_PERIOD / 2);
+    command->position = vecn_step(command->position, mean_speed, ARM_PERIOD);
+    command->speed = vecn_step(command->speed, command->acceleration, ARM_PERIOD);
   }
 
   control->given = law_commands_torque(control->law) ? control->torque : senses->torque;
-  for (int i = 0; i < ARM_JOINTS && !law_commands_torque(control->law); i++) {
-    control->given.at[i] += ur5e_drives[i].rotor_inertia * command->acceleration.at[i];
+  for (int i = 0; i < arm.count && !law_commands_torque(control->law); i++) {
+    control->given.at[i] += arm.drives[i].rotor_inertia * command->acceleration.at[i];
   }
 }
 
@@ -64,7 +69,7 @@ static void enter(Control* control, Law law) {
 // A torque law's acceleration is mostly noise, and no start for a curve.
 static Course handover(const Control* control) {
   Course from = control->command;
-  if (law_commands_torque(control->law)) from.acceleration = (Vec6){{0}};
+  if (law_commands_torque(control->law)) from.acceleration = (VecN){{0}};
   return from;
 }
 
@@ -74,31 +79,32 @@ void control_halt(Control* control, Motion* motion) {
   enter(control, LAW_POSITION);
 }
 
-static void begin_return(Motion* motion, Vec6 position, double delay, double duration) {
+static void begin_return(Motion* motion, VecN position, double delay, double duration) {
   Trajectory back;
-  Vec6 knots[PATH_KNOTS] = {motion_destination(motion)};
-  if (move_plan(&back, &(Move){.goal = position, .duration = duration}, knots, 1, &(Tool){0}))
-    return;
+  VecN knots[PATH_KNOTS] = {motion_destination(motion)};
+  if (move_plan(&back, &(Move){.goal = position, .duration = duration}, knots, 1, &(Tool){0}, position)) {
+ return;
+}
   motion_pause(motion, delay, 0);
   motion_begin(motion, &back, 0, 0);
 }
 
-void control_back_off(Control* control, Motion* motion, Vec6 position) {
+void control_back_off(Control* control, Motion* motion, VecN position) {
   control_halt(control, motion);
-  if (vec6_peak(vec6_sub(motion_destination(motion), position)) > LONGEST_RETURN) return;
+  if (joints_peak(vecn_sub(motion_destination(motion), position)) > LONGEST_RETURN) return;
   begin_return(motion, position, motion->bridge.duration, RETURN_TIME);
 }
 
 void control_lift_off(Control* control, Motion* motion, const Senses* senses) {
-  const Vec6 up = vec6_of(vec_scale(hybrid_direction(&control->hybrid), -LIFT), (Vec3){0});
-  const Vec6 way = posture_solve(&senses->posture, up, (Vec6){{0}});
+  const Vec6 up = vec6_of(vec_scale(hybrid_direction(&control->hybrid), -LIFT * arm.scale.length), (Vec3){0});
+  const VecN way = posture_solve(&senses->posture, up);
   control_halt(control, motion);
-  const double share = LONGEST_RETURN / fmax(vec6_peak(way), LONGEST_RETURN);
-  begin_return(motion, vec6_step(motion_destination(motion), way, share), 0, LIFT_TIME);
+  const double share = LONGEST_RETURN / fmax(joints_peak(way), LONGEST_RETURN);
+  begin_return(motion, vecn_step(motion_destination(motion), way, share), 0, LIFT_TIME);
 }
 
 void control_relieve(Control* control, const Motion* motion) {
-  control->allowed = limit(vec_length(vec6_linear(control->wrench)), LEAST_ALLOWED, MOST_ALLOWED);
+  control->allowed = limit(vec_length(vec6_linear(control->wrench)), LEAST_ALLOWED * arm.scale.force, MOST_ALLOWED * arm.scale.force);
   control->relief_left = motion->bridge.duration + RELIEF_TIME;
 }
 
@@ -108,11 +114,11 @@ static void give_way(Control* control, Motion* motion, const Senses* senses) {
   const Vec3 force = vec6_linear(senses->wrench);
   const double size = vec_length(force);
   if (size <= control->allowed) return;
-  const double speed = fmin(RELIEF_GAIN * (size - control->allowed), RELIEF_SPEED);
+  const double speed = fmin(RELIEF_GAIN * arm.scale.compliance * (size - control->allowed), RELIEF_SPEED * arm.scale.deflection);
   const Vec6 twist = vec6_of(vec_scale(force, speed / size), (Vec3){0});
-  const Vec6 shift = posture_solve(&senses->posture, twist, (Vec6){{0}});
-  motion_shift(motion, vec6_scale(shift, ARM_PERIOD));
-  control->command.speed = vec6_add(control->command.speed, shift);
+  const VecN shift = posture_solve(&senses->posture, twist);
+  motion_shift(motion, vecn_scale(shift, ARM_PERIOD));
+  control->command.speed = vecn_add(control->command.speed, shift);
 }
 
 void control_switch(Control* control, Law law, Motion* motion) {
@@ -128,14 +134,9 @@ void control_switch(Control* control, Law law, Motion* motion) {
   enter(control, law);
 }
 
-static Vec6 feedforward(const Course* course, const Tool* tool) {
-  Vec6 torque = course_torque(course, tool);
-  for (int i = 0; i < ARM_JOINTS; i++) {
-    const ArmDrive* drive = &ur5e_drives[i];
-    const double speed = course->speed.at[i];
-    torque.at[i] += drive->viscous_friction * speed +
-                    drive->coulomb_friction * limit(speed / FRICTION_SPEED, -1, 1);
-  }
+static VecN feedforward(const Course* course, const Tool* tool) {
+  VecN torque = course_torque(course, tool);
+  for (int i = 0; i < arm.count; i++) torque.at[i] += joint_friction(i, course->speed.at[i]);
   return torque;
 }
 
@@ -146,18 +147,18 @@ static void follow_spring(Control* control, const Spring* spring, const Strain* 
 }
 
 // The joints' inertia is replaced by the spring's mass, so the wrench must be cancelled as well.
-static Vec6 impedance(Control* control, const Spring* spring, const Course* plan,
+static VecN impedance(Control* control, const Spring* spring, const Course* plan,
                       const Senses* senses) {
   const Posture* posture = &senses->posture;
   follow_spring(
       control, spring,
       &(Strain){posture, senses->feedback, senses->speed, plan, &senses->tool, senses->wrench});
-  return vec6_sub(
+  return vecn_sub(
       posture_torque(posture, &senses->tool, senses->speed, control->command.acceleration),
-      mat6_apply_transposed(&posture->jacobian, senses->wrench));
+      posture_load(posture, senses->wrench));
 }
 
-static Vec6 admittance(Control* control, const Spring* spring, Vec6 wrench, const Course* plan,
+static VecN admittance(Control* control, const Spring* spring, Vec6 wrench, const Course* plan,
                        const Tool* tool) {
   Posture posture;
   posture_at(&posture, control->command.position, tool);
@@ -168,7 +169,7 @@ static Vec6 admittance(Control* control, const Spring* spring, Vec6 wrench, cons
 }
 
 // An admittance without a spring, whose plan stays wherever the arm is.
-static Vec6 guide(Control* control, const Gains* gains, Motion* motion, const Tool* tool) {
+static VecN guide(Control* control, const Gains* gains, Motion* motion, const Tool* tool) {
   const Vec6 wrench = beyond_dead_band(control->wrench, gains->guide_force, gains->guide_torque);
   motion_halt(motion, &(Course){.position = control->command.position});
   return admittance(control, &gains->guide, wrench, &motion->now, tool);
@@ -176,17 +177,17 @@ static Vec6 guide(Control* control, const Gains* gains, Motion* motion, const To
 
 // Only the steady motion is fed forward. Friction that followed the force loop's small speeds would
 // be a high gain within that loop.
-static Vec6 hybrid(Control* control, const Course* plan, const Senses* senses) {
+static VecN hybrid(Control* control, const Course* plan, const Senses* senses) {
   Course* command = &control->command;
-  const Vec6 wanted = hybrid_speed(&control->hybrid, command->position, plan, senses);
+  const VecN wanted = hybrid_speed(&control->hybrid, command->position, plan, senses);
   command->speed = governed_speed(wanted, command->speed, plan);
   command->acceleration = plan->acceleration;
   const Course steady = {command->position, control->hybrid.steady,
-                         vec6_add(plan->acceleration, control->hybrid.catching_up)};
-  return vec6_add(feedforward(&steady, &senses->tool), control->hybrid.torque);
+                         vecn_add(plan->acceleration, control->hybrid.catching_up)};
+  return vecn_add(feedforward(&steady, &senses->tool), control->hybrid.torque);
 }
 
-static Vec6 law_torque(Control* control, const Gains* gains, Motion* motion, const Senses* senses) {
+static VecN law_torque(Control* control, const Gains* gains, Motion* motion, const Senses* senses) {
   const Course* plan = &motion->now;
   switch (control->law) {
     case LAW_TRACKER:
@@ -212,13 +213,13 @@ static Vec6 law_torque(Control* control, const Gains* gains, Motion* motion, con
 // A torque law starts from the torque that there was. The other way, the servos see to that.
 void control_update(Control* control, const Gains* gains, Motion* motion, const Senses* senses) {
   control->wrench = vec6_towards(control->wrench, senses->wrench, ARM_PERIOD / GUIDE_FILTER);
-  const Vec6 torque = law_torque(control, gains, motion, senses);
+  const VecN torque = law_torque(control, gains, motion, senses);
   if (control->entering) {
     control->torque_surplus =
-        law_commands_torque(control->law) ? vec6_sub(torque, control->given) : (Vec6){{0}};
+        law_commands_torque(control->law) ? vecn_sub(torque, control->given) : (VecN){{0}};
   }
-  control->torque = vec6_sub(torque, control->torque_surplus);
+  control->torque = vecn_sub(torque, control->torque_surplus);
   if (law_commands_torque(control->law)) control->torque = governed_torque(control->torque, senses);
-  control->torque_surplus = vec6_scale(control->torque_surplus, 1 - ARM_PERIOD / TORQUE_FADE_TIME);
+  control->torque_surplus = vecn_scale(control->torque_surplus, 1 - ARM_PERIOD / TORQUE_FADE_TIME);
   control->entering = false;
 }

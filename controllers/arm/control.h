@@ -30,18 +30,19 @@ typedef struct {
   Law law;
   bool entering;   // the law has not run yet
   Course command;  // under a law that commands torque, the position and speed are the measured ones
-  Vec6 torque;     // the whole of it under such a law, and else the feedforward
-  Vec6 given;      // what the joints gave in the last cycle, friction aside
+  VecN torque;     // the whole of it under such a law, and else the feedforward
+  VecN given;      // what the joints gave in the last cycle, friction aside
 
   Spring spring;  // of the last cycle
-  Vec6 surplus, torque_surplus;
+  Vec6 surplus;
+  VecN torque_surplus;
   Vec6 wrench;                  // filtered
   double allowed, relief_left;  // N and s, of control_relieve
   Hybrid hybrid;
   Tracker tracker;
 } Control;
 
-extern const Gains default_gains;
+Gains default_gains(void);
 
 static inline bool law_commands_torque(Law law) {
   return law == LAW_TRACKER || law == LAW_IMPEDANCE;
@@ -70,7 +71,7 @@ void control_halt(Control* control, Motion* motion);
 
 // Halts, and then returns to `position` if that is near. The plan runs on past a contact, and the
 // servos would press all of that way into it.
-void control_back_off(Control* control, Motion* motion, Vec6 position);
+void control_back_off(Control* control, Motion* motion, VecN position);
 
 // Halts hybrid control, and lifts the tool off its surface meanwhile. It needs no wrist sensor.
 void control_lift_off(Control* control, Motion* motion, const Senses* senses);

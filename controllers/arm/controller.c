@@ -1,7 +1,7 @@
 #include "controllers/arm/controller.h"
 
 State state;
-Link servos[ARM_JOINTS];
+Link servos[ARM_MOST_JOINTS];
 Senses senses;
 Motion motion;
 Program program;
@@ -12,7 +12,7 @@ Protection protection;
 void controller_shut_down(Fault fault) {
   state.mode = MODE_OFF;
   state.fault = fault;
-  for (int i = 0; i < ARM_JOINTS; i++) servos[i].state = LINK_FAILED;
+  for (int i = 0; i < arm.count; i++) servos[i].state = LINK_FAILED;
 }
 
 void controller_follow(void) {

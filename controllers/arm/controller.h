@@ -30,14 +30,15 @@ typedef struct {
   Mode mode;
   Fault fault;
   double time;  // of this event
+  bool commissioned;  // it knows its arm
   bool sent;    // a frame is under way
-  Vec6 ctrl;
+  VecN ctrl;
   Orders orders;
   Shaper shaper;  // for the moves that come
 } State;
 
 extern State state;
-extern Link servos[ARM_JOINTS];
+extern Link servos[ARM_MOST_JOINTS];
 extern Senses senses;
 extern Motion motion;
 extern Program program;

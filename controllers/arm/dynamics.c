@@ -11,26 +11,38 @@ typedef struct {
   Vec3 force, moment;
 } Wrench;
 
-void arm_kinematics(Pose frames[ARM_JOINTS], const ArmLink* links, const double q[ARM_JOINTS]) {
-  Pose parent = {.rotation = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
-  for (int i = 0; i < ARM_JOINTS; i++) {
-    const double c = cos(q[i]);
-    const double s = sin(q[i]);
-    const Mat3 joint = {{c, s, 0}, {-s, c, 0}, {0, 0, 1}};
-    const Mat3 mounted = mat_multiply(&parent.rotation, &links[i].turn);
-    frames[i].position = vec_add(parent.position, mat_apply(&parent.rotation, links[i].origin));
-    frames[i].rotation = mat_multiply(&mounted, &joint);
-    parent = frames[i];
+void arm_kinematics(Frames* frames, const Arm* chain, const VecN* q) {
+  static const Pose base = {.rotation = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
+  const Pose* parent = &base;
+  for (int i = 0; i < chain->count; i++) {
+    const ArmLink* link = &chain->links[i];
+    const Mat3 mounted = mat_multiply(&parent->rotation, &link->turn);
+    Pose* frame = &frames->links[i];
+    *frame = (Pose){vec_add(parent->position, mat_apply(&parent->rotation, link->origin)), mounted};
+    if (link->slides) {
+      frame->position = vec_add(frame->position, vec_scale(mounted.z, q->at[i]));
+    } else {
+      const double c = cos(q->at[i]);
+      const double s = sin(q->at[i]);
+      frame->rotation.x = vec_add(vec_scale(mounted.x, c), vec_scale(mounted.y, s));
+      frame->rotation.y = vec_sub(vec_scale(mounted.y, c), vec_scale(mounted.x, s));
+    }
+    parent = frame;
   }
+  frames->flange = *parent;
+  if (!chain->has_flange) return;
+  frames->flange =
+      (Pose){vec_add(parent->position, mat_apply(&parent->rotation, chain->flange.position)),
+             mat_multiply(&parent->rotation, &chain->flange.rotation)};
 }
 
-void arm_jacobian(double jacobian[6][ARM_JOINTS], const Pose frames[ARM_JOINTS]) {
-  for (int i = 0; i < ARM_JOINTS; i++) {
-    const Vec3 axis = frames[i].rotation.z;
-    const Vec3 sweep =
-        vec_cross(axis, vec_sub(frames[ARM_JOINTS - 1].position, frames[i].position));
-    const double column[6] = {sweep.x, sweep.y, sweep.z, axis.x, axis.y, axis.z};
-    for (int row = 0; row < 6; row++) jacobian[row][i] = column[row];
+void arm_jacobian(Jacobian* jacobian, const Arm* chain, const Frames* frames, Vec3 reach) {
+  for (int i = 0; i < chain->count; i++) {
+    const Vec3 axis = frames->links[i].rotation.z;
+    const Vec3 sweep = vec_cross(axis, vec_sub(frames->flange.position, frames->links[i].position));
+    jacobian->column[i] = chain->links[i].slides
+                              ? vec6_of(axis, (Vec3){0})
+                              : vec6_of(vec_add(sweep, vec_cross(axis, reach)), axis);
   }
 }
 
@@ -55,42 +67,65 @@ static void add_body(Wrench* wrench, const Body* body, const Mat3* rotation,
   wrench->moment = vec_add(wrench->moment, vec_add(turning, vec_cross(centre, force)));
 }
 
-void arm_inverse_dynamics(double torque[ARM_JOINTS], const ArmLink* links, const Body* payload,
-                          const Pose frames[ARM_JOINTS], const ArmMotion* motion) {
+VecN arm_inverse_dynamics(const Arm* chain, const Body* payload, const Frames* frames,
+                          const ArmMotion* motion) {
   // Outwards: motion. The base accelerates upwards in place of gravity.
-  FrameMotion motions[ARM_JOINTS];
-  FrameMotion parent = {.acceleration = {0, 0, motion->gravity}};
+  FrameMotion motions[ARM_MOST_JOINTS];
+  FrameMotion last = {.acceleration = vec_scale(motion->gravity, -1)};
   Vec3 from = {0};
-  for (int i = 0; i < ARM_JOINTS; i++) {
-    const Vec3 axis = frames[i].rotation.z;
-    const Vec3 relative = vec_scale(axis, motion->speed[i]);
-    motions[i].acceleration = acceleration_at(&parent, vec_sub(frames[i].position, from));
-    motions[i].spin = vec_add(parent.spin, relative);
-    motions[i].spin_rate = vec_add(vec_add(parent.spin_rate, vec_cross(parent.spin, relative)),
-                                   vec_scale(axis, motion->acceleration[i]));
-    parent = motions[i];
-    from = frames[i].position;
+  for (int i = 0; i < chain->count; i++) {
+    const Pose* frame = &frames->links[i];
+    const Vec3 relative = vec_scale(frame->rotation.z, motion->speed->at[i]);
+    const Vec3 change = vec_scale(frame->rotation.z, motion->acceleration->at[i]);
+    const Vec3 swept = vec_cross(last.spin, relative);
+    last.acceleration = acceleration_at(&last, vec_sub(frame->position, from));
+    if (chain->links[i].slides) {
+      last.acceleration = vec_add(last.acceleration, vec_add(vec_scale(swept, 2), change));
+    } else {
+      last.spin_rate = vec_add(vec_add(last.spin_rate, swept), change);
+      last.spin = vec_add(last.spin, relative);
+    }
+    motions[i] = last;
+    from = frame->position;
+  }
+
+  Wrench wrench = {0};
+  const Mat3* inertia = &payload->inertia;
+  if (payload->mass + inertia->x.x + inertia->y.y + inertia->z.z != 0) {
+    if (chain->has_flange) {
+      last.acceleration = acceleration_at(&last, vec_sub(frames->flange.position, from));
+      from = frames->flange.position;
+    }
+    add_body(&wrench, payload, &frames->flange.rotation, &last);
   }
 
   // Inwards: forces.
-  Wrench wrench = {0};
-  add_body(&wrench, payload, &frames[ARM_JOINTS - 1].rotation, &parent);
-  for (int i = ARM_JOINTS - 1; i >= 0; i--) {
-    wrench.moment =
-        vec_add(wrench.moment, vec_cross(vec_sub(from, frames[i].position), wrench.force));
-    add_body(&wrench, &links[i].body, &frames[i].rotation, &motions[i]);
-    torque[i] = vec_dot(wrench.moment, frames[i].rotation.z);
-    from = frames[i].position;
+  VecN torque = {{0}};
+  for (int i = chain->count - 1; i >= 0; i--) {
+    const Pose* frame = &frames->links[i];
+    wrench.moment = vec_add(wrench.moment, vec_cross(vec_sub(from, frame->position), wrench.force));
+    const ArmLink* link = &chain->links[i];
+    if (link->gravcomp != 0) {
+      motions[i].acceleration = vec_add(motions[i].acceleration, vec_scale(motion->gravity, link->gravcomp));
+    }
+    add_body(&wrench, &link->body, &frame->rotation, &motions[i]);
+    torque.at[i] = vec_dot(link->slides ? wrench.force : wrench.moment, frame->rotation.z) +
+                   link->damping * motion->speed->at[i];
+    from = frame->position;
   }
+  return torque;
 }
 
 // Each column is the torque for one joint's unit acceleration, and the matrix is symmetric.
-void arm_mass_matrix(double mass[ARM_JOINTS][ARM_JOINTS], const ArmLink* links, const Body* payload,
-                     const Pose frames[ARM_JOINTS]) {
-  static const double rest[ARM_JOINTS];
-  for (int i = 0; i < ARM_JOINTS; i++) {
-    double unit[ARM_JOINTS] = {0};
-    unit[i] = 1;
-    arm_inverse_dynamics(mass[i], links, payload, frames, &(ArmMotion){rest, unit, 0});
+MatN arm_mass_matrix(const Arm* chain, const Body* payload, const Frames* frames) {
+  const VecN rest = {{0}};
+  MatN mass = {{{0}}};
+  for (int i = 0; i < chain->count; i++) {
+    VecN unit = rest;
+    unit.at[i] = 1;
+    const VecN torque =
+        arm_inverse_dynamics(chain, payload, frames, &(ArmMotion){&rest, &unit, {0, 0, 0}});
+    for (int j = 0; j < chain->count; j++) mass.at[i][j] = torque.at[j];
   }
+  return mass;
 }

@@ -1,49 +1,35 @@
-// Kinematics and rigid-body dynamics of a serial arm with six revolute joints.
+// Kinematics and rigid-body dynamics of a serial arm, without its rotors.
 #ifndef JCBSIM_CONTROLLERS_ARM_DYNAMICS_H_
 #define JCBSIM_CONTROLLERS_ARM_DYNAMICS_H_
 
-#include "controllers/common/maths.h"
+#include "controllers/arm/description.h"
 
-enum { ARM_JOINTS = 6 };
-
-// In the frame of the link that carries it.
+// In the base frame.
 typedef struct {
-  double mass;
-  Vec3 centre;
-  Mat3 inertia;  // about the centre
-} Body;
+  Pose links[ARM_MOST_JOINTS];
+  Pose flange;
+} Frames;
 
-// From its parent's frame: move to `origin`, turn by `turn`, then turn about z by the joint's
-// angle.
+// The twist for a unit speed of each joint, in base axes.
 typedef struct {
-  Vec3 origin;
-  Mat3 turn;
-  Body body;
-} ArmLink;
+  Vec6 column[ARM_MOST_JOINTS];
+} Jacobian;
+
+void arm_kinematics(Frames* frames, const Arm* chain, const VecN* q);
+
+// At the point that is `reach` from the flange's origin, in base axes.
+void arm_jacobian(Jacobian* jacobian, const Arm* chain, const Frames* frames, Vec3 reach);
 
 typedef struct {
-  Vec3 position;
-  Mat3 rotation;
-} Pose;
-
-// Every link's frame in the base frame. The last is the flange.
-void arm_kinematics(Pose frames[ARM_JOINTS], const ArmLink* links, const double q[ARM_JOINTS]);
-
-// Geometric, at the flange's origin, in base axes: rows vx, vy, vz, ωx, ωy, ωz.
-void arm_jacobian(double jacobian[6][ARM_JOINTS], const Pose frames[ARM_JOINTS]);
-
-// Joint speeds and accelerations, and the acceleration of gravity, which points down the base's z.
-typedef struct {
-  const double* speed;
-  const double* acceleration;
-  double gravity;
+  const VecN* speed;
+  const VecN* acceleration;
+  Vec3 gravity;
 } ArmMotion;
 
-// M·acceleration + c + g by recursive Newton-Euler, with `payload` fixed to the flange.
-void arm_inverse_dynamics(double torque[ARM_JOINTS], const ArmLink* links, const Body* payload,
-                          const Pose frames[ARM_JOINTS], const ArmMotion* motion);
+// M·acceleration + c + g and the joints' damping, by recursive Newton-Euler, with `payload` fixed to the flange.
+VecN arm_inverse_dynamics(const Arm* chain, const Body* payload, const Frames* frames,
+                          const ArmMotion* motion);
 
-void arm_mass_matrix(double mass[ARM_JOINTS][ARM_JOINTS], const ArmLink* links, const Body* payload,
-                     const Pose frames[ARM_JOINTS]);
+MatN arm_mass_matrix(const Arm* chain, const Body* payload, const Frames* frames);
 
 #endif  // JCBSIM_CONTROLLERS_ARM_DYNAMICS_H_

@@ -11,34 +11,38 @@ static const double ROTOR_TIME = 0.012;      // s, the same for a rotor
 static const double MOST_ACCELERATION = 30;  // rad/s²
 static const double MOST_SLEW = 5;           // rad/s², where no torque is fed forward for it
 
-static double share_of_limit(Vec6 speed) {
-  for (int i = 0; i < ARM_JOINTS; i++) speed.at[i] /= ur5e_drives[i].speed_limit;
-  return vec6_peak(speed);
+static double share_of_limit(VecN speed) {
+  double share = 0;
+  for (int i = 0; i < arm.count; i++) {
+    const double own = fabs(speed.at[i] / arm.drives[i].speed_limit);
+    if (own > share) share = own;
+  }
+  return share;
 }
 
-static Vec6 within_pace(Vec6 speed, const Course* plan, double least) {
+static VecN within_pace(VecN speed, const Course* plan, double least) {
   const double most = limit(share_of_limit(plan->speed) + PACE_MARGIN, least, HIGHEST_PACE);
-  return vec6_scale(speed, most / fmax(share_of_limit(speed), most));
+  return vecn_scale(speed, most / fmax(share_of_limit(speed), most));
 }
 
-static Vec6 within(Vec6 v, double most) {
-  return vec6_scale(v, most / fmax(vec6_peak(v), most));
+static VecN within(VecN v, double most) {
+  return vecn_scale(v, most / fmax(joints_peak(v), most));
 }
 
-Vec6 governed_acceleration(Vec6 wanted, Vec6 speed, const Course* plan) {
-  const Vec6 soon = within_pace(vec6_step(speed, wanted, APPROACH_TIME), plan, FREE_PACE);
-  return within(vec6_scale(vec6_sub(soon, speed), 1 / APPROACH_TIME), MOST_ACCELERATION);
+VecN governed_acceleration(VecN wanted, VecN speed, const Course* plan) {
+  const VecN soon = within_pace(vecn_step(speed, wanted, APPROACH_TIME), plan, FREE_PACE);
+  return within(vecn_scale(vecn_sub(soon, speed), 1 / APPROACH_TIME), MOST_ACCELERATION * arm.scale.acceleration);
 }
 
-Vec6 governed_speed(Vec6 wanted, Vec6 speed, const Course* plan) {
-  return vec6_add(speed,
-                  within(vec6_sub(within_pace(wanted, plan, 0), speed), MOST_SLEW * ARM_PERIOD));
+VecN governed_speed(VecN wanted, VecN speed, const Course* plan) {
+  return vecn_add(speed,
+                  within(vecn_sub(within_pace(wanted, plan, 0), speed), MOST_SLEW * ARM_PERIOD));
 }
 
 // The servo takes out the friction, so what the gear does not take accelerates the rotor.
-Vec6 governed_torque(Vec6 wanted, const Senses* senses) {
-  for (int i = 0; i < ARM_JOINTS; i++) {
-    const ArmDrive* drive = &ur5e_drives[i];
+VecN governed_torque(VecN wanted, const Senses* senses) {
+  for (int i = 0; i < arm.count; i++) {
+    const ArmDrive* drive = &arm.drives[i];
     const double gain = drive->rotor_inertia / ROTOR_TIME;
     const double stopping = senses->torque.at[i] - gain * senses->speed.at[i];
     const double reach = gain * ROTOR_PACE * drive->speed_limit;

@@ -1,8 +1,11 @@
 #include "controllers/arm/hybrid.h"
 
+#include "controllers/arm/inverse.h"
+
 static const double TOUCH = 2;                    // N that end the approach
 static const double APPROACH_ACCELERATION = 0.2;  // m/s²
 static const double PATH_GAIN = 20;               // 1/s, which pulls the other axes onto the plan
+static const double POSTURE_GAIN = 2;  // 1/s
 
 // Beyond so many kg a tool's wrench is noisier, so a touch takes so many N a kg more.
 static const double HEAVY_TOOL = 1, TOUCH_BY_MASS = 1;
@@ -81,7 +84,7 @@ bool hybrid_is_ready(const Hybrid* hybrid) {
 
 void hybrid_ease(Move* move) {
   const bool unpaced = move->kind != MOVE_JOINTS && move->duration == 0 && move->limits.jerk == 0;
-  if (unpaced && move->profile == PROFILE_S_CURVE) move->limits.jerk = STROKE_JERK;
+  if (unpaced && move->profile == PROFILE_S_CURVE) move->limits.jerk = STROKE_JERK * arm.scale.deflection;
 }
 
 Vec3 hybrid_direction(const Hybrid* hybrid) {
@@ -98,7 +101,7 @@ static double gain_of(const Hybrid* hybrid, int axis) {
   if (axis >= 3) return hybrid->task.turn_gain;
   if (axis != hybrid->normal_axis) return hybrid->task.gain;
   return hybrid->task.gain * pow(WEDGED_GAIN, hybrid->breakaway.wedging) *
-         (1 + hybrid->contour.compliance * DOUBLING_STIFFNESS + hybrid->chatter.added_gain);
+         (1 + hybrid->contour.compliance * DOUBLING_STIFFNESS / arm.scale.compliance + hybrid->chatter.added_gain);
 }
 
 static Vec6 into_task(const Hybrid* hybrid, Vec6 v) {
@@ -115,10 +118,11 @@ static Vec6 approach(Hybrid* hybrid, const Senses* senses) {
   const Task* task = &hybrid->task;
   const Vec3 direction = hybrid_direction(hybrid);
   hybrid->approach_speed =
-      fmin(task->approach, hybrid->approach_speed + APPROACH_ACCELERATION * ARM_PERIOD);
+      fmin(task->approach, hybrid->approach_speed + APPROACH_ACCELERATION * arm.scale.deflection * ARM_PERIOD);
   hybrid->travelled += hybrid->approach_speed * ARM_PERIOD;
   if (hybrid->travelled > task->reach) hybrid->phase = HYBRID_LOST;
-  const double touch = TOUCH + TOUCH_BY_MASS * fmax(senses->tool.payload.mass - HEAVY_TOOL, 0);
+  const double heavier = fmax(senses->tool.payload.mass / arm.scale.mass - HEAVY_TOOL, 0);
+  const double touch = (TOUCH + TOUCH_BY_MASS * heavier) * arm.scale.force;
   if (-vec_dot(vec6_linear(senses->wrench), direction) > touch) hybrid->phase = HYBRID_PRESSING;
   return into_task(hybrid, vec6_of(vec_scale(direction, hybrid->approach_speed), (Vec3){0}));
 }
@@ -139,11 +143,11 @@ static void watch_material(Hybrid* hybrid, double force, double excess, double s
   const double filtered = along_axis(hybrid, hybrid->error.at[hybrid->normal_axis]);
   const double ripple = excess - filtered;
   hybrid->swings *= 1 - ARM_PERIOD / SWING_MEMORY;
-  if (fabs(ripple) > SWING && (ripple > 0) != hybrid->swung_up) {
+  if (fabs(ripple) > SWING * arm.scale.force && (ripple > 0) != hybrid->swung_up) {
     hybrid->swung_up = ripple > 0;
     if (++hybrid->swings > MOST_SWINGS) contour_soften(&hybrid->contour, 0.5);
   }
-  const bool lags = fabs(filtered) > LAG && force > TOUCH && speed > LAG_SPEED;
+  const bool lags = fabs(filtered) > LAG * arm.scale.force && force > TOUCH * arm.scale.force && speed > LAG_SPEED * arm.scale.length;
   hybrid->lagging = lags ? hybrid->lagging + ARM_PERIOD : 0;
   if (hybrid->lagging > LAG_TIME) contour_soften(&hybrid->contour, 1 + SOFTENING * ARM_PERIOD);
 }
@@ -240,7 +244,7 @@ static void measure(Hybrid* hybrid, const Aim* aim, const Senses* senses) {
 
 // The integral rests while the force builds up, and while the speed is at its limit.
 static double press(Hybrid* hybrid, int axis) {
-  const double fastest = FASTEST[axis / 3];
+  const double fastest = FASTEST[axis / 3] * (axis < 3 ? arm.scale.length : 1);
   const double correction = gain_of(hybrid, axis) * hybrid->error.at[axis];
   const double speed = correction + hybrid->integral.at[axis];
   if (hybrid_is_ready(hybrid) && (fabs(speed) < fastest || speed * correction < 0)) {
@@ -256,34 +260,36 @@ static double steady_along(const Hybrid* hybrid, int axis, Vec6 sliding) {
   return along_axis(hybrid, rise + hybrid->breakaway.lift);
 }
 
-static Vec6 steady_speed(Hybrid* hybrid, const Posture* here, Vec6 twist, const Course* plan) {
-  const bool rests = vec6_peak(plan->speed) == 0;
-  Vec6 steady = rests ? plan->speed : posture_solve(here, out_of_task(hybrid, twist), plan->speed);
+static VecN steady_speed(Hybrid* hybrid, const Inverse* here, Vec6 twist, const Course* plan) {
+  const bool rests = joints_peak(plan->speed) == 0;
+  VecN steady = rests ? plan->speed : inverse_damped(here, out_of_task(hybrid, twist), plan->speed);
   if (hybrid->normal_axis < 0) return steady;
 
   const double slope = fmin(fabs(hybrid->contour.mean[CONTOUR_SLOPE]) / UNSURE_SLOPE, 1);
-  const double unsure = fmax(UNSURE_SPEED * slope * vec6_peak(steady), FRICTION_SPEED);
-  for (int i = 0; i < ARM_JOINTS; i++) {
-    if (fabs(steady.at[i]) < unsure) steady.at[i] *= FRICTION_SPEED / unsure;
+  const double unsure = fmax(UNSURE_SPEED * slope * joints_peak(steady), FRICTION_SPEED);
+  for (int i = 0; i < arm.count; i++) {
+    if (fabs(steady.at[i]) < unsure * arm.unit.at[i]) steady.at[i] *= FRICTION_SPEED / unsure;
   }
   if (rests) {
-    const Vec3 lean = vec_scale(hybrid_direction(hybrid), hybrid->has_slid ? 0 : LEAN);
-    hybrid->lean = posture_solve(here, vec6_of(lean, (Vec3){0}), plan->speed);
+    const Vec3 lean = vec_scale(hybrid_direction(hybrid), hybrid->has_slid ? 0 : LEAN * arm.scale.length);
+    hybrid->lean = inverse_damped(here, vec6_of(lean, (Vec3){0}), plan->speed);
   }
   hybrid->rest = limit(hybrid->rest + (rests ? ARM_PERIOD : -ARM_PERIOD) / START_TIME, 0, 1);
-  for (int i = 0; i < ARM_JOINTS && hybrid->rest > 0; i++) {
-    steady.at[i] = (1 - hybrid->rest) * limit(steady.at[i], -FRICTION_SPEED, FRICTION_SPEED) +
-                   hybrid->rest * limit(hybrid->lean.at[i], -FRICTION_SPEED, FRICTION_SPEED);
+  for (int i = 0; i < arm.count && hybrid->rest > 0; i++) {
+    const double full = FRICTION_SPEED * arm.unit.at[i];
+    steady.at[i] = (1 - hybrid->rest) * limit(steady.at[i], -full, full) + hybrid->rest * limit(hybrid->lean.at[i], -full, full);
   }
   return steady;
 }
 
-Vec6 hybrid_speed(Hybrid* hybrid, Vec6 position, const Course* plan, const Senses* senses) {
+VecN hybrid_speed(Hybrid* hybrid, VecN position, const Course* plan, const Senses* senses) {
   Posture here;
   Posture planned;
+  Inverse inverse;
   posture_at(&here, position, &senses->tool);
+  inverse_at(&inverse, &here);
   posture_at(&planned, plan->position, &senses->tool);
-  const Aim aim = {into_task(hybrid, mat6_apply(&planned.jacobian, plan->speed)),
+  const Aim aim = {into_task(hybrid, posture_twist(&planned, plan->speed)),
                    vec6_scale(into_task(hybrid, pose_offset(&planned.tip, &here.tip)), PATH_GAIN)};
 
   const Vec6 closing = hybrid->phase == HYBRID_APPROACHING ? approach(hybrid, senses) : (Vec6){{0}};
@@ -293,7 +299,7 @@ Vec6 hybrid_speed(Hybrid* hybrid, Vec6 position, const Course* plan, const Sense
   Vec6 twist = vec6_add(aim.planned, aim.pull);
   Vec6 steady = aim.planned;
   Vec6 sliding = aim.planned;
-  hybrid->catching_up = (Vec6){{0}};
+  hybrid->catching_up = (VecN){{0}};
   const Breakaway* breakaway = &hybrid->breakaway;
   if (breakaway->slack > 0) {
     const Vec3 velocity = vec6_linear(twist_of(hybrid, breakaway->velocity));
@@ -301,7 +307,7 @@ Vec6 hybrid_speed(Hybrid* hybrid, Vec6 position, const Course* plan, const Sense
     steady = vec6_of(velocity, vec6_angular(steady));
     sliding = twist_of(hybrid, breakaway->sliding);
     hybrid->catching_up =
-        posture_solve(&here, vec6_of(breakaway->acceleration, (Vec3){0}), (Vec6){{0}});
+        inverse_damped(&inverse, vec6_of(breakaway->acceleration, (Vec3){0}), (VecN){{0}});
   }
   for (int axis = 0; axis < 6; axis++) {
     if (!selects(hybrid, axis)) continue;
@@ -309,9 +315,12 @@ Vec6 hybrid_speed(Hybrid* hybrid, Vec6 position, const Course* plan, const Sense
     steady.at[axis] = steady_along(hybrid, axis, sliding);
     if (axis == hybrid->normal_axis) twist.at[axis] += steady.at[axis];
   }
-  hybrid->steady = steady_speed(hybrid, &here, steady, plan);
+  hybrid->steady = steady_speed(hybrid, &inverse, steady, plan);
   hybrid->torque =
-      vec6_sub(hybrid->chatter.torque,
-               mat6_apply_transposed(&here.jacobian, out_of_task(hybrid, hybrid->drag)));
-  return posture_solve(&here, out_of_task(hybrid, twist), plan->speed);
+      vecn_sub(hybrid->chatter.torque,
+               posture_load(&here, out_of_task(hybrid, hybrid->drag)));
+  
+  // Joints that the tip leaves free keep to the plan's posture.
+  const double pull = arm_is_redundant() ? POSTURE_GAIN : 0;
+  return inverse_damped(&inverse, out_of_task(hybrid, twist), vecn_step(plan->speed, vecn_sub(plan->position, position), pull));
 }

@@ -38,9 +38,9 @@ typedef struct {
   Vec6 integral;   // as a speed, so that the gain may change
 
   // To be fed forward.
-  Vec6 steady;  // the joints' speeds for the plan and the learnt slope, without the loop's ripple
-  Vec6 catching_up;  // their acceleration beyond the plan's
-  Vec6 torque;       // against the tool's friction and chatter
+  VecN steady;  // the joints' speeds for the plan and the learnt slope, without the loop's ripple
+  VecN catching_up;  // their acceleration beyond the plan's
+  VecN torque;       // against the tool's friction and chatter
 
   // While it follows a surface.
   int normal_axis;  // −1 if it does not
@@ -50,7 +50,7 @@ typedef struct {
   bool has_slid;
   bool has_stroked;  // in a move, and not just in the halt that it began with
   double rest;       // from 0 in motion to 1 at rest
-  Vec6 lean;         // `steady` at rest
+  VecN lean;         // `steady` at rest
   double wanted;     // N, on its way to the task's
   Vec6 first_force;  // in the task frame; the servos already hold it
   Vec6 drag;         // the friction on the tool since then
@@ -72,6 +72,6 @@ bool hybrid_is_ready(const Hybrid* hybrid);
 void hybrid_ease(Move* move);
 
 // The joints' speeds, when they are commanded to be at `position`.
-Vec6 hybrid_speed(Hybrid* hybrid, Vec6 position, const Course* plan, const Senses* senses);
+VecN hybrid_speed(Hybrid* hybrid, VecN position, const Course* plan, const Senses* senses);
 
 #endif  // JCBSIM_CONTROLLERS_ARM_HYBRID_H_

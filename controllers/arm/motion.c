@@ -7,7 +7,7 @@ static const double AT_REST = 1e-3;        // rad/s
 static const double SHORTEST_REJOIN = 0.3;
 static const double OVERRIDE_TIME = 0.6;
 
-void motion_init(Motion* motion, Vec6 position) {
+void motion_init(Motion* motion, VecN position) {
   *motion = (Motion){.now = {.position = position},
                      .base = {.position = position},
                      .override = {.now = {1, 0, 0}, .goal = 1, .age = OVERRIDE_TIME}};
@@ -15,22 +15,22 @@ void motion_init(Motion* motion, Vec6 position) {
 
 //---------------------------------- Sampling ------------------------------------------------------
 
-static void add_leg(Course* sum, Vec6* near, const Leg* leg, double clock, Sample rate) {
+static void add_leg(Course* sum, VecN* near, const Leg* leg, double clock, Sample rate) {
   const Path* path = &leg->trajectory.path;
   const Sample s = profile_at(&leg->trajectory.profile, clock - leg->begins_at);
   const double speed = s.speed * rate.position;
   const double acceleration = s.acceleration * rate.position * rate.position + s.speed * rate.speed;
   const Course at = path_at(path, s.position, *near);
   *near = at.position;
-  sum->position = vec6_add(sum->position, vec6_sub(at.position, path->from));
-  sum->speed = vec6_step(sum->speed, at.speed, speed);
-  sum->acceleration = vec6_step(vec6_step(sum->acceleration, at.speed, acceleration),
+  sum->position = vecn_add(sum->position, vecn_sub(at.position, path->from));
+  sum->speed = vecn_step(sum->speed, at.speed, speed);
+  sum->acceleration = vecn_step(vecn_step(sum->acceleration, at.speed, acceleration),
                                 at.acceleration, speed * speed);
 }
 
 static void add_bridge(Course* sum, const Bridge* bridge, double age) {
   const Course* start = &bridge->start;
-  for (int i = 0; i < ARM_JOINTS && age < bridge->duration; i++) {
+  for (int i = 0; i < arm.count && age < bridge->duration; i++) {
     const Sample from = {start->position.at[i], start->speed.at[i], start->acceleration.at[i]};
     const Sample offset = quintic_at(from, 0, bridge->duration, age);
     sum->position.at[i] += offset.position;
@@ -39,10 +39,10 @@ static void add_bridge(Course* sum, const Bridge* bridge, double age) {
   }
 }
 
-static Course course_ahead(Vec6 near[2], const Motion* motion, double ahead) {
+static Course course_ahead(VecN near[2], const Motion* motion, double ahead) {
   const Sample rate = motion->override.now;
   Course course = motion->base;
-  course.position = vec6_step(course.position, course.speed, ahead);
+  course.position = vecn_step(course.position, course.speed, ahead);
   for (int i = 0; i < motion->count && i < 2; i++) {
     add_leg(&course, &near[i], &motion->legs[i], motion->clock + rate.position * ahead, rate);
   }
@@ -51,13 +51,13 @@ static Course course_ahead(Vec6 near[2], const Motion* motion, double ahead) {
 }
 
 void motion_sample(Motion* motion) {
-  Vec6 near[2] = {motion->legs[0].near, motion->legs[1].near};
+  VecN near[2] = {motion->legs[0].near, motion->legs[1].near};
   motion->now = course_ahead(near, motion, 0);
   for (int i = 0; i < 2; i++) motion->legs[i].near = near[i];
 }
 
 void motion_preview(Course* courses, int count, double step, const Motion* motion) {
-  Vec6 near[2] = {motion->legs[0].near, motion->legs[1].near};
+  VecN near[2] = {motion->legs[0].near, motion->legs[1].near};
   for (int i = 0; i < count; i++) courses[i] = course_ahead(near, motion, i * step);
 }
 
@@ -75,36 +75,36 @@ static void drop_moves(Motion* motion, Course base) {
 // of 6 · speed / time².
 void motion_halt(Motion* motion, const Course* from) {
   const Course start = *from;
-  const double fastest = vec6_peak(start.speed);
+  const double fastest = joints_peak(start.speed);
   const double duration =
       fmax(fmax(SHORTEST_HALT, sqrt(6 * fastest / HALT_JERK)), 1.5 * fastest / ACCELERATION_LIMIT);
-  const Vec6 way = vec6_scale(start.speed, duration / 2);
-  drop_moves(motion, (Course){.position = vec6_add(start.position, way)});
+  const VecN way = vecn_scale(start.speed, duration / 2);
+  drop_moves(motion, (Course){.position = vecn_add(start.position, way)});
   motion->now = start;
   if (fastest < AT_REST) return;
   motion->bridge =
-      (Bridge){{vec6_scale(way, -1), start.speed, start.acceleration}, 0, duration, true};
+      (Bridge){{vecn_scale(way, -1), start.speed, start.acceleration}, 0, duration, true};
 }
 
 void motion_rejoin(Motion* motion, const Course* from) {
   const Course start = *from;
   motion->bridge = (Bridge){0};
   motion_sample(motion);
-  const Course offset = {vec6_sub(start.position, motion->now.position),
-                         vec6_sub(start.speed, motion->now.speed),
-                         vec6_sub(start.acceleration, motion->now.acceleration)};
+  const Course offset = {vecn_sub(start.position, motion->now.position),
+                         vecn_sub(start.speed, motion->now.speed),
+                         vecn_sub(start.acceleration, motion->now.acceleration)};
   const double most = BRISK * ACCELERATION_LIMIT;
-  const double duration = SHORTEST_REJOIN + 2 * vec6_peak(offset.speed) / most +
-                          sqrt(QUINTIC_PEAK_ACCELERATION * vec6_peak(offset.position) / most);
+  const double duration = SHORTEST_REJOIN + 2 * joints_peak(offset.speed) / most +
+                          sqrt(QUINTIC_PEAK_ACCELERATION * joints_peak(offset.position) / most);
   motion->bridge = (Bridge){offset, 0, duration, false};
   motion->now = start;
 }
 
-void motion_shift(Motion* motion, Vec6 shift) {
-  motion->base.position = vec6_add(motion->base.position, shift);
+void motion_shift(Motion* motion, VecN shift) {
+  motion->base.position = vecn_add(motion->base.position, shift);
   for (int i = 0; i < motion->count; i++) {
     Path* path = &motion->legs[i].trajectory.path;
-    path->to = vec6_add(path->to, shift);
+    path->to = vecn_add(path->to, shift);
   }
 }
 
@@ -140,7 +140,7 @@ bool motion_takes_move(const Motion* motion) {
   return motion_is_idle(motion) || (motion->count == 1 && motion->legs[0].zone > 0);
 }
 
-Vec6 motion_destination(const Motion* motion) {
+VecN motion_destination(const Motion* motion) {
   return motion->count ? motion->legs[motion->count - 1].trajectory.path.to : motion->base.position;
 }
 
@@ -181,13 +181,13 @@ void motion_pause(Motion* motion, double duration, double age) {
 }
 
 // Critically damped near the goal; further off, no faster than it can stop from.
-static void pursue(Course* now, Vec6 ctrl, double period) {
-  const double most = BRISK * ACCELERATION_LIMIT;
-  for (int i = 0; i < ARM_JOINTS; i++) {
-    const ArmDrive* drive = &ur5e_drives[i];
+static void pursue(Course* now, VecN ctrl, double period) {
+  for (int i = 0; i < arm.count; i++) {
+    const double most = BRISK * ACCELERATION_LIMIT * arm.unit.at[i];
+    const ArmDrive* drive = &arm.drives[i];
     double* speed = &now->speed.at[i];
     double* acceleration = &now->acceleration.at[i];
-    const double error = limit(ctrl.at[i], -drive->range, drive->range) - now->position.at[i];
+    const double error = limit(ctrl.at[i], drive->min, drive->max) - now->position.at[i];
     const double fastest = fmin(BRISK * drive->speed_limit, sqrt(most * fabs(error)));
     const double wanted = limit(PURSUIT_GAIN * error, -fastest, fastest);
     *acceleration = limit(4 * PURSUIT_GAIN * (wanted - *speed), -most, most);
@@ -197,7 +197,7 @@ static void pursue(Course* now, Vec6 ctrl, double period) {
   }
 }
 
-void motion_advance(Motion* motion, Vec6 ctrl, double period) {
+void motion_advance(Motion* motion, VecN ctrl, double period) {
   Override* override = &motion->override;
   const double rate = override->now.position;
   override->age += period;

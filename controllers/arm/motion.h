@@ -11,7 +11,7 @@ typedef struct {
   Trajectory trajectory;
   double begins_at;
   double zone;
-  Vec6 near;  // where it was at the last sample
+  VecN near;  // where it was at the last sample
 } Leg;
 
 // An offset from the plan that fades along a quintic, in real time.
@@ -40,7 +40,7 @@ typedef struct {
 } Motion;
 
 // At rest here, with nothing to do, at full speed.
-void motion_init(Motion* motion, Vec6 position);
+void motion_init(Motion* motion, VecN position);
 
 // Drops its moves, takes up `from`, and comes to rest as soon as it may.
 void motion_halt(Motion* motion, const Course* from);
@@ -49,7 +49,7 @@ void motion_halt(Motion* motion, const Course* from);
 void motion_rejoin(Motion* motion, const Course* from);
 
 // Moves the whole plan aside. Its moves must be of the joints.
-void motion_shift(Motion* motion, Vec6 shift);
+void motion_shift(Motion* motion, VecN shift);
 
 // The first drops its moves and pursues ctrl, and the second comes to rest from that.
 void motion_follow(Motion* motion);
@@ -63,7 +63,7 @@ bool motion_is_idle(const Motion* motion);
 bool motion_takes_move(const Motion* motion);
 
 // Where it comes to rest.
-Vec6 motion_destination(const Motion* motion);
+VecN motion_destination(const Motion* motion);
 
 // Each begins when the motion is free, but no earlier than `age` ago. The trajectory must start at
 // the destination.
@@ -71,7 +71,7 @@ void motion_begin(Motion* motion, const Trajectory* trajectory, double zone, dou
 void motion_pause(Motion* motion, double duration, double age);
 
 // A cycle is motion_advance, then any moves that begin, then motion_sample, which sets Motion.now.
-void motion_advance(Motion* motion, Vec6 ctrl, double period);
+void motion_advance(Motion* motion, VecN ctrl, double period);
 void motion_sample(Motion* motion);
 
 // The plan at `count` times, from now on and `step` apart, as far as its moves have begun.

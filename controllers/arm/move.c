@@ -18,8 +18,7 @@ static double or_else(double given, double fallback) {
   return given > 0 ? given : fallback;
 }
 
-static const char* plan_path(Path* path, const Move* move, Vec6* knots, int count,
-                             const Tool* tool) {
+static const char* plan_path(Path* path, const Move* move, VecN* knots, int count, const Tool* tool, VecN rest) {
   if (move->kind == MOVE_JOINTS) {
     knots[count] = move->goal;
     return path_through(path, tool, knots, count + 1);
@@ -29,9 +28,13 @@ static const char* plan_path(Path* path, const Move* move, Vec6* knots, int coun
   Posture start;
   posture_at(&start, knots[0], tool);
   const Vec3 origin = move->relative ? start.tip.position : (Vec3){0};
-  const Mat3 turn = rotation_from_angles(vec6_angular(move->goal));
-  const Pose goal = {vec_add(origin, vec6_linear(move->goal)),
-                     move->oriented ? turn : mat_multiply(&turn, &start.tip.rotation)};
+  const double* given = move->goal.at;
+  const Vec3 angles = {given[3], given[4], given[5]};
+  const Mat3 turn = rotation_from_angles(angles);
+  const PathGoal goal = {.pose = {vec_add(origin, (Vec3){given[0], given[1], given[2]}),
+                                  move->oriented ? turn : mat_multiply(&turn, &start.tip.rotation)},
+                         .must_turn = move->oriented || vec_length(angles) > 0,
+                         .rest = rest};
   return move->kind == MOVE_LINE
              ? path_line(path, tool, knots[0], &goal)
              : path_arc(path, tool, knots[0], vec_add(origin, move->via), &goal);
@@ -47,19 +50,21 @@ static Limits joint_limits(const Path* path, const Move* move) {
   const bool paced = move->duration > 0 || move->limits.speed > 0;
   const double share = paced ? 1 : BRISK;
   const Limits asked = path->cartesian ? (Limits){0} : move->limits;
-  const double most = or_else(asked.acceleration, share * ACCELERATION_LIMIT);
+  VecN most = {{0}};
   const bool unasked = path->cartesian && move->duration == 0;
   const double pace = fmin(or_else(move->pace, 1), unasked ? PACE : 1);
   Limits limits = {1e6, 1e12, 1e18};
-  for (int i = 0; i < ARM_JOINTS; i++) {
-    const double rating = ur5e_drives[i].speed_limit;
+  for (int i = 0; i < arm.count; i++) {
+    const double rating = arm.drives[i].speed_limit;
     const double fastest = fmin(or_else(asked.speed, share * rating), pace * rating);
     limits.speed = fmin(limits.speed, fastest / path->steepest.at[i]);
-    limits.speed = fmin(limits.speed, sqrt(most / 2 / path->sharpest.at[i]));
-    limits.jerk = fmin(limits.jerk, or_else(asked.jerk, share * JOINT_JERK) / path->steepest.at[i]);
+    const double jerk = or_else(asked.jerk, share * JOINT_JERK * arm.unit.at[i]);
+    most.at[i] = or_else(asked.acceleration, share * ACCELERATION_LIMIT * arm.unit.at[i]);
+    limits.speed = fmin(limits.speed, sqrt(most.at[i] / 2 / path->sharpest.at[i]));
+    limits.jerk = fmin(limits.jerk, jerk / path->steepest.at[i]);
   }
-  for (int i = 0; i < ARM_JOINTS; i++) {
-    const double left = most - path->sharpest.at[i] * limits.speed * limits.speed;
+  for (int i = 0; i < arm.count; i++) {
+    const double left = most.at[i] - path->sharpest.at[i] * limits.speed * limits.speed;
     limits.acceleration = fmin(limits.acceleration, left / path->steepest.at[i]);
   }
   return limits;
@@ -67,9 +72,10 @@ static Limits joint_limits(const Path* path, const Move* move) {
 
 // A move that is given its time keeps only to the joints' limits, and to those that it names.
 static Limits tip_limits(const Path* path, const Move* move) {
+  const double size = arm.scale.length;
   const Limits usual = move->duration > 0 || move->profile == PROFILE_OPTIMAL
                            ? (Limits){INFINITY, INFINITY, INFINITY}
-                           : TIP_LIMITS;
+                           : (Limits){size * TIP_LIMITS.speed, size * TIP_LIMITS.acceleration, size * TIP_LIMITS.jerk};
   const double distance = tip_distance(path);
   return (Limits){or_else(move->limits.speed, usual.speed) / distance,
                   or_else(move->limits.acceleration, usual.acceleration) / distance,
@@ -78,11 +84,11 @@ static Limits tip_limits(const Path* path, const Move* move) {
 
 static const char* plan_optimal(Profile* profile, const Path* path, const Move* move) {
   Capacity capacity = {.path_speed = tip_limits(path, move).speed};
-  for (int i = 0; i < ARM_JOINTS; i++) {
-    capacity.torque.at[i] = or_else(move->effort, EFFORT) * ur5e_drives[i].torque_limit;
-    capacity.gear.at[i] = GEAR_EFFORT * ur5e_drives[i].torque_limit;
+  for (int i = 0; i < arm.count; i++) {
+    capacity.torque.at[i] = or_else(move->effort, EFFORT) * arm.drives[i].torque_limit;
+    capacity.gear.at[i] = GEAR_EFFORT * arm.drives[i].torque_limit;
     capacity.speed.at[i] = fmin(or_else(path->cartesian ? 0 : move->limits.speed, INFINITY),
-                                fmin(or_else(move->pace, 1), PACE) * ur5e_drives[i].speed_limit);
+                                fmin(or_else(move->pace, 1), PACE) * arm.drives[i].speed_limit);
   }
   return timing_optimal(profile, path, &capacity, move->shaper)
              ? NULL
@@ -95,9 +101,9 @@ static void plan_within_torque(Profile* profile, const Path* path, ProfileKind k
                                double duration) {
   const bool timed = duration > SHORTEST_MOVE;
   Capacity capacity = {.path_speed = INFINITY};
-  for (int i = 0; i < ARM_JOINTS; i++) {
-    capacity.torque.at[i] = (timed ? 1 : EFFORT) * ur5e_drives[i].torque_limit;
-    capacity.gear.at[i] = (timed ? EFFORT : GEAR_EFFORT) * ur5e_drives[i].torque_limit;
+  for (int i = 0; i < arm.count; i++) {
+    capacity.torque.at[i] = (timed ? 1 : EFFORT) * arm.drives[i].torque_limit;
+    capacity.gear.at[i] = (timed ? EFFORT : GEAR_EFFORT) * arm.drives[i].torque_limit;
     capacity.speed.at[i] = INFINITY;
   }
   profile_plan(profile, kind, limits, duration);
@@ -105,15 +111,14 @@ static void plan_within_torque(Profile* profile, const Path* path, ProfileKind k
   if (stretch > 1) profile_plan(profile, kind, limits, stretch * profile->duration);
 }
 
-const char* move_plan(Trajectory* trajectory, const Move* move, Vec6* knots, int count,
-                      const Tool* tool) {
+const char* move_plan(Trajectory* trajectory, const Move* move, VecN* knots, int count, const Tool* tool, VecN rest) {
   const Path* path = &trajectory->path;
   Profile* profile = &trajectory->profile;
-  const char* problem = plan_path(&trajectory->path, move, knots, count, tool);
+  const char* problem = plan_path(&trajectory->path, move, knots, count, tool, rest);
   if (problem) return problem;
 
   const bool optimal = move->profile == PROFILE_OPTIMAL;
-  if (optimal && vec6_peak(path->steepest) > 1e-3) {
+  if (optimal && joints_peak(path->steepest) > 1e-3) {
     problem = plan_optimal(profile, path, move);
   } else {
     const Limits joints = joint_limits(path, move);

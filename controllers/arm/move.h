@@ -6,7 +6,7 @@
 #include "controllers/arm/profile.h"
 
 // Of each joint, in rad/s², and the share of its limits that a move uses unless told otherwise.
-#define ACCELERATION_LIMIT 10.0
+#define ACCELERATION_LIMIT (10 * arm.scale.acceleration)
 #define BRISK (1.0 / 3)
 
 typedef enum { MOVE_JOINTS, MOVE_LINE, MOVE_ARC } MoveKind;
@@ -17,7 +17,7 @@ typedef struct {
   ProfileKind profile;
   bool relative;  // the points are from the tip's start
   bool oriented;  // the goal's last three are roll, pitch and yaw, and not a turn from the start
-  Vec6 goal;      // joint angles, or a point and three angles
+  VecN goal;      // the joints' positions, or a point and three angles
   Vec3 via;       // on an arc
   double duration;
   Limits limits;  // of the fastest joint, or of the tip
@@ -32,9 +32,14 @@ typedef struct {
   Profile profile;
 } Trajectory;
 
+// A goal for the tip, without a turn.
+static inline VecN goal_at(Vec3 point) {
+  return (VecN){{point.x, point.y, point.z}};
+}
+
 // `knots` has the start, then any waypoints of a joint move, and room for the goal. Returns NULL,
-// or why the arm cannot do it. A move that is given too little time takes longer.
-const char* move_plan(Trajectory* trajectory, const Move* move, Vec6* knots, int count,
-                      const Tool* tool);
+// or why the arm cannot do it. A move that is given too little time takes longer. For `rest`, see
+// path.h.
+const char* move_plan(Trajectory* trajectory, const Move* move, VecN* knots, int count, const Tool* tool, VecN rest);
 
 #endif  // JCBSIM_CONTROLLERS_ARM_MOVE_H_

@@ -5,21 +5,21 @@
 #ifndef JCBSIM_CONTROLLERS_ARM_MPC_H_
 #define JCBSIM_CONTROLLERS_ARM_MPC_H_
 
-#include "controllers/arm/algebra.h"
+#include "controllers/arm/description.h"
 
 enum { MPC_STEPS = 16, MPC_SWEEPS = 25 };
 #define MPC_STEP 0.016  // s
 
 typedef struct {
-  Mat6 inertia;
-  Vec6 error, rate;
-  Vec6 feedforward[MPC_STEPS];
-  Vec6 torque_limit;
+  MatN inertia;
+  VecN error, rate;
+  VecN feedforward[MPC_STEPS];
+  VecN torque_limit;
   double bandwidth;
 } MpcProblem;
 
 // Improves `corrections`, the last cycle's answer, by a fixed number of projected Gauss-Seidel
 // sweeps. So the work is the same in every cycle, and every iterate keeps the limits.
-void mpc_solve(Vec6 corrections[MPC_STEPS], const MpcProblem* problem);
+void mpc_solve(VecN corrections[MPC_STEPS], const MpcProblem* problem);
 
 #endif  // JCBSIM_CONTROLLERS_ARM_MPC_H_

@@ -30,28 +30,29 @@ bool program_is_busy(const Program* program) {
 }
 
 const char* program_try(double* duration, const Program* program, const Move* move,
-                        const Vec6* start, const Tool* tool) {
+                        const VecN* start, const Tool* tool) {
   Trajectory trajectory;
-  Vec6 knots[PATH_KNOTS] = {start ? *start : (Vec6){{0}}};
+  VecN knots[PATH_KNOTS] = {start ? *start : (VecN){{0}}};
   bool known = start != NULL;
   int count = 1;
+  VecN rest = program->rest;
   *duration = 0;
   for (const Step* step = program->steps; step < program->steps + program->count; step++) {
     if (step->kind == STEP_VIA && count + 1 == PATH_KNOTS) return "it has over 8 waypoints";
     if (step->kind == STEP_VIA) knots[count++] = step->move.goal;
     if (step->kind != STEP_MOVE) continue;
     if (step->move.kind == MOVE_JOINTS) {
-      knots[0] = step->move.goal;
+      knots[0] = rest = step->move.goal;
       known = true;
     } else if (known) {
-      known = !move_plan(&trajectory, &step->move, knots, count, tool);
+      known = !move_plan(&trajectory, &step->move, knots, count, tool, rest);
       knots[0] = trajectory.path.to;
     }
     count = 1;
   }
   if (!known) return NULL;
 
-  const char* problem = move_plan(&trajectory, move, knots, count, tool);
+  const char* problem = move_plan(&trajectory, move, knots, count, tool, rest);
   if (!problem) *duration = trajectory.profile.duration;
   return problem;
 }
@@ -95,14 +96,15 @@ static const char* begin_move(Program* program, const Move* move, int vias, cons
                               double time) {
   const Step* step = &program->steps[vias];
   Trajectory trajectory;
-  Vec6 knots[PATH_KNOTS] = {motion_destination(machine->motion)};
+  VecN knots[PATH_KNOTS] = {motion_destination(machine->motion)};
   if (vias + 2 > PATH_KNOTS) return "a move has over 8 waypoints";
   for (int i = 0; i < vias; i++) knots[i + 1] = program->steps[i].move.goal;
   Move paced = *move;
   paced.pace = law_pace(machine->control->law);
   if (machine->control->law == LAW_HYBRID) hybrid_ease(&paced);
-  const char* problem = move_plan(&trajectory, &paced, knots, vias + 1, &machine->senses->tool);
+  const char* problem = move_plan(&trajectory, &paced, knots, vias + 1, &machine->senses->tool, program->rest);
   if (problem) return problem;
+  if (move->kind == MOVE_JOINTS) program->rest = move->goal;
 
   motion_begin(machine->motion, &trajectory, move->zone, time - step->queued_at);
   motion_sample(machine->motion);
@@ -127,7 +129,7 @@ static const char* begin_other(Program* program, const Machine* machine, double 
     program->seeking = hybrid->phase == HYBRID_APPROACHING;
   } else {
     Move back = step->move;
-    back.goal = vec6_of(vec_scale(program->pressed, -back.goal.at[0]), (Vec3){0});
+    back.goal = goal_at(vec_scale(program->pressed, -back.goal.at[0]));
     return begin_move(program, &back, 0, machine, time);
   }
   return NULL;

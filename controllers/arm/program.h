@@ -30,6 +30,7 @@ typedef struct {
   Vec6 tare_sum;
   Vec3 pressed;  // the direction of the last hybrid step
   bool seeking;  // that step has not touched yet
+  VecN rest;     // the posture of path.h: where the arm was last put joint by joint
 } Program;
 
 // What a program acts on.
@@ -51,7 +52,7 @@ bool program_is_busy(const Program* program);
 // Returns NULL or why the arm cannot do it. `*duration` is 0 if there is no telling where it will
 // start.
 const char* program_try(double* duration, const Program* program, const Move* move,
-                        const Vec6* start, const Tool* tool);
+                        const VecN* start, const Tool* tool);
 
 // Begins what is due. Returns NULL, or why it cannot go on. Sets `*touched` when a guarded move or
 // an approach has met a surface.

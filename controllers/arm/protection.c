@@ -7,8 +7,9 @@ static const double RESIDUAL_FILTER = 0.02;
 static const double RANGE_MARGIN = 0.02;    // rad
 static const double YIELDING_SPEED = 0.92;  // of a joint's limit
 
-const Thresholds default_thresholds = {
-    .force = 45, .torque = 9, .collision = 0.2, .error = 0.1, .speed = 1};
+Thresholds default_thresholds(void) {
+  return (Thresholds){.force = 45 * arm.scale.force, .torque = 9 * arm.scale.torque, .collision = 0.2, .error = 0.1, .speed = arm.scale.length};
+}
 
 static bool exceeds(double value, double most) {
   return most > 0 && fabs(value) > most;
@@ -35,13 +36,13 @@ static bool wrist_is_frozen(Protection* protection, const Senses* senses) {
 }
 
 // What the gears give beyond what the links' motion and the wrench on the tool account for.
-static Vec6 unexplained_torque(const Senses* senses) {
-  return vec6_add(senses_load(senses),
-                  mat6_apply_transposed(&senses->posture.jacobian, senses->wrench));
+static VecN unexplained_torque(const Senses* senses) {
+  return vecn_add(senses_load(senses),
+                  posture_load(&senses->posture, senses->wrench));
 }
 
-static double tip_speed(const Senses* senses, Vec6 speed) {
-  return vec_length(vec6_linear(mat6_apply(&senses->posture.jacobian, speed)));
+static double tip_speed(const Senses* senses, VecN speed) {
+  return vec_length(vec6_linear(posture_twist(&senses->posture, speed)));
 }
 
 // A yielding arm has no plan to keep it from a joint's end, so it stops while it still can.
@@ -49,14 +50,14 @@ static Fault check_yielding(const Protection* protection, const Course* plan,
                             const Senses* senses) {
   const double beyond_plan = tip_speed(senses, senses->speed) - tip_speed(senses, plan->speed);
   if (exceeds(fmax(beyond_plan, 0), protection->limits.speed)) return FAULT_SPEED;
-  for (int i = 0; i < ARM_JOINTS; i++) {
+  for (int i = 0; i < arm.count; i++) {
+    const ArmDrive* drive = &arm.drives[i];
     const double speed = senses->speed.at[i];
-    const double stop = senses->position.at[i] + 0.75 * speed * fabs(speed) / ACCELERATION_LIMIT;
-    if (exceeds(speed, YIELDING_SPEED * ur5e_drives[i].speed_limit)) return FAULT_SPEED;
-    if (stop * speed > 0 && fabs(speed) > 0.02 &&
-        exceeds(stop, ur5e_drives[i].range - RANGE_MARGIN)) {
-      return FAULT_RANGE;
-    }
+    const double unit = arm.unit.at[i];
+    const double stop = senses->position.at[i] + 0.75 * speed * fabs(speed) / (ACCELERATION_LIMIT * unit);
+    const double room = speed > 0 ? drive->max - stop : stop - drive->min;
+    if (exceeds(speed, YIELDING_SPEED * drive->speed_limit)) return FAULT_SPEED;
+    if (fabs(speed) > 0.02 * unit && room < RANGE_MARGIN * unit) return FAULT_RANGE;
   }
   return FAULT_NONE;
 }
@@ -66,16 +67,18 @@ Fault protection_check(Protection* protection, const Control* control, const Mot
   const Thresholds* limits = &protection->limits;
   protection->wrench = vec6_towards(protection->wrench, senses->wrench, ARM_PERIOD / WRENCH_FILTER);
   protection->residual =
-      vec6_towards(protection->residual, unexplained_torque(senses), ARM_PERIOD / RESIDUAL_FILTER);
+      vecn_towards(protection->residual, unexplained_torque(senses), ARM_PERIOD / RESIDUAL_FILTER);
   if (wrist_is_frozen(protection, senses)) return FAULT_WRIST;
   if (overloaded(protection, senses)) return FAULT_FORCE;
 
-  const Vec6 aim = control->law == LAW_TRACKER ? motion->now.position : control->command.position;
-  for (int i = 0; i < ARM_JOINTS; i++) {
-    if (exceeds(protection->residual.at[i], limits->collision * ur5e_drives[i].torque_limit)) {
+  const VecN aim = control->law == LAW_TRACKER ? motion->now.position : control->command.position;
+  for (int i = 0; i < arm.count; i++) {
+    if (exceeds(protection->residual.at[i], limits->collision * arm.drives[i].torque_limit)) {
       return FAULT_COLLISION;
     }
-    if (exceeds(senses->position.at[i] - aim.at[i], limits->error)) return FAULT_TRACKING;
+    if (exceeds(senses->position.at[i] - aim.at[i], limits->error * arm.unit.at[i])) {
+return FAULT_TRACKING;
+}
   }
   return law_yields(control->law) ? check_yielding(protection, &motion->now, senses) : FAULT_NONE;
 }

@@ -17,6 +17,7 @@ typedef enum {
   FAULT_PROGRAM = 8,
   FAULT_WRIST = 9,
   FAULT_RESET = 10,  // off
+  FAULT_DESCRIPTION = 11,  // off
 } Fault;
 
 // A limit of 0 is off.
@@ -29,12 +30,13 @@ typedef struct {
 
 typedef struct {
   Thresholds limits;
-  Vec6 wrench, residual;  // filtered
+  Vec6 wrench;  // filtered
+  VecN residual;  // likewise
   Vec6 reading;
   int lively, frozen;  // cycles in a row in which that has changed, and since then has not
 } Protection;
 
-extern const Thresholds default_thresholds;
+Thresholds default_thresholds(void);
 
 // Call it every cycle.
 Fault protection_check(Protection* protection, const Control* control, const Motion* motion,

@@ -10,11 +10,11 @@ static void read_joint(Senses* senses, const Link* link, int i) {
   const bool fresh = link->misses == 0 && link->state == LINK_READY;
   const double last = senses->cycles ? senses->reported.at[i] : measured->position;
   const double position = fresh ? measured->position : last + senses->moved.at[i];
-  const double twist = measured->torque / ur5e_drives[i].stiffness;
+  const double twist = measured->torque / arm.drives[i].stiffness;
 
   // A servo reports its torque from its second reply on, and starts its own filter at that value.
   double* slow_twist = &senses->slow_twist.at[i];
-  *slow_twist += (twist - *slow_twist) * (senses->cycles < 4 ? 1 : ARM_PERIOD / SERVO_TWIST_FILTER);
+  *slow_twist += (twist - *slow_twist) * (senses->cycles < 4 ? 1 : ARM_PERIOD / arm.drives[i].loop.twist_filter);
 
   senses->acceleration.at[i] = (position - last - senses->moved.at[i]) / (ARM_PERIOD * ARM_PERIOD);
   senses->moved.at[i] = position - last;
@@ -25,9 +25,9 @@ static void read_joint(Senses* senses, const Link* link, int i) {
   senses->torque.at[i] = measured->torque;
 }
 
-void senses_update(Senses* senses, const Link links[ARM_JOINTS], const HalWrench* wrist,
-                   Vec6 acceleration) {
-  for (int i = 0; i < ARM_JOINTS; i++) read_joint(senses, &links[i], i);
+void senses_update(Senses* senses, const Link links[ARM_MOST_JOINTS], const HalWrench* wrist,
+                   VecN acceleration) {
+  for (int i = 0; i < arm.count; i++) read_joint(senses, &links[i], i);
   if (senses->cycles < 1000) senses->cycles++;
   posture_at(&senses->posture, senses->feedback, &senses->tool);
 
@@ -36,8 +36,8 @@ void senses_update(Senses* senses, const Link links[ARM_JOINTS], const HalWrench
     senses->reading.at[i + 3] = wrist->torque_unm[i] * 1e-6;
   }
   const Course measured = {
-      vec6_sub(senses->reported, senses->moved),
-      vec6_step(vec6_scale(senses->moved, ARM_RATE_HZ), senses->acceleration, -ARM_PERIOD / 2),
+      vecn_sub(senses->reported, senses->moved),
+      vecn_step(vecn_scale(senses->moved, ARM_RATE_HZ), senses->acceleration, -ARM_PERIOD / 2),
       senses->acceleration};
   senses->external = wrist_external(
       &senses->wrist, &(WristInput){senses->reading, senses->bias, &senses->tool, &senses->posture,
@@ -48,9 +48,8 @@ void senses_update(Senses* senses, const Link links[ARM_JOINTS], const HalWrench
   senses->wrench = vec6_of(mat_apply(flange, force), mat_apply(flange, moment));
 }
 
-Vec6 senses_load(const Senses* senses) {
-  Vec6 links;
-  arm_inverse_dynamics(links.at, ur5e_links, &senses->tool.payload, senses->posture.frames,
-                       &(ArmMotion){senses->speed.at, senses->acceleration.at, GRAVITY});
-  return vec6_sub(senses->torque, links);
+VecN senses_load(const Senses* senses) {
+  const ArmMotion motion = {&senses->speed, &senses->acceleration, arm.gravity};
+  return vecn_sub(senses->torque, arm_inverse_dynamics(&arm, &senses->tool.payload,
+                                                       &senses->posture.frames, &motion));
 }

@@ -12,14 +12,14 @@ typedef struct {
   int cycles;  // since the loops closed; stops counting at 1000
 
   // Replies are a cycle old, so positions are carried forward at the motors' speeds.
-  Vec6 position;      // by the joints' encoders
-  Vec6 feedback;      // by the motors' encoders, less the slow part of the gears' twist
-  Vec6 speed;         // of the motors, at the joints
-  Vec6 acceleration;  // by the joints' encoders, and noisy
-  Vec6 torque;        // through the gears
+  VecN position;      // by the joints' encoders
+  VecN feedback;      // by the motors' encoders, less the slow part of the gears' twist
+  VecN speed;         // of the motors, at the joints
+  VecN acceleration;  // by the joints' encoders, and noisy
+  VecN torque;        // through the gears
   double speed_age;   // s
-  Vec6 slow_twist;
-  Vec6 reported, moved;  // the last position, and its last change
+  VecN slow_twist;
+  VecN reported, moved;  // the last position, and its last change
   Posture posture;       // at `feedback`
 
   Vec6 reading;   // of the wrist sensor, in its own frame
@@ -33,10 +33,10 @@ typedef struct {
 void senses_restart(Senses* senses);
 
 // `acceleration` is what the joints were last told, for the payload's inertia.
-void senses_update(Senses* senses, const Link links[ARM_JOINTS], const HalWrench* wrist,
-                   Vec6 acceleration);
+void senses_update(Senses* senses, const Link links[ARM_MOST_JOINTS], const HalWrench* wrist,
+                   VecN acceleration);
 
 // What the gears give beyond the motion of the links and the declared payload. It is noisy.
-Vec6 senses_load(const Senses* senses);
+VecN senses_load(const Senses* senses);
 
 #endif  // JCBSIM_CONTROLLERS_ARM_SENSES_H_

@@ -3,6 +3,7 @@
 //     mass·d²e/dt² + damping·de/dt + stiffness·e = wrench
 //
 // Impedance measures e and commands torques. Admittance integrates e and commands positions.
+// Joints that the tip leaves free follow the plan's posture.
 #ifndef JCBSIM_CONTROLLERS_ARM_SPRING_H_
 #define JCBSIM_CONTROLLERS_ARM_SPRING_H_
 
@@ -15,7 +16,7 @@ typedef struct {
 // Where the joints are and should be, and what pushes on the tip.
 typedef struct {
   const Posture* posture;
-  Vec6 position, speed;
+  VecN position, speed;
   const Course* plan;
   const Tool* tool;
   Vec6 wrench;
@@ -24,7 +25,7 @@ typedef struct {
 // The joints' acceleration by the equation above, as far as their speed allows. It first adds to
 // `*surplus` whatever change that makes from `before`, the spring of the last cycle, so that new
 // gains fade in; `before` is NULL on entering the law. Each call lets the surplus decay.
-Vec6 spring_acceleration(Vec6* surplus, const Spring* spring, const Spring* before,
+VecN spring_acceleration(Vec6* surplus, const Spring* spring, const Spring* before,
                          const Strain* strain);
 
 // A wrench with `force` and `torque` taken off the sizes of its two parts.

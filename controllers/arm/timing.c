@@ -32,7 +32,7 @@ static const double LONGEST_STRETCH = 4;
 
 // torque = inertial·u + centrifugal·v² + viscous·v + steady
 typedef struct {
-  Vec6 inertial, centrifugal, viscous, steady;
+  VecN inertial, centrifugal, viscous, steady;
 } Torque;
 
 typedef struct {
@@ -45,18 +45,22 @@ typedef struct {
 } Range;
 
 static Terms terms_at(const Course* at, const Tool* tool, const Capacity* capacity) {
-  const Vec6 none = {{0}};
+  const VecN none = {{0}};
   Posture posture;
   posture_at(&posture, at->position, tool);
   Torque all = {.steady = posture_torque(&posture, tool, none, none)};
-  all.inertial = vec6_sub(posture_torque(&posture, tool, none, at->speed), all.steady);
+  all.inertial = vecn_sub(posture_torque(&posture, tool, none, at->speed), all.steady);
   all.centrifugal =
-      vec6_sub(posture_torque(&posture, tool, at->speed, at->acceleration), all.steady);
+      vecn_sub(posture_torque(&posture, tool, at->speed, at->acceleration), all.steady);
+  for (int i = 0; i < arm.count; i++) {
+ all.viscous.at[i] = arm.links[i].damping * at->speed.at[i];
+ all.centrifugal.at[i] -= all.viscous.at[i];
+}
   Terms terms = {all, all, capacity->path_speed};
-  for (int i = 0; i < ARM_JOINTS; i++) {
-    const ArmDrive* drive = &ur5e_drives[i];
+  for (int i = 0; i < arm.count; i++) {
+    const ArmDrive* drive = &arm.drives[i];
     const double slope = at->speed.at[i];
-    terms.motor.viscous.at[i] = drive->viscous_friction * slope;
+    terms.motor.viscous.at[i] += drive->viscous_friction * slope;
     terms.motor.steady.at[i] += drive->coulomb_friction * limit(slope * 1e3, -1, 1);
     terms.gear.inertial.at[i] -= drive->rotor_inertia * slope;
     terms.gear.centrifugal.at[i] -= drive->rotor_inertia * at->acceleration.at[i];
@@ -71,8 +75,8 @@ static double torque_at(const Torque* torque, int joint, double v) {
          v * (torque->viscous.at[joint] + v * torque->centrifugal.at[joint]);
 }
 
-static Range narrowed(Range range, const Torque* torque, double v, Vec6 most) {
-  for (int i = 0; i < ARM_JOINTS; i++) {
+static Range narrowed(Range range, const Torque* torque, double v, VecN most) {
+  for (int i = 0; i < arm.count; i++) {
     const double rest = torque_at(torque, i, v);
     const double inertial =
         copysign(fmax(fabs(torque->inertial.at[i]), 1e-9), torque->inertial.at[i]);
@@ -122,94 +126,91 @@ static double highest_exit(const Terms* ends, double entry, double most, const C
 //---------------------------------- The gears' ringing --------------------------------------------
 
 // Of the links' slowest swing on their gears, by Dunkerley's sum. The base's swing is apart from
-// the others', and no slower.
-static double period_at(Vec6 position, const Tool* tool) {
+// the others'.
+static double period_at(VecN position, const Tool* tool) {
   Posture posture;
   posture_at(&posture, position, tool);
-  const Mat6 inertia = posture_inertia(&posture, tool);
-  double sum = 0;
-  for (int i = 1; i < ARM_JOINTS; i++) {
-    sum += (inertia.at[i][i] - ur5e_drives[i].rotor_inertia) / ur5e_drives[i].stiffness;
+  const MatN inertia = posture_inertia(&posture, tool);
+  double sums[2] = {0};
+  for (int i = 0; i < arm.count; i++) {
+    sums[i > 0] += (inertia.at[i][i] - arm.drives[i].rotor_inertia) / arm.drives[i].stiffness;
   }
-  return 2 * PI * sqrt(sum * LOOP_COMPLIANCE);
+  return 2 * PI * sqrt(fmax(sums[0], sums[1]) * LOOP_COMPLIANCE);
 }
 
 // How far the elastic arm is from its plan, and the state of its servos' loops.
 typedef struct {
-  Vec6 link, link_speed, rotor, rotor_speed;
-  Vec6 twist, integral;
+  VecN link, link_speed, rotor, rotor_speed;
+  VecN twist, integral;
 } Flex;
 
 // What the plan asks in one cycle.
 typedef struct {
-  Vec6 speed, gear, motor;
+  VecN speed, gear, motor;
 } Demand;
 
 static Demand demand_at(const Course* at, Sample s, const Tool* tool) {
   const Course course = {
-      at->position, vec6_scale(at->speed, s.speed),
-      vec6_step(vec6_scale(at->speed, s.acceleration), at->acceleration, s.speed * s.speed)};
-  const Vec6 torque = course_torque(&course, tool);
+      at->position, vecn_scale(at->speed, s.speed),
+      vecn_step(vecn_scale(at->speed, s.acceleration), at->acceleration, s.speed * s.speed)};
+  const VecN torque = course_torque(&course, tool);
   Demand demand = {course.speed, torque, torque};
-  for (int i = 0; i < ARM_JOINTS; i++) {
-    const ArmDrive* drive = &ur5e_drives[i];
-    const double speed = course.speed.at[i];
-    demand.gear.at[i] -= drive->rotor_inertia * course.acceleration.at[i];
-    demand.motor.at[i] += drive->viscous_friction * speed +
-                          drive->coulomb_friction * limit(speed / FRICTION_SPEED, -1, 1);
+  for (int i = 0; i < arm.count; i++) {
+    demand.gear.at[i] -= arm.drives[i].rotor_inertia * course.acceleration.at[i];
+    demand.motor.at[i] += joint_friction(i, course.speed.at[i]);
   }
   return demand;
 }
 
 // The inverse of the links' mass matrix. A little is added to it, so that a bare wrist does not
 // swing faster than a step can follow.
-static Mat6 mobility_at(Vec6 position, const Tool* tool, double step) {
+static MatN mobility_at(VecN position, const Tool* tool, double step) {
   Posture posture;
   posture_at(&posture, position, tool);
-  Mat6 inertia = posture_inertia(&posture, tool);
-  for (int i = 0; i < ARM_JOINTS; i++) {
-    inertia.at[i][i] += ur5e_drives[i].stiffness * step * step / 2 - ur5e_drives[i].rotor_inertia;
+  MatN inertia = posture_inertia(&posture, tool);
+  for (int i = 0; i < arm.count; i++) {
+    inertia.at[i][i] += arm.drives[i].stiffness * step * step / 2 - arm.drives[i].rotor_inertia;
   }
-  Mat6 mobility = {0};
-  mat6_invert(&mobility, &inertia);
+  MatN mobility = {0};
+  matn_invert(&mobility, &inertia, arm.count);
   return mobility;
 }
 
-static void flex_step(Flex* flex, const Demand* demand, const Mat6* mobility, double step) {
-  Vec6 surplus;
-  for (int i = 0; i < ARM_JOINTS; i++) {
-    const ArmDrive* drive = &ur5e_drives[i];
+static void flex_step(Flex* flex, const Demand* demand, const MatN* mobility, double step) {
+  VecN surplus = {{0}};
+  for (int i = 0; i < arm.count; i++) {
+    const ArmDrive* drive = &arm.drives[i];
     const double most = drive->torque_limit;
     const double twist = flex->rotor.at[i] - flex->link.at[i];
     const double speed = demand->speed.at[i] + flex->rotor_speed.at[i];
     surplus.at[i] = drive->stiffness * twist - demand->gear.at[i];
 
-    flex->twist.at[i] += (twist - flex->twist.at[i]) * step / SERVO_TWIST_FILTER;
+    flex->twist.at[i] += (twist - flex->twist.at[i]) * step / drive->loop.twist_filter;
     const double request =
-        limit(demand->speed.at[i] + SERVO_POSITION_GAIN * (flex->twist.at[i] - flex->rotor.at[i]),
+        limit(demand->speed.at[i] + drive->loop.position_gain * (flex->twist.at[i] - flex->rotor.at[i]),
               -drive->speed_limit, drive->speed_limit);
-    const double push = drive->speed_gain * (request - speed);
+    const double push = drive->loop.speed_gain * (request - speed);
     const double torque = demand->motor.at[i] + push + flex->integral.at[i];
     if (fabs(torque) < most || torque * push < 0) {
-      flex->integral.at[i] += SERVO_SPEED_INTEGRAL * push * step;
+      flex->integral.at[i] += drive->loop.speed_integral * push * step;
     }
     const double feedback = limit(torque, -most, most) - demand->motor.at[i];
     flex->rotor_speed.at[i] += step * (feedback - surplus.at[i]) / drive->rotor_inertia;
   }
-  flex->link_speed = vec6_step(flex->link_speed, mat6_apply(mobility, surplus), step);
-  flex->link = vec6_step(flex->link, flex->link_speed, step);
-  flex->rotor = vec6_step(flex->rotor, flex->rotor_speed, step);
+  flex->link_speed = vecn_step(flex->link_speed, matn_apply(mobility, surplus), step);
+  flex->link = vecn_step(flex->link, flex->link_speed, step);
+  flex->rotor = vecn_step(flex->rotor, flex->rotor_speed, step);
 }
 
 static double gear_torque(const Flex* flex, int joint) {
-  return ur5e_drives[joint].stiffness * (flex->rotor.at[joint] - flex->link.at[joint]);
+  return arm.drives[joint].stiffness * (flex->rotor.at[joint] - flex->link.at[joint]);
 }
 
 // The room for `inherited` ringing gives way where the `weight` at the start leaves none.
-static bool is_within_ratings(const Flex* flex, const Demand* demand, Vec6 weight,
+static bool is_within_ratings(const Flex* flex, const Demand* demand, VecN weight,
                               double inherited) {
-  for (int i = 0; i < ARM_JOINTS; i++) {
-    const ArmDrive* drive = &ur5e_drives[i];
+  for (int i = 0; i < arm.count; i++) {
+    const ArmDrive* drive = &arm.drives[i];
     const double held = fabs(weight.at[i]) / drive->torque_limit;
     const double share = fmax(REHEARSED_GEAR - inherited, held + LEAST_ROOM);
     const double speed = demand->speed.at[i] + flex->rotor_speed.at[i];
@@ -220,9 +221,9 @@ static bool is_within_ratings(const Flex* flex, const Demand* demand, Vec6 weigh
 }
 
 static bool is_quiet(const Flex* flex, const Demand* demand) {
-  for (int i = 0; i < ARM_JOINTS; i++) {
+  for (int i = 0; i < arm.count; i++) {
     const double ringing = gear_torque(flex, i) - demand->gear.at[i];
-    if (fabs(ringing) > QUIET * ur5e_drives[i].torque_limit) return false;
+    if (fabs(ringing) > QUIET * arm.drives[i].torque_limit) return false;
   }
   return true;
 }
@@ -235,12 +236,12 @@ static double rehearse(const Profile* profile, const Path* path, double period) 
   const double end = profile_duration(profile);
   const double last = fmin(end + RINGING_PERIODS * period, LONGEST_REHEARSAL);
   Course at = {.position = path->from};
-  const Vec6 weight = course_torque(&at, &path->tool);
+  const VecN weight = course_torque(&at, &path->tool);
   Flex flex = {0};
-  for (int i = 0; i < ARM_JOINTS; i++) flex.twist.at[i] = weight.at[i] / ur5e_drives[i].stiffness;
+  for (int i = 0; i < arm.count; i++) flex.twist.at[i] = weight.at[i] / arm.drives[i].stiffness;
   flex.rotor = flex.twist;
 
-  Mat6 mobility = {0};
+  MatN mobility = {0};
   double quiet_at = end;
   for (int cycle = 0; cycle * ARM_PERIOD < last; cycle++) {
     const Sample s = profile_at(profile, cycle * ARM_PERIOD);
@@ -289,8 +290,8 @@ static Profile slowed(const double* speeds, double rise, double stretch, Shaper 
 static bool spread_steps(Profile* best, const double* speeds, double period, const Path* path,
                          const Capacity* capacity, Shaper shaper) {
   Capacity ceiling = *capacity;
-  ceiling.torque = vec6_scale(ceiling.torque, TORQUE_SLACK);
-  ceiling.gear = vec6_scale(ceiling.gear, TORQUE_SLACK);
+  ceiling.torque = vecn_scale(ceiling.torque, TORQUE_SLACK);
+  ceiling.gear = vecn_scale(ceiling.gear, TORQUE_SLACK);
   best->duration = INFINITY;
   for (size_t i = 0; i < sizeof SPREADS / sizeof SPREADS[0]; i++) {
     // Averaging moves speeds and accelerations to places that they were not planned for.

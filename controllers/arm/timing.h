@@ -6,9 +6,9 @@
 #include "controllers/arm/profile.h"
 
 typedef struct {
-  Vec6 torque;        // of the motors, friction included
-  Vec6 gear;          // what the links take of that
-  Vec6 speed;         // of the joints
+  VecN torque;        // of the motors, friction included
+  VecN gear;          // what the links take of that
+  VecN speed;         // of the joints
   double path_speed;  // of the parameter
 } Capacity;
 

@@ -14,19 +14,20 @@ static const double FULL_BANDWIDTH_MASS = 0.5;  // kg
 static const double HALVING_MASS = 6;           // kg more
 
 static double usual_bandwidth(TrackerKind kind, const Tool* tool) {
-  const double share = 1 / (1 + fmax(tool->payload.mass - FULL_BANDWIDTH_MASS, 0) / HALVING_MASS);
+  const double beyond = fmax(tool->payload.mass / arm.scale.mass - FULL_BANDWIDTH_MASS, 0);
+  const double share = arm.scale.bandwidth / (1 + beyond / HALVING_MASS);
   if (kind == TRACKER_PID) return share * PID_BANDWIDTH;
   return share * (kind == TRACKER_ADAPTIVE ? ADAPTIVE_BANDWIDTH : BANDWIDTH);
 }
 
 void tracker_begin(Tracker* tracker, const TrackerConfig* config, const Senses* senses,
-                   Vec6 torque) {
-  const Mat6 inertia = posture_inertia(&senses->posture, &senses->tool);
+                   VecN torque) {
+  const MatN inertia = posture_inertia(&senses->posture, &senses->tool);
   *tracker = (Tracker){.config = *config, .integral = torque};
   if (config->bandwidth == 0) {
     tracker->config.bandwidth = usual_bandwidth(config->kind, &senses->tool);
   }
-  for (int i = 0; i < ARM_JOINTS; i++) tracker->inertia.at[i] = inertia.at[i][i];
+  for (int i = 0; i < arm.count; i++) tracker->inertia.at[i] = inertia.at[i][i];
   if (config->kind == TRACKER_LQR) {
     lqr_design(&tracker->lqr, senses->feedback, &senses->tool, tracker->config.bandwidth);
   }
@@ -34,10 +35,10 @@ void tracker_begin(Tracker* tracker, const TrackerConfig* config, const Senses* 
 
 // Each joint alone, with no model. The integral rests while it would push a saturated joint
 // further.
-static Vec6 pid(Tracker* tracker, Vec6 error, Vec6 rate) {
+static VecN pid(Tracker* tracker, VecN error, VecN rate) {
   const double w = tracker->config.bandwidth;
-  Vec6 torque;
-  for (int i = 0; i < ARM_JOINTS; i++) {
+  VecN torque = {{0}};
+  for (int i = 0; i < arm.count; i++) {
     const double inertia = tracker->inertia.at[i];
     torque.at[i] = tracker->integral.at[i] - inertia * 3 * w * (w * error.at[i] + rate.at[i]);
     if (fabs(torque.at[i]) < tracker->config.torque_limit.at[i] || torque.at[i] * error.at[i] > 0) {
@@ -48,20 +49,20 @@ static Vec6 pid(Tracker* tracker, Vec6 error, Vec6 rate) {
 }
 
 // The acceleration that a second-order error needs.
-static Vec6 restoring(const Tracker* tracker, Vec6 error, Vec6 rate) {
+static VecN restoring(const Tracker* tracker, VecN error, VecN rate) {
   const double w = tracker->config.bandwidth;
-  return vec6_step(vec6_scale(error, -w * w), rate, -2 * DAMPING_RATIO * w);
+  return vecn_step(vecn_scale(error, -w * w), rate, -2 * DAMPING_RATIO * w);
 }
 
-static Vec6 pd_with_gravity(const Tracker* tracker, Vec6 error, Vec6 rate, const Senses* senses) {
-  const Vec6 none = {{0}};
-  const Vec6 acceleration = restoring(tracker, error, rate);
-  Vec6 torque = posture_torque(&senses->posture, &senses->tool, none, none);
-  for (int i = 0; i < ARM_JOINTS; i++) torque.at[i] += tracker->inertia.at[i] * acceleration.at[i];
+static VecN pd_with_gravity(const Tracker* tracker, VecN error, VecN rate, const Senses* senses) {
+  const VecN none = {{0}};
+  const VecN acceleration = restoring(tracker, error, rate);
+  VecN torque = posture_torque(&senses->posture, &senses->tool, none, none);
+  for (int i = 0; i < arm.count; i++) torque.at[i] += tracker->inertia.at[i] * acceleration.at[i];
   return torque;
 }
 
-static Vec6 mpc(Tracker* tracker, Vec6 error, Vec6 rate, const Motion* motion,
+static VecN mpc(Tracker* tracker, VecN error, VecN rate, const Motion* motion,
                 const Senses* senses) {
   Course ahead[MPC_STEPS];
   MpcProblem problem = {.inertia = posture_inertia(&senses->posture, &senses->tool),
@@ -73,14 +74,14 @@ static Vec6 mpc(Tracker* tracker, Vec6 error, Vec6 rate, const Motion* motion,
   for (int k = 0; k < MPC_STEPS; k++)
     problem.feedforward[k] = course_torque(&ahead[k], &senses->tool);
   mpc_solve(tracker->corrections, &problem);
-  return vec6_add(problem.feedforward[0], tracker->corrections[0]);
+  return vecn_add(problem.feedforward[0], tracker->corrections[0]);
 }
 
-static Vec6 unlimited(Tracker* tracker, const Motion* motion, const Senses* senses) {
+static VecN unlimited(Tracker* tracker, const Motion* motion, const Senses* senses) {
   const Course* plan = &motion->now;
-  const Vec6 error = vec6_sub(senses->feedback, plan->position);
-  const Vec6 rate =
-      vec6_sub(senses->speed, vec6_step(plan->speed, plan->acceleration, -senses->speed_age));
+  const VecN error = vecn_sub(senses->feedback, plan->position);
+  const VecN rate =
+      vecn_sub(senses->speed, vecn_step(plan->speed, plan->acceleration, -senses->speed_age));
   switch (tracker->config.kind) {
     case TRACKER_PID:
       return pid(tracker, error, rate);
@@ -88,11 +89,11 @@ static Vec6 unlimited(Tracker* tracker, const Motion* motion, const Senses* sens
       return pd_with_gravity(tracker, error, rate, senses);
     case TRACKER_COMPUTED:
       return posture_torque(&senses->posture, &senses->tool, senses->speed,
-                            vec6_add(plan->acceleration, restoring(tracker, error, rate)));
+                            vecn_add(plan->acceleration, restoring(tracker, error, rate)));
     case TRACKER_LQR:
-      return vec6_sub(course_torque(plan, &senses->tool),
-                      vec6_add(mat6_apply(&tracker->lqr.position, error),
-                               mat6_apply(&tracker->lqr.speed, rate)));
+      return vecn_sub(course_torque(plan, &senses->tool),
+                      vecn_add(matn_apply(&tracker->lqr.position, error),
+                               matn_apply(&tracker->lqr.speed, rate)));
     case TRACKER_ADAPTIVE:
       return adaptive_torque(&tracker->adaptive, senses, plan->acceleration, error, rate,
                              tracker->config.bandwidth, tracker->config.torque_limit);
@@ -101,9 +102,9 @@ static Vec6 unlimited(Tracker* tracker, const Motion* motion, const Senses* sens
   }
 }
 
-Vec6 tracker_torque(Tracker* tracker, const Motion* motion, const Senses* senses) {
-  Vec6 torque = unlimited(tracker, motion, senses);
-  for (int i = 0; i < ARM_JOINTS; i++) {
+VecN tracker_torque(Tracker* tracker, const Motion* motion, const Senses* senses) {
+  VecN torque = unlimited(tracker, motion, senses);
+  for (int i = 0; i < arm.count; i++) {
     const double most = tracker->config.torque_limit.at[i];
     torque.at[i] = limit(torque.at[i], -most, most);
   }

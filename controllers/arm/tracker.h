@@ -21,24 +21,24 @@ typedef enum {
 typedef struct {
   TrackerKind kind;
   double bandwidth;   // rad/s, from which all gains follow; 0 for the kind's own
-  Vec6 torque_limit;  // friction aside
+  VecN torque_limit;  // friction aside
 } TrackerConfig;
 
 typedef struct {
   TrackerConfig config;
-  Vec6 inertia;  // of each joint on its own, where the law began
-  Vec6 integral;
+  VecN inertia;  // of each joint on its own, where the law began
+  VecN integral;
   Adaptive adaptive;
   union {
     LqrGains lqr;
-    Vec6 corrections[MPC_STEPS];
+    VecN corrections[MPC_STEPS];
   };
 } Tracker;
 
 // Works out the gains for the present pose. `torque` is what the joints give now.
 void tracker_begin(Tracker* tracker, const TrackerConfig* config, const Senses* senses,
-                   Vec6 torque);
+                   VecN torque);
 
-Vec6 tracker_torque(Tracker* tracker, const Motion* motion, const Senses* senses);
+VecN tracker_torque(Tracker* tracker, const Motion* motion, const Senses* senses);
 
 #endif  // JCBSIM_CONTROLLERS_ARM_TRACKER_H_

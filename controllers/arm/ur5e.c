@@ -1,11 +1,15 @@
-// Geometry, inertias and limits are Universal Robots' (see docs/robots.md); the drives are assumed.
-#include "controllers/arm/ur5e.h"
+// Geometry, inertias and limits are Universal Robots' (see docs/arm.md); the drives are assumed.
+#include "controllers/arm/description.h"
 
 #define STRAIGHT {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}
 #define ROLL_PLUS_90 {{1, 0, 0}, {0, 0, 1}, {0, -1, 0}}
 #define ROLL_MINUS_90 {{1, 0, 0}, {0, 0, -1}, {0, 1, 0}}
 
-const ArmLink ur5e_links[ARM_JOINTS] = {
+Arm arm;
+
+const Arm ur5e = {
+.count = 6,
+.links = {
     // shoulder
     {{0, 0, 0.1625},
      STRAIGHT,
@@ -13,7 +17,7 @@ const ArmLink ur5e_links[ARM_JOINTS] = {
       {0, -0.00193, -0.02561},
       {{0.0070021, 7.3e-07, -1.053e-05},
        {7.3e-07, 0.00648091, 0.00049994},
-       {-1.053e-05, 0.00049994, 0.00657286}}}},
+       {-1.053e-05, 0.00049994, 0.00657286}}}, false, 0, 0},
     // upper_arm
     {{0, 0, 0},
      ROLL_PLUS_90,
@@ -21,7 +25,7 @@ const ArmLink ur5e_links[ARM_JOINTS] = {
       {-0.2125, 0, 0.11336},
       {{0.01505885, -5.4e-05, 5.63e-06},
        {-5.4e-05, 0.33388086, -1.81e-06},
-       {5.63e-06, -1.81e-06, 0.33247207}}}},
+       {5.63e-06, -1.81e-06, 0.33247207}}}, false, 0, 0},
     // forearm
     {{-0.425, 0, 0},
      STRAIGHT,
@@ -29,7 +33,7 @@ const ArmLink ur5e_links[ARM_JOINTS] = {
       {-0.2422, 0, 0.0265},
       {{0.00399632, -1.365e-05, 0.00137272},
        {-1.365e-05, 0.07879254, -6.6e-06},
-       {0.00137272, -6.6e-06, 0.0784851}}}},
+       {0.00137272, -6.6e-06, 0.0784851}}}, false, 0, 0},
     // wrist_1
     {{-0.3922, 0, 0.1333},
      STRAIGHT,
@@ -37,7 +41,7 @@ const ArmLink ur5e_links[ARM_JOINTS] = {
       {0, -0.01634, -0.0018},
       {{0.00165491, -2.82e-06, -4.38e-06},
        {-2.82e-06, 0.00135962, 0.00010157},
-       {-4.38e-06, 0.00010157, 0.00126279}}}},
+       {-4.38e-06, 0.00010157, 0.00126279}}}, false, 0, 0},
     // wrist_2
     {{0, -0.0997, 0},
      ROLL_PLUS_90,
@@ -45,7 +49,7 @@ const ArmLink ur5e_links[ARM_JOINTS] = {
       {0, 0.01634, -0.0018},
       {{0.00135617, -2.74e-06, 4.44e-06},
        {-2.74e-06, 0.00127827, -5.048e-05},
-       {4.44e-06, -5.048e-05, 0.00096614}}}},
+       {4.44e-06, -5.048e-05, 0.00096614}}}, false, 0, 0},
     // wrist_3
     {{0, 0.0996, 0},
      ROLL_MINUS_90,
@@ -53,14 +57,24 @@ const ArmLink ur5e_links[ARM_JOINTS] = {
       {0, 0, -0.001159},
       {{0.00018694, 6e-08, -1.7e-07},
        {6e-08, 0.00018908, -9.2e-07},
-       {-1.7e-07, -9.2e-07, 0.00025756}}}},
-};
+       {-1.7e-07, -9.2e-07, 0.00025756}}}, false, 0, 0},
+},
+.drives = {
+    {"shoulder_pan", -2 * PI, 2 * PI, PI, 150, 1.7, 12, 37000, 7, 4.75, {40, 680, 20, 0.1}},
+    {"shoulder_lift", -2 * PI, 2 * PI, PI, 150, 1.7, 12, 37000, 8, 10.73, {40, 680, 20, 0.1}},
+    {"elbow", -PI, PI, PI, 150, 1.7, 12, 37000, 6, 3.82, {40, 680, 20, 0.1}},
+    {"wrist_1", -2 * PI, 2 * PI, PI, 28, 0.15, 8, 6000, 2, 2.95, {40, 78, 20, 0.1}},
+    {"wrist_2", -2 * PI, 2 * PI, PI, 28, 0.15, 8, 6000, 1.5, 1.14, {40, 78, 20, 0.1}},
+    {"wrist_3", -2 * PI, 2 * PI, PI, 28, 0.15, 8, 6000, 1.5, 1.88, {40, 78, 20, 0.1}},
+},
+.gravity = {0, 0, -GRAVITY},
+.force_range = 50,
+.torque_range = 10,
 
-const ArmDrive ur5e_drives[ARM_JOINTS] = {
-    {"shoulder_pan", 2 * PI, PI, 150, 1.7, 12, 37000, 7, 4.75, 680},
-    {"shoulder_lift", 2 * PI, PI, 150, 1.7, 12, 37000, 8, 10.73, 680},
-    {"elbow", PI, PI, 150, 1.7, 12, 37000, 6, 3.82, 680},
-    {"wrist_1", 2 * PI, PI, 28, 0.15, 8, 6000, 2, 2.95, 78},
-    {"wrist_2", 2 * PI, PI, 28, 0.15, 8, 6000, 1.5, 1.14, 78},
-    {"wrist_3", 2 * PI, PI, 28, 0.15, 8, 6000, 1.5, 1.88, 78},
+// As arm_derive would find them.
+.shifts = 3,
+.turns = 3,
+.unit = {{1, 1, 1, 1, 1, 1}},
+.large = 07,
+.scale = {1, 1, 1, 1, 1, 1, 1, 1, 1, 1},
 };

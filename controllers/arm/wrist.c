@@ -12,7 +12,7 @@ static const double FILTER_TIME = 0.0006;
 static const double SHORTEST_LEVER = 0.02;
 
 static bool is_saturated(Vec6 reading, int axis) {
-  return fabs(reading.at[axis]) > SATURATED * (axis < 3 ? WRIST_FORCE_RANGE : WRIST_TORQUE_RANGE);
+  return fabs(reading.at[axis]) > SATURATED * (axis < 3 ? arm.force_range : arm.torque_range);
 }
 
 // Of the first `count` axes.
@@ -23,35 +23,31 @@ static bool any_saturated(Vec6 reading, int count) {
 }
 
 // What the payload's weight and inertia put on the sensor.
-static Vec6 payload_wrench(const Posture* posture, const Tool* tool, Vec6 speed,
-                           Vec6 acceleration) {
+static Vec6 payload_wrench(const Posture* posture, const Tool* tool, VecN speed, VecN acceleration) {
   const Mat3* flange = &posture->tip.rotation;
   const Body* payload = &tool->payload;
   if (payload->mass == 0) return (Vec6){{0}};
   const Vec6 tip =
-      vec6_add(mat6_apply(&posture->jacobian, acceleration), posture_drift(posture, speed));
-  const Vec3 spin = vec6_angular(mat6_apply(&posture->jacobian, speed));
+      vec6_add(posture_twist(posture, acceleration), posture_drift(posture, speed));
+  const Vec3 spin = vec6_angular(posture_twist(posture, speed));
   const Vec3 lever = mat_apply(flange, vec_sub(payload->centre, tool->tip));
   const Vec3 felt = vec_add(
-      vec_add(vec6_linear(tip), (Vec3){0, 0, GRAVITY}),
+      vec_sub(vec6_linear(tip), arm.gravity),
       vec_add(vec_cross(vec6_angular(tip), lever), vec_cross(spin, vec_cross(spin, lever))));
   const Vec3 force = mat_apply_transposed(flange, vec_scale(felt, -payload->mass));
   return vec6_of(force, vec_cross(payload->centre, force));
 }
 
 // The joints' torques for a unit load on each of the sensor's axes, one axis a row.
-static Mat6 levers_of(const Posture* posture) {
+static void levers_of(VecN levers[6], const Posture* posture) {
   const Mat3* flange = &posture->tip.rotation;
-  Mat6 jacobian;
-  Mat6 levers;
-  arm_jacobian(jacobian.at, posture->frames);
-  for (int i = 0; i < ARM_JOINTS; i++) {
-    const Vec3 sweep = {jacobian.at[0][i], jacobian.at[1][i], jacobian.at[2][i]};
-    const Vec6 own = vec6_of(mat_apply_transposed(flange, sweep),
-                             mat_apply_transposed(flange, posture->frames[i].rotation.z));
-    for (int axis = 0; axis < 6; axis++) levers.at[axis][i] = own.at[axis];
+  Jacobian jacobian;
+  arm_jacobian(&jacobian, &arm, &posture->frames, (Vec3){0});
+  for (int i = 0; i < arm.count; i++) {
+    const Vec6 own = vec6_of(mat_apply_transposed(flange, vec6_linear(jacobian.column[i])),
+                             mat_apply_transposed(flange, vec6_angular(jacobian.column[i])));
+    for (int axis = 0; axis < 6; axis++) levers[axis].at[i] = own.at[axis];
   }
-  return levers;
 }
 
 // The load on the saturated axes beyond their reading: the least-squares answer to the gear torques
@@ -59,22 +55,22 @@ static Mat6 levers_of(const Posture* posture) {
 static Vec6 beyond_range(const Wrist* wrist, const WristInput* input, const Posture* posture) {
   const Course* course = &input->measured;
   const Vec6 reading = wrist->readings[1];
-  Mat6 levers = levers_of(posture);
-  Vec6 unexplained;
-  arm_inverse_dynamics(unexplained.at, ur5e_links, &(Body){0}, posture->frames,
-                       &(ArmMotion){course->speed.at, course->acceleration.at, GRAVITY});
-  unexplained = vec6_sub(vec6_sub(unexplained, wrist->gear_torque),
-                         mat6_apply_transposed(&levers, vec6_sub(reading, input->bias)));
-  const Vec6 weights = gears_weigh((Vec6){{1, 1, 1, 1, 1, 1}});
+  VecN levers[6] = {0};
+  levers_of(levers, posture);
+  const VecN links =
+      arm_inverse_dynamics(&arm, &(Body){0}, &posture->frames,
+                           &(ArmMotion){&course->speed, &course->acceleration, arm.gravity});
+  VecN read = {{0}};
   for (int axis = 0; axis < 6; axis++) {
-    for (int i = 0; i < ARM_JOINTS; i++) {
-      levers.at[axis][i] *= is_saturated(reading, axis) ? weights.at[i] : 0;
-    }
+    read = vecn_step(read, levers[axis], reading.at[axis] - input->bias.at[axis]);
+    levers[axis] = is_saturated(reading, axis) ? gears_weigh(levers[axis]) : (VecN){{0}};
   }
-  const Mat6 normal = mat6_gram(&levers, SHORTEST_LEVER * SHORTEST_LEVER);
+  const VecN unexplained = vecn_sub(vecn_sub(links, wrist->gear_torque), read);
+  const double shortest = SHORTEST_LEVER * arm.scale.length;
+  const Mat6 normal = rows_gram(levers, shortest * shortest);
   Mat6 inverse;
   if (!mat6_invert(&inverse, &normal)) return (Vec6){{0}};
-  return mat6_apply(&inverse, mat6_apply(&levers, gears_weigh(unexplained)));
+  return mat6_apply(&inverse, rows_apply(levers, gears_weigh(unexplained)));
 }
 
 // Reading, motion and torques are all of the same moment, two cycles ago.
@@ -89,11 +85,12 @@ static Vec6 measured_external(const Wrist* wrist, const WristInput* input) {
 }
 
 Vec6 wrist_external(Wrist* wrist, const WristInput* input) {
-  const double heavy = limit((input->tool->payload.mass - LIGHT) / (HEAVY - LIGHT), 0, 1);
+  const double mass = input->tool->payload.mass / arm.scale.mass;
+  const double heavy = limit((mass - LIGHT) / (HEAVY - LIGHT), 0, 1);
   Vec6 external =
       vec6_sub(vec6_sub(input->reading, input->bias),
                payload_wrench(input->posture, input->tool, input->speed, input->acceleration));
-  const double filter_time = FILTER_TIME * input->tool->payload.mass;
+  const double filter_time = FILTER_TIME * mass;
   if (heavy > 0) {
     const double share = ARM_PERIOD / (ARM_PERIOD + filter_time);
     wrist->filter[0] = vec6_towards(wrist->filter[0], measured_external(wrist, input), share);

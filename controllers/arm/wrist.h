@@ -11,7 +11,7 @@
 
 typedef struct {
   Vec6 readings[2];  // of the last two cycles, the newer first
-  Vec6 gear_torque;  // of the last cycle
+  VecN gear_torque;  // of the last cycle
   Vec6 filter[2];
   double delay;  // s by which the answer is late
   bool blind;    // a force axis is saturated, and nothing stands in for it
@@ -21,9 +21,9 @@ typedef struct {
   Vec6 reading, bias;
   const Tool* tool;
   const Posture* posture;
-  Vec6 speed, acceleration;  // now, and as commanded
+  VecN speed, acceleration;  // now, and as commanded
   Course measured;           // by the joints' encoders, two cycles ago
-  Vec6 gear_torque;          // one cycle ago
+  VecN gear_torque;          // one cycle ago
 } WristInput;
 
 // Call it every cycle.

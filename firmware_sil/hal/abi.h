@@ -169,6 +169,8 @@ typedef struct {
   double pole_pairs;                  // 0 unless it has three phases
   double resistance, inductance, electrical_offset, dead_time, sense_range;
   HalCtrlLaw law;
+  double coulomb_friction, viscous_friction;
+  double rated_speed;  // infinite if it has none
 } HalNameplate;
 
 // One joint, between a supervisor and the host: see jcbsim.axis in docs/supervisor.md.

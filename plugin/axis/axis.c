@@ -156,6 +156,9 @@ static void describe_drive(HalNameplate* plate, const Drive* drive, const mjMode
   plate->electrical_offset = attribute_stated(part, m, "electrical_offset");
   plate->dead_time = attribute_stated(part, m, "dead_time");
   plate->sense_range = drive->inverter.sense_range;
+  plate->coulomb_friction = attribute_stated(part, m, "coulomb_friction");
+  plate->viscous_friction = attribute_stated(part, m, "viscous_friction");
+  plate->rated_speed = attribute_stated(part, m, "rated_speed");
 }
 
 static void describe_range(HalNameplate* plate, const Axis* axis, const mjModel* m, int actuator) {

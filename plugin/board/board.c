@@ -264,6 +264,48 @@ static void follow_inputs(const Running* r, int64_t time_ns, bool raises) {
                   step->end_ns + (time_ns < step->end_ns ? 0 : step->end_ns - step->start_ns));
 }
 
+void port_fill(HalPort* port, const Pin* pin, uint16_t status, const void* data, int length) {
+  port->status = (uint32_t)length <= pin->parameter ? status : HAL_TOO_LONG;
+  port->rx_length = (uint16_t)earlier(length, pin->parameter);
+  memcpy(port + 1, data, port->rx_length);
+}
+
+// The first of the console's input.
+static void type_line(const Running* r, Console* console, int64_t time_ns) {
+  static const char TOO_LONG[] = "the line is longer than the board's buffer; shorten it";
+  const Pin* pin = &r->pinout->pins[r->board->console_pin];
+  const size_t length = strlen(console->input);
+  if (length > pin->parameter) {
+    console_refuse(console, TOO_LONG, sizeof TOO_LONG - 1);
+  } else {
+    port_fill((HalPort*)(r->io + pin->offset), pin, HAL_OK, console->input, (int)length);
+    call(r, HAL_EVENT_CONSOLE, 0, time_ns, clock_time(r, time_ns));
+  }
+}
+
+static void type_lines(const Running* r, int64_t time_ns) {
+  if (r->board->console_pin == NONE) return;
+  Console* console = board_console(r->board, r->state);
+  for (; console && console->queued && !r->state->hung; console_drop_line(console)) {
+    type_line(r, console, time_ns);
+  }
+}
+
+// Its lines go ahead of those that wait.
+static void type_description(const Running* r, int64_t time_ns) {
+  static const char BETWEEN[] = " \t\r\n;";
+  Console* console = board_console(r->board, r->state);
+  char waiting[CONSOLE_SIZE];
+  memcpy(waiting, console->input, sizeof waiting);
+  for (const char* text = r->board->description; *(text += strspn(text, BETWEEN));) {
+    const size_t length = strcspn(text, "\r\n;");
+    snprintf(console->input, CONSOLE_SIZE, "%.*s", (int)length, text);
+    type_line(r, console, time_ns);
+    text += length;
+  }
+  memcpy(console->input, waiting, sizeof waiting);
+}
+
 static void boot(const Running* r, int64_t time_ns) {
   HalCore* core = (HalCore*)r->io;
   core->address = r->board->device.address == NONE ? 0 : (uint32_t)r->board->device.address;
@@ -281,29 +323,8 @@ static void boot(const Running* r, int64_t time_ns) {
       noise_bits(r->step->key, hash_text(HASH_START, r->board->device.name), time_ns);
   call(r, HAL_EVENT_BOOT, r->board->image->takes_seed ? (int)(seed >> 33) : 0, time_ns,
        r->state->origin_ns);
+  if (*r->board->description) type_description(r, time_ns);
   if (r->board->device.watches_lines) follow_inputs(r, time_ns, false);
-}
-
-void port_fill(HalPort* port, const Pin* pin, uint16_t status, const void* data, int length) {
-  port->status = (uint32_t)length <= pin->parameter ? status : HAL_TOO_LONG;
-  port->rx_length = (uint16_t)earlier(length, pin->parameter);
-  memcpy(port + 1, data, port->rx_length);
-}
-
-static void type_lines(const Running* r, int64_t time_ns) {
-  static const char TOO_LONG[] = "the line is longer than the board's buffer; shorten it";
-  if (r->board->console_pin == NONE) return;
-  Console* console = board_console(r->board, r->state);
-  for (; console && console->queued && !r->state->hung; console_drop_line(console)) {
-    const Pin* pin = &r->pinout->pins[r->board->console_pin];
-    const size_t length = strlen(console->input);
-    if (length > pin->parameter) {
-      console_refuse(console, TOO_LONG, sizeof TOO_LONG - 1);
-    } else {
-      port_fill((HalPort*)(r->io + pin->offset), pin, HAL_OK, console->input, (int)length);
-      call(r, HAL_EVENT_CONSOLE, 0, time_ns, clock_time(r, time_ns));
-    }
-  }
 }
 
 static void run_timers(const Running* r, int64_t time_ns) {

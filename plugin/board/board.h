@@ -43,6 +43,7 @@ typedef struct {
   char firmware[64];
   char console[CONSOLE_SIZE];
   char send[CONSOLE_SIZE];
+  char description[8 * CONSOLE_SIZE];
   char storage[];
 } Board;
 

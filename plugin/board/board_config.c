@@ -15,6 +15,8 @@ static const JcbsimAttribute attributes[] = {
      "lines typed at power-up, separated by semicolons"},
     {"send", JCBSIM_TEXT, offsetof(Board, send), "", 0, CONSOLE_SIZE - 1, 0,
      "lines typed last, for `--set`"},
+    {"description", JCBSIM_TEXT, offsetof(Board, description), "", 0, 8 * CONSOLE_SIZE - 1, 0,
+     "lines typed first, and again after every reset: what the arm controller is told of its links"},
     {"storage", JCBSIM_TEXT, offsetof(Board, storage), "", 0, INFINITY, 0,
      "the first bytes of non-volatile memory, in hexadecimal"},
     {"clock_phase", JCBSIM_NUMBER, offsetof(Board, clock_phase), "s", 0, 1e6, 0,
@@ -88,7 +90,7 @@ static bool add_scene_text(Board* board, const mjModel* m, Error* error) {
       !add_text(board, board->send, error)) {
     return false;
   }
-  if (*board->console && board->console_pin == NONE) {
+  if ((*board->console || *board->description) && board->console_pin == NONE) {
     return FAIL(error, "firmware '%s' has no console: remove the text for it", board->firmware);
   }
   return true;

@@ -34,7 +34,8 @@ TEST(mpc_keeps_a_torque_limit_that_binds_with_half_the_error_of_clipping) {
 // For one joint alone, Q = ω⁴ on the error and R = 1/J² give the gains J·ω² and J·√2·ω. The last
 // joint is all but alone, and sampling lowers the gains a little.
 TEST(the_lqr_gains_follow_from_the_model) {
-  const Vec6 pose = {{0, -PI / 2, PI / 2, -PI / 2, -PI / 2, 0}};
+  arm = ur5e;
+  const VecN pose = {{0, -PI / 2, PI / 2, -PI / 2, -PI / 2, 0}};
   for (int i = 0; i < 2; i++) {
     const double added = 0.1 * i;
     const Tool tool = {.payload = {.inertia = {{added, 0, 0}, {0, added, 0}, {0, 0, added}}}};

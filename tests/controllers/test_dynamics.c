@@ -1,11 +1,13 @@
 // The UR5e's MJCF and the arm controller's own dynamics, each against Pinocchio's values.
 #include <jansson.h>
 
+#include "controllers/arm/dynamics.h"
 #include "controllers/arm/quintic.h"
-#include "controllers/arm/ur5e.h"
 #include "tests/support/sim.h"
 
-static const double REST[ARM_JOINTS];
+enum { JOINTS = 6 };
+
+static const double REST[JOINTS];
 
 typedef struct {
   double pose[4][4], jacobian[6][6], mass[6][6], g[6], c[6], tau[6];
@@ -50,30 +52,52 @@ static double worst_difference(Compute compute, void* context) {
   return worst;
 }
 
+static VecN joints_of(const double* values) {
+  VecN v = {{0}};
+  mju_copy(v.at, values, JOINTS);
+  return v;
+}
+
+static void controller_torque(double* torque, const Body* payload, const Frames* frames,
+                              const double* qd, const double* qdd, double gravity) {
+  const VecN speed = joints_of(qd);
+  const VecN acceleration = joints_of(qdd);
+  const VecN found = arm_inverse_dynamics(&ur5e, payload, frames,
+                                          &(ArmMotion){&speed, &acceleration, {0, 0, -gravity}});
+  mju_copy(torque, found.at, JOINTS);
+}
+
 static void by_controller(Dynamics* out, const double* q, const double* qd, const double* qdd,
                           void* payload) {
-  Pose frames[ARM_JOINTS];
-  arm_kinematics(frames, ur5e_links, q);
-  const Vec3 columns[] = {frames[5].rotation.x, frames[5].rotation.y, frames[5].rotation.z,
-                          frames[5].position};
+  const VecN position = joints_of(q);
+  Frames frames;
+  Jacobian jacobian;
+  arm_kinematics(&frames, &ur5e, &position);
+  const Pose* flange = &frames.flange;
+  const Vec3 columns[] = {flange->rotation.x, flange->rotation.y, flange->rotation.z,
+                          flange->position};
   for (int i = 0; i < 4; i++) {
     out->pose[0][i] = columns[i].x;
     out->pose[1][i] = columns[i].y;
     out->pose[2][i] = columns[i].z;
   }
-  arm_jacobian(out->jacobian, frames);
-  arm_mass_matrix(out->mass, ur5e_links, payload, frames);
-  arm_inverse_dynamics(out->g, ur5e_links, payload, frames, &(ArmMotion){REST, REST, GRAVITY});
-  arm_inverse_dynamics(out->c, ur5e_links, payload, frames, &(ArmMotion){qd, REST, 0});
-  arm_inverse_dynamics(out->tau, ur5e_links, payload, frames, &(ArmMotion){qd, qdd, GRAVITY});
+  arm_jacobian(&jacobian, &ur5e, &frames, (Vec3){0});
+  const MatN mass = arm_mass_matrix(&ur5e, payload, &frames);
+  for (int i = 0; i < JOINTS; i++) {
+    for (int row = 0; row < 6; row++) out->jacobian[row][i] = jacobian.column[i].at[row];
+    mju_copy(out->mass[i], mass.at[i], JOINTS);
+  }
+  controller_torque(out->g, payload, &frames, REST, REST, GRAVITY);
+  controller_torque(out->c, payload, &frames, qd, REST, 0);
+  controller_torque(out->tau, payload, &frames, qd, qdd, GRAVITY);
 }
 
 // mj_rne knows the links alone, with no armature.
 static void links_torque(double* torque, const Sim* sim, const double* qd, const double* qdd,
                          double gravity) {
   sim->m->opt.gravity[2] = -gravity;
-  mju_copy(sim->d->qvel, qd, ARM_JOINTS);
-  mju_copy(sim->d->qacc, qdd, ARM_JOINTS);
+  mju_copy(sim->d->qvel, qd, JOINTS);
+  mju_copy(sim->d->qacc, qdd, JOINTS);
   mj_comVel(sim->m, sim->d);
   mj_rne(sim->m, sim->d, 1, torque);
 }
@@ -82,7 +106,7 @@ static void by_mujoco(Dynamics* out, const double* q, const double* qd, const do
                       void* context) {
   const Sim* sim = context;
   const ptrdiff_t site = mj_name2id(sim->m, mjOBJ_SITE, "flange");
-  mju_copy(sim->d->qpos, q, ARM_JOINTS);
+  mju_copy(sim->d->qpos, q, JOINTS);
   mj_kinematics(sim->m, sim->d);
   mj_comPos(sim->m, sim->d);
   for (ptrdiff_t row = 0; row < 3; row++) {
@@ -90,8 +114,8 @@ static void by_mujoco(Dynamics* out, const double* q, const double* qd, const do
     out->pose[row][3] = sim->d->site_xpos[3 * site + row];
   }
   mj_jacSite(sim->m, sim->d, (mjtNum*)out->jacobian, (mjtNum*)out->jacobian + 18, (int)site);
-  for (int i = 0; i < ARM_JOINTS; i++) {
-    double unit[ARM_JOINTS] = {0};
+  for (int i = 0; i < JOINTS; i++) {
+    double unit[JOINTS] = {0};
     unit[i] = 1;
     links_torque(out->mass[i], sim, REST, unit, 0);
   }
@@ -108,8 +132,8 @@ TEST(the_controller_matches_the_reference) {
 TEST(the_mjcf_matches_the_reference) {
   Sim* sim = sim_file("models/ur5e/ur5e.xml");
   assert_near(sim->m->opt.gravity[2], -9.81, 0);
-  for (int i = 0; i < ARM_JOINTS; i++)
-    assert_string_equal(mj_id2name(sim->m, mjOBJ_JOINT, i), ur5e_drives[i].name);
+  for (int i = 0; i < JOINTS; i++)
+    assert_string_equal(mj_id2name(sim->m, mjOBJ_JOINT, i), ur5e.drives[i].name);
   report("MJCF against Pinocchio", worst_difference(by_mujoco, sim), 1e-9);
   sim_free(sim);
 }
@@ -124,7 +148,7 @@ TEST(a_payload_weighs_what_the_probe_does) {
   Dynamics theirs;
   by_controller(&ours, q, qd, q, &probe);
   by_mujoco(&theirs, q, qd, q, sim);
-  for (int i = 0; i < ARM_JOINTS; i++) assert_near(ours.tau[i], theirs.tau[i], 1e-9);
+  for (int i = 0; i < JOINTS; i++) assert_near(ours.tau[i], theirs.tau[i], 1e-9);
   sim_free(sim);
 }
 

@@ -149,7 +149,7 @@ TEST(the_arm_queues_moves_and_stops_within_its_acceleration_limit) {
 TEST(consoles_refuse_what_they_cannot_do) {
   static const char* const cases[][3] = {
       {"arm", "mvoe", "choose from: move, wait"},
-      {"arm", "move", "give the six joint angles"},
+      {"arm", "move", "give the 6 joints' positions"},
       {"arm", "move to=1,2,3", "to takes 6 numbers"},
       {"arm", "move to=0,-90,90,0,0,0", "add deg"},
       {"arm", "move to=0,0,0,0,0,0 time=0.1", "give time=0.96 or more"},
