@@ -3,6 +3,7 @@
 #include "runner/model/mujoco_errors.h"
 #include "runner/model/stamps.h"
 #include "runner/util/text_file.h"
+#include "verbs/new/arm_chain.h"
 #include "verbs/new/gripper.h"
 #include "verbs/new/import.h"
 #include "verbs/new/legs.h"
@@ -18,6 +19,7 @@ typedef struct {
   const char* folder;  // absolute
   const char* model;   // the user's file, from the current folder
   Legs legs;
+  Arm arm;
 } Project;
 
 //---------------------------------- Paths ---------------------------------------------------------
@@ -56,8 +58,9 @@ static bool size_drives(Project* project, Error* error) {
   if (!survey_axes(plan, error)) return FAIL_IN(error, "%s", project->model);
   legs_find(&project->legs, plan);
   survey_loads(plan);
-  if (!settings_apply(plan, error)) return false;
+  if (!arm_find(&project->arm, plan, error) || !settings_apply(plan, error)) return false;
   motors_guess(plan);
+  arm_guess(&project->arm, plan);
   return motors_choose_gains(plan, error) || FAIL_IN(error, SETTINGS_FILE);
 }
 
@@ -111,7 +114,8 @@ static bool build(void* argument, Error* error) {
   Plan* plan = project->plan;
   return size_drives(project, error) && write_links(project, error) &&
          write_robot(project, error) && scenarios_write(plan, error) &&
-         legs_write(&project->legs, plan, error) && gripper_write(plan, error);
+         legs_write(&project->legs, plan, error) && gripper_write(plan, error) &&
+         arm_write(&project->arm, plan, error);
 }
 
 bool project_plan(Plan* plan, const char* folder, Error* error) {

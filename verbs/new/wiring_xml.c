@@ -59,7 +59,8 @@ static Gear gear_of(const Wiring* wiring, const Axis* axis) {
   const double h = wiring->plan->m->opt.timestep;
   gear.damping = fmin(gear.stiffness / 2000, 0.1 * sqrt(gear.stiffness * rotor));
   const double needed = h * h * gear.stiffness / 4 + h * gear.damping / 2;
-  gear.armature = clamp(3 * needed - axis->least_inertia, 0, rotor / 2);
+  const double link = is_taken(wiring, axis) ? 0 : axis->least_inertia;  // its neighbours yield too
+  gear.armature = clamp(3 * needed - link, 0, rotor / 2);
   return gear;
 }
 
@@ -370,6 +371,12 @@ static void write_key(const Wiring* wiring, const char* name, const double* qpos
 void wiring_write_key(FILE* out, Plan* plan, const char* name, const double* qpos, int nq,
                       const double* targets) {
   write_key(&(Wiring){.out = out, .plan = plan, .legged = plan->legged}, name, qpos, nq, targets);
+}
+
+void wiring_write_taken_key(FILE* out, Plan* plan, const Takeover* takeover, const char* name,
+                            const double* qpos, const double* targets) {
+  write_key(&(Wiring){.out = out, .plan = plan, .takeover = takeover}, name, qpos, (int)plan->m->nq,
+            targets);
 }
 
 //---------------------------------- The model -----------------------------------------------------

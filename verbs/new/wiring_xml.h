@@ -36,4 +36,8 @@ const char* wiring_target(Plan* plan, const Axis* axis);
 void wiring_write_key(FILE* out, Plan* plan, const char* name, const double* qpos, int nq,
                       const double* targets);
 
+// The same for a model that wiring_write has written with a takeover.
+void wiring_write_taken_key(FILE* out, Plan* plan, const Takeover* takeover, const char* name,
+                            const double* qpos, const double* targets);
+
 #endif  // JCBSIM_VERBS_NEW_WIRING_XML_H_

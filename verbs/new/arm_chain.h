@@ -1,0 +1,43 @@
+// A robot that is a serial arm also gets the arm controller: model/arm.xml, with elastic gears, a
+// wrist sensor and a probe, and the scenarios `stiffness` and `wipe`.
+#ifndef JCBSIM_VERBS_NEW_ARM_CHAIN_H_
+#define JCBSIM_VERBS_NEW_ARM_CHAIN_H_
+
+#include "verbs/new/plan.h"
+
+enum { ARM_MOST_AXES = 8 };
+
+// The probe's ball collides only with a geom that has this bit in its conaffinity.
+enum { PROBE_CONTYPE = 1 << 30 };
+
+typedef struct {
+  int count;                // 0 if the robot is no arm
+  int axes[ARM_MOST_AXES];  // of the plan, from the base outwards
+  double length;            // from joint to joint and on to the wrist sensor, with the slides' travel
+  const char* sensor;       // the site of the wrist sensor, whose z points to the probe
+  const char* probe;        // the body at the centre of the probe's ball
+  double probe_radius;
+} Arm;
+
+// Finds the chain, and adds the wrist sensor's site and the massless probe to the model. What hangs
+// beyond the chain, such as a gripper, is its load.
+bool arm_find(Arm* arm, Plan* plan, Error* error);
+
+// Guesses the figures that only the arm controller needs. The others must be known.
+void arm_guess(const Arm* arm, Plan* plan);
+
+bool arm_write(const Arm* arm, Plan* plan, Error* error);
+
+static inline int arm_joint(const Arm* arm, const Plan* plan, int index) {
+  return plan->axes[arm->axes[index]].joint;
+}
+
+// The place in the chain of the last joint that moves a body, or -1.
+int arm_link_of(const Arm* arm, const Plan* plan, int body);
+
+// The motion of a joint that counts as a radian.
+static inline double arm_unit(const Arm* arm, const Plan* plan, int index) {
+  return plan->axes[arm->axes[index]].linear ? arm->length / 2 : 1;
+}
+
+#endif  // JCBSIM_VERBS_NEW_ARM_CHAIN_H_

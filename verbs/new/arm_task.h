@@ -1,0 +1,23 @@
+// Chooses where an arm does its scenarios, and with what forces.
+#ifndef JCBSIM_VERBS_NEW_ARM_TASK_H_
+#define JCBSIM_VERBS_NEW_ARM_TASK_H_
+
+#include "verbs/new/arm_chain.h"
+
+typedef struct {
+  double* qpos;   // the work pose; it lasts as long as the plan
+  double tip[3];  // the probe's centre there
+
+  // Unit vectors: the surface's normal, the stroke, and the third. The tip can move along the first
+  // `freedoms` of them.
+  double axes[3][3];
+  int freedoms;
+
+  double stroke;  // m that it can go from there; 0 if it has no room to wipe
+  double mass;    // as the tip shows it to a push, rotors included
+  double force_range, torque_range;  // of a wrist sensor that suits it
+} ArmTask;
+
+void arm_task_choose(ArmTask* task, const Arm* arm, Plan* plan);
+
+#endif  // JCBSIM_VERBS_NEW_ARM_TASK_H_

@@ -1,0 +1,275 @@
+// The arm's model and scenarios. Their forces and lengths are the UR5e's, in proportion to the
+// wrist sensor's range and the arm's length, and each check's reference is the command itself.
+#include <math.h>
+
+#include "verbs/new/arm_chain.h"
+#include "verbs/new/arm_describe.h"
+#include "verbs/new/arm_task.h"
+#include "verbs/new/scenarios.h"
+#include "verbs/new/settings.h"
+#include "verbs/new/twin.h"
+#include "verbs/new/wiring_xml.h"
+
+// Shares of the sensor's ranges.
+static const double FORCE_NOISE = 0.004, TORQUE_NOISE = 0.001;
+static const double WIPE_FORCE = 0.2;
+
+// Shares of the arm's length; the speed is in a second.
+static const double GAP = 0.002, WIPE_SPEED = 0.1;
+
+static const double PLATE_STIFFNESS = 2e5;  // N/m for each kg of the tip
+
+typedef struct {
+  const Arm* arm;
+  Plan* plan;
+  ArmTask task;
+  const char *key, *wrist, *plate;
+} Writer;
+
+static double to_digits(double value, int digits) {
+  const double step = pow(10, floor(log10(value)) + 1 - digits);
+  return step * round(value / step);
+}
+
+//---------------------------------- Models --------------------------------------------------------
+
+static void write_model(const Writer* writer) {
+  const Arm* arm = writer->arm;
+  const ArmTask* task = &writer->task;
+  Plan* plan = writer->plan;
+  double* targets = pile_keep(&plan->kept, allocate((size_t)plan->axis_count, sizeof(double)));
+  for (int i = 0; i < plan->axis_count; i++) {
+    const Axis* axis = &plan->axes[i];
+    targets[i] = axis->joint < 0 ? axis->start : task->qpos[plan->m->jnt_qposadr[axis->joint]];
+  }
+  const Takeover takeover = {
+      .name = "arm",
+      .axes = arm->axes,
+      .count = arm->count,
+      .sensor = writer->wrist,
+      .describe = arm_describe(arm, plan, task->force_range, task->torque_range)};
+  FILE* out = plan_file(plan, "model/arm.xml");
+  wiring_write(out, plan, &takeover);
+  wiring_write_taken_key(out, plan, &takeover, writer->key, task->qpos, targets);
+  fprintf(out,
+          "\n  <!-- A guess, sized by the arm's strength. -->\n"
+          "  <extension>\n"
+          "    <plugin plugin=\"jcbsim.force_torque\">\n"
+          "      <instance name=\"%s\">\n"
+          "        <config key=\"force_range\" value=\"%g\"/>\n"
+          "        <config key=\"force_noise\" value=\"%g\"/>\n"
+          "        <config key=\"torque_range\" value=\"%g\"/>\n"
+          "        <config key=\"torque_noise\" value=\"%g\"/>\n"
+          "      </instance>\n"
+          "    </plugin>\n"
+          "  </extension>\n"
+          "  <sensor>\n"
+          "    <plugin name=\"%s\" instance=\"%s\" objtype=\"site\" objname=\"%s\"/>\n"
+          "  </sensor>\n",
+          writer->wrist, task->force_range, FORCE_NOISE * task->force_range, task->torque_range,
+          TORQUE_NOISE * task->torque_range, writer->wrist, writer->wrist, arm->sensor);
+  scene_close(out);
+}
+
+// The task frame of `wipe`, by rows: its z is the plate's normal, and its y the stroke.
+static void plate_axes(double axes[3][3], const ArmTask* task) {
+  mju_copy3(axes[2], task->axes[0]);
+  mju_copy3(axes[1], task->axes[1]);
+  mju_cross(axes[0], axes[1], axes[2]);
+}
+
+static void write_plate(const Writer* writer) {
+  const ArmTask* task = &writer->task;
+  const double length = writer->arm->length;
+  const double half[3] = {0.05 * length, task->stroke / 2 + 0.05 * length, 0.01 * length};
+  double axes[3][3];
+  double pos[3];
+  plate_axes(axes, task);
+  mju_addScl3(pos, task->tip, axes[1], task->stroke / 2);
+  mju_addToScl3(pos, axes[2], -(writer->arm->probe_radius + GAP * length + half[2]));
+  FILE* out = plan_file(writer->plan, "model/wipe.xml");
+  fprintf(out,
+          "<!-- Written by jcbsim new: the arm, and a hard plate that only its probe can touch. -->\n"
+          "<mujoco model=\"wipe\">\n"
+          "  <include file=\"arm.xml\"/>\n"
+          "  <option cone=\"elliptic\" solver=\"Newton\" noslip_iterations=\"0\"><flag contact=\"enable\"/></option>\n"
+          "  <extension>\n"
+          "    <plugin plugin=\"jcbsim.surface\">\n"
+          "      <instance name=\"%s\">\n"
+          "        <config key=\"stiffness\" value=\"%g\"/>\n"
+          "        <config key=\"damping\" value=\"%g\"/>\n"
+          "      </instance>\n"
+          "    </plugin>\n"
+          "  </extension>\n"
+          "  <worldbody>\n"
+          "    <geom name=\"%s\" type=\"box\" size=\"%.4f %.4f %.4f\" pos=\"%.6f %.6f %.6f\"\n"
+          "          xyaxes=\"%g %g %g %g %g %g\" contype=\"0\" conaffinity=\"%d\" condim=\"3\"\n"
+          "          priority=\"1\" friction=\"0.2\" margin=\"0\" group=\"0\" rgba=\"0.76 0.6 0.4 1\"/>\n"
+          "  </worldbody>\n"
+          "  <sensor>\n"
+          "    <plugin name=\"%s\" instance=\"%s\" objtype=\"geom\" objname=\"%s\"/>\n"
+          "  </sensor>\n",
+          writer->plate, PLATE_STIFFNESS * task->mass, 1e-4 * PLATE_STIFFNESS * task->mass,
+          writer->plate, half[0], half[1], half[2], pos[0], pos[1], pos[2], axes[0][0] + 0,
+          axes[0][1] + 0, axes[0][2] + 0, axes[1][0] + 0, axes[1][1] + 0, axes[1][2] + 0,
+          PROBE_CONTYPE, writer->plate, writer->plate, writer->plate);
+  scene_close(out);
+}
+
+//---------------------------------- Scenarios -----------------------------------------------------
+
+// A direction that is one of the world's axes goes by its name.
+static const char* direction_name(const Writer* writer, int index) {
+  static const char* const names[] = {"x", "y", "z"};
+  static const char* const others[] = {"normal", "stroke", "side"};
+  for (int i = 0; i < 3; i++) {
+    if (fabs(writer->task.axes[index][i]) > 1 - 1e-9) return names[i];
+  }
+  return others[index];
+}
+
+// How far the probe is from the work pose, along a direction.
+static void write_offset(FILE* out, const Writer* writer, const char* name, const double* direction) {
+  fprintf(out, "  %s: ", name);
+  bool first = true;
+  for (int i = 0; i < 3; i++) {
+    if (fabs(direction[i]) < 1e-9) continue;
+    const double from = writer->task.tip[i];
+    fputs(first ? "" : " + ", out);
+    if (direction[i] != 1) fprintf(out, "%g * (", direction[i]);
+    fprintf(out, "%s/%c %c %.6f m%s", writer->arm->probe, 'x' + i, from < 0 ? '+' : '-', fabs(from),
+            direction[i] != 1 ? ")" : "");
+    first = false;
+  }
+  fputc('\n', out);
+}
+
+static void check_no_stop(FILE* out) {
+  fputs("  - {name: no protective stop, signal: arm/fault, metric: max, equals: 0}\n", out);
+}
+
+// A spring has the natural frequency `rate` in rad/s, and is pushed with a share of the range.
+static const struct {
+  const char *name, *law;
+  double rate, force;
+  double settling, push;  // s
+} springs[] = {{"soft impedance", "impedance", 10, 0.1, 0.7, 1.7},
+               {"firm impedance", "impedance", 25, 0.4, 0.5, 1},
+               {"admittance", "admittance", 15, 0.2, 0.5, 1}};
+
+static const double FIRST_SPRING = 0.5, SPRING_PAUSE = 0.3;  // s
+
+static double stiffness_of(const Writer* writer, int spring) {
+  return to_digits(writer->task.mass * springs[spring].rate * springs[spring].rate, 2);
+}
+
+static void write_pushes(FILE* out, const Writer* writer) {
+  const ArmTask* task = &writer->task;
+  double time = FIRST_SPRING;
+  for (int s = 0; s < COUNT_OF(springs); s++) {
+    const double force = springs[s].force * task->force_range;
+    const double damping = to_digits(1.4 * task->mass * springs[s].rate, 2);
+    fprintf(out, "  - {at: %g s, board: arm, send: %s stiffness=%g damping=%g mass=%g}\n", time,
+            springs[s].law, stiffness_of(writer, s), damping, task->mass);
+    time += SPRING_PAUSE;
+    for (int i = 0; i < task->freedoms; i++, time += springs[s].push) {
+      const double* way = task->axes[i];
+      fprintf(out, "  - {name: push_%d, at: %g s, push: %s, force: [%g, %g, %g], for: %g s}\n",
+              s * task->freedoms + i + 1, time, writer->arm->probe, force * way[0] + 0,
+              force * way[1] + 0, force * way[2] + 0, springs[s].push);
+    }
+    time += SPRING_PAUSE;
+  }
+}
+
+static void write_stiffness(const Writer* writer) {
+  const ArmTask* task = &writer->task;
+  double duration = FIRST_SPRING;
+  for (int s = 0; s < COUNT_OF(springs); s++) duration += 2 * SPRING_PAUSE + task->freedoms * springs[s].push;
+  FILE* out = scenario_begin(writer->plan, "stiffness",
+                            "The arm renders springs, by joint torques and by positions. Each push on its probe must\n"
+                            "  move it by the force over the stiffness.",
+                            "arm", writer->key, duration);
+  fputs("\nsignals:\n", out);
+  for (int i = 0; i < task->freedoms; i++) write_offset(out, writer, direction_name(writer, i), task->axes[i]);
+  fputs("events:\n", out);
+  write_pushes(out, writer);
+  fputs("checks:\n", out);
+  for (int s = 0; s < COUNT_OF(springs); s++) {
+    for (int i = 0; i < task->freedoms; i++) {
+      const char* way = direction_name(writer, i);
+      fprintf(out,
+              "  - {name: %s along %s, signal: %s, metric: mean, after: push_%d, from: %g s, to: %g s,\n"
+              "     equals: %g / %g, within: 5%%}\n",
+              springs[s].name, way, way, s * task->freedoms + i + 1, springs[s].settling,
+              springs[s].push, springs[s].force * task->force_range, stiffness_of(writer, s));
+    }
+  }
+  check_no_stop(out);
+  fputs("plots: [\"", out);
+  for (int i = 0; i < task->freedoms; i++) fprintf(out, "%s%s", i ? "; " : "", direction_name(writer, i));
+  fputs("\"]\n", out);
+  fclose(out);
+}
+
+static void write_wipe(const Writer* writer) {
+  const ArmTask* task = &writer->task;
+  const double length = writer->arm->length;
+  const double force = WIPE_FORCE * task->force_range;
+  const double speed = to_digits(fmin(WIPE_SPEED * length, task->stroke / 2), 2);
+  const double lasting = task->stroke / speed;
+  double axes[3][3];
+  plate_axes(axes, task);
+  const double pitch = asin(-axes[0][2]);
+  const bool upright = fabs(axes[0][2]) > 1 - 1e-9;
+  const double roll = upright ? 0 : atan2(axes[1][2], axes[2][2]);
+  const double yaw = upright ? atan2(-axes[1][0], axes[1][1]) : atan2(axes[0][1], axes[0][0]);
+
+  FILE* out = scenario_begin(
+      writer->plan, "wipe",
+      PLAN_TEXT(writer->plan,
+                "Hybrid control. The arm finds a hard plate, and wipes it with %g N at %g mm/s.",
+                force, speed * 1e3),
+      "wipe", writer->key, to_digits(4 + lasting, 2));
+  fprintf(out, "\nsignals:\n  force: %s/normal_force\n", writer->plate);
+  write_offset(out, writer, "along", axes[1]);
+  write_offset(out, writer, "across", axes[0]);
+  fprintf(out,
+          "events:\n"
+          "  - {at: 0.5 s, board: arm, send: \"wipe force=%g length=%g speed=%g frame=%.7g,%.7g,%.7g\"}\n"
+          "  - {name: contact, when: force > 0}\n"
+          "  - {name: sliding, when: along > %.4f m}\n"
+          "checks:\n"
+          "  - {name: force, signal: force, target: %g N, metric: rms, after: sliding, to: %.3g s, below: %g N}\n"
+          "  - {name: path, signal: across, metric: rms, after: sliding, to: %.3g s, below: %.2g mm}\n"
+          "  - {name: stroke, signal: along, metric: max, equals: %g m, within: 1%%}\n"
+          "  - {name: impact, signal: force, metric: max, after: contact, to: 0.3 s, below: %g N}\n",
+          force, task->stroke, speed, roll + 0, pitch + 0, yaw + 0, 0.15 * task->stroke, force,
+          0.7 * lasting, 0.05 * force, 0.7 * lasting, 0.1 * length, task->stroke, 2 * force);
+  check_no_stop(out);
+  fputs("plots: [force, across]\n", out);
+  fclose(out);
+}
+
+bool arm_write(const Arm* arm, Plan* plan, Error* error) {
+  if (!arm->count) return true;
+  Writer writer = {.arm = arm,
+                   .plan = plan,
+                   .key = plan_free_name(plan, mjOBJ_KEY, "work"),
+                   .wrist = plan_free_name(plan, mjOBJ_SENSOR, "wrist_sensor"),
+                   .plate = plan_free_name(plan, mjOBJ_GEOM, "plate")};
+  arm_task_choose(&writer.task, arm, plan);
+  if (!writer.task.freedoms) return true;
+  write_model(&writer);
+  write_stiffness(&writer);
+  if (writer.task.stroke > 0) {
+    write_plate(&writer);
+    write_wipe(&writer);
+  } else {
+    plan_note(plan, "The arm has no room for a stroke, so there is no wipe scenario.");
+  }
+  if (plan->settings->firmware.text) return true;
+  mjModel* m = plan_load(plan, "<mujoco><include file=\"arm.xml\"/></mujoco>", error);
+  mj_deleteModel(m);
+  return m || FAIL_IN(error, "the model with the arm controller would not run");
+}
