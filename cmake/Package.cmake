@@ -29,12 +29,13 @@ install(FILES cmake/Arduino.cmake cmake/Cross.cmake cmake/Device.cmake cmake/Fir
 
 #---------------------------------- Programs and images --------------------------------------------
 
-set_target_properties(jcbsim PROPERTIES INSTALL_RPATH "$ORIGIN/../lib;$ORIGIN/../lib/jcbsim/deps")
+# Our own copies come first, since lib/ may be shared with a Python environment's libraries.
+set_target_properties(jcbsim PROPERTIES INSTALL_RPATH "$ORIGIN/../lib/jcbsim/deps;$ORIGIN/../lib")
 set_target_properties(jcbsim_plugin PROPERTIES INSTALL_RPATH "$ORIGIN/jcbsim/deps")
-set_target_properties(jcbsim_run PROPERTIES INSTALL_RPATH "$ORIGIN;$ORIGIN/jcbsim/deps")
+set_target_properties(jcbsim_run PROPERTIES INSTALL_RPATH "$ORIGIN/jcbsim/deps;$ORIGIN")
 install(TARGETS jcbsim jcbsim_plugin jcbsim_run RUNTIME DESTINATION bin LIBRARY DESTINATION lib)
 if(JCBSIM_VIEWER)
-  set_target_properties(jcbsim_viewer PROPERTIES INSTALL_RPATH "$ORIGIN/..;$ORIGIN/deps")
+  set_target_properties(jcbsim_viewer PROPERTIES INSTALL_RPATH "$ORIGIN/deps;$ORIGIN/..")
   install(TARGETS jcbsim_viewer LIBRARY DESTINATION lib/jcbsim)
 endif()
 install(DIRECTORY "${JCBSIM_FIRMWARE_DIR}/" DESTINATION lib/jcbsim/firmware

@@ -6,6 +6,8 @@ add_subdirectory(chip)
 add_subdirectory(starter)
 add_subdirectory(servos)
 add_subdirectory(races)
+add_subdirectory(library)
+add_dependencies(wave jcbsim_run)
 
 include(CheckLanguage)
 check_language(CXX)

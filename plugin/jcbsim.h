@@ -298,11 +298,6 @@ typedef struct {
 // False if the slot, the device, the value or the time does not suit it.
 JCBSIM_API bool jcbsim_inject(const mjModel* m, mjData* d, int slot, const JcbsimFault* fault);
 
-// The same by name, for ever and on every frame, in the slot after the last in use. Returns that
-// slot, or -1. It needs no struct, and so suits Python's ctypes.
-JCBSIM_API int jcbsim_start_fault(const mjModel* m, mjData* d, const char* device, const char* name,
-                                  double value);
-
 // How often the fault in a slot has made a difference, in frames or steps.
 JCBSIM_API int64_t jcbsim_fault_hits(const mjModel* m, mjData* d, int slot);
 

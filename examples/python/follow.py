@@ -1,9 +1,10 @@
-"""Bends the UR5e's elbow through its real joint loops. Run it from the repository's root."""
+"""Bends the UR5e's elbow through its real joint loops."""
 
 import mujoco
 
-mujoco.mj_loadPluginLibrary("build/lib/libjcbsim.so")
-model = mujoco.MjModel.from_xml_path("models/ur5e/ur5e.xml")
+import jcbsim
+
+model = mujoco.MjModel.from_xml_path(str(jcbsim.DATA_DIR / "models/ur5e/ur5e.xml"))
 data = mujoco.MjData(model)
 mujoco.mj_resetDataKeyframe(model, data, model.key("nominal").id)
 

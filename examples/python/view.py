@@ -1,9 +1,10 @@
-"""Opens a model in MuJoCo's own viewer, with its firmware running. Run it from the root."""
+"""Opens a model in MuJoCo's own viewer, with its firmware running."""
 
 import sys
 
-import mujoco
 import mujoco.viewer
 
-mujoco.mj_loadPluginLibrary("build/lib/libjcbsim.so")
-mujoco.viewer.launch_from_path(sys.argv[1] if len(sys.argv) > 1 else "scenes/biped/flat.xml")
+import jcbsim
+
+model = sys.argv[1] if len(sys.argv) > 1 else jcbsim.DATA_DIR / "scenes/biped/flat.xml"
+mujoco.viewer.launch_from_path(str(model))

@@ -1,7 +1,5 @@
 #include "plugin/core/fault.h"
 
-#include <string.h>
-
 #include "base/hash.h"
 #include "base/noise.h"
 #include "plugin/core/step.h"
@@ -37,20 +35,6 @@ bool jcbsim_inject(const mjModel* m, mjData* d, int slot, const JcbsimFault* fau
   if (slot >= faults->count) faults->count = slot + 1;
   if (device->type->alert) device->type->alert(d->plugin_state + device->state, now);
   return true;
-}
-
-int jcbsim_start_fault(const mjModel* m, mjData* d, const char* device, const char* name,
-                       double value) {
-  JcbsimFault fault = {.value = value};
-  for (; fault.device < jcbsim_device_count(m, d); fault.device++) {
-    if (strcmp(jcbsim_device(m, d, fault.device).name, device) != 0) continue;
-    const int slot = (int)faults_of(step_system(m, d, system_leader(m)), d)->count;
-    for (fault.type = 0; jcbsim_fault_type(fault.type); fault.type++) {
-      if (!strcmp(jcbsim_fault_type(fault.type)->name, name) && jcbsim_inject(m, d, slot, &fault))
-        return slot;
-    }
-  }
-  return NONE;
 }
 
 int64_t jcbsim_fault_hits(const mjModel* m, mjData* d, int slot) {

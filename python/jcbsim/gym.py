@@ -22,9 +22,10 @@ class RobotEnv(gymnasium.Env[Vector, Action]):
     physics diverges, and then info["problem"] says why. It is truncated at the scenario's end, and
     then info["passed"] has the verdict of its checks.
 
-    Each episode starts `warm_up` seconds into the run. That is simulated once and then restored,
-    unless `randomize` or a scatter makes each episode's robot another. `randomize` gets the
-    environment's generator, and returns settings as for `set`. `on_reset` may then change the run.
+    At each reset `randomize` draws settings as for `set`, and `on_reset` may set the pose, speeds and
+    ctrl; both get the environment's generator. The firmware then boots for `warm_start` seconds
+    with the links held, and the run goes on freely for `warm_up` seconds. Without those two
+    functions or a scatter, that is simulated once, and each episode restores it with new noise.
     """
 
     metadata = {"render_modes": ["rgb_array"]}
@@ -39,6 +40,7 @@ class RobotEnv(gymnasium.Env[Vector, Action]):
         action_range: tuple[ArrayLike, ArrayLike] | None = None,
         reward: Reading | None = None,
         terminated: Reading | None = None,
+        warm_start: float | None = None,
         warm_up: float = 0,
         randomize: Callable[[np.random.Generator], Settings] | None = None,
         on_reset: Callable[[Run, np.random.Generator], None] | None = None,
@@ -47,7 +49,8 @@ class RobotEnv(gymnasium.Env[Vector, Action]):
         render_mode: str | None = None,
         camera: str | int = -1,
     ) -> None:
-        self.run = run = Run(path, firmware=firmware, set=set)
+        settings = dict(set or {}) | ({} if warm_start is None else {"warm_start": warm_start})
+        self.run = run = Run(path, firmware=firmware, set=settings)
         timestep = run.model.opt.timestep
         if not (period >= timestep and abs(period / timestep - round(period / timestep)) < 1e-6):
             raise InputError(f"the period is {period} s; give a multiple of the {timestep} s step")
@@ -112,19 +115,21 @@ class RobotEnv(gymnasium.Env[Vector, Action]):
         own_seed = int(self.np_random.integers(2**31))
         settings = dict(self._randomize(self.np_random)) if self._randomize else {}
         settings |= (options or {}).get("set", {})
-        if settings or run.scatters or not self._warm_up:
+        if settings or run.scatters:
             self._start = None
             run.reset(seed=own_seed, set=settings)
-            run.advance(self._warm_up)
         else:
             if self._start is None:
                 run.reset()
-                run.advance(self._warm_up)
+                if not self._on_reset:
+                    run.advance(self._warm_up)
                 self._start = run.save()
             run.restore(self._start)
             run.reseed(own_seed)
         if self._on_reset:
             self._on_reset(run, self.np_random)
+        if self._on_reset or self._start is None:
+            run.advance(self._warm_up)
         return self._observe(), {"time": run.time}
 
     def step(self, action: Action) -> tuple[Vector, float, bool, bool, dict[str, Any]]:

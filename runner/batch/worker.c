@@ -218,7 +218,7 @@ json_t* worker_run(const Job* job, const RunOptions* options, Progress* progress
                .handle = handle,
                .run = &handle->loaded.run};
   const bool ready = handle_open(handle, job->scenario, &own) == JCBSIM_OK &&
-                     (!job->resume || jcbsim_run_restore_file(handle, job->resume) == JCBSIM_OK) &&
+                     (!job->resume || handle_resume(handle, job->resume)) &&
                      model_guard(prepare, &work, &handle->error);
   json_t* result = ready
                        ? carry_out(&work)

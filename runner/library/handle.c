@@ -120,6 +120,10 @@ static bool read_settings(RunOptions* options, Loaded* loaded, const char* const
   return true;
 }
 
+static uint64_t hash_of_ctrl(const JcbsimRun* handle) {
+  return hash_bytes(HASH_START, handle->d->ctrl, (size_t)handle->m->nu * sizeof(mjtNum));
+}
+
 // The plugin's options belong to a thread, and a run may move to another. So they are cleared once
 // the model has what it needs of them.
 JcbsimStatus jcbsim_run_load(JcbsimRun* run, const char* path, const char* const* firmware,
@@ -137,6 +141,9 @@ JcbsimStatus jcbsim_run_load(JcbsimRun* run, const char* path, const char* const
             open_with(run, run_open_either, keep_text(loaded, path), options) == JCBSIM_OK;
   if (ok) {
     const Model* model = &loaded->run.model;
+    loaded->awaits_caller = loaded->run.needs_host && !bus_input_is_given(&loaded->run.bus_input);
+    loaded->run.needs_host &= !loaded->awaits_caller;
+    loaded->ctrl_hash = hash_of_ctrl(run);
     json_auto_t* images = firmware_in_use(model);
     ok = firmware_dirs_check(&options, images, error);
     if (options.firmware_dir_count || model->options.override_count) {
@@ -207,10 +214,15 @@ static bool step_stretch(void* argument, Error* error) {
   const Stretch* stretch = argument;
   JcbsimRun* handle = stretch->handle;
   Run* run = &handle->loaded.run;
+  if (!run->time_ns && !stretch->end_ns) run_warm_start(run);
   while (!run->complete && run->time_ns < stretch->end_ns) {
     if (!run_step(run, error) || (handle->goes_on && !handle->goes_on(handle))) return false;
   }
-  return true;
+  if (!run->complete || !handle->loaded.awaits_caller) return true;
+  run->stopped_as = OUTCOME_ERROR;
+  return FAIL_AT(error, &run->scenario.host,
+                 "the scenario needs a host (%s), and this program set no ctrl and sent nothing",
+                 run->scenario.host.text);
 }
 
 static double wall_clock(void) {
@@ -234,12 +246,14 @@ JcbsimStatus handle_step_until(JcbsimRun* handle, int64_t end_ns) {
   JcbsimTap tap = handle->watcher;
   tap.context = handle;
   tap.frame = on_frame;
+  if (loaded->awaits_caller) loaded->awaits_caller = loaded->ctrl_hash == hash_of_ctrl(handle);
   const double began = wall_clock();
   const JcbsimTap* before = jcbsim_set_tap(&tap);
   const bool ok = model_guard(step_stretch, &(Stretch){handle, end_ns}, &handle->error);
   jcbsim_set_tap(before);
   loaded->wall_seconds += wall_clock() - began;
   loaded->fresh = false;
+  if (loaded->awaits_caller) loaded->ctrl_hash = hash_of_ctrl(handle);
   if (!ok) handle_stop(handle, run->stopped_as, &handle->error);
   if (jcbsim_run_done(handle)) {
     transcript_flush(&run->transcript, run->time_ns);

@@ -39,8 +39,10 @@ typedef struct {
   bool ready;
   Pile kept;  // the texts that the run points to
   bool endless;
-  int64_t wanted_ns;  // the sum of what it was asked to advance
-  bool fresh;         // the signals are of the present
+  bool awaits_caller;  // the scenario needs a host, and the caller has not acted as one yet
+  uint64_t ctrl_hash;  // as the run left it, while it awaits that
+  int64_t wanted_ns;   // the sum of what it was asked to advance
+  bool fresh;          // the signals are of the present
   Outcome stopped_as;
   Error problem;  // why it has stopped
   bool resumed;   // from a file, so `bus_hash` is not of the whole run
@@ -102,6 +104,9 @@ static inline JcbsimStatus status_of_input(bool good) {
 
 // Gives the model just loaded to the handle. A RunOptions.keep.
 bool handle_keep_model(void* handle, Model* model, Error* error);
+
+// jcbsim_run_restore_file, after whose failure the run is of no more use.
+bool handle_resume(JcbsimRun* handle, const char* path);
 
 bool handle_add_event(JcbsimRun* handle, const char* text, int64_t added_ns);
 void handle_drop_events(Loaded* loaded, int kept);

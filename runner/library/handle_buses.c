@@ -82,8 +82,9 @@ JcbsimStatus jcbsim_run_send(JcbsimRun* run, const char* to, int64_t address, co
                                  .length = length,
                                  .read_length = read_length,
                                  .can_flags = (uint8_t)flags};
-  return status_of_input(is_board(run, to) ? type_lines(run, to, &message)
-                                           : send_on_bus(run, to, message));
+  const bool ok = is_board(run, to) ? type_lines(run, to, &message) : send_on_bus(run, to, message);
+  run->loaded.awaits_caller &= !ok;
+  return status_of_input(ok);
 }
 
 //---------------------------------- Receiving -----------------------------------------------------

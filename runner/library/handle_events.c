@@ -48,6 +48,7 @@ bool handle_add_event(JcbsimRun* handle, const char* text, int64_t added_ns) {
 }
 
 JcbsimStatus jcbsim_run_event(JcbsimRun* run, const char* yaml) {
-  return status_of_input(handle_can_go_on(run) &&
-                         handle_add_event(run, yaml, run->loaded.run.time_ns));
+  const bool ok = handle_can_go_on(run) && handle_add_event(run, yaml, run->loaded.run.time_ns);
+  run->loaded.awaits_caller &= !ok;
+  return status_of_input(ok);
 }

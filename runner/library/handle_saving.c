@@ -9,9 +9,9 @@ struct JcbsimSaved {
   uint64_t identity;
   const JcbsimRun* origin;  // only to compare
   Snapshot snapshot;
-  uint64_t seed, bus_hash;
+  uint64_t seed, bus_hash, ctrl_hash;
   int64_t wanted_ns;
-  bool resumed;
+  bool resumed, awaits_caller;
   AddedEvent* events;  // with text and time alone
   int event_count;
 };
@@ -33,17 +33,17 @@ static bool can_save(JcbsimRun* handle) {
   return handle_is_loaded(handle) && (!handle->loaded.stopped_as || handle_can_go_on(handle));
 }
 
-JcbsimStatus jcbsim_run_save(JcbsimRun* run, JcbsimSaved** saved) {
+static JcbsimSaved* save(JcbsimRun* run) {
   Loaded* loaded = &run->loaded;
-  *saved = NULL;
-  if (!can_save(run)) return JCBSIM_BAD_INPUT;
-  JcbsimSaved* own = *saved = allocate(1, sizeof *own);
+  JcbsimSaved* own = allocate(1, sizeof *own);
   *own = (JcbsimSaved){.identity = identity_of(run),
                        .origin = run,
                        .seed = loaded->run.seed,
                        .bus_hash = loaded->bus_hash,
                        .wanted_ns = loaded->wanted_ns,
                        .resumed = loaded->resumed,
+                       .awaits_caller = loaded->awaits_caller,
+                       .ctrl_hash = loaded->ctrl_hash,
                        .events = allocate((size_t)loaded->added_count, sizeof(AddedEvent)),
                        .event_count = loaded->added_count};
   for (int i = 0; i < own->event_count; i++) {
@@ -51,7 +51,12 @@ JcbsimStatus jcbsim_run_save(JcbsimRun* run, JcbsimSaved** saved) {
     own->events[i].added_ns = loaded->added[i]->added_ns;
   }
   snapshot_save(&own->snapshot, &loaded->run);
-  return JCBSIM_OK;
+  return own;
+}
+
+JcbsimStatus jcbsim_run_save(JcbsimRun* run, JcbsimSaved** saved) {
+  *saved = can_save(run) ? save(run) : NULL;
+  return status_of_input(*saved);
 }
 
 void jcbsim_saved_free(JcbsimSaved* saved) {
@@ -98,6 +103,8 @@ static bool restore_saved(void* argument, Error* error) {
   loaded->bus_hash = saved->bus_hash;
   loaded->wanted_ns = saved->wanted_ns;
   loaded->resumed = saved->resumed;
+  loaded->awaits_caller = saved->awaits_caller;
+  loaded->ctrl_hash = saved->ctrl_hash;
   return true;
 }
 
@@ -143,22 +150,23 @@ static bool restore_file(void* argument, Error* error) {
   return snapshot_read(&loaded->run, transfer->path, error);
 }
 
+bool handle_resume(JcbsimRun* handle, const char* path) {
+  Loaded* loaded = &handle->loaded;
+  if (!model_guard(restore_file, &(Transfer){handle, NULL, path}, &handle->error)) return false;
+  effects_resume(&loaded->run);
+  loaded->wanted_ns = loaded->run.time_ns;
+  loaded->resumed = true;
+  loaded->awaits_caller = false;
+  go_on_from_here(loaded);
+  return true;
+}
+
 // A file may turn out not to fit when half of it has been read, and then the run is put back.
 JcbsimStatus jcbsim_run_restore_file(JcbsimRun* run, const char* path) {
-  Loaded* loaded = &run->loaded;
   if (!handle_is_loaded(run)) return JCBSIM_BAD_INPUT;
-  const Outcome stopped_as = loaded->stopped_as;
-  JcbsimSaved* before = NULL;
-  loaded->stopped_as = OUTCOME_PASSED;
-  jcbsim_run_save(run, &before);
-  loaded->stopped_as = stopped_as;
-  const bool ok = model_guard(restore_file, &(Transfer){run, NULL, path}, &run->error);
-  if (ok) {
-    effects_resume(&loaded->run);
-    loaded->wanted_ns = loaded->run.time_ns;
-    loaded->resumed = true;
-    go_on_from_here(loaded);
-  } else if (!before || !model_guard(restore_saved, &(Transfer){run, before, NULL}, &(Error){""})) {
+  JcbsimSaved* before = save(run);
+  const bool ok = handle_resume(run, path);
+  if (!ok && !model_guard(restore_saved, &(Transfer){run, before, NULL}, &(Error){""})) {
     handle_unload(run);
   }
   jcbsim_saved_free(before);

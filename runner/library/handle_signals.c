@@ -88,6 +88,7 @@ JcbsimStatus jcbsim_run_write(JcbsimRun* run, const char* const* names, int coun
     }
   }
   loaded->fresh = false;
+  loaded->awaits_caller &= !count;
   return JCBSIM_OK;
 }
 

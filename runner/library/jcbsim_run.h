@@ -43,8 +43,9 @@ const char* jcbsim_run_error(const JcbsimRun* run);
 JcbsimStatus jcbsim_run_load(JcbsimRun* run, const char* path, const char* const* firmware,
                              const char* const* settings);
 
-// NULL until it is loaded. They keep their addresses over a load of the same model files, unless a
-// setting changes a size. Set ctrl, applied forces and positions as you like, but do not step them.
+// NULL until it is loaded. They keep their addresses over a load of the same model files, unless
+// other settings change a size. Set ctrl, applied forces and positions as you like, but do not step
+// them.
 mjModel* jcbsim_run_model(const JcbsimRun* run);
 mjData* jcbsim_run_data(const JcbsimRun* run);
 
@@ -72,6 +73,8 @@ bool jcbsim_run_done(const JcbsimRun* run);
 // Steps for that long, or until the scenario ends. What is left over of a step counts in the next
 // call. A check that fails does not stop a run. A firmware crash, physics that diverges, a refused
 // console line or an event without effect does, until it is restored or loaded again.
+// The first call makes the warm start, if there is one, from the pose and ctrl that the data then
+// has. Advancing by 0 does only that. For a scenario that names a `host`, the caller is that host.
 JcbsimStatus jcbsim_run_advance(JcbsimRun* run, double seconds);
 
 // Steps to the end, which is the present if it has no duration, and gives the verdict.
@@ -103,7 +106,7 @@ const double* jcbsim_run_trace(const JcbsimRun* run, int64_t* rows);
 
 //---------------------------------- Events and faults ---------------------------------------------
 
-// Adds an event, written as in a scenario: "{fault: stuck, device: hip_encoder, for: 0.1 s}".
+// Adds an event, written as in a scenario: "{fault: freeze, device: hip_encoder, for: 0.1 s}".
 // Without `at`, `after` or `when` it fires in the next step. There is room for 1,000.
 JcbsimStatus jcbsim_run_event(JcbsimRun* run, const char* yaml);
 

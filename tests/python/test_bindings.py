@@ -1,6 +1,7 @@
 """Both robots from MuJoCo's Python bindings, with only the plugin loaded."""
 
 import copy
+import os
 import pickle
 import subprocess
 import sys
@@ -105,6 +106,7 @@ def test_a_refused_model_is_an_exception():
 def test_the_example_runs():
     example = subprocess.run(
         [sys.executable, "examples/python/follow.py"],
+        env=os.environ | {"PYTHONPATH": "python"},
         cwd=ROOT,
         capture_output=True,
         text=True,

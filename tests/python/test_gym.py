@@ -30,7 +30,7 @@ def episode(env, seed, steps=15):
     return np.array([first, *(env.step(np.float32([0.3]))[0] for _ in range(steps))])
 
 
-@pytest.mark.parametrize("more", [{}, {"warm_up": 0.1}, {"warm_up": 0.1, "randomize": backlash}])
+@pytest.mark.parametrize("more", [{}, {"warm_start": 0.1}, {"warm_up": 0.1, "randomize": backlash}])
 def test_it_passes_the_checker_and_a_seed_fixes_an_episode(more):
     env = gymnasium.make("jcbsim/Robot-v0", **HIP, **more)
     with warnings.catch_warnings():
@@ -42,7 +42,29 @@ def test_it_passes_the_checker_and_a_seed_fixes_an_episode(more):
     assert one[-1, 0] == pytest.approx(0.3, abs=0.05)
 
 
-def test_a_warm_start_has_booted_firmware_and_is_simulated_once():
+def test_a_warm_start_boots_at_the_drawn_pose_and_the_arm_does_not_sag():
+    def pose(run, random):
+        run.data.qpos[:] = run.data.ctrl[:] = random.uniform(-0.3, 0.3, 6) + [0, -1, 1, 0, 0, 0]
+
+    moved = {}
+    for seconds in 0, 0.15:
+        env = RobotEnv(
+            ROOT / "models/ur5e/ur5e.xml",
+            period=0.01,
+            observations=["*/angle"],
+            warm_start=seconds,
+            on_reset=pose,
+        )
+        for seed in 1, 2:
+            start, info = env.reset(seed=seed)
+            assert info == {"time": 0} and (env.run["elbow_jcb/ticks"] > 0) == (seconds > 0)
+            start = env.run.data.qpos.copy()
+            path = [(env.step(start), env.run.data.qpos - start)[1] for _ in range(15)]
+            moved[seconds, seed] = np.abs(path).max()
+    assert max(moved[0.15, 1], moved[0.15, 2]) < min(moved[0, 1], moved[0, 2]) / 5
+
+
+def test_a_warm_up_is_simulated_once():
     env = RobotEnv(**HIP, warm_up=0.2)
     assert env.reset(seed=0)[1] == {"time": 0.2}
     env.run.reset = None

@@ -13,13 +13,13 @@ EXAMPLE = ROOT / "examples/chip"
 
 
 def python(folder, *arguments):
-    env = os.environ | {"JCBSIM_FIRMWARE_PATH": str(folder)}
+    env = os.environ | {"JCBSIM_FIRMWARE_PATH": str(folder), "PYTHONPATH": str(ROOT / "python")}
     command = [sys.executable, *arguments]
     return subprocess.run(command, env=env, capture_output=True, text=True, timeout=60)
 
 
 def test_the_example_runs_takes_a_fault_and_rewinds():
-    done = python(IMAGES, EXAMPLE / "rewind.py", PLUGIN)
+    done = python(IMAGES, EXAMPLE / "rewind.py", IMAGES)
     start, faulty, rewound = (line.split(": ")[1] for line in done.stdout.splitlines())
     assert start.endswith("99 reads, fault 0")
     assert faulty.endswith("199 reads, fault 1")
@@ -27,7 +27,7 @@ def test_the_example_runs_takes_a_fault_and_rewinds():
 
 
 def test_a_library_of_another_version_is_refused_by_name():
-    done = python(ROOT / "build/tests/devices/other_version", EXAMPLE / "rewind.py", PLUGIN)
+    done = python(ROOT / "build/tests/devices/other_version", EXAMPLE / "rewind.py")
     assert done.returncode != 0
     assert "angle_chip.device.so: device type 'jcbsim.angle_chip' is refused" in done.stderr
 

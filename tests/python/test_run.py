@@ -117,6 +117,27 @@ def test_an_added_event_that_does_nothing_does_not_pass():
         run.finish()
 
 
+def test_a_warm_start_waits_for_the_first_advance_however_the_run_is_read():
+    expected = json.loads(command("run", STEP, "--set", "warm_start=0.1", "--json").stdout)
+    run = jcbsim.Run(STEP, set={"warm_start": 0.1})
+    assert run[["hip_jcb/ticks", "lever/yaw"]].tolist() == [0, 0]
+    run.advance(0)
+    assert (run.time, run["hip_jcb/ticks"]) == (0, 200)
+    assert hashes(run.finish())[:2] == hashes(expected)[:2]
+
+
+def test_the_caller_is_the_host_that_a_scenario_needs(tmp_path):
+    run = jcbsim.Run(scenario(tmp_path, "duration: 0.1 s\nhost: a policy\n"))
+    run.advance(0.05)
+    saved = run.save()
+    for act in lambda: run.__setitem__("hip/ctrl", 0.1), lambda: run.data.ctrl.fill(0.1):
+        act()
+        assert run.finish().passed
+        run.restore(saved)
+    with pytest.raises(jcbsim.InputError, match=r"needs a host \(a policy\)"):
+        run.finish()
+
+
 def test_a_failed_check_is_in_the_result_in_the_commands_words():
     result = jcbsim.Run(STEP, set={"gearmotor.coulomb_friction": 3}).finish()
     printed = command("run", STEP, "--set", "gearmotor.coulomb_friction=3").stdout

@@ -1,5 +1,6 @@
 """Every command in the manual runs, prints what the page shows, and every excerpt is the tree's."""
 
+import os
 import re
 import subprocess
 import sys
@@ -88,6 +89,7 @@ EXCERPTS = {
     ],
     "fitting.md": ["scenes/fit/knee.yaml"],
     "host.md": ["examples/host/balance.py"],
+    "python.md": ["examples/library/wave.c"],
     "stm32.md": ["scenes/target/boards/foc.inc"],
     "tasks.md": ["examples/races/missed_deadline.c"],
 }
@@ -120,7 +122,9 @@ def problems_of(name, text, checkout):
     sources = "".join((ROOT / path).read_text() for path in EXCERPTS.get(name, []))
     for block in blocks:
         if block.language == "python":
-            subprocess.run([sys.executable, "-c", block.text], cwd=checkout, check=True)
+            env = os.environ | {"PYTHONPATH": str(ROOT / "python"), "JCBSIM_BUILD": str(BUILD)}
+            program = [sys.executable, "-c", block.text]
+            printed += subprocess.check_output(program, cwd=checkout, env=env, text=True)
         elif not block.language:
             problems += [
                 f"not in\n{printed}\nis: {line}" for line in missing_lines(block.text, printed)
