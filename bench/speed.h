@@ -17,6 +17,7 @@ void bench_jobs(void);
 void bench_memory(void);
 void bench_foc(void);
 void bench_binaries(void);
+void bench_host(void);
 
 // This runs $PYTHON, or else that of .env-ci or the PATH.
 void bench_python(void);

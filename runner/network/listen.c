@@ -57,6 +57,7 @@ static void note_try(Send* send, const JcbsimFrame* frame, bool ends) {
   if (!send) return;
   send->state.taken += frame->taken;
   send->state.dropped += frame->dropped;
+  if (frame->taken || frame->dropped) send->state.due_when_heard = (uint32_t)send->state.due;
   send->state.ended += ends;
   send->bus->catching_up -= ends && send->bus->catching_up;
   if (ends || !frame->answered) send_await_reply(send, frame->end_ns);

@@ -81,7 +81,8 @@ typedef struct {
     int64_t queued_ns;        // the time of the last
     int64_t due, queued, ended, taken;  // how many of them
     int64_t crowded_out;                // left out though nothing held the bus up
-    int64_t dropped;                    // by a fault
+    uint32_t dropped;                   // by a fault
+    uint32_t due_when_heard;            // `due`, when one was last taken or dropped
   } state;
 } Send;
 
@@ -173,8 +174,8 @@ typedef enum {
   SEND_MISPLACED,  // in time, or on its bus
 } SendReview;
 
-// At the run's end. Sets the error unless it worked.
-SendReview send_review(const Send* send, Error* error);
+// At the run's end. Sets the error unless it worked. `has_faults` excuses a node that stops hearing.
+SendReview send_review(const Send* send, bool has_faults, Error* error);
 
 // The raw value for a field of the send's message, now. Fails if it is out of range.
 bool send_encode(uint64_t* raw, const Send* send, const SendField* field, Error* error);

@@ -245,7 +245,19 @@ static SendReview review_hearing(const Send* send, Error* error) {
   return SEND_UNHEARD;
 }
 
-SendReview send_review(const Send* send, Error* error) {
+// A few at the end may be lost by chance, and those that still wait have had no chance.
+static SendReview review_last_repeats(const Send* send, Error* error) {
+  const int64_t unheard = (uint32_t)((uint32_t)send->state.due - send->state.due_when_heard);
+  const int64_t waiting = send->state.queued - send->state.ended;
+  if (!send->heard || send->header.reply || unheard - waiting < MOST_WAITING) return SEND_WORKED;
+  error_set(error,
+            "the nodes of '%s' stopped hearing this: none took the last %" PRId64 " of %" PRId64
+            "; if that is as it should be, end it with 'for', 'count' or 'stop'",
+            send->bus->name, unheard, send->state.due);
+  return SEND_UNHEARD;
+}
+
+SendReview send_review(const Send* send, bool has_faults, Error* error) {
   const bool held_up = send->bus->catching_up;
   const bool going = send->state.next_ns != INT64_MAX;
   const bool unfinished = !send->header.reply && send->state.queued && !send->state.ended;
@@ -276,5 +288,6 @@ SendReview send_review(const Send* send, Error* error) {
               send->fields[i].pair->key.text);
     return SEND_MISPLACED;
   }
-  return review_hearing(send, error);
+  const SendReview review = review_hearing(send, error);
+  return review != SEND_WORKED || has_faults ? review : review_last_repeats(send, error);
 }

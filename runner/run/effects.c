@@ -370,7 +370,7 @@ static Outcome review_event(const Run* run, const Event* event, Error* error) {
     return waits_for_robot(event) ? OUTCOME_FAILED : OUTCOME_ERROR;
   }
   if (!event->send) return review_fault(model, event, error);
-  const SendReview review = send_review(event->send, error);
+  const SendReview review = send_review(event->send, run->events.fault_count, error);
   if (review == SEND_WORKED) return OUTCOME_PASSED;
   return review == SEND_UNHEARD || waits_for_robot(event) ? OUTCOME_FAILED : OUTCOME_ERROR;
 }

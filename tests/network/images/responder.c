@@ -1,7 +1,7 @@
 // Answers on every bus.
 //
 // CAN: frame 0x10 comes back as 0x11 after 200 µs, 0x700 counts every 10 ms, and the filters pass
-// no standard identifier from 0x400. UART: it greets, echoes each byte, and prints it on its
+// no standard identifier from 0x400. A frame of "bye" closes them. UART: it greets, echoes each byte, and prints it on its
 // console. Fieldbus: it returns the record before. I2C: every 10 ms it reads `level` from the slave
 // 0x36.
 #include <stdio.h>
@@ -41,6 +41,9 @@ static void on_event(uint32_t kind, uint32_t channel, uint64_t time_ns) {
   if (kind == HAL_EVENT_CANFD_RECEIVED && io.can.rx.id == 0x10) {
     command = io.can.rx;
     hal_wake_in(&io.core, 200);
+  }
+  if (kind == HAL_EVENT_CANFD_RECEIVED && !memcmp(io.can.rx.data, "bye", 3)) {
+    io.can.filters[0] = io.can.filters[1];
   }
   if (kind == HAL_EVENT_WAKE) hal_canfd_send(&io.can, 0x11, 0, command.data, command.length);
   if (kind == HAL_EVENT_I2C_DONE && io.i2c.port.status == HAL_OK) {
