@@ -111,6 +111,8 @@ def _start(thread: threading.Thread) -> None:
         scheduler.enter(task)
         try:
             run()
+        except SystemExit:
+            pass
         except Exception:
             sys.excepthook(*sys.exc_info())
             if not scheduler.link.ended:

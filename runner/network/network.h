@@ -174,7 +174,8 @@ typedef enum {
   SEND_MISPLACED,  // in time, or on its bus
 } SendReview;
 
-// At the run's end. Sets the error unless it worked. `has_faults` excuses a node that stops hearing.
+// At the run's end. Sets the error unless it worked. `has_faults` excuses a node that stops
+// hearing.
 SendReview send_review(const Send* send, bool has_faults, Error* error);
 
 // The raw value for a field of the send's message, now. Fails if it is out of range.

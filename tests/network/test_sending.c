@@ -202,9 +202,11 @@ TEST(a_send_that_nothing_hears_fails) {
       "events: [{at: 0, fault: brownout, device: drive}, {at: 1 ms, bus: ring, address: 5, bytes: "
       "1}]",
       1, "no node of 'ring' heard this");
-#define DEAF_FROM_HALFWAY \
-  "events: [{at: 50 ms, bus: can, frame: {id: 2, data: 627965}}, {at: 0, bus: can, frame: {id: 1}, "
-  expect_run(DEAF_FROM_HALFWAY "every: 2 ms}]", 1, "stopped hearing this: none took the last 25 of 50");
+#define DEAF_FROM_HALFWAY                                                                        \
+  "events: [{at: 50 ms, bus: can, frame: {id: 2, data: 627965}}, {at: 0, bus: can, frame: {id: " \
+  "1}, "
+  expect_run(DEAF_FROM_HALFWAY "every: 2 ms}]", 1,
+             "stopped hearing this: none took the last 25 of 50");
   expect_run(DEAF_FROM_HALFWAY "every: 2 ms, for: 60 ms}]", 0, "PASS");
   expect_run("events: [{at: 0, bus: polled, slave: true, address: 0x37, bytes: 1}]", 1,
              "no master read this address");

@@ -118,6 +118,9 @@ def test_pyserial_code_keeps_its_sleeps_timeouts_and_polling(host):
     assert status == 0, result["problem"]
     lines = said(result)
     assert lines[:2] == [(0.001, "b'ready'"), (0.071, "b'' 0.071")]
+    assert lines[2] == (pytest.approx(0.0715 + 1000 * 10 / 115200, abs=0.001), "echoed")
+    assert lines[3][1].endswith("no UART bus 'can'; it has serial")
+    assert lines[4:] == [(0.5, "cleaned up")]
 
 
 def test_python_can_code_with_threads_gives_the_same_bits(host):
@@ -140,10 +143,11 @@ def test_python_can_code_with_threads_gives_the_same_bits(host):
         asyncio.run(asyncio.sleep(0.05))
         print(round(time.monotonic() - began, 2))
         threading.Timer(0.1, print, ["outlived main"]).start()
+        threading.Thread(target=time.sleep, args=[9]).start()
     """
     status, result = host(program)
     assert status == 0, result["problem"]
-    assert [text for _, text in said(result)][:3] == ["0.1 1792", "0.1", "outlived main"]
+    assert [text for _, text in said(result)] == ["0.1 1792", "0.1", "outlived main"]
     assert host(program)[1]["bus_hash"] == result["bus_hash"]
 
 
