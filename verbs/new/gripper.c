@@ -73,8 +73,8 @@ static bool take_axes(Gripper* gripper, int first) {
   return true;
 }
 
-// Each bit of `ways` says at which end of its travel an axis is open.
-static void visit_stops(Gripper* gripper, int ways) {
+// Each bit of `ways` says at which end of its travel an axis is open. It opens by `share` of that.
+static void visit_stops(Gripper* gripper, int ways, double share) {
   Plan* plan = gripper->plan;
   for (int stop = 0; stop < STOPS; stop++) {
     gripper->targets[stop] = scenario_targets(plan);
@@ -82,7 +82,7 @@ static void visit_stops(Gripper* gripper, int ways) {
       double ends[2];
       const int way = ways >> i & 1;
       scenario_travel(&ends[0], &ends[1], plan, &plan->axes[gripper->axes[i]]);
-      gripper->targets[stop][gripper->axes[i]] = ends[way] + 0.5 * stop * (ends[!way] - ends[way]);
+      gripper->targets[stop][gripper->axes[i]] = ends[!way] + share * (1 - 0.5 * stop) * (ends[way] - ends[!way]);
     }
     if (!stop) twin_reset(&gripper->twin, plan->start, gripper->targets[stop]);
     twin_aim(&gripper->twin, gripper->targets[stop]);
@@ -302,8 +302,11 @@ bool gripper_write(Plan* plan, Error* error) {
     if (!take_axes(&gripper, i)) continue;
     if (!tried++ && !twin_open(&gripper.twin, plan, twin_stand(plan, false), error)) return false;
     for (int stop = 0; tried == 1 && stop < STOPS; stop++) gripper.poses[stop] = mj_makeData(gripper.twin.m);
-    for (int ways = 0; !found && ways < 1 << gripper.axis_count; ways++) {
-      visit_stops(&gripper, ways);
+
+    // A jaw that swings wide would push the box out, so it gets a second try with less.
+    const int ways = 1 << gripper.axis_count;
+    for (int way = 0; !found && way < (plan->axes[i].turns ? 2 : 1) * ways; way++) {
+      visit_stops(&gripper, way % ways, way < ways ? 1 : 0.3);
       found = try_jaws(&gripper);
     }
   }

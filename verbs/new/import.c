@@ -6,6 +6,7 @@
 #include "runner/model/tags.h"
 #include "runner/util/text_file.h"
 #include "verbs/new/assets.h"
+#include "verbs/new/settings.h"
 #include "verbs/new/urdf.h"
 
 // MuJoCo writes six digits unless it is told otherwise, by a function that its headers leave out.
@@ -59,11 +60,31 @@ static void add_actuators(Plan* plan) {
   }
 }
 
+static void rename_actuator(Plan* plan, mjsElement* actuator, const char* name) {
+  FOR_ELEMENTS(element, plan->spec, mjOBJ_SENSOR) {
+    const mjsSensor* sensor = mjs_asSensor(element);
+    if (sensor->objtype == mjOBJ_ACTUATOR && !strcmp(mjs_getString(sensor->objname), name_of(actuator))) {
+      mjs_setString(sensor->objname, name);
+    }
+  }
+  mjs_setName(actuator, name);
+}
+
+// A board's tuple lists its drive by name, and MuJoCo splits a name there at white space.
 static void name_actuators(Plan* plan) {
+  static const char SPACES[] = " \t\r\n";
+  bool noted = false;
   FOR_ELEMENTS(element, plan->spec, mjOBJ_ACTUATOR) {
-    if (*name_of(element)) continue;
-    const char* target = mjs_getString(mjs_asActuator(element)->target);
-    mjs_setName(element, plan_free_name(plan, mjOBJ_ACTUATOR, target));
+    const char* own = name_of(element);
+    if (*own && !strpbrk(own, SPACES)) continue;
+    AUTO_FREE char* name = format_text("%s", *own ? own : mjs_getString(mjs_asActuator(element)->target));
+    for (char* at = name; (at = strpbrk(at, SPACES));) *at = '_';
+    const char* unique = plan_free_name(plan, mjOBJ_ACTUATOR, name);
+    if (*own && !noted) {
+      plan_note(plan, "A drive's name has no spaces, so '%s' is now '%s'.", own, unique);
+    }
+    noted |= *own != '\0';
+    rename_actuator(plan, element, unique);
   }
 }
 
@@ -101,14 +122,16 @@ bool import_model(Plan* plan, const char* path, Error* error) {
     ok = (!plan->is_urdf || urdf_complete(plan, text, error)) && assets_collect(plan, real, error);
   }
   if (!ok) return FAIL_IN(error, "%s", path);
+  if (plan->settings->base.text && !plan->is_urdf) {
+    return FAIL_AT(error, &plan->settings->base, "only a URDF takes this; MJCF has its <freejoint>");
+  }
 
   if (!mjs_firstElement(plan->spec, mjOBJ_ACTUATOR)) add_actuators(plan);
   name_actuators(plan);
   bool compiled = plan_compile(plan, error);
   while (!compiled && assets_mend(plan, error)) compiled = plan_compile(plan, error);
-  if (!compiled || (plan->is_urdf && !urdf_choose_base(plan, error))) {
-    return FAIL_IN(error, "%s", path);
-  }
+  if (!compiled) return FAIL_IN(error, "%s: MuJoCo cannot compile it", path);
+  if (plan->is_urdf && !urdf_choose_base(plan, error)) return false;
   return plan->m->nactuator ||
          FAIL(error, "%s: it has no actuator, hinge or slide; give the file with the whole robot",
               path);
@@ -186,19 +209,23 @@ static void clear_actuator_default(const Plan* plan) {
 
 // MuJoCo writes all of a body's frames where it meets the first, and so may reorder its children
 // and with them qpos. With a frame for each child, it keeps the order.
-static void keep_order(const Plan* plan, mjsBody* parent) {
-  bool framed = false;
-  for (mjsElement* child = mjs_firstChild(parent, mjOBJ_BODY, 0); child;
-       child = mjs_nextChild(parent, child, 0)) {
-    framed |= mjs_getFrame(child) != NULL;
+static void keep_order(const Plan* plan) {
+  const mjModel* m = plan->m;
+  AUTO_FREE mjsElement** bodies = (mjsElement**)allocate((size_t)m->nbody, sizeof(mjsElement*));
+  AUTO_FREE bool* has_frames = allocate((size_t)m->nbody, sizeof(bool));
+
+  // A new frame makes the spec forget its ids.
+  FOR_ELEMENTS(element, plan->spec, mjOBJ_BODY) {
+    bodies[mjs_getId(element)] = element;
+    has_frames[m->body_parentid[mjs_getId(element)]] |= mjs_getFrame(element) != NULL;
   }
-  for (mjsElement* child = mjs_firstChild(parent, mjOBJ_BODY, 0); framed && child;
-       child = mjs_nextChild(parent, child, 0)) {
-    mjsBody* body = mjs_asBody(child);
-    mju_copy3(body->pos, plan->m->body_pos + 3 * (ptrdiff_t)mjs_getId(child));
-    mju_copy4(body->quat, plan->m->body_quat + 4 * (ptrdiff_t)mjs_getId(child));
+  for (ptrdiff_t id = 1; id < m->nbody; id++) {
+    if (!has_frames[m->body_parentid[id]]) continue;
+    mjsBody* body = mjs_asBody(bodies[id]);
+    mju_copy3(body->pos, m->body_pos + 3 * id);
+    mju_copy4(body->quat, m->body_quat + 4 * id);
     body->alt.type = mjORIENTATION_QUAT;
-    mjs_setFrame(child, mjs_addFrame(parent, NULL));
+    mjs_setFrame(bodies[id], mjs_addFrame(mjs_getParent(bodies[id]), NULL));
   }
 }
 
@@ -249,8 +276,8 @@ bool import_write_links(FILE* out, Plan* plan, Error* error) {
   for (int i = 0; i < plan->axis_count; i++) strip_axis(plan, &plan->axes[i]);
   strip_joints(plan);
   clear_actuator_default(plan);
-  FOR_ELEMENTS(element, plan->spec, mjOBJ_BODY) keep_order(plan, mjs_asBody(element));
   FOR_ELEMENTS(element, plan->spec, mjOBJ_KEY) adapt_key(plan, mjs_asKey(element));
+  keep_order(plan);
   if (!plan_compile(plan, error)) return false;
   AUTO_FREE char* text = save(plan, error);
   if (!text) return false;

@@ -305,7 +305,7 @@ static void write_tuples(const Wiring* wiring) {
   Plan* plan = wiring->plan;
   FILE* out = wiring->out;
   const Takeover* takeover = wiring->takeover;
-  fputs("\n  <custom>\n    <numeric name=\"jcbsim_warm_start\" data=\"0.02\"/>\n", out);
+  fprintf(out, "\n  <custom>\n    <numeric name=\"jcbsim_warm_start\" data=\"%g\"/>\n", takeover ? 0.15 : 0.02);
   for (int i = 0; i < plan->axis_count; i++) {
     const Axis* axis = wiring->order[i];
     fprintf(out, "    <tuple name=\"%s\">\n      <element objtype=\"actuator\" objname=\"%s\"/>\n",

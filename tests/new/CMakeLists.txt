@@ -1,0 +1,3 @@
+add_sim_test(own_robot)
+add_sim_test(own_robot_files)
+provokes_load_errors(own_robot_files)
