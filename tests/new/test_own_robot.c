@@ -71,7 +71,7 @@ TEST(every_kind_of_ctrl_moves_its_joint_as_in_the_original) {
     assert_true(relative(wired->m->dof_invweight0[i], m->dof_invweight0[i]) < 1e-6);
   }
 
-  // The third and the sixth turn for ever, and the guessed friction slows them by a little.
+  // The margin is for the guessed friction, and for 4 ms on the way to the motor.
   static const double ctrl[] = {0.5, 1.2, 10, 0.7, 0.1, 0.8, -0.4};
   original->m->opt.timestep = 0.0005;
   mj_resetDataKeyframe(original->m, original->d, 0);
@@ -87,7 +87,9 @@ TEST(every_kind_of_ctrl_moves_its_joint_as_in_the_original) {
       const int at = m->jnt_qposadr[m->actuator_trnid[2 * (ptrdiff_t)i]];
       const double moved = fabs(original->d->qpos[at] - m->key_qpos[at]);
       const double miss = fabs(wired->d->qpos[at] - original->d->qpos[at]);
-      if (!(miss < 0.04 * moved)) fail_msg("actuator %d is %g off after %g", i, miss, moved);
+      const double speed = original->d->qvel[m->jnt_dofadr[m->actuator_trnid[2 * (ptrdiff_t)i]]];
+      if (miss < 0.02 * moved + 0.004 * fabs(speed)) continue;
+      fail_msg("actuator %d is %g off after %g", i, miss, moved);
     }
   }
   sim_free(original);
