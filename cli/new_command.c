@@ -17,7 +17,8 @@ extern const char* const starter_files[];
 
 static const char README[] =
     "# Firmware in the loop\n\n"
-    "A drive, two encoders and a joint board for each actuator of a robot, under one supervisor.\n\n"
+    "A drive, two encoders and a joint board for each actuator of a robot, under one "
+    "supervisor.\n\n"
     "```sh\n%s\n```\n\n"
     "| Path | Holds |\n|---|---|\n"
     "| `drives.yaml` | the motors' figures; after a change to it or to the robot's own model, run "
@@ -77,7 +78,8 @@ static bool add_sources(Plan* plan, Error* error) {
   if (plan->axis_count) {
     add_changed(plan, "CMakeLists.txt", "jcbsim_add_firmware", "add_subdirectory(sources)\n");
   }
-  return folder_copy(plan, PLAN_TEXT(plan, "%s/../share/jcbsim/sources", program), "sources", error);
+  return folder_copy(plan, PLAN_TEXT(plan, "%s/../share/jcbsim/sources", program), "sources",
+                     error);
 }
 
 //---------------------------------- What it prints ------------------------------------------------
@@ -106,7 +108,8 @@ static void print_robot(const Plan* plan, bool updates) {
   }
   puts(".");
   for (int i = 0; i < plan->notes.count; i++) print_line(stdout, "- ", plan->notes.blocks[i]);
-  if (!updates) puts("What the model does not say is guessed, and marked in " SETTINGS_FILE ". Next:\n");
+  if (!updates)
+    puts("What the model does not say is guessed, and marked in " SETTINGS_FILE ". Next:\n");
 }
 
 static void print_next_steps(const char* folder, bool builds) {
@@ -128,7 +131,8 @@ static bool read_request(Plan* plan, const Arguments* arguments, Error* error) {
   if (!*folder) return FAIL(error, "the folder's name is empty; write . for this one");
   if (arguments_value(arguments, "--update")) {
     if (settings->model.text || arguments_value(arguments, "--ideal")) {
-      return FAIL(error, "--update reads 'model' and 'ideal' from " SETTINGS_FILE "; change them there");
+      return FAIL(error,
+                  "--update reads 'model' and 'ideal' from " SETTINGS_FILE "; change them there");
     }
     return settings_read(settings, PLAN_TEXT(plan, "%s/" SETTINGS_FILE, folder), error);
   }
@@ -137,7 +141,8 @@ static bool read_request(Plan* plan, const Arguments* arguments, Error* error) {
   for (int i = 0; i < arguments->given_count; i++) {
     const Given* given = &arguments->given[i];
     if (strcmp(given->option->name, "--ideal") != 0) continue;
-    settings->ideal.items[settings->ideal.count++] = (Source){.text = given->value, .file = "--ideal"};
+    settings->ideal.items[settings->ideal.count++] =
+        (Source){.text = given->value, .file = "--ideal"};
   }
   return settings->model.text || !settings->ideal.count ||
          FAIL(error, "--ideal names an actuator of your robot; give that with --from");
@@ -178,7 +183,8 @@ const Verb new_verb = {
     .operand = "DIR",
     .summary = "write a project to start from, for your robot or a small one",
     .details =
-        "With --from, writes your robot with firmware in the loop, scenarios and a CI job into DIR:\n"
+        "With --from, writes your robot with firmware in the loop, scenarios and a CI job into "
+        "DIR:\n"
         "see docs/own-robot.md. Without, writes a small firmware with its glue and one joint: see\n"
         "docs/firmware.md. It replaces no file of yours.",
     .execute = execute,

@@ -29,14 +29,16 @@ bool stamps_check(const char* path, const char* text, Error* error) {
     const uint64_t hash = strtoull(text + strlen(START), &name, 16);
     const char* end = *name ? strstr(name + 1, " -->") : NULL;
     if (!end) break;
-    AUTO_FREE char* source = format_text("%.*s/%.*s", folder, path, (int)(end - name - 1), name + 1);
+    AUTO_FREE char* source =
+        format_text("%.*s/%.*s", folder, path, (int)(end - name - 1), name + 1);
     AUTO_FREE char* real = realpath(source, NULL);
     size_t size = 0;
     AUTO_FREE char* bytes = real ? file_read(&size, real, "", 1024, &(Error){0}) : NULL;
     if (bytes && stamp_hash(bytes, size) != hash) {
       AUTO_FREE char* above = format_text("%.*s/..", folder, path);
       AUTO_FREE char* project = realpath(above, NULL);
-      return FAIL(error, "%s has changed since the model was made from it; run 'jcbsim new %s --update'",
+      return FAIL(error,
+                  "%s has changed since the model was made from it; run 'jcbsim new %s --update'",
                   real, project ? project : above);
     }
     text = end + strlen(" -->");

@@ -28,11 +28,13 @@ TEST(a_quadruped_with_torque_motors_stands_and_squats) {
                 "7 passed, 0 failed");
 
   // One motor is a third weaker than its board believes.
-  const Output* output =
-      jcbsim("test dog/scenarios/push.yaml dog/scenarios/ctrl.yaml --set rear_left_knee_drive.torque_constant=0.2");
+  const Output* output = jcbsim(
+      "test dog/scenarios/push.yaml dog/scenarios/ctrl.yaml --set "
+      "rear_left_knee_drive.torque_constant=0.2");
   assert_contains(output->out, "FAIL  rear_left_knee gives way");
   assert_contains(output->out, "FAIL  rear_left_knee pulls");
-  assert_int_equal(jcbsim("run dog/scenarios/squat.yaml --set '*_drive.current_limit=0.8'")->status, 1);
+  assert_int_equal(jcbsim("run dog/scenarios/squat.yaml --set '*_drive.current_limit=0.8'")->status,
+                   1);
 }
 
 TEST(a_urdf_gripper_holds_a_box_with_its_mimic_finger) {
@@ -43,7 +45,8 @@ TEST(a_urdf_gripper_holds_a_box_with_its_mimic_finger) {
                   "FAIL  it holds the box");
   AUTO_FREE char* settings = read_file("hand/drives.yaml");
   assert_contains(settings, "base: fixed  # guess");
-  assert_contains(settings, "from the model: peak_torque: 4 N·m, top_speed: 3 rad/s, friction: 0.02 N·m");
+  assert_contains(settings,
+                  "from the model: peak_torque: 4 N·m, top_speed: 3 rad/s, friction: 0.02 N·m");
 
   Sim* sim = sim_path("hand/model/robot.xml");
   assert_false(sim->m->jnt_limited[mj_name2id(sim->m, mjOBJ_JOINT, "roll")]);
@@ -96,4 +99,6 @@ TEST(every_kind_of_ctrl_moves_its_joint_as_in_the_original) {
   sim_free(wired);
 }
 
-RUN_TESTS(CASE(a_quadruped_with_torque_motors_stands_and_squats), CASE(a_urdf_gripper_holds_a_box_with_its_mimic_finger), CASE(every_kind_of_ctrl_moves_its_joint_as_in_the_original))
+RUN_TESTS(CASE(a_quadruped_with_torque_motors_stands_and_squats),
+          CASE(a_urdf_gripper_holds_a_box_with_its_mimic_finger),
+          CASE(every_kind_of_ctrl_moves_its_joint_as_in_the_original))

@@ -3,8 +3,8 @@
 
 #include "tests/support/command.h"
 
-#define LEVER(name, more)                                                                 \
-  "<body pos='0 0 1'><joint name='" name "' " more "/><site name='" name                  \
+#define LEVER(name, more)                                                \
+  "<body pos='0 0 1'><joint name='" name "' " more "/><site name='" name \
   "'/><geom type='capsule' fromto='0 0 0 .2 0 0' size='.02' contype='0'/></body>"
 
 static void write_robot(const char* bodies, const char* actuators) {
@@ -13,21 +13,25 @@ static void write_robot(const char* bodies, const char* actuators) {
 }
 
 static void start_project(void) {
-  write_robot(LEVER("knee", "axis='0 1 0'"), "<position name='knee' joint='knee' kp='20' kv='.5'/>");
+  write_robot(LEVER("knee", "axis='0 1 0'"),
+              "<position name='knee' joint='knee' kp='20' kv='.5'/>");
   assert_int_equal(shell("rm -rf p && jcbsim new p --from robot.xml")->status, 0);
 }
 
 TEST(an_actuator_that_no_drive_can_serve_is_named_with_the_way_out) {
-  write_robot(LEVER("knee", "") LEVER("hip", "type='ball'"),
-              "<motor name='lift' site='knee' gear='0 0 1'/><motor joint='knee'/>"
-              "<motor name='hip_x' joint='hip'/><damper name='drag' joint='knee' kv='1' ctrlrange='0 1'/>");
+  write_robot(
+      LEVER("knee", "") LEVER("hip", "type='ball'"),
+      "<motor name='lift' site='knee' gear='0 0 1'/><motor joint='knee'/>"
+      "<motor name='hip_x' joint='hip'/><damper name='drag' joint='knee' kv='1' ctrlrange='0 1'/>");
   const Output* output = jcbsim("new refused --from robot.xml");
   expect_refusal(output, "actuator 'lift' pushes on a site, as a thruster does");
   expect_refusal(output, "actuator 'hip_x' turns a ball joint");
   expect_refusal(output, "actuator 'drag' has a gain that changes");
   expect_refusal(output, "--ideal NAME");
-  expect_refusal(jcbsim("new refused --from robot.xml --ideal lfit"), "no actuator is named 'lfit'");
-  expect_refusal(jcbsim("new refused --from robot.xml --ideal '*'"), "every actuator is left ideal");
+  expect_refusal(jcbsim("new refused --from robot.xml --ideal lfit"),
+                 "no actuator is named 'lfit'");
+  expect_refusal(jcbsim("new refused --from robot.xml --ideal '*'"),
+                 "every actuator is left ideal");
   assert_int_equal(shell("test -e refused")->status, 1);
 
   assert_contains(jcbsim("new kept --from robot.xml --ideal lift --ideal 'hip*' --ideal drag")->out,
@@ -57,10 +61,12 @@ TEST(a_file_that_is_no_robot_is_refused_with_the_cause) {
 TEST(a_figure_is_edited_in_one_place_and_no_run_passes_on_the_old_one) {
   start_project();
   assert_int_equal(shell("cp -R p same && jcbsim new same --update && diff -r p same")->status, 0);
-  shell("sed -i 's/gear_ratio: .*/gear_ratio: 9/; s/armature: .*/armature: 0.02/' p/drives.yaml && "
-        "printf '    stiffness: 2 kN·m/rad\\n    backlash: 0.05 deg\\n' >> p/drives.yaml");
+  shell(
+      "sed -i 's/gear_ratio: .*/gear_ratio: 9/; s/armature: .*/armature: 0.02/' p/drives.yaml && "
+      "printf '    stiffness: 2 kN·m/rad\\n    backlash: 0.05 deg\\n' >> p/drives.yaml");
   expect_refusal(jcbsim("run p/scenarios/hold.yaml"), "drives.yaml has changed");
-  assert_contains(shell("jcbsim new p --update && jcbsim test p/scenarios")->out, "4 passed, 0 failed");
+  assert_contains(shell("jcbsim new p --update && jcbsim test p/scenarios")->out,
+                  "4 passed, 0 failed");
   AUTO_FREE char* model = read_file("p/model/robot.xml");
   assert_contains(model, "\"gear_ratio\" value=\"9\"");
   assert_contains(model, "\"stiffness\" value=\"2000\"");
@@ -68,10 +74,11 @@ TEST(a_figure_is_edited_in_one_place_and_no_run_passes_on_the_old_one) {
   // The same holds for the user's model, while that is there. Line ends do not count.
   shell("sed -i \"s/kp='20'/kp='40'/\" robot.xml");
   expect_refusal(jcbsim("run p/scenarios/hold.yaml"), "robot.xml has changed");
-  assert_contains(shell("jcbsim new p --update && rm robot.xml && sed -i 's/$/\\r/' p/drives.yaml && "
-                        "mv p moved && jcbsim test moved/scenarios")
-                      ->out,
-                  "4 passed, 0 failed");
+  assert_contains(
+      shell("jcbsim new p --update && rm robot.xml && sed -i 's/$/\\r/' p/drives.yaml && "
+            "mv p moved && jcbsim test moved/scenarios")
+          ->out,
+      "4 passed, 0 failed");
 }
 
 TEST(a_wrong_figure_is_refused_at_its_line) {
@@ -94,8 +101,9 @@ TEST(a_wrong_figure_is_refused_at_its_line) {
 TEST(an_update_loses_nothing_that_the_user_wrote) {
   start_project();
   expect_refusal(jcbsim("new p --from robot.xml"), "is there already");
-  shell("cd p && echo '# mine' >> scenarios/step.yaml && rm scenarios/push.yaml && "
-        "cp scenarios/hold.yaml hold && echo 'kp: 5' >> drives.yaml");
+  shell(
+      "cd p && echo '# mine' >> scenarios/step.yaml && rm scenarios/push.yaml && "
+      "cp scenarios/hold.yaml hold && echo 'kp: 5' >> drives.yaml");
   for (int i = 0; i < 2; i++) {
     assert_contains(jcbsim("new p --update")->out, "scenarios/step.yaml stays as you edited it");
   }
@@ -108,4 +116,8 @@ TEST(an_update_loses_nothing_that_the_user_wrote) {
   assert_int_equal(shell("rm p/model/robot.xml && jcbsim new p --update")->status, 0);
 }
 
-RUN_TESTS(CASE(an_actuator_that_no_drive_can_serve_is_named_with_the_way_out), CASE(a_file_that_is_no_robot_is_refused_with_the_cause), CASE(a_figure_is_edited_in_one_place_and_no_run_passes_on_the_old_one), CASE(a_wrong_figure_is_refused_at_its_line), CASE(an_update_loses_nothing_that_the_user_wrote))
+RUN_TESTS(CASE(an_actuator_that_no_drive_can_serve_is_named_with_the_way_out),
+          CASE(a_file_that_is_no_robot_is_refused_with_the_cause),
+          CASE(a_figure_is_edited_in_one_place_and_no_run_passes_on_the_old_one),
+          CASE(a_wrong_figure_is_refused_at_its_line),
+          CASE(an_update_loses_nothing_that_the_user_wrote))

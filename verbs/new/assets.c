@@ -95,10 +95,12 @@ static char* obj_from_stl(size_t* size, const char* stl) {
   }
   for (; count < 3 * faces; count++) {
     float corner[3];
-    memcpy(corner, stl + STL_HEADER + count / 3 * STL_FACE + (1 + count % 3) * sizeof corner, sizeof corner);
+    memcpy(corner, stl + STL_HEADER + count / 3 * STL_FACE + (1 + count % 3) * sizeof corner,
+           sizeof corner);
     fprintf(out, "v %.7g %.7g %.7g\n", corner[0], corner[1], corner[2]);
   }
-  for (size_t last = 3; last <= count; last += 3) fprintf(out, "f %zu %zu %zu\n", last - 2, last - 1, last);
+  for (size_t last = 3; last <= count; last += 3)
+    fprintf(out, "f %zu %zu %zu\n", last - 2, last - 1, last);
   fclose(out);
   return text;
 }
@@ -122,13 +124,15 @@ static bool copy(Collection* collection, mjString* file, const char* path, Error
   char* bytes = file_read(&size, path, "an asset", 1024, error);
   if (!bytes) return false;
   const char* name = base_name(path);
-  if (ends_in(path, ".stl") && (is_text(bytes, size) || size > STL_HEADER + STL_FACE * MOST_STL_FACES)) {
+  if (ends_in(path, ".stl") &&
+      (is_text(bytes, size) || size > STL_HEADER + STL_FACE * MOST_STL_FACES)) {
     AUTO_FREE char* stl = bytes;
     bytes = obj_from_stl(&size, stl);
     name = PLAN_TEXT(plan, "%s.obj", name);
   }
   const char* target = PLAN_TEXT(plan, "assets/%s", name);
-  for (int i = 2; is_taken(collection, target); i++) target = PLAN_TEXT(plan, "assets/%d_%s", i, name);
+  for (int i = 2; is_taken(collection, target); i++)
+    target = PLAN_TEXT(plan, "assets/%d_%s", i, name);
   plan_add_file(plan, PLAN_TEXT(plan, "model/%s", target), bytes, size);
   pile_keep(&collection->originals, format_text("%s", path));
   mjs_setString(file, pile_keep(&collection->copies, format_text("%s", target)));
@@ -160,7 +164,8 @@ static const char* find_mesh(const Collection* collection, const mjsMesh* mesh) 
 static void name_by_file(mjsElement* element, const mjString* file) {
   const char* name = base_name(mjs_getString(file));
   const char* dot = strrchr(name, '.');
-  AUTO_FREE char* stem = format_text("%.*s", (int)(dot ? (size_t)(dot - name) : strlen(name)), name);
+  AUTO_FREE char* stem =
+      format_text("%.*s", (int)(dot ? (size_t)(dot - name) : strlen(name)), name);
   if (!*name_of(element)) mjs_setName(element, stem);
 }
 
@@ -212,7 +217,8 @@ static bool account_for_specks(Plan* plan, const Pile* specks, const char* first
             "Meshes that are missing, or neither STL nor OBJ, are left out: %d, such as %s. %s",
             specks->count, first,
             colliding + weighing
-                ? PLAN_TEXT(plan, "So %d geoms no longer collide, and %d add no inertia.", colliding, weighing)
+                ? PLAN_TEXT(plan, "So %d geoms no longer collide, and %d add no inertia.",
+                            colliding, weighing)
                 : "They were only for looks.");
   return true;
 }

@@ -53,7 +53,8 @@ static const char* path_in(const Folder* folder, const char* path) {
 // The path of a line of checksums, which may end in a carriage return.
 static const char* path_of_line(const Folder* folder, const char* line) {
   const char* path = line + strcspn(line, " \n");
-  return *path == ' ' ? PLAN_TEXT(folder->plan, "%.*s", (int)strcspn(path + 1, "\r\n"), path + 1) : "";
+  return *path == ' ' ? PLAN_TEXT(folder->plan, "%.*s", (int)strcspn(path + 1, "\r\n"), path + 1)
+                      : "";
 }
 
 static const char* next_line(const char* line) {
@@ -96,8 +97,8 @@ static bool check_room(const Folder* folder, bool updates, Error* error) {
     const Standing standing = standing_of(folder, file->path);
     if (standing < EDITED || (updates && is_scenario(file->path))) continue;
     if (standing == FOREIGN) {
-      return FAIL(error, "%s is there already, so nothing was written; %s", path_in(folder, file->path),
-                  updates ? "move it away" : "choose another folder");
+      return FAIL(error, "%s is there already, so nothing was written; %s",
+                  path_in(folder, file->path), updates ? "move it away" : "choose another folder");
     }
     return FAIL(error,
                 "%s has been edited, so nothing was written; move the change into drives.yaml, the "

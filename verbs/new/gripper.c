@@ -27,7 +27,7 @@ typedef struct {
 
 typedef struct {
   int geoms[2];
-  double gap;  // when shut
+  double gap;    // when shut
   double reach;  // from the palm
 } Jaws;
 
@@ -78,11 +78,12 @@ static void visit_stops(Gripper* gripper, int ways, double share) {
   Plan* plan = gripper->plan;
   for (int stop = 0; stop < STOPS; stop++) {
     gripper->targets[stop] = scenario_targets(plan);
-    for (int i = 0; i < gripper->axis_count; i++) {
+    for (int i = 0; i < gripper->axis_count && i < COUNT_OF(gripper->axes); i++) {
       double ends[2];
       const int way = ways >> i & 1;
       scenario_travel(&ends[0], &ends[1], plan, &plan->axes[gripper->axes[i]]);
-      gripper->targets[stop][gripper->axes[i]] = ends[!way] + share * (1 - 0.5 * stop) * (ends[way] - ends[!way]);
+      gripper->targets[stop][gripper->axes[i]] =
+          ends[!way] + share * (1 - 0.5 * stop) * (ends[way] - ends[!way]);
     }
     if (!stop) twin_reset(&gripper->twin, plan->start, gripper->targets[stop]);
     twin_aim(&gripper->twin, gripper->targets[stop]);
@@ -98,7 +99,8 @@ static double gap_at(double* ends, const Gripper* gripper, const int* geoms, int
 static bool may_grip(const Gripper* gripper, int geom) {
   const mjModel* m = gripper->twin.m;
   return (m->geom_contype[geom] || m->geom_conaffinity[geom]) && m->geom_bodyid[geom] &&
-         m->geom_type[geom] > mjGEOM_HFIELD && body_is_below(m, m->geom_bodyid[geom], gripper->palm);
+         m->geom_type[geom] > mjGEOM_HFIELD &&
+         body_is_below(m, m->geom_bodyid[geom], gripper->palm);
 }
 
 // The closest first, and of those that meet, the furthest out.
@@ -119,13 +121,15 @@ static Jaws* find_jaws(int* count, const Gripper* gripper) {
   for (int a = 0; a < m->ngeom; a++) {
     for (int b = a + 1; may_grip(gripper, a) && b < m->ngeom; b++) {
       const int geoms[] = {a, b};
-      if (!may_grip(gripper, b) || m->body_weldid[m->geom_bodyid[a]] == m->body_weldid[m->geom_bodyid[b]]) {
+      if (!may_grip(gripper, b) ||
+          m->body_weldid[m->geom_bodyid[a]] == m->body_weldid[m->geom_bodyid[b]]) {
         continue;
       }
       const double open = gap_at(NULL, gripper, geoms, OPEN);
       const double half = gap_at(NULL, gripper, geoms, HALF);
       const double shut = gap_at(NULL, gripper, geoms, SHUT);
-      if (open < LEAST_OPENING || half > 0.9 * open || half < 0.1 * open || shut > 0.7 * half) continue;
+      if (open < LEAST_OPENING || half > 0.9 * open || half < 0.1 * open || shut > 0.7 * half)
+        continue;
       const double* palm = d->xpos + 3 * (ptrdiff_t)gripper->palm;
       const double reach = fmin(mju_dist3(palm, d->geom_xpos + 3 * (ptrdiff_t)a),
                                 mju_dist3(palm, d->geom_xpos + 3 * (ptrdiff_t)b));
@@ -182,19 +186,21 @@ static const char* box_scene(Plan* plan, const Box* box, const char* name) {
   const double side = fmin(box->width / 2, 0.012);
   double quat[4];
   attitude_of(quat, box);
-  return PLAN_TEXT(
-      plan,
-      "%s  <worldbody>\n"
-      "    <body name=\"%s\" pos=\"%.6f %.6f %.6f\" gravcomp=\"1\"\n"
-      "          quat=\"%.6f %.6f %.6f %.6f\">\n"
-      "      <freejoint/>\n"
-      "      <geom type=\"box\" size=\"%.5f %.5f %.5f\" mass=\"%g\" contype=\"%d\" conaffinity=\"%d\"\n"
-      "            condim=\"4\" group=\"0\" solref=\"0.004 1\" solimp=\"0.99 0.99 0.001\" priority=\"9\"\n"
-      "            rgba=\"0.8 0.25 0.2 1\"/>\n"
-      "    </body>\n"
-      "  </worldbody>\n",
-      twin_stand(plan, true), name, box->place[0], box->place[1], box->place[2], quat[0], quat[1], quat[2], quat[3], side, side, box->width / 2,
-      box->mass, kinds, kinds);
+  return PLAN_TEXT(plan,
+                   "%s  <worldbody>\n"
+                   "    <body name=\"%s\" pos=\"%.6f %.6f %.6f\" gravcomp=\"1\"\n"
+                   "          quat=\"%.6f %.6f %.6f %.6f\">\n"
+                   "      <freejoint/>\n"
+                   "      <geom type=\"box\" size=\"%.5f %.5f %.5f\" mass=\"%g\" contype=\"%d\" "
+                   "conaffinity=\"%d\"\n"
+                   "            condim=\"4\" group=\"0\" solref=\"0.004 1\" solimp=\"0.99 0.99 "
+                   "0.001\" priority=\"9\"\n"
+                   "            rgba=\"0.8 0.25 0.2 1\"/>\n"
+                   "    </body>\n"
+                   "  </worldbody>\n",
+                   twin_stand(plan, true), name, box->place[0], box->place[1], box->place[2],
+                   quat[0], quat[1], quat[2], quat[3], side, side, box->width / 2, box->mass, kinds,
+                   kinds);
 }
 
 static double travel_of(const Twin* twin, int body, double seconds) {
@@ -234,7 +240,8 @@ static void write_ctrl(FILE* out, const Gripper* gripper, const char* name, doub
 static void write_grip(const Gripper* gripper, const Box* box, const char* name) {
   Plan* plan = gripper->plan;
   const char* key = plan_free_name(plan, mjOBJ_KEY, "at_box");
-  FILE* out = scene_open(plan, "box", "a box that floats in the open gripper", box_scene(plan, box, name));
+  FILE* out =
+      scene_open(plan, "box", "a box that floats in the open gripper", box_scene(plan, box, name));
   const int nq = (int)plan->m->nq;
   AUTO_FREE double* qpos = allocate((size_t)nq + 7, sizeof(double));
   mju_copy(qpos, gripper->poses[OPEN]->qpos, nq);
@@ -247,13 +254,15 @@ static void write_grip(const Gripper* gripper, const Box* box, const char* name)
   out = scenario_begin(
       plan, "grip",
       PLAN_TEXT(plan,
-                "The gripper closes on a box of %g g and %.0f mm, which floats until then. It holds the box\n"
+                "The gripper closes on a box of %g g and %.0f mm, which floats until then. It "
+                "holds the box\n"
                 "  while that is pulled out with its weight, and loses it when it opens.",
                 box->mass * 1e3, box->width * 1e3),
       "box", key, END);
   fputs("\nsignals:\n", out);
   for (const char* axis = "xyz"; *axis; axis++) {
-    fprintf(out, "  slip_%c: %s/%c - hold(%s/%c, time > %g s)\n", *axis, name, *axis, name, *axis, CLOSED);
+    fprintf(out, "  slip_%c: %s/%c - hold(%s/%c, time > %g s)\n", *axis, name, *axis, name, *axis,
+            CLOSED);
   }
   fputs("  slip: hypot(slip_x, hypot(slip_y, slip_z))\nevents:\n", out);
   write_ctrl(out, gripper, "close", 0, SHUT);
@@ -301,7 +310,8 @@ bool gripper_write(Plan* plan, Error* error) {
   for (int i = 0, tried = 0; !found && i < plan->axis_count && tried < MOST_CANDIDATES; i++) {
     if (!take_axes(&gripper, i)) continue;
     if (!tried++ && !twin_open(&gripper.twin, plan, twin_stand(plan, false), error)) return false;
-    for (int stop = 0; tried == 1 && stop < STOPS; stop++) gripper.poses[stop] = mj_makeData(gripper.twin.m);
+    for (int stop = 0; tried == 1 && stop < STOPS; stop++)
+      gripper.poses[stop] = mj_makeData(gripper.twin.m);
 
     // A jaw that swings wide would push the box out, so it gets a second try with less.
     const int ways = 1 << gripper.axis_count;

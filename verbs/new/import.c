@@ -63,7 +63,8 @@ static void add_actuators(Plan* plan) {
 static void rename_actuator(Plan* plan, mjsElement* actuator, const char* name) {
   FOR_ELEMENTS(element, plan->spec, mjOBJ_SENSOR) {
     const mjsSensor* sensor = mjs_asSensor(element);
-    if (sensor->objtype == mjOBJ_ACTUATOR && !strcmp(mjs_getString(sensor->objname), name_of(actuator))) {
+    if (sensor->objtype == mjOBJ_ACTUATOR &&
+        !strcmp(mjs_getString(sensor->objname), name_of(actuator))) {
       mjs_setString(sensor->objname, name);
     }
   }
@@ -77,7 +78,8 @@ static void name_actuators(Plan* plan) {
   FOR_ELEMENTS(element, plan->spec, mjOBJ_ACTUATOR) {
     const char* own = name_of(element);
     if (*own && !strpbrk(own, SPACES)) continue;
-    AUTO_FREE char* name = format_text("%s", *own ? own : mjs_getString(mjs_asActuator(element)->target));
+    AUTO_FREE char* name =
+        format_text("%s", *own ? own : mjs_getString(mjs_asActuator(element)->target));
     for (char* at = name; (at = strpbrk(at, SPACES));) *at = '_';
     const char* unique = plan_free_name(plan, mjOBJ_ACTUATOR, name);
     if (*own && !noted) {
@@ -123,7 +125,8 @@ bool import_model(Plan* plan, const char* path, Error* error) {
   }
   if (!ok) return FAIL_IN(error, "%s", path);
   if (plan->settings->base.text && !plan->is_urdf) {
-    return FAIL_AT(error, &plan->settings->base, "only a URDF takes this; MJCF has its <freejoint>");
+    return FAIL_AT(error, &plan->settings->base,
+                   "only a URDF takes this; MJCF has its <freejoint>");
   }
 
   if (!mjs_firstElement(plan->spec, mjOBJ_ACTUATOR)) add_actuators(plan);
@@ -140,7 +143,7 @@ bool import_model(Plan* plan, const char* path, Error* error) {
 //---------------------------------- Writing -------------------------------------------------------
 
 static mjsElement* element_of(const Plan* plan, mjtObj type, int id) {
-  return mjs_findElement(plan->spec, type, mj_id2name(plan->m, type, id));
+  return mjs_findElement(plan->spec, type, mj_id2name(plan->m, (int)type, id));
 }
 
 // The armature and friction are now the drive's, and the actuator's damping stays behind.
@@ -229,7 +232,8 @@ static void keep_order(const Plan* plan) {
   }
 }
 
-// In a drive, `act` is the gear's twist and the rotor's speed. Actuators that were added hold the pose.
+// In a drive, `act` is the gear's twist and the rotor's speed. Actuators that were added hold the
+// pose.
 static void adapt_key(const Plan* plan, const mjsKey* key) {
   const mjModel* m = plan->m;
   AUTO_FREE double* ctrl = allocate((size_t)m->nu, sizeof(double));
@@ -256,9 +260,11 @@ static char* save(const Plan* plan, Error* error) {
   return NULL;
 }
 
-// Each actuator starts a line with four spaces, and the next such line or the section's end follows.
+// Each actuator starts a line with four spaces, and the next such line or the section's end
+// follows.
 static void keep_ideal_lines(Plan* plan, const char* section) {
-  plan->ideal_lines = (const char**)pile_keep(&plan->kept, allocate((size_t)plan->m->nactuator, sizeof(char*)));
+  plan->ideal_lines =
+      (const char**)pile_keep(&plan->kept, allocate((size_t)plan->m->nactuator, sizeof(char*)));
   const char* start = strchr(section, '\n') + 1;
   for (int i = 0; i < plan->m->nactuator; i++) {
     const char* end = start;

@@ -109,14 +109,30 @@ static void step_towards(double* qpos, const Legs* legs, const Plan* plan, int f
   for (const Axis* axis = plan->axes; axis < plan->axes + plan->axis_count; axis++) {
     if (!is_in_leg(legs, plan, axis, foot)) continue;
     double* position = qpos + m->jnt_qposadr[axis->joint];
-    *position = clamp(*position + clamp(jacobian[m->jnt_dofadr[axis->joint]], -0.2, 0.2),
-                      axis->min, axis->max);
+    *position = clamp(*position + clamp(jacobian[m->jnt_dofadr[axis->joint]], -0.2, 0.2), axis->min,
+                      axis->max);
   }
 }
 
-// Bends the legs until each foot is `lift` above where the pose `from` has it. A straight leg could
-// bend either way, so the search starts towards the middle of each joint's travel. Where that says
-// nothing, the last joint starts with the knees pointing at each other.
+// A straight leg could bend either way, so the search starts towards the middle of each joint's
+// travel. Where that says nothing, the last joint starts with the knees pointing at each other.
+static void start_bending(double* qpos, const Legs* legs, const Plan* plan, int foot) {
+  const mjModel* m = plan->m;
+  const mjData* d = plan->d;
+  const Axis* last = NULL;
+  for (const Axis* axis = plan->axes; axis < plan->axes + plan->axis_count; axis++) {
+    if (!is_in_leg(legs, plan, axis, foot) || !axis->turns) continue;
+    double* position = qpos + m->jnt_qposadr[axis->joint];
+    if (isfinite(axis->max)) *position += 0.3 * ((axis->min + axis->max) / 2 - *position);
+    if (!last || axis->joint > last->joint) last = axis;
+  }
+  if (!last || legs->count == 2 || fabs(qpos[m->jnt_qposadr[last->joint]]) > 0.1) return;
+  const double side = d->xaxis[3 * last->joint + 1] < 0 ? -1 : 1;
+  const bool front = place_of(d, legs->feet[foot])[0] > d->subtree_com[3 * (ptrdiff_t)plan->base];
+  qpos[m->jnt_qposadr[last->joint]] = clamp(front ? -side : side, last->min, last->max);
+}
+
+// Bends the legs until each foot is `lift` above where the pose `from` has it.
 static void lift_feet(double* qpos, const Legs* legs, const Plan* plan, const double* from,
                       double lift, bool straight) {
   const mjModel* m = plan->m;
@@ -128,18 +144,7 @@ static void lift_feet(double* qpos, const Legs* legs, const Plan* plan, const do
     mju_copy3(place, place_of(plan->d, geom));
     mju_copy(turn, plan->d->geom_xmat + 9 * (ptrdiff_t)geom, 9);
     place[2] += lift;
-    const Axis* last = NULL;
-    for (const Axis* axis = plan->axes; straight && axis < plan->axes + plan->axis_count; axis++) {
-      if (!is_in_leg(legs, plan, axis, foot) || !axis->turns) continue;
-      double* position = qpos + m->jnt_qposadr[axis->joint];
-      if (isfinite(axis->max)) *position += 0.3 * ((axis->min + axis->max) / 2 - *position);
-      if (!last || axis->joint > last->joint) last = axis;
-    }
-    if (last && legs->count > 2 && fabs(qpos[m->jnt_qposadr[last->joint]]) < 0.1) {
-      const double side = plan->d->xaxis[3 * last->joint + 1] < 0 ? -1 : 1;
-      const bool front = place[0] > plan->d->subtree_com[3 * (ptrdiff_t)plan->base];
-      qpos[m->jnt_qposadr[last->joint]] = clamp(front ? -side : side, last->min, last->max);
-    }
+    if (straight) start_bending(qpos, legs, plan, foot);
     for (int i = 0; i < 40; i++) {
       step_towards(qpos, legs, plan, foot, place, legs->count == 2 ? turn : NULL);
     }
@@ -147,7 +152,8 @@ static void lift_feet(double* qpos, const Legs* legs, const Plan* plan, const do
   survey_couple(qpos, m);
 }
 
-// With all joints at zero most legs are straight, whatever their limits allow. Only a biped stands so.
+// With all joints at zero most legs are straight, whatever their limits allow. Only a biped stands
+// so.
 void legs_find(Legs* legs, Plan* plan) {
   const mjModel* m = plan->m;
   *legs = (Legs){0};
@@ -178,8 +184,8 @@ typedef struct {
   Plan* plan;
   Twin twin;
   const double* targets;
-  double* squat;     // the targets at its bottom
-  double* standing;  // the qpos in which the twin has come to rest
+  double* squat;             // the targets at its bottom
+  double* standing;          // the qpos in which the twin has come to rest
   Seen rest, bottom, again;  // heights of the base
   Seen tilt;
 } Trial;
@@ -199,14 +205,16 @@ static const char* floor_scene(Plan* plan) {
   const mjModel* m = plan->m;
   if (find_floor(m) >= 0) return "";
   int kinds = 1;
-  for (int geom = 0; geom < m->ngeom; geom++) kinds |= m->geom_contype[geom] | m->geom_conaffinity[geom];
-  return PLAN_TEXT(plan,
-                   "  <worldbody>\n"
-                   "    <light type=\"directional\" pos=\"0 0 3\" dir=\"-0.2 0.4 -1\"/>\n"
-                   "    <geom type=\"plane\" size=\"0 0 0.1\" contype=\"%d\" conaffinity=\"%d\" condim=\"3\"\n"
-                   "          group=\"0\" rgba=\"0.45 0.5 0.57 1\"/>\n"
-                   "  </worldbody>\n",
-                   kinds, kinds);
+  for (int geom = 0; geom < m->ngeom; geom++)
+    kinds |= m->geom_contype[geom] | m->geom_conaffinity[geom];
+  return PLAN_TEXT(
+      plan,
+      "  <worldbody>\n"
+      "    <light type=\"directional\" pos=\"0 0 3\" dir=\"-0.2 0.4 -1\"/>\n"
+      "    <geom type=\"plane\" size=\"0 0 0.1\" contype=\"%d\" conaffinity=\"%d\" condim=\"3\"\n"
+      "          group=\"0\" rgba=\"0.45 0.5 0.57 1\"/>\n"
+      "  </worldbody>\n",
+      kinds, kinds);
 }
 
 static void put_on_floor(const Trial* trial) {
@@ -262,7 +270,7 @@ static void finish(FILE* out, const Trial* trial) {
 static void write_squat(const Trial* trial, const char* key, double within) {
   Plan* plan = trial->plan;
   FILE* out = scenario_begin(plan, "squat", "It squats, and stands up again.", "floor", key,
-                            2 * (MOVE + PAUSE));
+                             2 * (MOVE + PAUSE));
   fprintf(out,
           "\nsignals:\n  depth: quintic(time / (%g s)) - quintic((time - %g s) / (%g s))\n"
           "events:\n  - at: 0 s\n    ctrl:\n",
@@ -305,7 +313,8 @@ static void try_legs(Trial* trial, const Legs* legs, const char* scene) {
   }
 
   put_on_floor(trial);
-  const double first = trial->twin.d->qpos[plan->m->jnt_qposadr[plan->m->body_jntadr[plan->base]] + 2];
+  const double first =
+      trial->twin.d->qpos[plan->m->jnt_qposadr[plan->m->body_jntadr[plan->base]] + 2];
   move(NULL, trial, 0, 0, 1);
   mju_copy(trial->standing, trial->twin.d->qpos, (int)plan->m->nq);
   twin_reset(&trial->twin, trial->standing, trial->targets);
@@ -315,12 +324,14 @@ static void try_legs(Trial* trial, const Legs* legs, const char* scene) {
   const char* key = plan_free_name(plan, mjOBJ_KEY, "on_floor");
   FILE* out = scene_open(plan, "floor", "the robot on a floor", scene);
   if (!stands) put_on_floor(trial);
-  wiring_write_key(out, plan, key, stands ? trial->standing : trial->twin.d->qpos,
-                   (int)plan->m->nq, trial->targets);
+  wiring_write_key(out, plan, key, stands ? trial->standing : trial->twin.d->qpos, (int)plan->m->nq,
+                   trial->targets);
   scene_close(out);
   if (!stands) {
-    plan_note(plan, "There is no stand scenario: with no controller to balance it, the robot does not stay "
-              "upright even with MuJoCo's own actuators.");
+    plan_note(
+        plan,
+        "There is no stand scenario: with no controller to balance it, the robot does not stay "
+        "upright even with MuJoCo's own actuators.");
     return;
   }
   out = scenario_begin(plan, "stand", "It stands on the floor.", "floor", key, MOVE + PAUSE);
@@ -336,19 +347,22 @@ static void try_legs(Trial* trial, const Legs* legs, const char* scene) {
   if (is_upright(trial, legs) && trial->rest.mean - trial->bottom.mean > 0.4 * depth) {
     write_squat(trial, key, within);
   } else {
-    plan_note(plan, "There is no squat scenario: even with MuJoCo's own actuators, the robot "
+    plan_note(plan,
+              "There is no squat scenario: even with MuJoCo's own actuators, the robot "
               "cannot go down and stay upright.");
   }
 }
 
 bool legs_write(const Legs* legs, Plan* plan, Error* error) {
   if (plan->base && !legs->count) {
-    plan_note(plan, "There is no stand scenario: no two limbs end in geoms that could touch a floor.");
+    plan_note(plan,
+              "There is no stand scenario: no two limbs end in geoms that could touch a floor.");
   }
   if (!legs->count) return true;
   AUTO_FREE double* squat = allocate((size_t)plan->axis_count, sizeof(double));
   AUTO_FREE double* standing = allocate((size_t)plan->m->nq, sizeof(double));
-  Trial trial = {.plan = plan, .targets = scenario_targets(plan), .squat = squat, .standing = standing};
+  Trial trial = {
+      .plan = plan, .targets = scenario_targets(plan), .squat = squat, .standing = standing};
   const char* scene = floor_scene(plan);
   const bool ok = twin_open(&trial.twin, plan, scene, error);
   if (ok) try_legs(&trial, legs, scene);

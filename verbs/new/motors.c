@@ -46,14 +46,15 @@ static void guess_motor(Axis* axis, bool needs_gains) {
   const double usual = axis->turns ? (axis->in_leg ? 25 : 6) : 0.5;
   const double speed = motor->origin[TOP_SPEED] ? value[TOP_SPEED] : usual;
   guess(motor, GEAR_RATIO,
-        axis->turns ? clamp(round(300 / speed), 6, 160)
-                    : clamp(300 / speed, 300, 1500));
+        axis->turns ? clamp(round(300 / speed), 6, 160) : clamp(300 / speed, 300, 1500));
   const double lacking = axis->law.kp / (SPRING_RATE * SPRING_RATE) - axis->least_inertia;
   guess(motor, ARMATURE, fmax(5e-4 * size / length, lacking > 0 ? next_size(lacking) : 0));
   guess(motor, FRICTION,
-        value[ARMATURE] > 0 ? 0.005 * fmin(size, axis->law.kp > 0 ? axis->law.kp * length : size) : 0);
+        value[ARMATURE] > 0 ? 0.005 * fmin(size, axis->law.kp > 0 ? axis->law.kp * length : size)
+                            : 0);
   if (needs_gains) guess(motor, KP, size / (0.1 * length));
-  guess(motor, PEAK_CURRENT, clamp(next_size(value[PEAK_TORQUE] / 300), value[PEAK_TORQUE] < 1 ? 1 : 10, 50));
+  guess(motor, PEAK_CURRENT,
+        clamp(next_size(value[PEAK_TORQUE] / 300), value[PEAK_TORQUE] < 1 ? 1 : 10, 50));
   guess(motor, CURRENT_BANDWIDTH, 1000);
   guess(motor, MOTOR_BITS, 16);
   guess(motor, JOINT_BITS, 19);
@@ -106,8 +107,8 @@ static bool adapt_law(Axis* axis, bool added) {
     axis->law.kp = axis->kp;
     axis->law.kd = axis->kd;
   } else if (axis->law.kd > 0) {
-    const double least = axis->motor.value[ARMATURE] +
-                         (axis->motor.value[STIFFNESS] == 0 ? axis->least_inertia : 0);
+    const double least =
+        axis->motor.value[ARMATURE] + (axis->motor.value[STIFFNESS] == 0 ? axis->least_inertia : 0);
     scale = fmin(1, DAMPING_RATE * least / axis->law.kd);
     axis->law.kd *= scale;
   }
@@ -146,11 +147,12 @@ bool motors_choose_gains(Plan* plan, Error* error) {
     choose_gains(axis, &kp, &kd);
     if (adapt_law(axis, plan->adds_actuators)) {
       if (!changed++) {
-        first = PLAN_TEXT(plan, "'%s' has kv %.3g in place of %g", axis->name, axis->law.kd, law_kd);
+        first =
+            PLAN_TEXT(plan, "'%s' has kv %.3g in place of %g", axis->name, axis->law.kd, law_kd);
       }
     } else if (given && (kp != axis->kp || kd != axis->kd) && !changed++) {
-      first = PLAN_TEXT(plan, "'%s' has kp %.4g and kd %.3g in place of %g and %g", axis->name, axis->kp,
-                        axis->kd, kp, kd);
+      first = PLAN_TEXT(plan, "'%s' has kp %.4g and kd %.3g in place of %g and %g", axis->name,
+                        axis->kp, axis->kd, kp, kd);
     }
     plan->legged |= !axis_is_servo(axis);
   }

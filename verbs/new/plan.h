@@ -43,23 +43,23 @@ typedef struct {
 // A hinge, slide or tendon with a drive and a board. Figures are at the joint, without the
 // actuator's `gear`.
 typedef struct {
-  const char* name;  // the actuator's, and so the drive's
-  const char* word;  // the same with only letters, digits and underscores, and unique
+  const char* name;             // the actuator's, and so the drive's
+  const char* word;             // the same with only letters, digits and underscores, and unique
   const char *board, *replies;  // the names of its JCB and its jcbsim.axis
   int actuator;
   int joint, tendon;  // one of them is -1
   bool linear;        // in metres
   bool turns;         // a hinge, or a tendon that adds up the angles of hinges
   bool in_leg;
-  double min, max;    // its travel; infinite without limits
-  double start;       // where it is in the start pose
+  double min, max;  // its travel; infinite without limits
+  double start;     // where it is in the start pose
 
   // The original actuator: torque = gain·ctrl + bias − kp·position − kd·speed.
   struct {
     double ctrl_min, ctrl_max;  // infinite without limits
     double gain, bias, kp, kd;
-    double lag;       // s of a filter on ctrl, or 0
-    bool integrates;  // ctrl is the rate of what the gain multiplies
+    double lag;               // s of a filter on ctrl, or 0
+    bool integrates;          // ctrl is the rate of what the gain multiplies
     double act_min, act_max;  // of what the gain multiplies, behind a lag or an integrator
   } law;
 
@@ -101,7 +101,7 @@ typedef struct {
   int speed_limit_count;
   const char *supervisor, *bus;  // the usual ones' names
   const char** ideal_lines;      // for each actuator: its MJCF if it stays MuJoCo's, else NULL
-  Axis* axes;  // in the order of their actuators
+  Axis* axes;                    // in the order of their actuators
   int axis_count;
   int base;       // the body with the robot's free joint, or 0
   double* start;  // the qpos of the keyframe `start_key`, at which the scenarios begin
@@ -157,14 +157,17 @@ static inline const char* name_of(mjsElement* element) {
 }
 
 // Loops over a spec's elements of one type, which the body must not delete.
-#define FOR_ELEMENTS(element, spec, type) \
+// NOLINTBEGIN(bugprone-macro-parentheses)
+#define FOR_ELEMENTS(element, spec, type)                           \
   for (mjsElement* element = mjs_firstElement(spec, type); element; \
        element = mjs_nextElement(spec, element))
+// NOLINTEND(bugprone-macro-parentheses)
 
 // A text that lasts as long as the plan.
 #define PLAN_TEXT(plan, ...) ((const char*)pile_keep(&(plan)->kept, format_text(__VA_ARGS__)))
 
-// A name as a YAML scalar or in an XML attribute, and a signal of an object as a term of an expression in double quotes.
+// A name as a YAML scalar or in an XML attribute, and a signal of an object as a term of an
+// expression in double quotes.
 const char* plan_yaml(Plan* plan, const char* name);
 const char* plan_xml(Plan* plan, const char* name);
 const char* plan_signal(Plan* plan, const char* name, const char* quantity);

@@ -31,7 +31,8 @@ static const char* absolute(Plan* plan, const char* path) {
   const char* slash = strrchr(path, '/');
   const char* last = slash ? slash + 1 : path;
   if (!slash && !strcmp(path, ".")) return path;
-  const char* above = absolute(plan, slash ? PLAN_TEXT(plan, "%.*s", (int)(slash - path), path) : ".");
+  const char* above =
+      absolute(plan, slash ? PLAN_TEXT(plan, "%.*s", (int)(slash - path), path) : ".");
   if (!*last || !strcmp(last, ".")) return above;
   return PLAN_TEXT(plan, "%s/%s", strcmp(above, "/") ? above : "", last);
 }

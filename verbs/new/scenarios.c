@@ -40,7 +40,7 @@ double* scenario_targets(Plan* plan) {
 }
 
 FILE* scenario_begin(Plan* plan, const char* name, const char* description, const char* scene,
-                    const char* key, double duration) {
+                     const char* key, double duration) {
   FILE* out = plan_file(plan, PLAN_TEXT(plan, "scenarios/%s.yaml", name));
   fprintf(out, "description: >-\n  %s\nmodel: ../model/%s.xml\nkeyframe: %s\nduration: %g s\n",
           description, scene, key, duration);
@@ -95,7 +95,8 @@ static double step_of(const Plan* plan, const Axis* axis, double from) {
   double least = 0;
   double most = 0;
   scenario_travel(&least, &most, plan, axis);
-  const double size = fmin(fmax(axis->turns ? 0.15 : 0.02, 15 * dead_band(axis)), 0.4 * (most - least));
+  const double size =
+      fmin(fmax(axis->turns ? 0.15 : 0.02, 15 * dead_band(axis)), 0.4 * (most - least));
   return from > (least + most) / 2 + 1e-9 ? -size : size;
 }
 
@@ -127,7 +128,8 @@ static FILE* open_on_stand(const Stand* stand, const char* name, const char* des
                            double duration) {
   Plan* plan = stand->plan;
   FILE* out = scenario_begin(plan, name, description, "rig", plan->start_key, duration);
-  fputs("\n# The figures are in SI, and come from the same robot with MuJoCo's own actuators.\n", out);
+  fputs("\n# The figures are in SI, and come from the same robot with MuJoCo's own actuators.\n",
+        out);
   return out;
 }
 
@@ -161,7 +163,8 @@ static void write_step(const Stand* stand) {
     for (int i = 0; i < plan->axis_count; i++) {
       const double lag = plan->legged ? 0 : plan->axes[i].law.lag;
       lagged[i] = targets[i] - (lag > 0 ? stand->steps[i] * exp((SETTLED - d->time) / lag) : 0);
-      if (d->time < SETTLED + RISE) seen_add(&seen[i], axis_position(&plan->axes[i], stand->twin.m, d));
+      if (d->time < SETTLED + RISE)
+        seen_add(&seen[i], axis_position(&plan->axes[i], stand->twin.m, d));
     }
     twin_aim(&stand->twin, lagged);
     twin_run(NULL, &stand->twin, h);
@@ -202,8 +205,8 @@ static void write_push(const Stand* stand) {
   Plan* plan = stand->plan;
   const mjModel* m = plan->m;
   FILE* out = open_on_stand(
-      stand, "push", "Every joint is pushed, and gives way by no more and no less than its kp says.",
-      END);
+      stand, "push",
+      "Every joint is pushed, and gives way by no more and no less than its kp says.", END);
   twin_reset(&stand->twin, plan->start, stand->targets);
   twin_run(NULL, &stand->twin, SETTLED);
   plan_pose(plan, plan->start);
@@ -212,7 +215,8 @@ static void write_push(const Stand* stand) {
     const Axis* axis = &plan->axes[i];
     double leverage = 0;
     const int joint = pushed_joint(&leverage, plan, axis);
-    const double holding = stand->twin.d->actuator_force[stand->twin.m->actuator_outadr[axis->actuator]];
+    const double holding =
+        stand->twin.d->actuator_force[stand->twin.m->actuator_outadr[axis->actuator]];
     const double most = 0.25 * fmax(axis->motor.value[PEAK_TORQUE] - fabs(holding), 0);
     const double load = leverage * clamp(axis->kp * stand->steps[i], -most, most);
     if (joint < 0 || load == 0) continue;
@@ -246,9 +250,10 @@ static void write_bus_fault(Plan* plan) {
           END + 0.08, SETTLED - 0.1, plan->bus, END - SETTLED, END, plan->bus, plan->supervisor);
   for (int i = 0; i < plan->axis_count && i < AXES_A_BUS; i++) {
     const Axis* axis = &plan->axes[i];
-    fprintf(out,
-            "  - {name: %s, signal: %s, metric: peak,\n     after: stuck, from: 60 ms, below: 1 µA}\n",
-            check_name(plan, axis, "is off"), scenario_signal(plan, axis->name, "current"));
+    fprintf(
+        out,
+        "  - {name: %s, signal: %s, metric: peak,\n     after: stuck, from: 60 ms, below: 1 µA}\n",
+        check_name(plan, axis, "is off"), scenario_signal(plan, axis->name, "current"));
   }
   fclose(out);
 }
@@ -262,15 +267,17 @@ static bool is_plain_motor(const Axis* axis) {
 
 // It is too short to need a stand.
 static void write_ctrl(Plan* plan) {
-  FILE* out = scenario_begin(plan, "ctrl", "Each ctrl gives the torque that it gave in the original model.",
-                            "robot", plan->start_key, 0.05);
+  FILE* out =
+      scenario_begin(plan, "ctrl", "Each ctrl gives the torque that it gave in the original model.",
+                     "robot", plan->start_key, 0.05);
   AUTO_FREE double* values = allocate((size_t)plan->axis_count, sizeof(double));
   const char* heading = "\nevents:\n  - at: 20 ms\n    ctrl:\n";
   for (int i = 0; i < plan->axis_count; i++) {
     const Axis* axis = &plan->axes[i];
     if (!is_plain_motor(axis)) continue;
     const double wanted = 0.1 * axis->motor.value[PEAK_TORQUE] / fabs(axis->law.gain);
-    values[i] = clamp(axis->law.ctrl_max > 0 ? wanted : -wanted, axis->law.ctrl_min, axis->law.ctrl_max);
+    values[i] =
+        clamp(axis->law.ctrl_max > 0 ? wanted : -wanted, axis->law.ctrl_min, axis->law.ctrl_max);
     fprintf(out, "%s      %s: %.6g\n", heading, plan_yaml(plan, axis->name), values[i]);
     heading = "";
   }
@@ -279,10 +286,12 @@ static void write_ctrl(Plan* plan) {
     const Axis* axis = &plan->axes[i];
     const double torque = axis->law.gain * values[i] + axis->law.bias;
     if (values[i] == 0) continue;
-    fprintf(out,
-            "  - {name: %s, signal: %s, metric: mean, from: 30 ms,\n     equals: %.5g, within: %.2g}\n",
-            check_name(plan, axis, "pulls"), scenario_signal(plan, axis->name, axis->linear ? "force" : "torque"),
-            torque, 0.02 * fabs(torque) + 1.1 * axis->motor.value[FRICTION]);
+    fprintf(
+        out,
+        "  - {name: %s, signal: %s, metric: mean, from: 30 ms,\n     equals: %.5g, within: %.2g}\n",
+        check_name(plan, axis, "pulls"),
+        scenario_signal(plan, axis->name, axis->linear ? "force" : "torque"), torque,
+        0.02 * fabs(torque) + 1.1 * axis->motor.value[FRICTION]);
   }
   scenario_end(out, plan);
 }
@@ -298,11 +307,14 @@ bool scenarios_write(Plan* plan, Error* error) {
   AUTO_FREE double* steps = allocate((size_t)plan->axis_count, sizeof(double));
   AUTO_FREE Seen* seen = allocate((size_t)plan->axis_count, sizeof(Seen));
   Stand stand = {.plan = plan, .targets = scenario_targets(plan), .steps = steps, .seen = seen};
-  for (int i = 0; i < plan->axis_count; i++) steps[i] = step_of(plan, &plan->axes[i], stand.targets[i]);
+  for (int i = 0; i < plan->axis_count; i++)
+    steps[i] = step_of(plan, &plan->axes[i], stand.targets[i]);
   const char* scene = twin_stand(plan, false);
-  bool ok = twin_open(&stand.twin, plan, scene, error) && import_check_copy(plan, stand.twin.m, error);
+  bool ok =
+      twin_open(&stand.twin, plan, scene, error) && import_check_copy(plan, stand.twin.m, error);
   if (ok) {
-    scene_close(scene_open(plan, "rig", "the robot on a test stand, where nothing touches it", scene));
+    scene_close(
+        scene_open(plan, "rig", "the robot on a test stand, where nothing touches it", scene));
     write_hold(&stand);
     write_step(&stand);
     ok = !twin_failed(&stand.twin);
@@ -310,7 +322,9 @@ bool scenarios_write(Plan* plan, Error* error) {
     write_bus_fault(plan);
     if (has_plain_motor(plan)) write_ctrl(plan);
     ok = (ok && !twin_failed(&stand.twin)) ||
-         FAIL(error, "the model diverges even with MuJoCo's own actuators; check its inertias, springs and constraints");
+         FAIL(error,
+              "the model diverges even with MuJoCo's own actuators; check its inertias, springs "
+              "and constraints");
   }
   twin_close(&stand.twin);
   return ok;

@@ -15,7 +15,7 @@ double* scenario_targets(Plan* plan);
 
 // Starts scenarios/NAME.yaml, on model/SCENE.xml.
 FILE* scenario_begin(Plan* plan, const char* name, const char* description, const char* scene,
-                    const char* key, double duration);
+                     const char* key, double duration);
 
 // Adds the check that no joint has had a fault, and closes the file.
 void scenario_end(FILE* out, Plan* plan);

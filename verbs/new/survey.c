@@ -81,14 +81,17 @@ static bool check_actuators(const Plan* plan, Error* error) {
   if (!refused && !served) return FAIL(error, "every actuator is left ideal; leave fewer");
   if (!refused) {
     return served <= MOST_AXES ||
-           FAIL(error, "it has %d actuators, and a supervisor takes %d; leave some with --ideal NAME",
+           FAIL(error,
+                "it has %d actuators, and a supervisor takes %d; leave some with --ideal NAME",
                 served, MOST_AXES);
   }
-  error_append(error,
-               "\nPut a motor or position actuator on a hinge, slide or tendon in the place of each; "
-               "a ball joint becomes three hinges.");
+  error_append(
+      error,
+      "\nPut a motor or position actuator on a hinge, slide or tendon in the place of each; "
+      "a ball joint becomes three hinges.");
   if (served) {
-    error_append(error, "\nOr leave each as MuJoCo has it, with --ideal NAME, where * stands for any text.");
+    error_append(
+        error, "\nOr leave each as MuJoCo has it, with --ideal NAME, where * stands for any text.");
   }
   return false;
 }
@@ -159,14 +162,16 @@ static void read_motor(Axis* axis, const Plan* plan, double gear) {
   for (const Axis* other = plan->axes; other < axis; other++) {
     if (other->joint == joint && other->tendon == tendon) first = 0;
   }
-  double peak = fabs(gear) * reach_of(m->actuator_forcelimited[id], m->actuator_forcerange + 2 * id);
+  double peak =
+      fabs(gear) * reach_of(m->actuator_forcelimited[id], m->actuator_forcerange + 2 * id);
   if (axis->law.kp == 0 && axis->law.kd == 0 && !axis->law.integrates) {
     peak = fmin(peak, fabs(axis->law.gain) * fmax(-axis->law.ctrl_min, axis->law.ctrl_max) +
                           fabs(axis->law.bias));
   }
-  peak = fmin(peak, joint >= 0
-                        ? reach_of(m->jnt_actfrclimited[joint], m->jnt_actfrcrange + 2 * joint)
-                        : reach_of(m->tendon_actfrclimited[tendon], m->tendon_actfrcrange + 2 * tendon));
+  peak = fmin(peak,
+              joint >= 0
+                  ? reach_of(m->jnt_actfrclimited[joint], m->jnt_actfrcrange + 2 * joint)
+                  : reach_of(m->tendon_actfrclimited[tendon], m->tendon_actfrcrange + 2 * tendon));
   const int dof = joint >= 0 ? m->jnt_dofadr[joint] : 0;
   if (peak <= 15000) state(&axis->motor, PEAK_TORQUE, peak);
   state(&axis->motor, ARMATURE,
@@ -313,7 +318,8 @@ static void measure(Axis* axis, const Plan* plan, double* row, double* product) 
   mj_solveM(m, d, product, row, 1);
   axis->least_inertia = fmin(axis->least_inertia, fmax(1 / mju_dot(row, product, nv) - rotor, 0));
   mj_mulM(m, d, product, row);
-  axis->most_inertia = fmax(axis->most_inertia, mju_dot(row, product, nv) / (square * square) - rotor);
+  axis->most_inertia =
+      fmax(axis->most_inertia, mju_dot(row, product, nv) / (square * square) - rotor);
   mju_sub(product, d->qfrc_bias, d->qfrc_passive, nv);
   axis->weight = fmax(axis->weight, fabs(mju_dot(row, product, nv)) / square);
 }

@@ -96,18 +96,21 @@ const char* twin_stand(Plan* plan, bool contacts) {
   const char* option = contacts ? "" : "  <option><flag contact=\"disable\"/></option>\n";
   if (!plan->base) return option;
   const double* pose = plan->start + m->jnt_qposadr[m->body_jntadr[plan->base]];
-  return PLAN_TEXT(plan,
-                   "%s  <equality>\n"
-                   "    <weld body1=\"world\" body2=\"%s\" relpose=\"%.8g %.8g %.8g %.8g %.8g %.8g %.8g\"\n"
-                   "          active=\"true\" solref=\"0.001 1\" solimp=\"0.9999 0.9999 0.001\"/>\n"
-                   "  </equality>\n",
-                   option, plan_xml(plan, mj_id2name(m, mjOBJ_BODY, plan->base)), pose[0], pose[1],
-                   pose[2], pose[3], pose[4], pose[5], pose[6]);
+  return PLAN_TEXT(
+      plan,
+      "%s  <equality>\n"
+      "    <weld body1=\"world\" body2=\"%s\" relpose=\"%.8g %.8g %.8g %.8g %.8g %.8g %.8g\"\n"
+      "          active=\"true\" solref=\"0.001 1\" solimp=\"0.9999 0.9999 0.001\"/>\n"
+      "  </equality>\n",
+      option, plan_xml(plan, mj_id2name(m, mjOBJ_BODY, plan->base)), pose[0], pose[1], pose[2],
+      pose[3], pose[4], pose[5], pose[6]);
 }
 
 FILE* scene_open(Plan* plan, const char* name, const char* purpose, const char* scene) {
   FILE* out = plan_file(plan, PLAN_TEXT(plan, "model/%s.xml", name));
-  fprintf(out, "<!-- Written by jcbsim new: %s. -->\n<mujoco model=\"%s\">\n  <include file=\"%s.xml\"/>\n%s",
+  fprintf(out,
+          "<!-- Written by jcbsim new: %s. -->\n<mujoco model=\"%s\">\n  <include "
+          "file=\"%s.xml\"/>\n%s",
           purpose, name, plan->legged ? "legged" : "robot", scene);
   return out;
 }

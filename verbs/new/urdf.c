@@ -96,8 +96,8 @@ bool urdf_complete(Plan* plan, const char* text, Error* error) {
     if (mend_inertia(mjs_asBody(element)) && !mended++) first = name_of(element);
   }
   if (mended) {
-    plan_note(plan, "Links with an impossible inertia get that of a small ball: %d, such as '%s'.", mended,
-              first);
+    plan_note(plan, "Links with an impossible inertia get that of a small ball: %d, such as '%s'.",
+              mended, first);
   }
   plan->spec->compiler.balanceinertia = true;
 
@@ -138,8 +138,8 @@ bool urdf_choose_base(Plan* plan, Error* error) {
   const mjModel* m = plan->m;
   const bool floats = m->njnt && m->jnt_type[0] == mjJNT_FREE;
   const bool rooted = m->nbody > 1 && !m->body_jntnum[1];
-  const bool wanted = base->text ? !strcmp(base->text, "floating")
-                                 : floats || (rooted && has_legs(plan, 1));
+  const bool wanted =
+      base->text ? !strcmp(base->text, "floating") : floats || (rooted && has_legs(plan, 1));
   if (wanted == floats) return true;
   if (floats || !rooted) {
     return FAIL_AT(error, base, "the URDF says how its base is joined to the world; remove this");

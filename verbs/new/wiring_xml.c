@@ -53,7 +53,8 @@ typedef struct {
 static Gear gear_of(const Wiring* wiring, const Axis* axis) {
   const double* value = axis->motor.value;
   const bool for_arm = value[STIFFNESS] == 0 && is_taken(wiring, axis);
-  const double rotor = value[is_taken(wiring, axis) && value[ARM_ARMATURE] > 0 ? ARM_ARMATURE : ARMATURE];
+  const double rotor =
+      value[is_taken(wiring, axis) && value[ARM_ARMATURE] > 0 ? ARM_ARMATURE : ARMATURE];
   Gear gear = {value[for_arm ? ARM_STIFFNESS : STIFFNESS], 0, rotor, rotor};
   if (gear.stiffness == 0) return gear;
   const double h = wiring->plan->m->opt.timestep;
@@ -109,7 +110,8 @@ static void write_motor_encoder(FILE* out, const Wiring* wiring, const Axis* axi
 static void write_joint_encoder(FILE* out, const Wiring* wiring, const Axis* axis) {
   (void)wiring;
   config_text(out, "type", "absolute");
-  config(out, "counts", ldexp(1, (int)axis->motor.value[axis->tendon >= 0 ? MOTOR_BITS : JOINT_BITS]));
+  config(out, "counts",
+         ldexp(1, (int)axis->motor.value[axis->tendon >= 0 ? MOTOR_BITS : JOINT_BITS]));
 }
 
 static void write_law(FILE* out, const Wiring* wiring, const Axis* axis) {
@@ -130,8 +132,9 @@ static void write_law(FILE* out, const Wiring* wiring, const Axis* axis) {
   } else {
     config_text(out, "type", "general");
     config_text(out, "gainprm", PLAN_TEXT(plan, "%.12g 0 0", gain));
-    config_text(out, "biasprm", PLAN_TEXT(plan, "%.12g %.12g %.12g", axis->law.bias,
-                                          0 - axis->law.kp, 0 - axis->law.kd));
+    config_text(
+        out, "biasprm",
+        PLAN_TEXT(plan, "%.12g %.12g %.12g", axis->law.bias, 0 - axis->law.kp, 0 - axis->law.kd));
   }
   if (!axis->law.integrates && axis->law.lag == 0) return;
   config_text(out, "dyntype", axis->law.integrates ? "integrator" : "filter");
@@ -208,7 +211,8 @@ const char* wiring_target(Plan* plan, const Axis* axis) {
 }
 
 static void end_actuator(FILE* out, double min, double max) {
-  if (isfinite(max - min)) fprintf(out, " ctrllimited=\"true\" ctrlrange=\"%.12g %.12g\"", min, max);
+  if (isfinite(max - min))
+    fprintf(out, " ctrllimited=\"true\" ctrlrange=\"%.12g %.12g\"", min, max);
   fputs("/>\n", out);
 }
 
@@ -217,7 +221,8 @@ static void write_actuator(const Wiring* wiring, const Axis* axis, const char* i
   FILE* out = wiring->out;
   const double peak = axis->motor.value[PEAK_TORQUE];
   const int group = plan->m->actuator_group[axis->actuator];
-  fprintf(out, "    <plugin name=\"%s\" %s instance=\"%s\" actdim=\"2\"\n            armature=\"%.12g\"",
+  fprintf(out,
+          "    <plugin name=\"%s\" %s instance=\"%s\" actdim=\"2\"\n            armature=\"%.12g\"",
           plan_xml(plan, axis->name), wiring_target(plan, axis), instance,
           gear_of(wiring, axis).armature);
   if (group) fprintf(out, " group=\"%d\"", group);
@@ -253,7 +258,8 @@ static void write_actuators(const Wiring* wiring, const char* const* instances) 
 
 static const char* part_name(Plan* plan, const Axis* axis, int part) {
   if (part == LAW) return axis->replies;
-  return plan_free_name(plan, mjOBJ_SENSOR, PLAN_TEXT(plan, "%s_%s", axis->word, parts[part].suffix));
+  return plan_free_name(plan, mjOBJ_SENSOR,
+                        PLAN_TEXT(plan, "%s_%s", axis->word, parts[part].suffix));
 }
 
 static void write_device(FILE* out, const char* name, const char* instance) {
@@ -275,10 +281,11 @@ static void write_sensors(const Wiring* wiring, const char* const* instances) {
     write_device(out, axis->board, axis->board);
     for (int part = MOTOR_ENCODER; part < PARTS; part++) {
       const bool on_joint = part == JOINT_ENCODER && axis->joint >= 0;
-      fprintf(out, "    <plugin name=\"%s\" instance=\"%s\" objtype=\"%s\" objname=\"%s\"/>\n",
-              part_name(plan, axis, part), instances[part * plan->axis_count + (axis - plan->axes)],
-              on_joint ? "joint" : "actuator",
-              plan_xml(plan, on_joint ? mj_id2name(plan->m, mjOBJ_JOINT, axis->joint) : axis->name));
+      fprintf(
+          out, "    <plugin name=\"%s\" instance=\"%s\" objtype=\"%s\" objname=\"%s\"/>\n",
+          part_name(plan, axis, part), instances[(ptrdiff_t)part * plan->axis_count + (axis - plan->axes)],
+          on_joint ? "joint" : "actuator",
+          plan_xml(plan, on_joint ? mj_id2name(plan->m, mjOBJ_JOINT, axis->joint) : axis->name));
     }
   }
   if (taken_count(wiring) < plan->axis_count) write_device(out, plan->supervisor, plan->supervisor);
@@ -305,7 +312,8 @@ static void write_tuples(const Wiring* wiring) {
   Plan* plan = wiring->plan;
   FILE* out = wiring->out;
   const Takeover* takeover = wiring->takeover;
-  fprintf(out, "\n  <custom>\n    <numeric name=\"jcbsim_warm_start\" data=\"%g\"/>\n", takeover ? 0.15 : 0.02);
+  fprintf(out, "\n  <custom>\n    <numeric name=\"jcbsim_warm_start\" data=\"%g\"/>\n",
+          takeover ? 0.15 : 0.02);
   for (int i = 0; i < plan->axis_count; i++) {
     const Axis* axis = wiring->order[i];
     fprintf(out, "    <tuple name=\"%s\">\n      <element objtype=\"actuator\" objname=\"%s\"/>\n",
@@ -396,10 +404,12 @@ static void write_model(Wiring* wiring) {
   wiring->order = order;
 
   fprintf(wiring->out,
-          "<!-- Written by jcbsim new. To change it, edit ../" SETTINGS_FILE " or the original model. -->\n"
+          "<!-- Written by jcbsim new. To change it, edit ../" SETTINGS_FILE
+          " or the original model. -->\n"
           "<mujoco model=\"%s\">\n  <include file=\"links.xml\"/>\n\n  <extension>\n",
           plan_xml(plan, mjs_getString(plan->spec->modelname)));
-  for (int part = 0; part < PARTS; part++) write_instances(instances + (size_t)part * count, wiring, part);
+  for (int part = 0; part < PARTS; part++)
+    write_instances(instances + (size_t)part * count, wiring, part);
   write_boards(wiring);
   fputs("  </extension>\n", wiring->out);
   write_actuators(wiring, instances);
