@@ -25,6 +25,7 @@ static const struct {
     [KIND_VCD] = {"a waveform", "^\\$version jcbsim "},
     // A log of a real bus counts its seconds from 1970.
     [KIND_CANDUMP] = {"a candump log", "^\\(0000[0-9]{6}\\.[0-9]{6}\\) [^ ]+ [0-9A-F]+#"},
+    [KIND_MCAP] = {"an MCAP trace", "^\x89MCAP0\r\n.{17}jcbsim "},
     [KIND_STORAGE] = {"a storage file", "^JCBSNVM\n"},
     [KIND_SCENARIO] = {"a saved scenario", "^# Saved by jcbsim\\. "},
     [KIND_BUS_INPUT] = {"a bus input", "^\\{\"bus_input\":"},

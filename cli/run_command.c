@@ -43,6 +43,7 @@ static bool make_job(Job* job, const Arguments* arguments, Error* error) {
                .bus_log = arguments_value(arguments, "--bus-log"),
                .vcd = arguments_value(arguments, "--vcd"),
                .candump = arguments_value(arguments, "--candump"),
+               .mcap = arguments_value(arguments, "--mcap"),
                .storage = arguments_value(arguments, "--save-storage"),
                .scenario_copy = arguments_value(arguments, "--save-scenario"),
                .keeps_figures = arguments->html ? FIGURES_ALWAYS : FIGURES_NEVER};
@@ -86,6 +87,7 @@ static const Option own[] = {
     {0, "--bus-log", "FILE", "write the bus traffic as text"},
     {0, "--vcd", "FILE", "write the bus traffic as a waveform"},
     {0, "--candump", "FILE", "write the CAN frames as a candump log"},
+    {0, "--mcap", "FILE", "write the recorded signals and a log as MCAP, for Foxglove"},
     {0, "--until", "TIME", "stop at TIME, and judge only what is settled by then"},
     {0, "--save", "FILE", "write a snapshot of where the run stops"},
     {0, "--save-storage", "FILE", "if it passes, write the boards' non-volatile memory"},
@@ -93,13 +95,19 @@ static const Option own[] = {
     {0, "--resume", "FILE", "start from a snapshot"},
     {0}};
 
-static const Output outputs[] = {
-    {"trace.csv", KIND_TRACE},           {"console.txt", KIND_CONSOLE},
-    {"failure.snapshot", KIND_SNAPSHOT}, {"result.json", KIND_JSON},
-    {"--record", KIND_RECORDING},        {"--save", KIND_SNAPSHOT},
-    {"--bus-log", KIND_BUS_LOG},         {"--vcd", KIND_VCD},
-    {"--candump", KIND_CANDUMP},         {"--save-storage", KIND_STORAGE},
-    {"--save-scenario", KIND_SCENARIO},  {0}};
+static const Output outputs[] = {{"trace.csv", KIND_TRACE},
+                                 {"console.txt", KIND_CONSOLE},
+                                 {"failure.snapshot", KIND_SNAPSHOT},
+                                 {"result.json", KIND_JSON},
+                                 {"--record", KIND_RECORDING},
+                                 {"--save", KIND_SNAPSHOT},
+                                 {"--bus-log", KIND_BUS_LOG},
+                                 {"--vcd", KIND_VCD},
+                                 {"--candump", KIND_CANDUMP},
+                                 {"--save-storage", KIND_STORAGE},
+                                 {"--save-scenario", KIND_SCENARIO},
+                                 {"--mcap", KIND_MCAP},
+                                 {0}};
 
 const Verb run_verb = {
     .name = "run",

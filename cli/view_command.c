@@ -1,5 +1,4 @@
 // jcbsim view: reads the options, and hands them to the viewer's module.
-#include <dlfcn.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -8,6 +7,7 @@
 #include "base/memory.h"
 #include "cli/cli.h"
 #include "runner/signals/quantity.h"
+#include "runner/util/viewer_module.h"
 #include "viewer/viewer.h"
 
 static const Option options[] = {
@@ -118,23 +118,6 @@ static bool make_request(ViewRequest* request, const Arguments* arguments, Error
   return ok && (request->fps == fps || FAIL(error, "--fps %g: give a whole number", fps));
 }
 
-// The module lies beside the installed images, in a folder next to the plugin. It stays loaded.
-static ViewerMain* load_viewer(Error* error) {
-  Dl_info plugin;
-  ViewerMain* entry = NULL;
-  if (!dladdr(jcbsim_type(0), &plugin)) plugin.dli_fname = "";
-  const char* slash = strrchr(plugin.dli_fname, '/');
-  AUTO_FREE char* path = format_text(
-      "%.*sjcbsim/viewer.so", slash ? (int)(slash + 1 - plugin.dli_fname) : 0, plugin.dli_fname);
-  void* module = dlopen(path, RTLD_NOW);
-  void* symbol = module ? dlsym(module, "jcbsim_viewer_main") : NULL;
-  memcpy((void*)&entry, (const void*)&symbol, sizeof entry);
-  if (!entry) {
-    error_set(error, "cannot load the viewer: %s; build it with -DJCBSIM_VIEWER=ON", dlerror());
-  }
-  return entry;
-}
-
 static Outcome execute(const Arguments* arguments) {
   ViewRequest request;
   Error error = {""};
@@ -142,7 +125,8 @@ static Outcome execute(const Arguments* arguments) {
   const bool ready = make_request(&request, arguments, &error) &&
                      arguments_ports(&ports, &request.run, arguments, false, &error);
   ports.paced = request.offscreen;
-  ViewerMain* viewer = ready ? load_viewer(&error) : NULL;
+  ViewerMain* viewer = NULL;
+  if (ready) viewer_module_find((void*)&viewer, "jcbsim_viewer_main", &error);
   const Outcome outcome = viewer ? viewer(&request, &error) : OUTCOME_ERROR;
   if (*error.text) complain(error.text);
   free(request.plots.items);

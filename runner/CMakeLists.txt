@@ -19,7 +19,8 @@ jcbsim_host_flags(jcbsim_runner)
 target_compile_definitions(jcbsim_runner PUBLIC JCBSIM_VERSION="${PROJECT_VERSION}")
 target_link_libraries(jcbsim_runner
   PUBLIC jcbsim_plugin jcbsim_base jcbsim::hal deps::jansson m
-  PRIVATE deps::dw deps::elf deps::lapacke deps::utf8proc deps::xxhash deps::yaml Threads::Threads)
+  PRIVATE deps::dw deps::elf deps::lapacke deps::utf8proc deps::xxhash deps::yaml Threads::Threads
+    ${CMAKE_DL_LIBS})
 
 # glibc has iconv, but a conda environment hides its header behind that of GNU libiconv.
 find_library(iconv_LIBRARY iconv)

@@ -19,7 +19,8 @@ bool app_open(App* app, const ViewRequest* request, Error* error) {
                .hides_side = request->bare,
                .hides_plots = request->bare,
                .clicked_at = -1};
-  if (!app->session || !view3d_open(&app->view3d, app->session, error)) {
+  if (!app->session ||
+      !view3d_open(&app->view3d, session_run(app->session)->model.m, request, error)) {
     return false;
   }
   app->folded[SECTION_CTRL] = !playback_is_bare(&app->session->playbacks[BUILD_A]);
@@ -73,9 +74,9 @@ void app_reload(App* app) {
   Session* old = app->session;
   Session* fresh = session_open(app->request, &app->trouble);
   if (!fresh) return;
-  if (!view3d_load(&app->view3d, fresh, &app->trouble)) {
+  if (!view3d_load(&app->view3d, session_run(fresh)->model.m, &app->trouble)) {
     session_close(fresh);
-    view3d_load(&app->view3d, old, &(Error){""});
+    view3d_load(&app->view3d, session_run(old)->model.m, &(Error){""});
     return;
   }
   session_inherit(fresh, old);

@@ -31,11 +31,14 @@ static void replace_end(FILE* out, long old_size, const char* end, size_t size) 
   if (!fseek(out, -old_size, SEEK_END)) fwrite(end, 1, size, out);
 }
 
+cairo_status_t print_png(FILE* out, cairo_surface_t* picture) {
+  return cairo_surface_write_to_png_stream(picture, write_bytes, out);
+}
+
 bool write_png(cairo_surface_t* picture, const char* path, Error* error) {
   OutputFile file = {0};
   if (!output_open(&file, path, error)) return false;
-  const cairo_status_t status =
-      cairo_surface_write_to_png_stream(picture, write_bytes, file.stream);
+  const cairo_status_t status = print_png(file.stream, picture);
   replace_end(file.stream, 12, PNG_END, sizeof PNG_END - 1);
   if (!status) return output_commit(&file, error);
   output_abandon(&file);

@@ -7,6 +7,7 @@
 
 #include "runner/util/file.h"
 
+cairo_status_t print_png(FILE* out, cairo_surface_t* picture);
 bool write_png(cairo_surface_t* picture, const char* path, Error* error);
 
 // An MP4 or GIF file that ffmpeg is writing.

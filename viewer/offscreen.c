@@ -29,7 +29,7 @@ static bool open_context(Error* error) {
          try_context(GLFW_PLATFORM_NULL, GLFW_OSMESA_CONTEXT_API) ||
          try_context(GLFW_ANY_PLATFORM, GLFW_NATIVE_CONTEXT_API) ||
          FAIL(error,
-              "--offscreen found no OpenGL; install Mesa's EGL (on Debian, libegl1 and "
+              "found no OpenGL; install Mesa's EGL (on Debian, libegl1 and "
               "libgl1-mesa-dri) or OSMesa");
 }
 
@@ -78,11 +78,34 @@ bool show_offscreen(App* app, Error* error) {
     return FAIL(error, "--from is after the end, at %.6g s; give a later --to",
                 (double)to_ns / 1e9);
   }
-  if (!open_context(error)) return false;
+  if (!open_context(error)) {
+    Error cause = *error;
+    return FAIL(error, "--offscreen %s", cause.text);
+  }
   const bool still = !strcasecmp(strrchr(request->offscreen, '.'), ".png");
-  const bool ok = view3d_load(&app->view3d, app->session, error) &&
+  const bool ok = view3d_load(&app->view3d, session_run(app->session)->model.m, error) &&
                   (still ? write_still : write_video)(app, to_ns, error);
   view3d_close(&app->view3d);
+  glfwTerminate();
+  return ok;
+}
+
+bool jcbsim_viewer_picture(FILE* out, Run* run, Error* error) {
+  enum { WIDTH = 440, HEIGHT = 360 };
+  View3d view3d = {0};
+  run->model.m->vis.quality.shadowsize = mjMIN(run->model.m->vis.quality.shadowsize, 2048);
+  if (!open_context(error)) return false;
+  const bool ok = view3d_open(&view3d, run->model.m, &(ViewRequest){0}, error) &&
+                  view3d_load(&view3d, run->model.m, error);
+  if (ok) {
+    cairo_surface_t* picture = cairo_image_surface_create(CAIRO_FORMAT_RGB24, WIDTH, HEIGHT);
+    view3d_frame(&view3d, &run->model);
+    view3d_render(&view3d, &run->signals, NULL, WIDTH, HEIGHT);
+    view3d_read(&view3d, picture, 0);
+    print_png(out, picture);
+    cairo_surface_destroy(picture);
+  }
+  view3d_close(&view3d);
   glfwTerminate();
   return ok;
 }

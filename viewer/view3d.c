@@ -3,6 +3,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "runner/signals/status.h"
+
 enum { SPARE_GEOMS = 5000 };
 
 static const float GHOST_RGBA[4] = {1.0F, 0.35F, 0.75F, 0.3F};
@@ -20,10 +22,8 @@ static int roaming_robot(const mjModel* m) {
   return best;
 }
 
-bool view3d_open(View3d* view3d, Session* session, Error* error) {
-  const ViewRequest* request = session->request;
+bool view3d_open(View3d* view3d, const mjModel* m, const ViewRequest* request, Error* error) {
   const Source* camera = &request->camera;
-  const mjModel* m = session_run(session)->model.m;
   mjvCamera* own = &view3d->camera;
   mjv_defaultFreeCamera(m, own);
   mjtNum* const orbit[] = {&own->azimuth, &own->elevation, &own->distance};
@@ -48,6 +48,35 @@ bool view3d_open(View3d* view3d, Session* session, Error* error) {
   return body >= 0;
 }
 
+// An arm's base does not move, but it carries what does.
+static bool is_robot(const mjModel* m, int geom) {
+  const int root = m->body_rootid[m->geom_bodyid[geom]];
+  for (int i = 0; root && i < m->njnt; i++) {
+    if (m->body_rootid[m->jnt_bodyid[i]] == root) return m->geom_rbound[geom] > 0;
+  }
+  return false;
+}
+
+void view3d_frame(View3d* view3d, const Model* model) {
+  const mjModel* m = model->m;
+  mjvCamera* camera = &view3d->camera;
+  mjtNum low[3] = {INFINITY, INFINITY, INFINITY};
+  mjtNum high[3] = {-INFINITY, -INFINITY, -INFINITY};
+  view3d->carries_lights = camera->type == mjCAMERA_TRACKING;
+  camera->type = mjCAMERA_FREE;
+  for (ptrdiff_t i = 0; i < m->ngeom; i++) {
+    if (!is_robot(m, (int)i)) continue;
+    for (int j = 0; j < 3; j++) {
+      low[j] = fmin(low[j], model->d->geom_xpos[3 * i + j] - m->geom_rbound[i]);
+      high[j] = fmax(high[j], model->d->geom_xpos[3 * i + j] + m->geom_rbound[i]);
+    }
+  }
+  const double diagonal = mju_dist3(low, high);
+  if (!isfinite(diagonal)) return;
+  for (int j = 0; j < 3; j++) camera->lookat[j] = (low[j] + high[j]) / 2;
+  camera->distance = diagonal / 2 / tan(m->vis.global.fovy * M_PI / 360);
+}
+
 typedef struct {
   View3d* view3d;
   const mjModel* m;
@@ -67,8 +96,7 @@ static bool load(void* argument, Error* error) {
   return true;
 }
 
-bool view3d_load(View3d* view3d, Session* session, Error* error) {
-  mjModel* m = session_run(session)->model.m;
+bool view3d_load(View3d* view3d, mjModel* m, Error* error) {
   if (view3d->frugal) {
     m->vis.quality.offsamples = 0;
     m->vis.quality.shadowsize = mjMIN(m->vis.quality.shadowsize, 1024);
@@ -156,22 +184,58 @@ static void brighten(mjvScene* scene) {
   }
 }
 
-void view3d_render(View3d* view3d, Session* session, int width, int height) {
-  const Model* model = &session_run(session)->model;
-  mjrContext* context = &view3d->context;
-  mjv_updateScene(model->m, model->d, &view3d->option, &view3d->perturb, &view3d->camera, mjCAT_ALL,
-                  &view3d->scene);
-  if (!has_sky(model->m)) add_backdrop(&view3d->scene);
-  if (!model->m->nlight) brighten(&view3d->scene);
-  if (view3d->camera.type == mjCAMERA_TRACKING) carry_lights(view3d);
-  if (session->build_count > 1 && !view3d->hides_ghost) {
-    add_ghost(view3d, &session->playbacks[BUILD_B].run.model);
+// The plugin labels a lamp with a number, since only the runner reads debug information.
+static void name_lamps(mjvScene* scene, Signals* signals) {
+  for (mjvGeom* geom = scene->geoms; geom < scene->geoms + scene->ngeom; geom++) {
+    for (int i = 0; geom->objtype == mjOBJ_SENSOR && *geom->label && i < signals->status_count;
+         i++) {
+      const Status* status = &signals->statuses[i];
+      const JcbsimDevice board = jcbsim_device(signals->m, signals->d, status->device);
+      const double value = signal_value(status->signal);
+      if (board.element != geom->objid || (status->is_fault && value == 0)) continue;
+      if (!status->is_fault && signal_value(status_of(signals, status->device, true)->signal) != 0)
+        continue;
+      const Enumeration names = signal_names(signals, status->signal);
+      AUTO_FREE char* name = enumeration_text(&names, value, false);
+      if (name) snprintf(geom->label, sizeof geom->label, "%s: %s", board.name, name);
+    }
   }
+}
+
+void view3d_render(View3d* view3d, Signals* signals, const Model* ghost, int width, int height) {
+  const mjModel* m = signals->m;
+  mjrContext* context = &view3d->context;
+  mjv_updateScene(m, signals->d, &view3d->option, &view3d->perturb, &view3d->camera, mjCAT_ALL,
+                  &view3d->scene);
+  name_lamps(&view3d->scene, signals);
+  if (!has_sky(m)) add_backdrop(&view3d->scene);
+  if (!m->nlight) brighten(&view3d->scene);
+  if (view3d->camera.type == mjCAMERA_TRACKING || view3d->carries_lights) carry_lights(view3d);
+  if (ghost && !view3d->hides_ghost) add_ghost(view3d, ghost);
   if (context->offWidth != width || context->offHeight != height) {
     mjr_resizeOffscreen(width, height, context);
   }
   mjr_setBuffer(mjFB_OFFSCREEN, context);
   mjr_render((mjrRect){0, 0, width, height}, &view3d->scene, context);
+}
+
+void view3d_read(View3d* view3d, cairo_surface_t* picture, int top) {
+  mjrContext* context = &view3d->context;
+  const mjrRect view = {0, 0, context->offWidth, context->offHeight};
+  const int width = cairo_image_surface_get_width(picture);
+  const int height = cairo_image_surface_get_height(picture);
+  AUTO_FREE uint8_t* rgb = allocate((size_t)view.width * (size_t)view.height, 3);
+  mjr_setBuffer(mjFB_OFFSCREEN, context);
+  mjr_readPixels(rgb, NULL, view, context);
+  uint32_t* pixels = (uint32_t*)cairo_image_surface_get_data(picture);
+  for (ptrdiff_t y = 0; pixels && y < view.height && top + y < height; y++) {
+    const uint8_t* from = rgb + 3 * (view.height - 1 - y) * view.width;
+    uint32_t* to = pixels + (top + y) * width;
+    for (int x = 0; x < view.width && x < width; x++, from += 3) {
+      to[x] = (uint32_t)from[0] << 16 | (uint32_t)from[1] << 8 | from[2];
+    }
+  }
+  cairo_surface_mark_dirty(picture);
 }
 
 int view3d_pick(const View3d* view3d, const Model* model, double aspect, double x, double y,

@@ -3,6 +3,8 @@
 #ifndef JCBSIM_VIEWER_VIEW3D_H_
 #define JCBSIM_VIEWER_VIEW3D_H_
 
+#include <cairo/cairo.h>
+
 #include "viewer/sim/session.h"
 
 typedef struct {
@@ -12,16 +14,23 @@ typedef struct {
   mjvScene scene;
   mjrContext context;
   bool hides_ghost;
-  bool frugal;  // for a renderer without a graphics card: no multisampling, coarser shadows
+  bool carries_lights;  // as it does anyway while the camera follows a body
+  bool frugal;          // for a renderer without a graphics card: no multisampling, coarser shadows
 } View3d;
 
 // Needs no OpenGL. Unless the request says otherwise, the camera follows a robot that can roam.
-bool view3d_open(View3d* view3d, Session* session, Error* error);
+bool view3d_open(View3d* view3d, const mjModel* m, const ViewRequest* request, Error* error);
 
-// These three need a current OpenGL context. Load again for each new session.
-bool view3d_load(View3d* view3d, Session* session, Error* error);
-void view3d_render(View3d* view3d, Session* session, int width, int height);
+// Frees the camera, and moves it so that all that can move fills the view.
+void view3d_frame(View3d* view3d, const Model* model);
+
+// These need a current OpenGL context. Load again for each new model. The ghost may be NULL.
+bool view3d_load(View3d* view3d, mjModel* m, Error* error);
+void view3d_render(View3d* view3d, Signals* signals, const Model* ghost, int width, int height);
 void view3d_close(View3d* view3d);
+
+// Copies the last rendering into a picture, at its left edge and this many rows from its top.
+void view3d_read(View3d* view3d, cairo_surface_t* picture, int top);
 
 // The body at a place in the view, from its bottom left as shares of its size; or -1.
 int view3d_pick(const View3d* view3d, const Model* model, double aspect, double x, double y,

@@ -3,7 +3,7 @@
 #ifndef JCBSIM_VIEWER_VIEWER_H_
 #define JCBSIM_VIEWER_VIEWER_H_
 
-#include "runner/run/run.h"
+#include "runner/result/failure_picture.h"
 
 typedef struct {
   const char* path;  // of a scenario or a model
@@ -30,7 +30,8 @@ typedef struct {
 // Sets `error` if there is something to tell the user, as there always is with OUTCOME_ERROR.
 typedef Outcome ViewerMain(const ViewRequest* request, Error* error);
 
-// The module's one exported symbol.
+// All that the module exports.
 JCBSIM_API ViewerMain jcbsim_viewer_main;
+JCBSIM_API ViewerPicture jcbsim_viewer_picture;
 
 #endif  // JCBSIM_VIEWER_VIEWER_H_

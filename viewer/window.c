@@ -236,7 +236,8 @@ static bool open_window(Window* window, Error* error) {
 
 bool show_in_window(App* app, Error* error) {
   Window window = {.app = app, .stale = true};
-  const bool ok = open_window(&window, error) && view3d_load(&app->view3d, app->session, error);
+  const bool ok = open_window(&window, error) &&
+                  view3d_load(&app->view3d, session_run(app->session)->model.m, error);
   if (ok) {
     session_seek(app->session, app->request->from_ns);
     run(&window);

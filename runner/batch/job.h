@@ -22,7 +22,7 @@ typedef struct Job {
   char* out;               // the folder for trace.csv, result.json and report.html
   char* failure_snapshot;  // written if it fails, from shortly before that
   const char* save;        // a snapshot of where it ends
-  const char *record, *bus_log, *vcd, *candump, *storage;
+  const char *record, *bus_log, *vcd, *candump, *mcap, *storage;
   const char* scenario_copy;  // which repeats what came in through the ports
   KeptFigures keeps_figures;
 

@@ -7,7 +7,10 @@
 #include "runner/library/handle.h"
 #include "runner/model/storage_file.h"
 #include "runner/replay/recorder.h"
+#include "runner/result/failure_picture.h"
+#include "runner/result/mcap_trace.h"
 #include "runner/result/result.h"
+#include "runner/result/status_log.h"
 #include "runner/result/traffic.h"
 #include "runner/run/scenario_copy.h"
 #include "runner/util/json.h"
@@ -19,6 +22,9 @@ typedef struct {
   JcbsimRun* handle;
   Run* run;  // the handle's
   Plots plots;
+  StatusLog statuses;
+  FailurePicture picture;
+  McapTrace mcap;
   Recorder recorder;
   Traffic traffic;
   OutputFile bus_log, vcd, candump;
@@ -96,6 +102,7 @@ static bool prepare(void* argument, Error* error) {
          (!job->bus_log || output_open(&work->bus_log, job->bus_log, error)) &&
          (!job->vcd || output_open(&work->vcd, job->vcd, error)) &&
          (!job->candump || output_open(&work->candump, job->candump, error)) &&
+         (!job->mcap || mcap_trace_open(&work->mcap, work->run, job->mcap, error)) &&
          (!job->out || open_folder(work->run, job->out, error));
 }
 
@@ -103,6 +110,7 @@ static bool prepare(void* argument, Error* error) {
 static OutputFile* failed_file(Work* work) {
   if (output_failed(&work->run->trace.file)) return &work->run->trace.file;
   if (output_failed(&work->run->transcript.file)) return &work->run->transcript.file;
+  if (output_failed(&work->mcap.file)) return &work->mcap.file;
   return output_failed(&work->recorder.writer.file) ? &work->recorder.writer.file : NULL;
 }
 
@@ -177,30 +185,54 @@ static bool save_scenario(const Work* work, Error* error) {
                             "Its bus_input has what came in through the ports.", error);
 }
 
+static void observe(void* observer) {
+  Work* work = observer;
+  status_log_sample(&work->statuses);
+  plots_sample(&work->plots);
+  failure_picture_sample(&work->picture);
+  mcap_trace_sample(&work->mcap);
+}
+
+static json_t* result_of_work(const Work* work) {
+  json_t* result = handle_result(work->handle);
+  json_object_set_new(result, "changes", status_log_result(&work->statuses));
+  return result;
+}
+
+// Its log ends with the failures, which it takes from a result.
+static bool commit_mcap(Work* work, Error* error) {
+  json_auto_t* result = result_of_work(work);
+  return mcap_trace_commit(&work->mcap, result, error);
+}
+
 static json_t* carry_out(Work* work) {
   const Job* job = work->job;
   Run* run = work->run;
   const bool draws = job->out || job->keeps_figures != FIGURES_NEVER;
   if (draws) {
     plots_open(&work->plots, run, end_of(work));
-    run->observe = plots_sample;
-    run->observer = &work->plots;
+    failure_picture_open(&work->picture, run);
   }
+  status_log_open(&work->statuses, run);
+  run->observe = observe;
+  run->observer = work;
   Error error;
   bool ok = run_to_end(work);
   transcript_flush(&run->transcript, run->time_ns);
   if ((job->scenario_copy && !save_scenario(work, &error)) || !commit_files(work, &error) ||
+      (job->mcap && !commit_mcap(work, &error)) ||
       (ok && job->storage && !save_storage(job, run, &error))) {
     handle_stop(work->handle, OUTCOME_ERROR, &error);
     ok = false;
   }
 
-  json_t* result = handle_result(work->handle);
+  json_t* result = result_of_work(work);
   if (ok && job->save)
     json_object_set_new(result, "saved_at", json_real((double)run->time_ns / 1e9));
   if (draws) {
-    json_object_set_new(result, "figures",
-                        plots_figures(&work->plots, json_object_get(result, "checks")));
+    json_t* figures = plots_figures(&work->plots, result);
+    failure_picture_finish(&work->picture, figures, result);
+    json_object_set_new(result, "figures", figures);
   }
   return result;
 }
@@ -229,6 +261,8 @@ json_t* worker_run(const Job* job, const RunOptions* options, Progress* progress
   traffic_free(&work.traffic);
   recorder_free(&work.recorder);
   plots_free(&work.plots);
+  status_log_free(&work.statuses);
+  mcap_trace_free(&work.mcap);
   jcbsim_run_free(handle);
   free(own.overrides.items);
   return result;

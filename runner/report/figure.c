@@ -13,18 +13,21 @@ enum { FEWEST_STEPS = 50 };
 static const char DIGITS[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
 
 // Without padding, which a browser does not need.
-static json_t* encode(const float* values, size_t count) {
-  const uint8_t* bytes = (const uint8_t*)values;
-  char* text = allocate(count * 16 / 3 + 2, 1);
+static json_t* encode_bytes(const uint8_t* bytes, size_t size) {
+  char* text = allocate(size * 4 / 3 + 2, 1);
   char* end = text;
   unsigned held = 0;
   int bits = 0;
-  for (size_t i = 0; i < count * sizeof *values; i++) {
+  for (size_t i = 0; i < size; i++) {
     held = held << 8 | bytes[i];
     for (bits += 8; bits >= 6; bits -= 6) *end++ = DIGITS[held >> (bits - 6) & 63];
   }
   if (bits) *end = DIGITS[held << (6 - bits) & 63];
   return json_owned(text);
+}
+
+static json_t* encode(const float* values, size_t count) {
+  return encode_bytes((const uint8_t*)values, count * sizeof *values);
 }
 
 static float* decode(size_t* count, const char* text) {
@@ -51,6 +54,14 @@ static json_t* encode_doubles(const double* values, size_t count) {
 json_t* figure_new(const char* title, const char* unit, const char* x_label, const char* x_unit) {
   return json_pack("{so so so so s[]}", "title", json_text(title), "unit", json_text(unit),
                    "x_label", json_text(x_label), "x_unit", json_text(x_unit), "curves");
+}
+
+json_t* figure_of_picture(const char* title, const void* png, size_t size) {
+  return json_pack("{so so}", "title", json_text(title), "picture", encode_bytes(png, size));
+}
+
+json_t* figure_of_timeline(json_t* marks) {
+  return json_pack("{ss so}", "title", "Events, modes and faults", "timeline", marks);
 }
 
 void figure_add_points(json_t* figure, const char* name, const double* x, const double* y,

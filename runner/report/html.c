@@ -10,7 +10,7 @@
 // The build makes these from report.css and report.js.
 extern const unsigned char report_css[], report_js[];
 
-enum { FIGURE_BYTES = 4200000, MOST_THINNING = 4 };
+enum { FIGURE_BYTES = 4200000, PICTURE_BYTES = 1500000, MOST_THINNING = 4 };
 
 static const char* const classes[] = {"good", "unsure", "bad", "bad"};
 
@@ -28,6 +28,30 @@ static size_t total_size(const json_t* sections) {
   return size;
 }
 
+// Takes each picture out of its section's figures, and makes it the section's while there is room.
+// Returns the room that is left for the plots.
+static size_t fit_pictures(json_t* sections) {
+  size_t size = 0;
+  FOR_EACH(section, sections) {
+    json_t* figures = json_object_get(section, "figures");
+    FOR_EACH(figure, figures) {
+      if (!json_object_get(figure, "picture")) continue;
+      json_object_set(section, "picture", figure);
+      json_array_remove(figures, figure_at);
+      break;
+    }
+    const size_t own = strlen(text_of(json_object_get(section, "picture"), "picture"));
+    if (size + own <= PICTURE_BYTES) {
+      size += own;
+      continue;
+    }
+    json_object_set_new(
+        section, "picture",
+        figure_of_picture("The picture is left out to keep this page small.", "", 0));
+  }
+  return FIGURE_BYTES - size;
+}
+
 static void drop_figures(json_t* section, bool all) {
   json_t* figures = json_object_get(section, "figures");
   const size_t count = json_array_size(figures);
@@ -39,12 +63,13 @@ static void drop_figures(json_t* section, bool all) {
 
 // Before the figures get coarse, the minor ones go from the sections that are in order.
 static void fit_figures(json_t* sections) {
-  if (total_size(sections) > (size_t)MOST_THINNING * FIGURE_BYTES) {
+  const size_t room = fit_pictures(sections);
+  if (total_size(sections) > MOST_THINNING * room) {
     FOR_EACH(section, sections) {
       if (report_tone(section) == TONE_GOOD) drop_figures(section, false);
     }
   }
-  const size_t factor = total_size(sections) / FIGURE_BYTES + 1;
+  const size_t factor = total_size(sections) / room + 1;
   FOR_EACH(section, sections) {
     FOR_EACH(figure, json_object_get(section, "figures")) figure_thin(figure, factor);
   }
@@ -52,8 +77,7 @@ static void fit_figures(json_t* sections) {
   for (int tone = TONE_ERROR; tone >= TONE_GOOD; tone--) {
     FOR_EACH(section, sections) {
       if ((int)report_tone(section) != tone) continue;
-      if (size + figures_size(section) > FIGURE_BYTES + FIGURE_BYTES / 16)
-        drop_figures(section, true);
+      if (size + figures_size(section) > room + FIGURE_BYTES / 16) drop_figures(section, true);
       size += figures_size(section);
     }
   }
@@ -111,12 +135,24 @@ static void print_figures(FILE* out, const json_t* figures) {
   fputs("</script></div>\n", out);
 }
 
-static void print_section(FILE* out, const json_t* section, bool open) {
-  fprintf(out, "<details class=\"section\"%s><summary>", open ? " open" : "");
+static void print_picture(FILE* out, const json_t* figure) {
+  if (!*text_of(figure, "picture")) {
+    print_element(out, "p class=\"quiet\"", text_of(figure, "title"));
+    return;
+  }
+  fprintf(out, "<figure class=\"picture\"><img alt=\"The robot\" src=\"data:image/png;base64,%s\">",
+          text_of(figure, "picture"));
+  print_element(out, "figcaption class=\"quiet\"", text_of(figure, "title"));
+  fputs("</figure>\n", out);
+}
+
+static void print_section(FILE* out, const json_t* section, size_t number, bool open) {
+  fprintf(out, "<details class=\"section\" id=\"s%zu\"%s><summary>", number, open ? " open" : "");
   print_verdict(out, section);
   print_element(out, "b", text_of(section, "name"));
   print_element(out, "span class=\"quiet\"", text_of(section, "summary"));
   fputs("</summary>\n", out);
+  print_picture(out, json_object_get(section, "picture"));
   print_element(out, "p", text_of(section, "description"));
   print_element(out, "pre class=\"problem\"",
                 text_of(json_object_get(section, "problem"), "summary"));
@@ -144,6 +180,52 @@ static void print_section(FILE* out, const json_t* section, bool open) {
   fputs("</details>\n", out);
 }
 
+// The first line of its problem, or else its worst row. The caller frees it.
+static char* cause_of(const json_t* section) {
+  const char* problem = text_of(json_object_get(section, "problem"), "summary");
+  if (*problem) return format_text("%.*s", (int)strcspn(problem, "\n"), problem);
+  const json_t* worst = NULL;
+  int count = 0;
+  FOR_EACH(table, json_object_get(section, "tables")) {
+    FOR_EACH(row, json_object_get(table, "rows")) {
+      if (report_tone(row) > report_tone(worst)) {
+        worst = row;
+        count = 0;
+      }
+      count += report_tone(row) == report_tone(worst);
+    }
+  }
+  if (!worst) return format_text("%s", "");
+  char others[40] = "";
+  if (count > 1) snprintf(others, sizeof others, " (and %d more)", count - 1);
+  return format_text("%s: %s%s", text_of(worst, "name"), text_of(worst, "summary"), others);
+}
+
+// For a suite: a row for each section that has a verdict, the worst first.
+static void print_overview(FILE* out, const json_t* sections) {
+  int judged = 0;
+  FOR_EACH(section, sections) judged += *text_of(section, "verdict") != '\0';
+  if (judged < 2) return;
+  fputs(
+      "<div class=\"scroll\"><table class=\"overview\">"
+      "<tr><th></th><th>Scenario</th><th>Result</th><th>Why</th></tr>\n",
+      out);
+  for (int tone = TONE_ERROR; tone >= TONE_GOOD; tone--) {
+    FOR_EACH(section, sections) {
+      if ((int)report_tone(section) != tone || !*text_of(section, "verdict")) continue;
+      AUTO_FREE char* cause = cause_of(section);
+      fputs("<tr><td>", out);
+      print_verdict(out, section);
+      fprintf(out, "</td><td><a href=\"#s%zu\">", section_at);
+      print_with(write_xml, out, "%s</a></td>", text_of(section, "name"));
+      print_cell(out, "td", text_of(section, "summary"));
+      print_cell(out, "td", strcmp(cause, text_of(section, "summary")) != 0 ? cause : "");
+      fputs("</tr>\n", out);
+    }
+  }
+  fputs("</table></div>\n", out);
+}
+
 void report_print_html(FILE* out, json_t* report) {
   json_t* sections = json_object_get(report, "sections");
   fit_figures(sections);
@@ -153,7 +235,7 @@ void report_print_html(FILE* out, json_t* report) {
       "<meta name=\"generator\" content=\"jcbsim " JCBSIM_VERSION
       "\">\n"
       "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; "
-      "style-src 'unsafe-inline'; script-src 'unsafe-inline'\">\n<title>",
+      "img-src data:; style-src 'unsafe-inline'; script-src 'unsafe-inline'\">\n<title>",
       out);
   if (*text_of(report, "verdict")) fprintf(out, "%s: ", text_of(report, "verdict"));
   write_xml(out, text_of(report, "name"));
@@ -161,13 +243,14 @@ void report_print_html(FILE* out, json_t* report) {
   print_verdict(out, report);
   print_with(write_xml, out, "%s</h1>\n", text_of(report, "name"));
   print_element(out, "p class=\"lead\"", text_of(report, "summary"));
+  print_overview(out, sections);
 
   // The worst first, and open.
   for (int tone = TONE_ERROR; tone >= TONE_GOOD; tone--) {
     FOR_EACH(item, sections) {
       if ((int)report_tone(item) != tone) continue;
       print_section(
-          out, item,
+          out, item, item_at,
           tone != TONE_GOOD || json_array_size(sections) == 1 || !*text_of(item, "verdict"));
     }
   }

@@ -1,7 +1,12 @@
 // Draws the figures that figure.h describes. Users' text reaches the page only as textContent.
 "use strict";
 
-const MARGIN = { left: 62, right: 10, top: 6, bottom: 34 };
+const MARGIN = { left: 62, right: 10, top: 6, bottom: 34 };  // the least
+const LINE = 13;  // the height of a label
+const MOST_LANES = 3;  // of the marks' labels, above a plot
+
+// The colour of each kind of mark. Where there is no room for all labels, the first kinds get it.
+const MARKS = { failure: "bad", fault: "unsure", event: "ink", mode: "curve-3" };
 const HELP = "Drag across a plot to zoom, Shift-drag to pan, double-click to see it all.";
 
 const colour = (name) => getComputedStyle(document.documentElement).getPropertyValue(`--${name}`);
@@ -70,10 +75,69 @@ function extent(values, log) {
   return [low, high];
 }
 
+// All of a plot's text goes through this, so that none is printed over another or off the canvas.
+class Labels {
+  constructor(pen, width, height) {
+    Object.assign(this, { pen, width, height, taken: [] });
+  }
+
+  widthOf(text) {
+    return this.pen.measureText(text).width;
+  }
+
+  shorten(text, most) {
+    let kept = [...text.slice(0, 200)];
+    if (this.widthOf(text) <= most) return text;
+    while (kept.length && this.widthOf(`${kept.join("")}…`) > most) kept = kept.slice(0, -1);
+    return `${kept.join("")}…`;
+  }
+
+  // Takes the first of the places, [left, top], that is free, and returns it; or undefined.
+  claim(text, places) {
+    const width = this.widthOf(text);
+    const place = places.find(([x, y]) => x >= 0 && x + width <= this.width && y >= 0
+      && y + LINE <= this.height && !this.taken.some((other) => x < other.x + other.width + 6
+        && other.x < x + width + 6 && Math.abs(y - other.y) < LINE));
+    if (place) this.taken.push({ x: place[0], y: place[1], width });
+    return place;
+  }
+
+  // A rim in the paper's colour keeps it legible over a curve.
+  print(text, [x, y], ink) {
+    const { pen } = this;
+    pen.save();
+    Object.assign(pen, { strokeStyle: colour("paper"), fillStyle: colour(ink), lineWidth: 3,
+      lineJoin: "round" });
+    pen.setLineDash([]);
+    pen.strokeText(text, x, y + 10);
+    pen.fillText(text, x, y + 10);
+    pen.restore();
+  }
+
+  put(text, places, ink = "quiet") {
+    const place = text && this.claim(text, places);
+    if (place) this.print(text, place, ink);
+  }
+}
+
+// With as many digits as tell it from its neighbours.
+function tickText(tick) {
+  const size = Math.abs(tick);
+  return size && (size < 1e-4 || size >= 1e9) ? Number(short(tick, 12)).toExponential()
+    : short(tick, 12);
+}
+
 class Plot {
-  // `view` is shared by the plots that zoom together.
+  // `view` is shared by the plots that zoom together, and has the marks that they all show.
   constructor(parent, figure, view) {
     Object.assign(this, { figure, view });
+
+    // Of the failures, a check's plot marks only its own.
+    const own = (figure.marks ?? []).map((mark) =>
+      ({ ...mark, kind: mark.label === "fails" ? "failure" : "event" }));
+    const shared = view.marks.filter((mark) => mark.kind !== "failure" || mark.label || figure.minor);
+    const rank = (mark) => Object.keys(MARKS).indexOf(mark.kind);
+    this.marks = [...own, ...shared].sort((a, b) => rank(a) - rank(b));
     const frame = add(parent, "figure");
     const caption = add(frame, "figcaption");
     add(caption, "b", "", figure.title);
@@ -100,7 +164,7 @@ class Plot {
     };
     canvas.onpointermove = (event) => {
       if (drag?.pans) {
-        const ends = [MARGIN.left, canvas.clientWidth - MARGIN.right];
+        const ends = [this.left, this.right];
         show(ends.map((end) => drag.x.value(end + drag.from - at(event))));
       } else if (drag) {
         this.draw([drag.from, at(event)]);
@@ -117,7 +181,7 @@ class Plot {
     canvas.ondblclick = () => show(null);
   }
 
-  // The legend, with each curve's value at `x` if that is given.
+  // The legend, with each curve's value at `x` if that is given, and the marks that are there.
   describe(x) {
     this.legend.replaceChildren();
     if (x !== undefined) add(this.legend, "span", "quiet", withUnit(short(x, 6), this.figure.x_unit));
@@ -128,11 +192,16 @@ class Plot {
         for (let i = 1; i < curve.count; i++) {
           if (Math.abs(curve.x(i) - x) < Math.abs(curve.x(best) - x)) best = i;
         }
-        const ends = new Set([curve.low(best), curve.high(best)].map((end) => short(end, 5)));
+        const ends = new Set([curve.low(best), curve.high(best)].map((end) =>
+          this.figure.names?.find((name) => name.at === end)?.label ?? short(end, 5)));
         text += ` ${withUnit([...ends].join(" to "), this.figure.unit)}`;
       }
       if (text) add(this.legend, "span", "", `━ ${text}`).style.color = curveColour(index);
     });
+    for (const mark of x === undefined ? [] : this.marks) {
+      if (Math.abs(this.x.pixel(mark.at) - this.x.pixel(x)) > 4) continue;
+      add(this.legend, "span", "", mark.text ?? mark.label).style.color = colour(MARKS[mark.kind]);
+    }
   }
 
   *places() {
@@ -150,43 +219,82 @@ class Plot {
   }
 
   // Zoomed in, the values fill the height. Otherwise those of the window do, with the limits.
-  placeAxes(width, height) {
+  findRanges() {
     const { figure, view } = this;
     this.whole ??= extent(this.places(), figure.log_x);
     this.range = view.range ?? this.whole;
     this.span = extent(this.values(this.range), figure.log_y);
     const judged = figure.window ? extent(this.values(figure.window), figure.log_y) : [];
-    const limits = (figure.limits ?? []).map((limit) => limit.at);
+    const limits = [...figure.limits ?? [], ...figure.end_limits ?? []].map((limit) => limit.at);
     const overview = [...(judged[0] <= judged[1] ? judged : this.span), ...limits];
-    const [low, high] = extent(view.range ? this.span : overview, figure.log_y);
-    this.x = axis(...this.range, MARGIN.left, width - MARGIN.right, figure.log_x);
-    const inner = axis(low, high, height - MARGIN.bottom - 8, MARGIN.top + 14, figure.log_y);
-    this.y = axis(inner.value(height - MARGIN.bottom), inner.value(MARGIN.top),
-      height - MARGIN.bottom, MARGIN.top, figure.log_y);
+    this.levels = extent(view.range ? this.span : overview, figure.log_y);
   }
 
-  drawGrid(pen, width, height) {
+  // The names of the values in view if they have any, and else round numbers.
+  findTicks(labels) {
     const { figure } = this;
-    const bottom = height - MARGIN.bottom;
-    const label = (tick) => (tick && Math.abs(tick) < 1e-4 ? Number(short(tick, 7)).toExponential()
-      : short(tick, 7));
-    Object.assign(pen, { strokeStyle: colour("line"), fillStyle: colour("quiet"), textAlign: "right" });
-    for (const tick of this.y.ticks(5)) {
-      const y = Math.round(this.y.pixel(tick)) + 0.5;
-      line(pen, MARGIN.left, y, width - MARGIN.right, y);
-      pen.fillText(label(tick), MARGIN.left - 5, y + 4, MARGIN.left - 19);
+    const [low, high] = this.levels;
+    const named = (figure.names ?? []).filter((name) => name.at >= low && name.at <= high);
+    if (!named.length) {
+      const ticks = axis(low, high, 0, 1, figure.log_y).ticks(5);
+      return ticks.map((tick) => ({ at: tick, label: tickText(tick) }));
     }
-    pen.textAlign = "center";
-    for (const tick of this.x.ticks(width / 80)) {
+
+    // The values that the signal takes get their labels first.
+    const taken = new Set(this.values(this.range));
+    const ends = [low, high].map((end) => ({ at: end, label: tickText(end) }));
+    return [...named.filter((name) => taken.has(name.at)), ...named, ...ends].map((tick) =>
+      ({ at: tick.at, label: labels.shorten(tick.label, labels.width / 3) }));
+  }
+
+  // The margins grow to hold the ticks' labels on the left, and the marks' in lanes at the top.
+  layOut(labels) {
+    const { figure } = this;
+    this.findRanges();
+    this.ticks = this.findTicks(labels);
+    this.left = Math.max(MARGIN.left, ...this.ticks.map((tick) => labels.widthOf(tick.label) + 22));
+    [this.right, this.bottom] = [labels.width - MARGIN.right, labels.height - MARGIN.bottom];
+    this.x = axis(...this.range, this.left, this.right, figure.log_x);
+    this.top = MARGIN.top;
+    this.shown = [];
+    for (const mark of this.marks) {
+      const x = Math.min(this.x.pixel(mark.at), mark.kind === "failure" && !this.view.range
+        ? this.right : Infinity);
+      if (!(x >= this.left && x <= this.right)) continue;
+      const text = labels.shorten(mark.label ?? "", 200);
+      const places = Array.from({ length: MOST_LANES }, (_, lane) =>
+        [[x + 4, lane * LINE], [x - 4 - labels.widthOf(text), lane * LINE]]).flat();
+      const place = text ? labels.claim(text, places.filter(([left]) => left >= this.left)) : null;
+      if (place) this.top = Math.max(this.top, place[1] + LINE + 2);
+      this.shown.push({ x, text, place, ink: MARKS[mark.kind] });
+    }
+    const inner = axis(...this.levels, this.bottom - 8, this.top + 14, figure.log_y);
+    this.y = axis(inner.value(this.bottom), inner.value(this.top), this.bottom, this.top,
+      figure.log_y);
+  }
+
+  drawGrid(pen, labels) {
+    const { figure, left, right, top, bottom } = this;
+    pen.strokeStyle = colour("line");
+    for (const { at, label } of this.ticks) {
+      const y = Math.round(this.y.pixel(at)) + 0.5;
+      const place = labels.claim(label, [[left - 5 - labels.widthOf(label), y - 6]]);
+      if (!place) continue;
+      labels.print(label, place, "quiet");
+      line(pen, left, y, right, y);
+    }
+    for (const tick of this.x.ticks((right - left) / 70)) {
       const x = Math.round(this.x.pixel(tick)) + 0.5;
-      line(pen, x, MARGIN.top, x, bottom);
-      pen.fillText(label(tick), x, bottom + 14);
+      const half = labels.widthOf(tickText(tick)) / 2;
+      line(pen, x, top, x, bottom);
+      labels.put(tickText(tick), [[Math.min(x - half, labels.width - 2 * half - 1), bottom + 5]]);
     }
-    pen.fillText(figure.x_unit ? `${figure.x_label} (${figure.x_unit})` : figure.x_label ?? "",
-      (MARGIN.left + width) / 2, bottom + 29);
+    const title = figure.x_unit ? `${figure.x_label} (${figure.x_unit})` : figure.x_label ?? "";
+    labels.put(title, [[(left + right - labels.widthOf(title)) / 2, bottom + 19]]);
+    const unit = labels.shorten(figure.unit ?? "", bottom - top);
     pen.save();
     pen.rotate(-Math.PI / 2);
-    pen.fillText(figure.unit ?? "", -(MARGIN.top + bottom) / 2, 10);
+    labels.print(unit, [-(top + bottom + labels.widthOf(unit)) / 2, 0], "quiet");
     pen.restore();
   }
 
@@ -220,25 +328,40 @@ class Plot {
     pen.stroke();
   }
 
-  drawLines(pen, width, height) {
-    Object.assign(pen, { strokeStyle: colour("bad"), fillStyle: colour("bad"), textAlign: "right" });
+  // A limit holds across the window, or at its end.
+  drawLimits(pen, labels) {
+    const { figure } = this;
+    const [from, to] = figure.window?.map(this.x.pixel) ?? [this.left, this.right];
+    const end = Math.min(to, this.right);
+    pen.strokeStyle = colour("bad");
     pen.setLineDash([5, 4]);
-    let taken = Infinity;
-    for (const limit of this.figure.limits ?? []) {
-      const y = this.y.pixel(limit.at);
-      line(pen, MARGIN.left, y, width, y);
-      pen.fillText(limit.label, width - MARGIN.right - 3, Math.abs(y - taken) < 14 ? y + 12 : y - 4);
-      taken = y;
+    for (const [list, start] of [[figure.limits, Math.min(from, to - 14)], [figure.end_limits, to - 32]]) {
+      for (const { at, label } of list ?? []) {
+        const y = this.y.pixel(at);
+        if (y < this.top || y > this.bottom || start > this.right || to < this.left) continue;
+        line(pen, start, y, to, y);
+        const width = labels.widthOf(label);
+        const places = [end - 3 - width, end + 4, end - 13 - 2 * width]
+          .flatMap((x) => [[x, y - LINE - 1], [x, y + 2]]);
+        labels.put(label, places.filter(([x, top]) => x > this.left && x + width < this.right
+          && top >= this.top && top + LINE <= this.bottom), "bad");
+      }
     }
-    Object.assign(pen, { strokeStyle: colour("quiet"), fillStyle: colour("ink"), textAlign: "left" });
+  }
+
+  // A line reaches up to its label, and passes behind the others.
+  drawMarks(pen, labels) {
     pen.setLineDash([2, 3]);
-    for (const mark of this.figure.marks ?? []) {
-      const x = this.x.pixel(mark.at);
-      const fits = x + pen.measureText(mark.label).width + 3 < width - MARGIN.right;
-      line(pen, x, 0, x, height);
-      pen.textAlign = fits ? "left" : "right";
-      pen.fillText(mark.label, x + (fits ? 3 : -3), MARGIN.top + 10);
+    for (const { x, place, ink } of [...this.shown].reverse()) {
+      pen.strokeStyle = colour(ink);
+      line(pen, x, place ? place[1] + 2 : this.top, x, this.bottom);
     }
+    pen.fillStyle = colour("paper");
+    for (const { text, place, ink } of this.shown.filter((mark) => mark.place)) {
+      pen.fillRect(...place, labels.widthOf(text), LINE);
+      labels.print(text, place, ink);
+    }
+    pen.setLineDash([]);
   }
 
   draw(selection) {
@@ -249,17 +372,18 @@ class Plot {
       this.curves = figure.curves.map(readCurve);
       this.describe();
     }
-    this.placeAxes(width, height);
-    Object.assign(canvas.dataset, { range: this.range, span: this.span });
     [canvas.width, canvas.height] = [width * devicePixelRatio, height * devicePixelRatio];
     const pen = canvas.getContext("2d");
     pen.scale(devicePixelRatio, devicePixelRatio);
     pen.font = "11px system-ui, sans-serif";
-    this.drawGrid(pen, width, height);
+    const labels = new Labels(pen, width, height);
+    this.layOut(labels);
+    Object.assign(canvas.dataset, { range: this.range, span: this.span });
+    this.drawGrid(pen, labels);
+    this.drawMarks(pen, labels);
 
     pen.beginPath();
-    pen.rect(MARGIN.left, MARGIN.top, width - MARGIN.left - MARGIN.right,
-      height - MARGIN.top - MARGIN.bottom);
+    pen.rect(this.left, this.top, this.right - this.left, this.bottom - this.top);
     pen.clip();
     pen.fillStyle = colour("window");
     for (const ends of [figure.window?.map(this.x.pixel), selection]) {
@@ -272,7 +396,7 @@ class Plot {
       this.drawCurve(pen, this.curves[i], width);
     }
     Object.assign(pen, { lineCap: "butt", lineWidth: 1, globalAlpha: 1 });
-    this.drawLines(pen, width, height);
+    this.drawLimits(pen, labels);
   }
 }
 
@@ -289,13 +413,32 @@ function whenOpen(details, fill) {
   else details.addEventListener("toggle", fill, { once: true });
 }
 
+function listMarks(parent, { title, timeline }) {
+  const details = add(parent, "details");
+  add(details, "summary", "", `${title} (${timeline.length})`);
+  details.open = timeline.length <= 12;
+  const table = add(details, "table");
+  for (const mark of timeline) {
+    const row = add(table, "tr");
+    add(row, "td", "", `${mark.at.toFixed(4)} s`);
+    add(row, "td", "", mark.kind).style.color = `var(--${MARKS[mark.kind]})`;
+    add(row, "td", "", mark.text);
+  }
+}
+
 function showFigures(holder) {
-  const figures = JSON.parse(holder.firstElementChild.textContent);
-  const views = new Map();
+  const all = JSON.parse(holder.firstElementChild.textContent);
+  const figures = all.filter((figure) => !figure.timeline);
+  const story = all.find((figure) => figure.timeline?.length);
+  if (story) listMarks(holder, story);
+  if (!figures.length) return;
+  const views = new Map([["time", { range: null, plots: [], marks: story?.timeline ?? [] }]]);
   const fill = (parent, list) => {
     const grid = add(parent, "div", "grid");
     for (const figure of list) {
-      if (!views.has(figure.x_label)) views.set(figure.x_label, { range: null, plots: [] });
+      if (!views.has(figure.x_label)) {
+        views.set(figure.x_label, { range: null, plots: [], marks: [] });
+      }
       new Plot(grid, figure, views.get(figure.x_label)).draw();
     }
   };
@@ -312,4 +455,9 @@ function showFigures(holder) {
 
 for (const holder of document.querySelectorAll(".figures")) {
   whenOpen(holder.closest("details"), () => showFigures(holder));
+}
+
+// A row of the overview opens the section that it leads to.
+for (const link of document.querySelectorAll(".overview a")) {
+  link.onclick = () => void (document.querySelector(link.hash).open = true);
 }

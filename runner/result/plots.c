@@ -7,13 +7,15 @@
 
 #include "base/memory.h"
 #include "runner/report/figure.h"
+#include "runner/result/marks.h"
 #include "runner/result/response_output.h"
+#include "runner/signals/status.h"
 #include "runner/util/json.h"
 
 // All steps together fill 3.8 MB of a page.
-enum { MOST_SIGNALS = 300, ALL_STEPS = 360000 };
+enum { MOST_SIGNALS = 300, MOST_NAMES = 64, ALL_STEPS = 360000 };
 
-void plots_open(Plots* plots, const Run* run, int64_t end_ns) {
+void plots_open(Plots* plots, Run* run, int64_t end_ns) {
   const int signals = run->trace.count < MOST_SIGNALS ? run->trace.count : MOST_SIGNALS;
   *plots = (Plots){run, run->scenario.checks.count + signals, run->time_ns, 0, 0, 0, NULL};
   const int64_t samples = (end_ns > run->time_ns ? end_ns - run->time_ns : 0) / run->step_ns + 2;
@@ -40,9 +42,9 @@ static double scale_of(const Check* check) {
   return limits_apply(check) && check->shown.known ? check->shown.scale : 1;
 }
 
-void plots_sample(void* observer) {
-  Plots* plots = observer;
+void plots_sample(Plots* plots) {
   const Run* run = plots->run;
+  if (!run) return;
   const int checks = run->scenario.checks.count;
   const size_t step = (size_t)(plots->samples / plots->stride);
   if (step >= plots->steps) return;
@@ -57,39 +59,57 @@ void plots_sample(void* observer) {
   }
 }
 
-static void add_limit(json_t* figure, const Check* check, double limit, const char* relation) {
+// On both sides of zero if the limit is on the size of the samples.
+static void add_limit(json_t* figure, const char* list, const Check* check, double limit,
+                      const char* relation) {
   const char* metric = check->metric->name;
   const double shown = limit / scale_of(check);
   AUTO_FREE char* label = format_text("%s %s %.4g", metric, relation, shown);
-  figure_add_line(figure, "limits", shown, label);
-  if (!strcmp(metric, "peak") || !strcmp(metric, "rms"))
-    figure_add_line(figure, "limits", -shown, "");
+  figure_add_line(figure, list, shown, label);
+  if (!strcmp(metric, "peak") && shown > 0) figure_add_line(figure, list, -shown, "");
 }
 
 // A span or a change is drawn from where it is counted.
+static void add_relative_limits(json_t* figure, const char* list, const Check* check, double from) {
+  const double limits[] = {check->below, check->above, check->equals};
+  figure_add_line(figure, "limits", from / scale_of(check), "from here");
+  for (int i = 0; i < COUNT_OF(limits); i++) {
+    figure_add_line(figure, list, (from + limits[i]) / scale_of(check),
+                    limits[i] != 0 ? "limit" : "");
+  }
+}
+
+// A limit is drawn only where a sample can be held against it: across the window, or at its end. So
+// a mean, an RMS, an integral and a frequency have none.
 static void add_limits(json_t* figure, const Check* check) {
   const Series* series = &check->series;
+  const double first = series->count ? series->first : NAN;
   const char* metric = check->metric->name;
-  const bool spans = !strcmp(metric, "peak_to_peak");
-  if (spans || !strcmp(metric, "change")) {
-    const double from = (spans ? series->min : series->first) / scale_of(check);
-    const double limits[] = {check->below, check->above, check->equals};
-    figure_add_line(figure, "limits", series->count ? from : NAN, "from here");
-    for (int i = 0; series->count && i < COUNT_OF(limits); i++) {
-      figure_add_line(figure, "limits", from + limits[i] / scale_of(check),
-                      limits[i] != 0 ? "limit" : "");
-    }
+  const bool is_final = !strcmp(metric, "final");
+  if (!strcmp(metric, "peak_to_peak")) {
+    add_relative_limits(figure, "limits", check, series->count ? series->min : NAN);
+  } else if (!strcmp(metric, "change")) {
+    add_relative_limits(figure, "end_limits", check, first);
   } else if (!strcmp(metric, "settling_time")) {
-    const double band = series->band * (series->band_is_share ? fabs(series->first) : 1);
+    const double band = series->band * (series->band_is_share ? fabs(first) : 1);
     figure_add_line(figure, "limits", band, "band");
     figure_add_line(figure, "limits", -band, "");
   } else if (!strcmp(metric, "overshoot")) {
-    figure_add_line(figure, "limits", -series->first * check->below, "most overshoot");
-  } else if (limits_apply(check)) {
-    add_limit(figure, check, check->below, "<");
-    add_limit(figure, check, check->above, ">");
-    add_limit(figure, check, check->equals + check->within, check->within > 0 ? "≤" : "=");
-    if (check->within > 0) add_limit(figure, check, check->equals - check->within, "≥");
+    figure_add_line(figure, "limits", -first * check->below, "most overshoot");
+  } else if (is_final || !strcmp(metric, "min") || !strcmp(metric, "max") ||
+             !strcmp(metric, "peak")) {
+    const char* list = is_final ? "end_limits" : "limits";
+    add_limit(figure, list, check, check->below, "<");
+    add_limit(figure, list, check, check->above, ">");
+    add_limit(figure, list, check, check->equals + check->within, check->within > 0 ? "≤" : "=");
+    if (check->within > 0) add_limit(figure, list, check, check->equals - check->within, "≥");
+  }
+}
+
+static void add_names(json_t* figure, Enumeration names, double scale) {
+  const size_t prefix = enumeration_prefix(&names);
+  for (int i = 0; i < names.count && i < MOST_NAMES; i++) {
+    figure_add_line(figure, "names", names.values[i].value / scale, names.values[i].name + prefix);
   }
 }
 
@@ -106,22 +126,20 @@ static json_t* check_figure(const Check* check, const json_t* described) {
   json_object_set(figure, "window", json_object_get(described, "window"));
   figure_add_line(figure, "marks", number_of(described, "failed_at"), "fails");
   add_limits(figure, check);
+  add_names(figure, check_names(check), scale_of(check));
   return figure;
 }
 
-static json_t* signal_figure(const Run* run, const Signal* signal) {
+static json_t* signal_figure(Run* run, const Signal* signal) {
   json_t* figure = figure_new(signal->name, signal->unit, "time", "s");
   json_object_set_new(figure, "minor", json_true());
-  for (const Event* event = run->events.items; event < run->events.items + run->events.count;
-       event++) {
-    if (event->fired_ns == NOT_YET || !event->spec->name.text) continue;
-    figure_add_line(figure, "marks", (double)event->fired_ns / 1e9, event->spec->name.text);
-  }
+  add_names(figure, signal_names(&run->signals, signal), 1);
   return figure;
 }
 
-json_t* plots_figures(const Plots* plots, const json_t* checks) {
-  const Run* run = plots->run;
+json_t* plots_figures(const Plots* plots, const json_t* result) {
+  Run* run = plots->run;
+  const json_t* checks = json_object_get(result, "checks");
   const int check_count = run->scenario.checks.count;
   json_t* figures = json_array();
   for (int i = 0; i < run->scenario.responses.count; i++) {
@@ -138,5 +156,6 @@ json_t* plots_figures(const Plots* plots, const json_t* checks) {
     json_array_append_new(figures, figure);
   }
   log_add_figures(figures, &run->log);
+  json_array_append_new(figures, figure_of_timeline(marks_of_run(run, result)));
   return figures;
 }

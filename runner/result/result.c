@@ -1,5 +1,6 @@
 #include "runner/result/result.h"
 
+#include <ctype.h>
 #include <inttypes.h>
 #include <math.h>
 #include <string.h>
@@ -9,6 +10,7 @@
 #include "runner/result/response_output.h"
 #include "runner/run/identity.h"
 #include "runner/run/outside.h"
+#include "runner/signals/status.h"
 #include "runner/util/computer.h"
 #include "runner/util/json.h"
 
@@ -60,6 +62,35 @@ static json_t* describe_tolerance(const Check* check) {
   if (isnan(check->tolerance)) return json_null();
   if (isinf(check->tolerance)) return json_string("none");
   return json_pack("{sf}", check->tolerance_is_share ? "share" : "amount", check->tolerance);
+}
+
+Enumeration check_names(const Check* check) {
+  const CheckSpec* spec = check->spec;
+  const Signal* signal = expression_sole_signal(&check->signal);
+  if (!signal || check->target.count) return (Enumeration){0};
+  const char* const limits[] = {spec->equals.text, spec->below.text, spec->above.text};
+  for (int i = 0; i < COUNT_OF(limits); i++) {
+    if (!limits[i] || !isalpha((unsigned char)*limits[i])) continue;
+    const Enumeration names = signal_names_with(check->signal.signals, signal, limits[i]);
+    if (names.count) return names;
+  }
+  return signal_names(check->signal.signals, signal);
+}
+
+// A list of [number, name] for the value and the limits, if the metric picks one of the samples.
+static json_t* describe_names(const Check* check, double value) {
+  static const char* const picking[] = {"min", "max", "peak", "final"};
+  const double numbers[] = {value, check->equals, check->below, check->above};
+  Enumeration names = {0};
+  for (int i = 0; i < COUNT_OF(picking); i++) {
+    if (!strcmp(check->metric->name, picking[i])) names = check_names(check);
+  }
+  json_t* list = json_array();
+  for (int i = 0; i < COUNT_OF(numbers); i++) {
+    char* name = i && numbers[i] == value ? NULL : enumeration_text(&names, numbers[i], false);
+    if (name) json_array_append_new(list, json_pack("[fo]", numbers[i], json_owned(name)));
+  }
+  return list;
 }
 
 static json_t* describe_check(const Check* check, const Verdict* verdict) {
@@ -168,6 +199,7 @@ static json_t* judge_checks(int64_t* failed_ns, const Run* run, bool paused) {
                              json_seconds(verdict.failed_ns), "window", describe_window(check, run),
                              "tolerance", describe_tolerance(check), "band",
                              json_text(check->spec->band.text)));
+    json_object_set_new(described, "names", describe_names(check, verdict.value));
     json_array_append_new(checks, described);
     if (verdict.failed_ns != NOT_YET && verdict.failed_ns < *failed_ns)
       *failed_ns = verdict.failed_ns;

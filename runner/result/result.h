@@ -24,8 +24,11 @@ const char* result_image_hash(const json_t* result, const char* name);
 // Whether one of a's images is not the same in b.
 bool result_images_differ(const json_t* a, const json_t* b);
 
+// The names that the values of a check's signal have, if it reads one signal and has no target.
+Enumeration check_names(const Check* check);
+
 typedef struct {
-  const Run* run;
+  Run* run;
   int count;  // of checks and signals
   int64_t start_ns, samples;
   int64_t stride;  // samples in a step
@@ -34,13 +37,13 @@ typedef struct {
 } Plots;
 
 // For a run that will go on until `end_ns`. Memory does not grow with its length.
-void plots_open(Plots* plots, const Run* run, int64_t end_ns);
+void plots_open(Plots* plots, Run* run, int64_t end_ns);
 void plots_free(Plots* plots);
 
-// A Run.observe.
-void plots_sample(void* observer);
+// Call it from Run.observe. It does nothing unless they are open.
+void plots_sample(Plots* plots);
 
-// A list of figures. `checks` is the result's.
-json_t* plots_figures(const Plots* plots, const json_t* checks);
+// A list of figures, for the run's result.
+json_t* plots_figures(const Plots* plots, const json_t* result);
 
 #endif  // JCBSIM_RUNNER_RESULT_RESULT_H_

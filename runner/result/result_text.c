@@ -5,12 +5,18 @@
 #include "base/memory.h"
 #include "runner/report/terminal.h"
 #include "runner/result/result.h"
+#include "runner/result/status_log.h"
 #include "runner/util/json.h"
 #include "runner/util/text.h"
 
-enum { CONSOLE_LINES = 20, MARK_WIDTH = 5 };
+enum { CONSOLE_LINES = 20, FAULT_LINES = 6, MARK_WIDTH = 5 };
 
 char* summary_of_value(const json_t* check, double value) {
+  FOR_EACH(named, json_object_get(check, "names")) {
+    if (number_at(named, 0) != value) continue;
+    AUTO_FREE char* number = display_text(check, value, 10);
+    return format_text("%s (%s)", json_string_value(json_array_get(named, 1)), number);
+  }
   const double scale = number_of(json_object_get(check, "display"), "scale");
   return display_text(check, value, fabs(value / scale) >= 1e5 ? 7 : 5);
 }
@@ -76,6 +82,19 @@ static void print_console(FILE* out, const json_t* lines) {
             count - CONSOLE_LINES);
 }
 
+// The first that the boards raised in a run that did not pass.
+static void print_faults(FILE* out, const json_t* result) {
+  int count = 0;
+  FOR_EACH(change, flag_of(result, "passed") ? NULL : json_object_get(result, "changes")) {
+    if (strcmp(text_of(change, "of"), "fault") != 0 || number_of(change, "value") == 0) continue;
+    if (++count > FAULT_LINES) continue;
+    AUTO_FREE char* text = status_change_text(change);
+    print_terminal(out, "  %.4f s  %s reports %s\n", number_of(change, "time"),
+                   text_of(change, "board"), text);
+  }
+  if (count > FAULT_LINES) fprintf(out, "  and %d more faults\n", count - FAULT_LINES);
+}
+
 static void print_warnings(FILE* out, const json_t* result) {
   FOR_EACH(warning, json_object_get(result, "warnings")) {
     print_line(out, "  warning: ", json_string_value(warning));
@@ -99,6 +118,7 @@ void summary_print_commands(FILE* out, const json_t* result) {
 void summary_print_run(FILE* out, const json_t* result, double wall_seconds) {
   print_line(out, "", text_of(result, "description"));
   print_console(out, json_object_get(result, "console"));
+  print_faults(out, result);
   log_print(out, json_object_get(result, "log"));
   sizing_print(out, json_object_get(result, "drives"));
   print_warnings(out, result);
@@ -112,6 +132,7 @@ void summary_print_outcome(FILE* out, const json_t* result, const char* name, do
   print_warnings(out, result);
   print_line(out, "  ", problem);
   if (!flag_of(result, "passed")) print_console(out, json_object_get(result, "console"));
+  print_faults(out, result);
   if (!*problem) print_checks(out, json_object_get(result, "checks"), false);
   summary_print_commands(out, result);
 }

@@ -64,10 +64,15 @@ bool trace_open(Trace* trace, const char* path, Error* error) {
   return true;
 }
 
+bool trace_is_due(const Trace* trace, int64_t* next_ns, int64_t time_ns) {
+  if (time_ns < *next_ns) return false;
+  if (trace->every_ns) *next_ns = (time_ns / trace->every_ns + 1) * trace->every_ns;
+  return true;
+}
+
 void trace_sample(Trace* trace, int64_t time_ns) {
   FILE* out = trace->file.stream;
-  if (!out || time_ns < trace->next_ns) return;
-  if (trace->every_ns) trace->next_ns = (time_ns / trace->every_ns + 1) * trace->every_ns;
+  if (!out || !trace_is_due(trace, &trace->next_ns, time_ns)) return;
 
   // Time is whole nanoseconds below 10^6 s, so fifteen digits are all that it has.
   char row[64 * DECIMAL_SIZE];

@@ -21,6 +21,9 @@ void trace_free(Trace* trace);
 
 bool trace_open(Trace* trace, const char* path, Error* error);
 
+// Whether a row is due in a file whose next is at `next_ns`, which then moves on.
+bool trace_is_due(const Trace* trace, int64_t* next_ns, int64_t time_ns);
+
 // Does nothing unless the file is open and a row is due.
 void trace_sample(Trace* trace, int64_t time_ns);
 

@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "plugin/jcbsim.h"
-#include "runner/signals/signals.h"
+#include "runner/signals/status.h"
 
 // A drive's channel is of the last step, and knows nothing yet of a keyframe or of what a host set.
 // Signal.part says whether the gear is flexible. Only the drive knows where the rotor of a rigid
@@ -46,6 +46,10 @@ static void add_device(Signals* signals, int index) {
     if (is_drive && !strcmp(channel->name, "rotor_position") && !is_uneven) {
       compute_with(signal, signals, device.element, read_rotor_position);
       signal->part = drive.resonance_hz > 0;
+    }
+    const bool is_fault = !strcmp(channel->name, "fault");
+    if (!strcmp(kind, "board") && (is_fault || !strcmp(channel->name, "mode"))) {
+      status_add(signals, signal, index, is_fault);
     }
   }
   if (is_drive) {

@@ -238,6 +238,10 @@ void dwarf_read_variables(VariableTree* tree, const JcbsimFirmware* firmware) {
     add_names(tree, &variable->die, &scopes);
   }
   record_choose_names(&tree->root, &tree->kept);
+  for (int i = 0; i < reader.index.count; i++) {
+    const Enumeration names = dwarf_enumeration(&reader, &reader.index.entries[i].die);
+    if (names.count) APPEND(tree->enums, tree->enum_count, names);
+  }
   dwarf_index_close(&reader.index);
   debug_info_close(&reader.info);
 }

@@ -13,6 +13,14 @@ bool dwarf_is_record(Dwarf_Die* die) {
   return tag == DW_TAG_structure_type || tag == DW_TAG_class_type || tag == DW_TAG_union_type;
 }
 
+// A typedef counts, since it may be the only name that the enum has.
+static bool is_enum(Dwarf_Die* die) {
+  Dwarf_Die type;
+  return dwarf_tag(die) == DW_TAG_enumeration_type ||
+         (dwarf_tag(die) == DW_TAG_typedef && !dwarf_peel_type(die, &type) &&
+          dwarf_tag(&type) == DW_TAG_enumeration_type);
+}
+
 // Before DWARF 5 a static member is declared as a member.
 static void add_children(DwarfIndex* index, Dwarf_Die* scope, int depth) {
   Dwarf_Die die;
@@ -21,7 +29,7 @@ static void add_children(DwarfIndex* index, Dwarf_Die* scope, int depth) {
     const int tag = dwarf_tag(&die);
     const bool is_scope = tag == DW_TAG_namespace || tag == DW_TAG_subprogram ||
                           tag == DW_TAG_lexical_block || dwarf_is_record(&die);
-    if (!is_scope && tag != DW_TAG_variable &&
+    if (!is_scope && tag != DW_TAG_variable && !is_enum(&die) &&
         !(tag == DW_TAG_member && dwarf_hasattr(&die, DW_AT_declaration))) {
       continue;
     }

@@ -65,4 +65,7 @@ typedef struct {
 // virtual bases are. Never NULL.
 const Type* dwarf_type_of(DwarfReader* reader, Dwarf_Die* die, uint64_t offset);
 
+// The constants of an enum, or of the one behind a typedef; none for any other entry.
+Enumeration dwarf_enumeration(const DwarfReader* reader, Dwarf_Die* type);
+
 #endif  // JCBSIM_RUNNER_SIGNALS_DWARF_INDEX_H_

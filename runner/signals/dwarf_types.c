@@ -30,8 +30,41 @@ static Type* keep_type(const DwarfReader* reader, Type type) {
   return memcpy(pile_keep(reader->kept, allocate(1, sizeof type)), &type, sizeof type);
 }
 
-// Of the floating types of 16 bytes, only long double is known to us.
-static const Type* read_number(const DwarfReader* reader, Dwarf_Die* type) {
+// Compilers give a negative constant a signed form, and a positive one the shortest of any.
+static double constant_of(Dwarf_Die* enumerator) {
+  Dwarf_Attribute attribute;
+  Dwarf_Sword value = 0;
+  const unsigned form = dwarf_whatform(dwarf_attr(enumerator, DW_AT_const_value, &attribute));
+  if ((form == DW_FORM_sdata || form == DW_FORM_implicit_const) &&
+      !dwarf_formsdata(&attribute, &value)) {
+    return (double)value;
+  }
+  return (double)debug_info_number(enumerator, DW_AT_const_value, 0);
+}
+
+Enumeration dwarf_enumeration(const DwarfReader* reader, Dwarf_Die* type) {
+  Dwarf_Attribute attribute;
+  Dwarf_Die own;
+  Dwarf_Die die;
+  if (dwarf_peel_type(type, &own)) return (Enumeration){0};
+  if (dwarf_attr(&own, DW_AT_signature, &attribute)) dwarf_formref_die(&attribute, &own);
+  if (dwarf_tag(&own) != DW_TAG_enumeration_type) return (Enumeration){0};
+  NamedValue* values = NULL;
+  int count = 0;
+  for (int more = dwarf_child(&own, &die); more == 0; more = dwarf_siblingof(&die, &die)) {
+    const char* name = dwarf_tag(&die) == DW_TAG_enumerator ? dwarf_diename(&die) : NULL;
+    if (!name) continue;
+    APPEND(values, count,
+           (NamedValue){pile_keep(reader->kept, format_text("%s", name)), constant_of(&die)});
+  }
+  const char* name = dwarf_diename(type) ? dwarf_diename(type) : dwarf_diename(&own);
+  return (Enumeration){name ? pile_keep(reader->kept, format_text("%s", name)) : NULL,
+                       pile_keep(reader->kept, values), count};
+}
+
+// `declared` is the type before its typedefs were peeled off. Of the floating types of 16 bytes,
+// only long double is known to us.
+static const Type* read_number(const DwarfReader* reader, Dwarf_Die* type, Dwarf_Die* declared) {
   Dwarf_Die base;
   Dwarf_Die* encoded =
       dwarf_tag(type) == DW_TAG_enumeration_type && peeled_type(&base, type) ? &base : type;
@@ -47,8 +80,11 @@ static const Type* read_number(const DwarfReader* reader, Dwarf_Die* type) {
       (kind == SCALAR_FLOAT && !known_float)) {
     return &OTHER;
   }
-  return keep_type(reader,
-                   (Type){.kind = TYPE_NUMBER, .size = size, .has_numbers = true, .number = kind});
+  return keep_type(reader, (Type){.kind = TYPE_NUMBER,
+                                  .size = size,
+                                  .has_numbers = true,
+                                  .number = kind,
+                                  .constants = dwarf_enumeration(reader, declared)});
 }
 
 // One dimension of an array, and those that follow it.
@@ -219,7 +255,10 @@ const Type* dwarf_type_of(DwarfReader* reader, Dwarf_Die* die, uint64_t offset) 
   const Type* made = &OTHER;
   reader->depth++;
   if (tag == DW_TAG_base_type || tag == DW_TAG_enumeration_type) {
-    made = read_number(reader, &type);
+    Dwarf_Attribute attribute;
+    Dwarf_Die declared = type;
+    dwarf_formref_die(dwarf_attr_integrate(die, DW_AT_type, &attribute), &declared);
+    made = read_number(reader, &type, &declared);
   } else if (dwarf_is_record(&type)) {
     made = read_record(reader, &type, offset);
   } else if (tag == DW_TAG_array_type && dwarf_child(&type, &range) == 0) {

@@ -8,6 +8,7 @@
 #include "base/memory.h"
 #include "base/suggest.h"
 #include "runner/signals/filter.h"
+#include "runner/signals/status.h"
 
 enum { MAX_DEPTH = 32, STACK_SIZE = 4 * MAX_DEPTH + 8, MAX_MEMORY = 1 << 20 };
 
@@ -494,12 +495,15 @@ bool expression_never_forgets(const Expression* expression) {
 const NamedValue* expression_named_value(const Expression* expression, const char* name) {
   for (int i = expression->count - 1; i >= 0; i--) {
     const Signal* signal = expression->operations[i].signal;
-    for (int j = 0; signal && j < signal->name_count; j++) {
-      if (!strcmp(signal->names[j].name, name)) return &signal->names[j];
-    }
-    if (signal) break;
+    if (!signal) continue;
+    const Enumeration names = signal_names_with(expression->signals, signal, name);
+    return enumeration_find(&names, name);
   }
   return NULL;
+}
+
+const Signal* expression_sole_signal(const Expression* expression) {
+  return expression->count == 1 ? expression->operations->signal : NULL;
 }
 
 bool expression_may_be_in(const Expression* expression, const Unit* unit) {

@@ -35,10 +35,13 @@ double expression_value(const Expression* expression);
 // Each signal that the expression reads, in turn; NULL past the last.
 const Signal* expression_signal(const Expression* expression, int index);
 
+// The signal, if the expression is nothing but that; else NULL.
+const Signal* expression_sole_signal(const Expression* expression);
+
 // Whether it has a filter whose value depends on all of the past.
 bool expression_never_forgets(const Expression* expression);
 
-// The value of this name in the table of the last signal that it reads, or NULL.
+// The value of this name among those of the last signal that it reads, or NULL.
 const NamedValue* expression_named_value(const Expression* expression, const char* name);
 
 // False if it is made of bare numbers, or of units that cannot give this one.

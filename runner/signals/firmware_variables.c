@@ -49,6 +49,14 @@ static const VariableTree* tree_of(BoardVariables* board, const Signals* signals
   return &board->tree;
 }
 
+const VariableTree* firmware_variables_of(const Signals* signals, int board) {
+  return tree_of(&signals->boards[board], signals);
+}
+
+const uint8_t* firmware_ram_of(const Signals* signals, int board) {
+  return signals->boards[board].ram;
+}
+
 static double read_variable(const Signal* signal) {
   const Place* place = signal->source;
   return (double)scalar_read(&place->scalar, place->ram);
@@ -56,6 +64,10 @@ static double read_variable(const Signal* signal) {
 
 bool signal_is_variable(const Signal* signal) {
   return signal->read == read_variable;
+}
+
+int firmware_board_of(const Signal* signal) {
+  return signal_is_variable(signal) ? ((const Place*)signal->source)->board : -1;
 }
 
 void signal_store(const Signals* signals, const Signal* variable, double value) {
@@ -78,6 +90,7 @@ static const Signal* signal_of(Signals* signals, BoardVariables* board, const ch
   *place = (Place){*scalar, board->ram, board->device};
   Signal* signal = signals_add(signals, name, unit, place);
   signal->read = read_variable;
+  signal->names = scalar->names;
   return signal;
 }
 

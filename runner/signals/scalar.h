@@ -5,6 +5,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "runner/signals/enumeration.h"
+
 // clang keeps a static that only ever has two values as one bit, which chooses between them.
 typedef enum { SCALAR_UNSIGNED, SCALAR_SIGNED, SCALAR_FLOAT, SCALAR_CHOICE } ScalarKind;
 
@@ -13,6 +15,7 @@ typedef struct {
   size_t offset;        // in RAM
   int first_bit, bits;  // their sum is 128 at most
   double choices[2];
+  Enumeration names;  // if its type is an enum
 } Scalar;
 
 static inline size_t scalar_bytes(const Scalar* scalar) {

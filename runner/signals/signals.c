@@ -7,6 +7,7 @@
 #include "base/memory.h"
 #include "base/suggest.h"
 #include "runner/signals/firmware_variables.h"
+#include "runner/signals/status.h"
 
 void signals_open(Signals* signals, const mjModel* m, mjData* d) {
   *signals = (Signals){.m = m, .d = d};
@@ -26,6 +27,7 @@ static int by_name(const void* a, const void* b) {
 
 void signals_close(Signals* signals) {
   tdestroy(signals->by_name, leave_alone);
+  status_close(signals);
   firmware_signals_close(signals);
   for (int i = 0; i < signals->count; i++) {
     free(signals->items[i]->name);

@@ -8,14 +8,11 @@
 #include <stdint.h>
 
 #include "base/error.h"
+#include "runner/signals/enumeration.h"
 
 typedef struct Signal Signal;
 typedef struct BoardVariables BoardVariables;
-
-typedef struct {
-  const char* name;
-  double value;
-} NamedValue;
+typedef struct Status Status;
 
 struct Signal {
   char* name;
@@ -24,8 +21,7 @@ struct Signal {
   double (*read)(const Signal* signal);  // may be NULL
   int id, part;                          // for `read`
   const char* written_unit;              // in which its user knows it, if that is not SI; or NULL
-  const NamedValue* names;
-  int name_count;
+  Enumeration names;                     // read them through status.h, which knows more
 };
 
 // The value of what has not been heard yet. It is a NaN that no arithmetic makes.
@@ -59,6 +55,8 @@ typedef struct {
   void* by_name;           // a tree for tsearch
   BoardVariables* boards;  // by device
   int board_count;
+  Status* statuses;  // each board's mode and fault
+  int status_count;
   const Signal** matches;  // of the last pattern
   int match_count;
   double* memory;  // of every filter in every expression

@@ -55,12 +55,13 @@ static bool scalar_of(Scalar* scalar, Part part, size_t ram_size) {
     const Piece* piece = &part.variable->pieces[i];
     const uint64_t bit = part.bit - piece->bit;
     if (bit >= piece->bits) continue;
-    *scalar = (Scalar){kind, piece->offset + bit / 8, (int)(bit % 8), (int)bits, {0}};
+    *scalar = (Scalar){kind, piece->offset + bit / 8, (int)(bit % 8), (int)bits, {0}, {0}};
     if (piece->is_choice) {
       if (bit || bits > 64) return false;
-      *scalar = (Scalar){SCALAR_CHOICE, piece->offset, 0, 1, {0}};
+      *scalar = (Scalar){SCALAR_CHOICE, piece->offset, 0, 1, {0}, {0}};
       for (int j = 0; j < 2; j++) scalar->choices[j] = choice_value(piece->choices[j], bits, kind);
     }
+    scalar->names = part.type->constants;
     return bit % 8 + bits <= 128 && scalar->offset + scalar_bytes(scalar) <= ram_size;
   }
   return false;
@@ -361,6 +362,7 @@ void record_choose_names(Type* record, Pile* kept) {
 }
 
 void variable_tree_free(VariableTree* tree) {
+  free(tree->enums);
   free((void*)tree->absent);
   pile_free(&tree->kept);
   *tree = (VariableTree){0};

@@ -47,6 +47,7 @@ struct Type {
 
   const char* reason;  // why it is unreadable, as in "is a pointer"
   ScalarKind number;
+  Enumeration constants;  // of an enum
 
   const Type* element;
   uint64_t count;
@@ -62,6 +63,8 @@ typedef struct {
   size_t ram_size;
   const char** absent;  // the bare names of variables that are not in RAM
   int absent_count;
+  Enumeration* enums;  // all that the image describes, whether or not a variable has their type
+  int enum_count;
   Pile kept;
 } VariableTree;
 

@@ -27,6 +27,7 @@ static void enter_scratch(void) {
           "symlink");
   char* path = format_text("%s:%s", JCBSIM_BIN_DIR, getenv("PATH"));
   setenv("PATH", path, 1);
+  setenv("JCBSIM_NO_PICTURES", "1", 1);  // each takes OpenGL half a second
   free(path);
 }
 

@@ -3,15 +3,20 @@
 
 #define HEADLESS "env -u DISPLAY -u WAYLAND_DISPLAY "
 #define view(...) shell(HEADLESS "jcbsim view " __VA_ARGS__)
+#define PICTURING HEADLESS "JCBSIM_NO_PICTURES= "
 #define SMALL "--size 320x240 --no-panels "
 
 // The camera is 1.5 m from the cart's centre, and sees 45 degrees in 240 pixels.
 static const double PIXELS_A_METRE = 120 / (1.4 * 0.41421);
 
+// It asks once, since each start of OpenGL takes a third of a second.
 static void need_opengl(void) {
+  static bool is_there;
   lay_out_cart();
+  if (is_there) return;
   const Output* output = view("cart.xml --firmware a " SMALL "--to 0 --offscreen probe.png");
-  if (!strstr(output->err, "found no OpenGL")) return;
+  is_there = !strstr(output->err, "found no OpenGL");
+  if (is_there) return;
   print_message("%s", output->err);
   require(!getenv("JCBSIM_CI"), "install the packages of .ci/packages/viewer");
   skip();
@@ -45,6 +50,37 @@ TEST(a_picture_shows_the_cart_where_the_firmware_holds_it) {
   view("cart.yaml --firmware a --ghost b " SMALL "--offscreen ghost.png");
   assert_near(find_cart("ghost.png").column, a.column, 4);
   assert_int_equal(shell("cmp a.png ghost.png")->status, 1);
+}
+
+// The red box passes the grey one from left to right. The run fails before that, or diverges.
+TEST(a_report_shows_the_robot_as_it_was_at_the_failure_or_says_why_not) {
+  need_opengl();
+  write_file("pass.xml",
+             "<mujoco><option gravity='0 0 0'/><visual><global azimuth='90' elevation='0'/>"
+             "<quality offsamples='0'/></visual><worldbody><body name='red'><joint name='x' "
+             "type='slide' axis='1 0 0'/><geom type='box' size='.1 .1 .1' rgba='1 0 0 1'/></body>"
+             "<body pos='0 0 .3'><joint/><geom size='.1'/></body></worldbody><keyframe>"
+             "<key name='k' qpos='-1 0' qvel='1 0'/></keyframe></mujoco>");
+  static const char* const rests[] = {
+      "checks: [{signal: x/position, metric: max, below: -0.9}]",
+      "events: [{at: 0.1, push: red, force: [1e30, 0, 0], for: 1}]"};
+  for (int i = 0; i < COUNT_OF(rests); i++) {
+    write_file("pass.yaml", "model: pass.xml\nduration: 2\nkeyframe: k\n%s", rests[i]);
+    assert_int_equal(shell(PICTURING "jcbsim run pass.yaml --html page.html")->status, 1);
+    shell("sed -n 's/.*png;base64,\\([^\"]*\\).*/\\1/p' page.html | base64 -d >robot.png");
+    const Sighting seen = find_cart("robot.png");
+    assert_true(seen.count > 500 && seen.column < 0.35 * seen.width);
+    assert_int_equal(shell("grep -E 'The robot at 0.(1|098|102) s' page.html")->status, 0);
+  }
+
+  // A library that cannot be loaded stands for a machine without OpenGL.
+  const Output* output = shell(
+      "mkdir -p bare; for name in EGL.so.1 GL.so.1 OSMesa.so.8; do echo >bare/lib$name; done;"
+      "LD_LIBRARY_PATH=bare __EGL_VENDOR_LIBRARY_FILENAMES=none " PICTURING
+      "jcbsim run pass.yaml --html page.html");
+  assert_int_equal(output->status, 1);
+  assert_null(strstr(output->err, "GL"));
+  assert_int_equal(shell("grep 'There is no picture of the robot: .*GL' page.html")->status, 0);
 }
 
 TEST(a_video_has_every_frame_and_leaves_the_run_as_it_is) {
@@ -128,6 +164,7 @@ TEST(a_fractional_frame_rate_is_refused) {
 
 RUN_TESTS(CASE(without_a_display_view_names_the_way_out_and_run_needs_none),
           CASE(a_picture_shows_the_cart_where_the_firmware_holds_it),
+          CASE(a_report_shows_the_robot_as_it_was_at_the_failure_or_says_why_not),
           CASE(a_video_has_every_frame_and_leaves_the_run_as_it_is),
           CASE(without_ffmpeg_a_video_is_refused_and_the_old_one_kept),
           CASE(a_full_disk_is_an_error_for_a_picture_and_a_video),

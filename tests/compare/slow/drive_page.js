@@ -18,10 +18,26 @@ function pixelsOf(canvas, name) {
   return count;
 }
 
+// Notes each label, and those that leave their canvas or lie on an earlier one of the same drawing.
+seen.overprinted = [];
 const fillText = CanvasRenderingContext2D.prototype.fillText;
-CanvasRenderingContext2D.prototype.fillText = function (text, ...place) {
+const scale = CanvasRenderingContext2D.prototype.scale;
+CanvasRenderingContext2D.prototype.scale = function (...factors) {
+  this.boxes = [];
+  scale.call(this, ...factors);
+};
+CanvasRenderingContext2D.prototype.fillText = function (text, x, y) {
   (this.canvas.labels ??= new Set()).add(text);
-  fillText.call(this, text, ...place);
+  const ink = this.measureText(text);
+  const [a, b] = [[x, y - ink.actualBoundingBoxAscent], [x + ink.width, y + ink.actualBoundingBoxDescent]]
+    .map((corner) => this.getTransform().transformPoint(new DOMPoint(...corner)));
+  const box = { left: Math.min(a.x, b.x), right: Math.max(a.x, b.x), top: Math.min(a.y, b.y),
+    bottom: Math.max(a.y, b.y) };
+  if (box.left < 0 || box.top < 0 || box.right > this.canvas.width || box.bottom > this.canvas.height
+    || this.boxes.some((other) => box.left < other.right && other.left < box.right
+      && box.top < other.bottom && other.top < box.bottom)) seen.overprinted.push(text);
+  this.boxes.push(box);
+  fillText.call(this, text, x, y);
 };
 
 addEventListener("load", async () => {
@@ -53,6 +69,7 @@ addEventListener("load", async () => {
   seen.restored = range();
   seen.text = document.body.innerText;
   seen.tags = [...new Set([...document.querySelectorAll("*")].map((node) => node.localName))];
+  seen.pictures = [...document.images].map((image) => image.naturalWidth && image.src.split(";")[0]);
   seen.loaded = performance.getEntriesByType("resource").length;
   document.body.textContent = `SEEN ${encodeURIComponent(JSON.stringify(seen))} `;
 });

@@ -34,7 +34,7 @@ def browse(page: Path) -> Any:
     found = re.search(r"SEEN (%\S+) ", dom.stdout)
     assert found, dom.stderr
     seen = json.loads(unquote(found[1]))
-    assert seen["errors"] == [] and seen["loaded"] == 0
+    assert seen["errors"] == [] and seen["loaded"] == 0 and seen["overprinted"] == []
     return seen
 
 
@@ -83,6 +83,25 @@ def test_a_minute_of_walking_is_small_zooms_and_keeps_every_peak(
     assert later_end - later_start == pytest.approx(end - start)
 
 
+def test_a_crowded_failure_has_its_picture_and_legible_labels(tmp_path: Path) -> None:
+    events = [{"name": f"long name {i} " * (1 + i % 9), "at": 0.1 + i / 500} for i in range(40)]
+    scenario = tmp_path / "crowded.yaml"
+    content = {
+        "extends": str(ROOT / "scenes/bench/faults/jam.yaml"),
+        "events": events,
+        "checks": [
+            {"signal": "knee_jcb/fault", "metric": "max", "equals": 0},
+            {"signal": "123456789 + knee/angle / 1e3", "metric": "min", "equals": 1, "within": 0.1},
+            {"signal": "123456789 + knee/angle / 1e3", "metric": "rms", "below": 1},
+        ],
+    }
+    scenario.write_text(json.dumps(content))
+    assert jcbsim("run", scenario, "--html", tmp_path / "page.html")[0] == 1
+    seen = browse(tmp_path / "page.html")
+    assert seen["pictures"] == ["data:image/png"]
+    assert {"STALL", "jam", "knee_jcb: JCB_FAULT_STALL"} <= set(seen["plots"][3]["labels"])
+
+
 @pytest.mark.parametrize("verb", ["run", "test", "compare"])
 def test_names_and_descriptions_stay_text(verb: str, planted: Path, tmp_path: Path) -> None:
     column = '=SUM("a",1) <b>'
@@ -107,7 +126,7 @@ def test_names_and_descriptions_stay_text(verb: str, planted: Path, tmp_path: Pa
     seen = browse(files["html"])
     assert seen["text"].count(MARKUP) >= 3 and str(scenario) in seen["text"]
     assert [plot["title"] for plot in seen["plots"]] == [MARKUP, column]
-    assert not {"img", "i"} & set(seen["tags"])
+    assert "i" not in seen["tags"] and set(seen["pictures"]) <= {"data:image/png"}
 
     cases = ElementTree.parse(files["junit"]).iter("testcase")
     assert (str(scenario), MARKUP) in [(case.get("classname"), case.get("name")) for case in cases]
