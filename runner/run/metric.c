@@ -5,14 +5,26 @@
 
 #include "base/memory.h"
 #include "runner/run/response/curve.h"
-#include "runner/util/spectrum.h"
+
+static void keep_sample(Series* series, double value) {
+  if (series->count < SPECTRUM_BLOCK) {
+    series->samples = grow(series->samples, (int)series->count, sizeof value);
+    series->samples[series->count] = value;
+    return;
+  }
+  if (!series->spectrum) {
+    series->spectrum = allocate(1, sizeof *series->spectrum);
+    for (int i = 0; i < SPECTRUM_BLOCK; i++)
+      long_spectrum_add(series->spectrum, series->samples[i]);
+    free(series->samples);
+    series->samples = NULL;
+  }
+  long_spectrum_add(series->spectrum, value);
+}
 
 void series_add(Series* series, double value) {
   if (series->count == 0) series->first = series->min = series->max = value;
-  if (series->keeps_samples && series->count < MOST_KEPT) {
-    series->samples = grow(series->samples, (int)series->count, sizeof value);
-    series->samples[series->count] = value;
-  }
+  if (series->keeps_samples) keep_sample(series, value);
   series->count++;
   series->last = value;
   if (value < series->min) series->min = value;
@@ -25,7 +37,9 @@ void series_add(Series* series, double value) {
 
 void series_free(Series* series) {
   free(series->samples);
+  free(series->spectrum);
   series->samples = NULL;
+  series->spectrum = NULL;
 }
 
 // clang-format off
@@ -58,7 +72,9 @@ static double settling_time(const Series* s) {
 }
 
 static double dominant_frequency(const Series* s) {
-  return s->count > MOST_KEPT ? NAN : spectrum_peak(s->samples, (size_t)s->count) / s->period;
+  if (!s->spectrum) return spectrum_peak(s->samples, (size_t)s->count) / s->period;
+  const bool whole = s->spectrum->count == s->count && s->count <= SPECTRUM_LONGEST;
+  return whole ? long_spectrum_peak(s->spectrum) / s->period : NAN;
 }
 
 static const char ONE_SAMPLE[] = "its window has one sample, and it needs two; or it overflows";
@@ -91,7 +107,7 @@ const Metric metrics[] = {
     {.name = "dominant_frequency",
      .value = dominant_frequency,
      .unit = "Hz",
-     .undefined = "no oscillation with two cycles in a window of up to 16 million samples",
+     .undefined = "no oscillation with two cycles in a window of up to a billion samples",
      .needs_samples = true,
      .help = "of the highest peak in the detrended spectrum; needs two cycles"},
     {.name = "bandwidth",

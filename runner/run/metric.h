@@ -5,7 +5,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-enum { MOST_KEPT = 1 << 24 };  // samples in a Series
+#include "runner/util/spectrum.h"
 
 // Running totals. Set the first block and zero the rest.
 typedef struct {
@@ -17,7 +17,8 @@ typedef struct {
   int64_t count;
   int64_t unsettled;  // samples up to and including the last one outside the band
   double first, last, min, max, sum, sum_of_squares;
-  double* samples;
+  double* samples;         // up to SPECTRUM_BLOCK of them
+  LongSpectrum* spectrum;  // in their place, once there are more
 } Series;
 
 void series_add(Series* series, double value);

@@ -138,19 +138,26 @@ static void transfer_events(Archive* archive, Events* events) {
   for (int i = 0; i < events->count; i++) transfer_event(archive, events, &events->items[i]);
 }
 
-// Samples come back through series_add, which sizes their array as it expects to find it.
+// Samples come back through series_add, which sizes their array as it expects to find it, and takes
+// the longer lists of formats 1 and 2 as well. A count past theirs says that a spectrum follows.
 static void transfer_samples(Archive* archive, Series* series) {
-  const int64_t own = series->count < MOST_KEPT ? series->count : MOST_KEPT;
-  const int64_t kept = transfer_count(archive, own, MOST_KEPT);
-  if (archive->out) {
+  enum { HAS_SPECTRUM = (1 << 24) + 1 };
+  const int64_t kept =
+      transfer_count(archive, series->spectrum ? HAS_SPECTRUM : series->count, HAS_SPECTRUM);
+  if (archive->in) series_free(series);
+  if (kept == HAS_SPECTRUM) {
+    if (archive->in) series->spectrum = allocate(1, sizeof *series->spectrum);
+    LongSpectrum* spectrum = series->spectrum;
+    TRANSFER(archive, *spectrum);
+    archive->broken |= spectrum->count <= SPECTRUM_BLOCK || spectrum->count > INT64_MAX / 4;
+  } else if (archive->out) {
     transfer(archive, series->samples, (size_t)kept * sizeof(double));
-    return;
-  }
-  series_free(series);
-  for (series->count = 0; series->count < kept && !archive->broken;) {
-    double sample = 0;
-    TRANSFER(archive, sample);
-    series_add(series, sample);
+  } else {
+    for (series->count = 0; series->count < kept && !archive->broken;) {
+      double sample = 0;
+      TRANSFER(archive, sample);
+      series_add(series, sample);
+    }
   }
 }
 
@@ -158,7 +165,9 @@ static void transfer_check(Archive* archive, Check* check) {
   Series* series = &check->series;
   expect(archive, check->metric - metrics);
   if (series->keeps_samples) transfer_samples(archive, series);
+  const int64_t held = series->count;
   series->count = transfer_count(archive, series->count, INT64_MAX);
+  archive->broken |= series->keeps_samples && !series->spectrum && series->count != held;
   TRANSFER(archive, series->unsettled);
   TRANSFER(archive, series->first);
   TRANSFER(archive, series->last);

@@ -62,6 +62,26 @@ TEST(metrics_match_their_closed_forms) {
   }
 }
 
+// Each signal has a weaker component at the other end of the spectrum, an offset and a drift.
+TEST(the_dominant_frequency_of_a_long_window_is_found_in_fixed_memory_and_after_a_resume) {
+  static const double cases[][2] = {{333.3, 0.021}, {0.021, 333.3}, {7.3, 490}};
+  for (int i = 0; i < COUNT_OF(cases); i++) {
+    write_file("long.xml", "<mujoco><option timestep='0.001'/></mujoco>");
+    write_file(
+        "long.yaml",
+        "model: long.xml\nduration: 150 s\nchecks:\n"
+        "  - {signal: 5 + time / 50 + sin(2 * pi * %g * time) + 0.9 * sin(2 * pi * %g * time),\n"
+        "     metric: dominant_frequency, equals: %g, within: 0.001}\n",
+        cases[i][0], cases[i][1], cases[i][0]);
+    assert_int_equal(jcbsim("run long.yaml --until 100s --save long.snapshot")->status, 0);
+    const Output* resumed = jcbsim("run long.yaml --resume long.snapshot");
+    require(resumed->status == 0, resumed->out);
+  }
+  jcbsim("run long.yaml --until 149s --save later.snapshot");
+  assert_near(strtod(shell("wc -c <later.snapshot")->out, NULL),
+              strtod(shell("wc -c <long.snapshot")->out, NULL), 100);
+}
+
 TEST(limits_pass_and_fail_on_either_side) {
   static const char* const limits[][2] = {
       {"below: 2.01 s", "below: 2 s"},
@@ -119,5 +139,6 @@ TEST(divergence_fails_the_run) {
   assert_int_equal(shell("ls MUJOCO_LOG.TXT")->status, 2);
 }
 
-RUN_TESTS(CASE(metrics_match_their_closed_forms), CASE(limits_pass_and_fail_on_either_side),
+RUN_TESTS(CASE(the_dominant_frequency_of_a_long_window_is_found_in_fixed_memory_and_after_a_resume),
+          CASE(metrics_match_their_closed_forms), CASE(limits_pass_and_fail_on_either_side),
           CASE(a_check_without_a_sound_value_fails_and_says_why), CASE(divergence_fails_the_run))
