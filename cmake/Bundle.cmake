@@ -69,7 +69,7 @@ function(bundle_libraries command viewer)
     cmake_path(GET library FILENAME name)
     file(REAL_PATH "${library}" real)
     file(INSTALL FILES "${real}" DESTINATION "${CMAKE_INSTALL_PREFIX}/lib/jcbsim/deps"
-      TYPE SHARED_LIBRARY RENAME "${name}")
+      TYPE FILE RENAME "${name}")
     set(licence_row "no licence text was found")
     bundle_licence("${real}" "${licences}")
     string(APPEND index "${name}: ${licence_row}\n")
