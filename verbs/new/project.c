@@ -61,6 +61,7 @@ static bool size_drives(Project* project, Error* error) {
   survey_loads(plan);
   if (!arm_find(&project->arm, plan, error) || !settings_apply(plan, error)) return false;
   motors_guess(plan);
+  survey_loads(plan);
   arm_guess(&project->arm, plan);
   return motors_choose_gains(plan, error) || FAIL_IN(error, SETTINGS_FILE);
 }

@@ -307,6 +307,26 @@ bool survey_axes(Plan* plan, Error* error) {
 
 //---------------------------------- Loads ---------------------------------------------------------
 
+// What the mass matrix has of an axis's rotor: nothing if a spring lies between.
+static double rotor_of(const Axis* axis) {
+  return axis->motor.value[STIFFNESS] > 0 ? 0 : axis->motor.value[ARMATURE];
+}
+
+static double* armature_of(const mjModel* m, const Axis* axis) {
+  return axis->joint >= 0 ? m->dof_armature + m->jnt_dofadr[axis->joint]
+                          : m->tendon_armature + axis->tendon;
+}
+
+// A joint's inertia depends on its neighbours' rotors too.
+static void fit_rotors(const Plan* plan) {
+  const Axis* end = plan->axes + plan->axis_count;
+  for (const Axis* axis = plan->axes; axis < end; axis++) {
+    *armature_of(plan->m, axis) = plan->m->actuator_armature[axis->actuator] = 0;
+  }
+  for (const Axis* axis = plan->axes; axis < end; axis++) *armature_of(plan->m, axis) += rotor_of(axis);
+  mj_setConst(plan->m, plan->d);
+}
+
 static void measure(Axis* axis, const Plan* plan, double* row, double* product) {
   const mjModel* m = plan->m;
   mjData* d = plan->d;
@@ -314,7 +334,7 @@ static void measure(Axis* axis, const Plan* plan, double* row, double* product) 
   axis_moment(row, axis, m, d);
   const double square = mju_dot(row, row, nv);
   if (square < 1e-12) return;
-  const double rotor = axis->motor.value[ARMATURE];
+  const double rotor = rotor_of(axis);
   mj_solveM(m, d, product, row, 1);
   axis->least_inertia = fmin(axis->least_inertia, fmax(1 / mju_dot(row, product, nv) - rotor, 0));
   mj_mulM(m, d, product, row);
@@ -330,7 +350,11 @@ void survey_loads(Plan* plan) {
   static const int primes[] = {2, 3, 5, 7, 11, 13, 17};
   const mjModel* m = plan->m;
   AUTO_FREE double* row = allocate(2 * (size_t)m->nv, sizeof(double));
-  for (int i = 0; i < plan->axis_count; i++) plan->axes[i].least_inertia = INFINITY;
+  fit_rotors(plan);
+  for (int i = 0; i < plan->axis_count; i++) {
+    plan->axes[i].least_inertia = INFINITY;
+    plan->axes[i].most_inertia = 0;
+  }
   double* qpos = plan->d->qpos;
   for (int pose = POSES; pose >= 0; pose--) {
     mju_copy(qpos, plan->start, (int)m->nq);

@@ -8,7 +8,7 @@
 // unless the settings leave it ideal.
 bool survey_axes(Plan* plan, Error* error);
 
-// Their inertias and weights, over poses around the start.
+// Their inertias and weights over many poses, with the rotors that they have by now.
 void survey_loads(Plan* plan);
 
 // Moves every joint that follows another by an equality to where that one puts it.
