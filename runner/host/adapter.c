@@ -5,7 +5,7 @@
 
 enum { MOST_HEARD = 1 << 16 };
 
-void adapter_open(Adapter* adapter, Network* network, AdapterTag tag) {
+void adapter_open(Adapter* adapter, Network* network, uint32_t tag) {
   *adapter =
       (Adapter){network, tag, .buses = allocate((size_t)network->bus_count, sizeof(AdapterBus))};
 }

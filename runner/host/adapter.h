@@ -6,7 +6,7 @@
 #include "runner/host/packet.h"
 
 // The tags of their frames, which lie above those of any scenario's sends.
-typedef enum { ADAPTER_OF_HOST = 0x7FFFFFF0, ADAPTER_OF_PORTS } AdapterTag;
+enum { ADAPTER_OF_HOST = 0x7FFFFFF0, ADAPTER_OF_PORTS };
 
 typedef struct {
   bool listening;
@@ -17,13 +17,13 @@ typedef struct {
 
 typedef struct {
   Network* network;
-  AdapterTag tag;
+  uint32_t tag;
   AdapterBus* buses;  // as in the network
   Packets unsent;     // for which the bus has had no room yet
   Packets heard;      // its owner empties it; what comes while it is very long is lost
 } Adapter;
 
-void adapter_open(Adapter* adapter, Network* network, AdapterTag tag);
+void adapter_open(Adapter* adapter, Network* network, uint32_t tag);
 void adapter_close(Adapter* adapter);
 
 // From now on it hears the bus, and acknowledges its CAN frames.

@@ -28,7 +28,7 @@ enum { MOST_WAITING = 32 };
 
 static bool read_head(BusInput* input, const json_t* head, Error* error) {
   const Network* network = input->adapter.network;
-  if (number_of(head, "bus_input") != BUS_INPUT_FORMAT) {
+  if (number_of(head, "bus_input") != (double)BUS_INPUT_FORMAT) {
     return FAIL(error,
                 "this is no bus input of format %d; make one with --port and --save-scenario",
                 BUS_INPUT_FORMAT);

@@ -30,9 +30,10 @@ enum { BLOCK = 1 << 16, MOST_PRINTED = 1 << 20, MOST_LINE = 16 << 20 };
 static void for_each_number(const char* path, void (*visit)(int number, int own_descriptor)) {
   DIR* folder = opendir(path);
   if (!folder) return;
+  const int own = dirfd(folder);
   for (const struct dirent* entry; (entry = readdir(folder));) {
     const long number = strtol(entry->d_name, NULL, 10);
-    if (number > 0) visit((int)number, dirfd(folder));
+    if (number > 0 && own >= 0) visit((int)number, own);
   }
   closedir(folder);
 }
@@ -265,7 +266,8 @@ static HostReply await_reply(char** answer, HostProcess* process, const char* li
   for (double left = timeout; left > 0;) {
     send_some(process, &unsent);
     if (!line) process->received.length = 0;
-    if (!*unsent && (*answer = take_line(process))) return HOST_ANSWERED;
+    *answer = *unsent ? NULL : take_line(process);
+    if (*answer) return HOST_ANSWERED;
     if (process->received.length > MOST_LINE) {
       error_set(error, "sent a line of over 16 MiB");
       return HOST_UNUSABLE;

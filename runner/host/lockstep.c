@@ -135,7 +135,7 @@ static bool check_answer(json_t* answer, bool first, Error* error) {
                                      "watch",    "listen", "send", NULL};
   static const char* const kinds[] = {"a number", "a number or null", "true or false", "an object",
                                       "a list",   "a list",           "a list"};
-  if (json_is_object(answer) && first && number_of(answer, "protocol") != HOST_PROTOCOL) {
+  if (json_is_object(answer) && first && number_of(answer, "protocol") != (double)HOST_PROTOCOL) {
     return FAIL(error, "this jcbsim speaks protocol %d; put \"protocol\": %d in the first line",
                 HOST_PROTOCOL, HOST_PROTOCOL);
   }

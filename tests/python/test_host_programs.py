@@ -99,8 +99,8 @@ def test_pyserial_code_keeps_its_sleeps_timeouts_and_polling(host):
         print(port.read(1), round(time() - began, 4))
         assert port.ask(b"\\0\\xff") == b"\\0\\xff"
         other = serial.serial_for_url("jcbsim://serial", 115200)
-        other.write(b"x" * 1000)
-        while other.in_waiting < 1000:
+        other.write(b"x" * 600)
+        while other.in_waiting < 600:
             pass
         print("echoed")
         try:
@@ -118,7 +118,7 @@ def test_pyserial_code_keeps_its_sleeps_timeouts_and_polling(host):
     assert status == 0, result["problem"]
     lines = said(result)
     assert lines[:2] == [(0.001, "b'ready'"), (0.071, "b'' 0.071")]
-    assert lines[2] == (pytest.approx(0.0715 + 1000 * 10 / 115200, abs=0.001), "echoed")
+    assert lines[2] == (pytest.approx(0.0715 + 600 * 10 / 115200, abs=0.001), "echoed")
     assert lines[3][1].endswith("no UART bus 'can'; it has serial")
     assert lines[4:] == [(0.5, "cleaned up")]
 
@@ -129,7 +129,8 @@ def test_python_can_code_with_threads_gives_the_same_bits(host):
         import can
 
         bus = can.Bus(interface="socketcan", channel="jcbsim://can", bitrate=1000000)
-        beats = can.Bus(interface="jcbsim", channel="can", can_filters=[{"can_id": 0x700, "can_mask": 0x7FF}])
+        only_beats = [{"can_id": 0x700, "can_mask": 0x7FF}]
+        beats = can.Bus(interface="jcbsim", channel="can", can_filters=only_beats)
         replies = queue.Queue()
         notifier = can.Notifier(bus, [lambda m: m.arbitration_id == 0x11 and replies.put(m)], 0.01)
         frame = can.Message(arbitration_id=0x10, is_extended_id=False, data=random.randbytes(8))
@@ -138,6 +139,8 @@ def test_python_can_code_with_threads_gives_the_same_bits(host):
         print(round(times[-1] - times[0], 3), beats.recv(0).arbitration_id)
         task.stop()
         notifier.stop()
+        bus.shutdown()
+        beats.shutdown()
         began = time.monotonic()
         assert not threading.Event().wait(0.05)
         asyncio.run(asyncio.sleep(0.05))
