@@ -32,6 +32,7 @@ static void finish(void) {
 
 void commission_begin(const HalAxis* axes) {
   plugged = axes;
+  spoilt = false;
   if (count_axes()) return;
   arm = ur5e;
   servos_init_ur5e(servos);

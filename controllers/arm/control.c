@@ -168,11 +168,13 @@ static VecN admittance(Control* control, const Spring* spring, Vec6 wrench, cons
   return feedforward(&control->command, tool);
 }
 
-// An admittance without a spring, whose plan stays wherever the arm is.
+// An admittance without a spring, whose plan stays wherever the arm is. Joints that the tip leaves
+// free keep to the posture that they had.
 static VecN guide(Control* control, const Gains* gains, Motion* motion, const Tool* tool) {
   const Vec6 wrench = beyond_dead_band(control->wrench, gains->guide_force, gains->guide_torque);
   motion_halt(motion, &(Course){.position = control->command.position});
-  return admittance(control, &gains->guide, wrench, &motion->now, tool);
+  if (control->entering) control->posture = control->command.position;
+  return admittance(control, &gains->guide, wrench, &(Course){.position = control->posture}, tool);
 }
 
 // Only the steady motion is fed forward. Friction that followed the force loop's small speeds would

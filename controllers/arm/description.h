@@ -31,7 +31,7 @@ typedef struct {
   Body body;
   bool slides;
   double damping;   // of the joint, beyond the gear
-  double gravcomp;  // the share of its weight that something else carries
+  double gravcomp;  // the share of its weight, and its payload's, that something else carries
 } ArmLink;
 
 // The settings of a servo's cascade, of which the controller has a model. See servos_read_back.

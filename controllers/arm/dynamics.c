@@ -96,6 +96,8 @@ VecN arm_inverse_dynamics(const Arm* chain, const Body* payload, const Frames* f
       last.acceleration = acceleration_at(&last, vec_sub(frames->flange.position, from));
       from = frames->flange.position;
     }
+    const double gravcomp = chain->links[chain->count - 1].gravcomp;
+    last.acceleration = vec_add(last.acceleration, vec_scale(motion->gravity, gravcomp));
     add_body(&wrench, payload, &frames->flange.rotation, &last);
   }
 

@@ -15,3 +15,9 @@ add_unit_test(profiles test_profiles.c)
 target_link_libraries(test_profiles PRIVATE arm_library)
 add_unit_test(tracking test_tracking.c)
 target_link_libraries(test_tracking PRIVATE bench_library)
+
+set(arm "${PROJECT_SOURCE_DIR}/controllers/arm")
+set(jcb "${PROJECT_SOURCE_DIR}/firmware_sil/jcb")
+add_sim_test(chains ${arm}/commission.c ${arm}/controller.c ${arm}/servos.c ${arm}/../common/line.c
+  ${arm}/../common/link.c ${arm}/../common/nameplate.c ${jcb}/protocol.c ${jcb}/parameters.c)
+target_link_libraries(test_chains PRIVATE arm_library jcbsim_verbs)

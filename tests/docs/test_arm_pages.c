@@ -24,9 +24,9 @@ TEST(the_console_takes_every_example) {
 }
 
 // A refusal of an unknown verb ends in the list of those that there are.
-TEST(every_verb_is_in_the_robots_page) {
+TEST(every_verb_is_in_the_arms_page) {
   int count = 0;
-  char* page = read_file(SOURCE_DIR "/docs/robots.md");
+  char* page = read_file(SOURCE_DIR "/docs/arm.md");
   Sim* sim = at_table();
   sim_send(sim, "arm", "x");
   sim_run(sim, 0.01);
@@ -42,4 +42,4 @@ TEST(every_verb_is_in_the_robots_page) {
   sim_free(sim);
 }
 
-RUN_TESTS(CASE(the_console_takes_every_example), CASE(every_verb_is_in_the_robots_page))
+RUN_TESTS(CASE(the_console_takes_every_example), CASE(every_verb_is_in_the_arms_page))

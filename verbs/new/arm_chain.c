@@ -11,6 +11,10 @@ static const double MOST_HAND_SHARE = 0.25;
 // its links have, and no less than a tenth of the largest rotor, on a gear that it swings on at
 // 160 rad/s.
 static const double ROTOR_SHARE = 0.55, LEAST_ROTOR_SHARE = 0.09, ROTOR_RESONANCE = 160;
+
+// A rotor that its motor cannot give so many rad/s² has too stiff a gear to measure the torque with.
+static const double ROTOR_ACCELERATION = 50;
+
 static const double BRAKE_SHARE = 1.3;  // of the peak torque
 
 // Of the arm's length: the ball's radius, and how far its centre is beyond the hand.
@@ -57,7 +61,7 @@ static int only_child(const Plan* plan, int parent) {
   return child;
 }
 
-int arm_link_of(const Arm* arm, const Plan* plan, int body) {
+int arm_link_of(const ArmChain* arm, const Plan* plan, int body) {
   int link = arm->count - 1;
   while (link >= 0 &&
          !body_is_below(plan->m, body, plan->m->jnt_bodyid[arm_joint(arm, plan, link)])) {
@@ -66,7 +70,7 @@ int arm_link_of(const Arm* arm, const Plan* plan, int body) {
   return link;
 }
 
-static bool has_heavy_hand(const Arm* arm, const Plan* plan) {
+static bool has_heavy_hand(const ArmChain* arm, const Plan* plan) {
   const mjModel* m = plan->m;
   const int last = m->jnt_bodyid[arm_joint(arm, plan, arm->count - 1)];
   double loose = 0;
@@ -77,7 +81,7 @@ static bool has_heavy_hand(const Arm* arm, const Plan* plan) {
 }
 
 // A loop that closes within the hand is a gripper's linkage.
-static bool closes_loop(const Arm* arm, const Plan* plan) {
+static bool closes_loop(const ArmChain* arm, const Plan* plan) {
   const mjModel* m = plan->m;
   for (int i = 0; i < m->neq; i++) {
     if (!m->eq_active0[i] || (m->eq_type[i] != mjEQ_CONNECT && m->eq_type[i] != mjEQ_WELD)) continue;
@@ -89,7 +93,7 @@ static bool closes_loop(const Arm* arm, const Plan* plan) {
   return false;
 }
 
-static void find_chain(Arm* arm, Plan* plan) {
+static void find_chain(ArmChain* arm, Plan* plan) {
   const mjModel* m = plan->m;
   for (int dof = only_child(plan, -1); dof >= 0; dof = only_child(plan, dof)) {
     const int axis = axis_at(plan, dof);
@@ -110,11 +114,11 @@ static void find_chain(Arm* arm, Plan* plan) {
 
 //---------------------------------- The probe -----------------------------------------------------
 
-static const double* anchor_of(const Arm* arm, const Plan* plan, int index) {
+static const double* anchor_of(const ArmChain* arm, const Plan* plan, int index) {
   return plan->d->xanchor + 3 * (ptrdiff_t)arm_joint(arm, plan, index);
 }
 
-static double length_to(const double* point, const Arm* arm, const Plan* plan) {
+static double length_to(const double* point, const ArmChain* arm, const Plan* plan) {
   double length = mju_dist3(point, anchor_of(arm, plan, arm->count - 1));
   for (int i = 0; i < arm->count; i++) {
     const Axis* axis = &plan->axes[arm->axes[i]];
@@ -126,7 +130,7 @@ static double length_to(const double* point, const Arm* arm, const Plan* plan) {
 
 // The way that the last link points: along its joint's axis if its mass lies there, as on a wrist
 // that rolls, and else across it.
-static void find_direction(double* direction, const Arm* arm, const Plan* plan, int last) {
+static void find_direction(double* direction, const ArmChain* arm, const Plan* plan, int last) {
   const double* anchor = anchor_of(arm, plan, arm->count - 1);
   const double* axis = plan->d->xaxis + 3 * (ptrdiff_t)arm_joint(arm, plan, arm->count - 1);
   const double least = 0.015 * length_to(anchor, arm, plan);
@@ -198,6 +202,9 @@ static void add_probe_geom(mjsBody* probe, mjtGeom type, double radius, double b
   mjsGeom* geom = mjs_addGeom(probe, NULL);
   const bool ball = type == mjGEOM_SPHERE;
   geom->type = type;
+  geom->fromto[0] = NAN;  // as the rest, in place of the model's defaults
+  geom->alt.type = mjORIENTATION_QUAT;
+  mju_unit4(geom->quat);
   geom->size[0] = radius;
   geom->size[1] = behind / 2;
   geom->pos[0] = geom->pos[1] = 0;
@@ -211,7 +218,7 @@ static void add_probe_geom(mjsBody* probe, mjtGeom type, double radius, double b
 }
 
 // The sensor carries the hand if that is a body of its own, and else just the probe.
-static void add_probe(Arm* arm, Plan* plan) {
+static void add_probe(ArmChain* arm, Plan* plan) {
   const int last = plan->m->jnt_bodyid[arm_joint(arm, plan, arm->count - 1)];
   const int hand = hand_of(plan->m, last);
   const double* anchor = anchor_of(arm, plan, arm->count - 1);
@@ -233,6 +240,10 @@ static void add_probe(Arm* arm, Plan* plan) {
   mjsBody* probe = mjs_addBody(parent, NULL);
   arm->probe = plan_free_name(plan, mjOBJ_BODY, "probe");
   mjs_setName(probe->element, arm->probe);
+
+  // MuJoCo would put a massless body's centre, at which a push acts, somewhere else.
+  probe->explicitinertial = true;
+  mju_zero3(probe->ipos);
   place(probe->pos, probe->quat, ball, direction, plan, carrier);
   add_probe_geom(probe, mjGEOM_SPHERE, arm->probe_radius, 0);
   add_probe_geom(probe, mjGEOM_CYLINDER, arm->probe_radius / 2, PROBE_REACH * arm->length);
@@ -241,6 +252,9 @@ static void add_probe(Arm* arm, Plan* plan) {
   arm->sensor = plan_free_name(plan, mjOBJ_SITE, "wrist_sensor");
   mjs_setName(site->element, arm->sensor);
   site->group = 4;
+  site->fromto[0] = NAN;
+  site->alt.type = mjORIENTATION_QUAT;
+  mju_unit4(site->quat);
   if (hand < 0) {
     mju_copy3(site->pos, (double[]){0, 0, -PROBE_REACH * arm->length});
   } else {
@@ -248,8 +262,8 @@ static void add_probe(Arm* arm, Plan* plan) {
   }
 }
 
-bool arm_find(Arm* arm, Plan* plan, Error* error) {
-  *arm = (Arm){0};
+bool arm_find(ArmChain* arm, Plan* plan, Error* error) {
+  *arm = (ArmChain){0};
   if (!plan->base) find_chain(arm, plan);
   if (!arm->count) return true;
   plan_pose(plan, plan->start);
@@ -267,7 +281,7 @@ static void guess(Motor* motor, int figure, double value) {
   motor->origin[figure] = GUESSED;
 }
 
-void arm_guess(const Arm* arm, Plan* plan) {
+void arm_guess(const ArmChain* arm, Plan* plan) {
   double rotors[ARM_MOST_AXES];
   double largest = 0;
   for (int i = 0; i < arm->count; i++) {
@@ -280,7 +294,14 @@ void arm_guess(const Arm* arm, Plan* plan) {
   for (int i = 0; i < arm->count; i++) {
     Motor* motor = &plan->axes[arm->axes[i]].motor;
     const double unit = arm_unit(arm, plan, i);
-    guess(motor, ARM_ARMATURE, fmax(rotors[i], LEAST_ROTOR_SHARE * largest / (unit * unit)));
+    const double least = LEAST_ROTOR_SHARE * largest / (unit * unit);
+    if (motor->origin[PEAK_TORQUE] == GUESSED &&
+        motor->value[PEAK_TORQUE] < ROTOR_ACCELERATION * unit * fmax(rotors[i], least)) {
+      motor->origin[PEAK_TORQUE] = ABSENT;
+      guess(motor, PEAK_TORQUE, ROTOR_ACCELERATION * unit * fmax(rotors[i], least));
+    }
+    const double driven = motor->value[PEAK_TORQUE] / (ROTOR_ACCELERATION * unit);
+    guess(motor, ARM_ARMATURE, fmax(rotors[i], fmin(least, driven) * (1 - 1e-6)));
     guess(motor, ARM_STIFFNESS,
           fmax(motor->value[ARM_ARMATURE] * ROTOR_RESONANCE * ROTOR_RESONANCE, 10));
     guess(motor, BRAKE_TORQUE, BRAKE_SHARE * motor->value[PEAK_TORQUE]);

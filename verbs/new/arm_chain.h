@@ -17,26 +17,26 @@ typedef struct {
   const char* sensor;       // the site of the wrist sensor, whose z points to the probe
   const char* probe;        // the body at the centre of the probe's ball
   double probe_radius;
-} Arm;
+} ArmChain;
 
 // Finds the chain, and adds the wrist sensor's site and the massless probe to the model. What hangs
 // beyond the chain, such as a gripper, is its load.
-bool arm_find(Arm* arm, Plan* plan, Error* error);
+bool arm_find(ArmChain* arm, Plan* plan, Error* error);
 
 // Guesses the figures that only the arm controller needs. The others must be known.
-void arm_guess(const Arm* arm, Plan* plan);
+void arm_guess(const ArmChain* arm, Plan* plan);
 
-bool arm_write(const Arm* arm, Plan* plan, Error* error);
+bool arm_write(const ArmChain* arm, Plan* plan, Error* error);
 
-static inline int arm_joint(const Arm* arm, const Plan* plan, int index) {
+static inline int arm_joint(const ArmChain* arm, const Plan* plan, int index) {
   return plan->axes[arm->axes[index]].joint;
 }
 
 // The place in the chain of the last joint that moves a body, or -1.
-int arm_link_of(const Arm* arm, const Plan* plan, int body);
+int arm_link_of(const ArmChain* arm, const Plan* plan, int body);
 
 // The motion of a joint that counts as a radian.
-static inline double arm_unit(const Arm* arm, const Plan* plan, int index) {
+static inline double arm_unit(const ArmChain* arm, const Plan* plan, int index) {
   return plan->axes[arm->axes[index]].linear ? arm->length / 2 : 1;
 }
 

@@ -88,7 +88,7 @@ static void find_centre(double* centre, Lump* lump) {
 }
 
 // The controller takes a payload for a point, so the last link keeps the rest of the hand's inertia.
-static void write_body(FILE* out, const Arm* arm, const Plan* plan, int link, int hand) {
+static void write_body(FILE* out, const ArmChain* arm, const Plan* plan, int link, int hand) {
   const Frame frame = frame_of(plan, arm_joint(arm, plan, link));
   Lump lumps[2] = {0};
   double centres[2][3];
@@ -105,7 +105,7 @@ static void write_body(FILE* out, const Arm* arm, const Plan* plan, int link, in
   if (lumps[0].lifted != 0) fprintf(out, " gravcomp=%.4g", lumps[0].lifted / lumps[0].mass);
 }
 
-static void write_tool(FILE* out, const Arm* arm, const Plan* plan, const Frame* flange, int hand) {
+static void write_tool(FILE* out, const ArmChain* arm, const Plan* plan, const Frame* flange, int hand) {
   const ptrdiff_t probe = mj_name2id(plan->m, mjOBJ_BODY, arm->probe);
   const Frame tip = within(flange, plan->d->xpos + 3 * probe, plan->d->xquat + 4 * probe);
   fprintf(out, "%stool", NEW_LINE);
@@ -122,7 +122,7 @@ static void write_tool(FILE* out, const Arm* arm, const Plan* plan, const Frame*
   write_numbers(out, "centre", centre, 3);
 }
 
-const char* arm_describe(const Arm* arm, Plan* plan, double force_range, double torque_range) {
+const char* arm_describe(const ArmChain* arm, Plan* plan, double force_range, double torque_range) {
   const mjModel* m = plan->m;
   const ptrdiff_t site = mj_name2id(m, mjOBJ_SITE, arm->sensor);
   mju_copy(plan->d->qpos, plan->start, (int)m->nq);

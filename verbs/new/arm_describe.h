@@ -5,6 +5,6 @@
 #include "verbs/new/arm_chain.h"
 
 // For a board's `description`. It lasts as long as the plan.
-const char* arm_describe(const Arm* arm, Plan* plan, double force_range, double torque_range);
+const char* arm_describe(const ArmChain* arm, Plan* plan, double force_range, double torque_range);
 
 #endif  // JCBSIM_VERBS_NEW_ARM_DESCRIBE_H_

@@ -12,11 +12,12 @@ enum { STARTS = 24, TRIALS = 500, STROKE_STEPS = 20 };
 // The controller damps its motion below a dexterity of 0.06: see controllers/arm/inverse.h.
 static const double GOOD_DEXTERITY = 0.14, LEAST_DEXTERITY = 0.065;
 
-static const double GOOD_MARGIN = 0.6, LEAST_MARGIN = 0.1;  // rad from a joint's end
+static const double GOOD_MARGIN = 0.6;    // rad from a joint's end
+static const double LEAST_MARGIN = 0.15;  // of that
 static const double GOOD_LOAD = 0.5;                        // of its peak torque
 
 // Shares of the arm's length.
-static const double GOOD_RADIUS = 0.5, GOOD_HEIGHT = 0.15, STROKE = 0.2, CLEARANCE = 0.05;
+static const double GOOD_RADIUS = 0.5, GOOD_HEIGHT = 0.15, STROKE = 0.2, CLEARANCE = 0.04;
 
 // The sensor's range in N is the least of: shares of the force that the motors have to spare along
 // the normal and along any way, and so much for each kg of the tip and m of the arm. It is at least
@@ -26,7 +27,7 @@ static const double PRESS_SHARE = 0.3, PUSH_SHARE = 1, RANGE_BY_SIZE = 14, RANGE
 static const double RIDGE = 1e-5;
 
 typedef struct {
-  const Arm* arm;
+  const ArmChain* arm;
   Plan* plan;
   int probe;
   double *qpos, *jacobian, *weight;  // room for nq, 6·nv and nv numbers
@@ -61,7 +62,7 @@ static const double* tip_of(const Search* search) {
 static void visit(Search* search, const double* q) {
   const mjModel* m = search->plan->m;
   mjData* d = search->plan->d;
-  const Arm* arm = search->arm;
+  const ArmChain* arm = search->arm;
   for (int i = 0; i < arm->count; i++) search->qpos[m->jnt_qposadr[axis_at(search, i)->joint]] = q[i];
   mju_copy(d->qpos, search->qpos, (int)m->nq);
   mj_kinematics(m, d);
@@ -128,14 +129,15 @@ static bool collides(const Search* search) {
   return false;
 }
 
-// In radians, to the nearer end.
+// To the nearer end, as a share of a good margin.
 static double margin_of(const Search* search, const double* q, int index) {
   const Axis* axis = axis_at(search, index);
-  return fmin(q[index] - axis->min, axis->max - q[index]) / arm_unit(search->arm, search->plan, index);
+  const double good = fmin(GOOD_MARGIN * arm_unit(search->arm, search->plan, index), 0.45 * (axis->max - axis->min));
+  return fmin(q[index] - axis->min, axis->max - q[index]) / good;
 }
 
 static double cost_of(Search* search, const double* q, Ranks ranks) {
-  const Arm* arm = search->arm;
+  const ArmChain* arm = search->arm;
   const mjData* d = search->plan->d;
   visit(search, q);
   const double* tip = tip_of(search);
@@ -147,10 +149,10 @@ static double cost_of(Search* search, const double* q, Ranks ranks) {
   for (int i = 0; i < arm->count; i++) {
     const Axis* axis = axis_at(search, i);
     const double unit = arm_unit(arm, search->plan, i);
-    const double good = fmin(GOOD_MARGIN, 0.45 * (axis->max - axis->min) / unit);
+    
     const double load = fabs(search->weight[dof_at(search, i)]) / axis->motor.value[PEAK_TORQUE];
     const double sunk = (base[2] - d->xanchor[3 * axis->joint + 2]) / arm->length;
-    cost += 5 * square(fmax(1 - margin_of(search, q, i) / good, 0)) +
+    cost += 5 * square(fmax(1 - margin_of(search, q, i), 0)) +
             20 * square(fmax(load - GOOD_LOAD, 0)) + 30 * square(fmax(sunk, 0)) +
             0.03 * square((q[i] - axis->start) / unit);
   }
@@ -241,7 +243,7 @@ static void choose_axes(ArmTask* task, const Search* search) {
 // Moves the tip by least squares, with its attitude as a weak wish. Returns how far it gets.
 static double follow(double* q, Search* search, const double* direction, double length, Ranks ranks) {
   static const double ATTITUDE = 0.03;
-  const Arm* arm = search->arm;
+  const ArmChain* arm = search->arm;
   for (int step = 0; step < STROKE_STEPS; step++) {
     double gram[36];
     double pull[6] = {0};
@@ -262,25 +264,25 @@ static double follow(double* q, Search* search, const double* direction, double 
   return length;
 }
 
-// The stroke goes the way that has more room. There must be some off the surface too.
+// The stroke goes the way that has more room. There must be some along the normal too.
 static void choose_stroke(ArmTask* task, Search* search, const double* work, Ranks ranks) {
   const double length = search->arm->length;
-  double rooms[3];
-  for (int i = 0; i < 3; i++) {
+  double rooms[4];
+  for (int i = 0; i < 4; i++) {
     double q[ARM_MOST_AXES];
     double direction[3];
     mju_copy(q, work, ARM_MOST_AXES);
-    mju_scl3(direction, task->axes[i < 2], i == 1 ? -1 : 1);
+    mju_scl3(direction, task->axes[i < 2], i % 2 ? -1 : 1);
     rooms[i] = follow(q, search, direction, (i < 2 ? STROKE : CLEARANCE) * length, ranks);
   }
   if (rooms[1] > rooms[0]) mju_scl3(task->axes[1], task->axes[1], -1);
   task->stroke = floor(1000 * fmax(rooms[0], rooms[1])) / 1000;
-  if (task->stroke < CLEARANCE * length || rooms[2] < CLEARANCE * length / 2) task->stroke = 0;
+  if (task->stroke < CLEARANCE * length || fmin(rooms[2], rooms[3]) < CLEARANCE * length / 2) task->stroke = 0;
 }
 
 // The joints' torques for a unit force on the tip.
 static void lever_of(double* torque, const Search* search, const double* direction) {
-  const Arm* arm = search->arm;
+  const ArmChain* arm = search->arm;
   for (int i = 0; i < arm->count; i++) {
     torque[i] = mju_dot3(search->columns[i], direction) * arm->length / arm_unit(arm, search->plan, i);
   }
@@ -336,7 +338,7 @@ static double round_size(double value) {
 
 static void choose_forces(ArmTask* task, const Search* search) {
   const mjModel* m = search->plan->m;
-  const Arm* arm = search->arm;
+  const ArmChain* arm = search->arm;
   const double mass = mass_of(task, search);
   double range = fmin(PRESS_SHARE * strength_along(search, task->axes[0]),
                       RANGE_BY_SIZE * mass * arm->length);
@@ -350,7 +352,7 @@ static void choose_forces(ArmTask* task, const Search* search) {
   task->torque_range = round_size(fmin(0.2 * task->force_range * arm->length, 1500));
 }
 
-void arm_task_choose(ArmTask* task, const Arm* arm, Plan* plan) {
+void arm_task_choose(ArmTask* task, const ArmChain* arm, Plan* plan) {
   const mjModel* m = plan->m;
   AUTO_FREE double* room = allocate(7 * (size_t)m->nv, sizeof(double));
   *task = (ArmTask){.qpos = pile_keep(&plan->kept, allocate((size_t)m->nq, sizeof(double)))};

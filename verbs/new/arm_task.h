@@ -18,6 +18,6 @@ typedef struct {
   double force_range, torque_range;  // of a wrist sensor that suits it
 } ArmTask;
 
-void arm_task_choose(ArmTask* task, const Arm* arm, Plan* plan);
+void arm_task_choose(ArmTask* task, const ArmChain* arm, Plan* plan);
 
 #endif  // JCBSIM_VERBS_NEW_ARM_TASK_H_

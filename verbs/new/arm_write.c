@@ -15,12 +15,12 @@ static const double FORCE_NOISE = 0.004, TORQUE_NOISE = 0.001;
 static const double WIPE_FORCE = 0.2;
 
 // Shares of the arm's length; the speed is in a second.
-static const double GAP = 0.002, WIPE_SPEED = 0.1;
+static const double HOVER = 0.015, WIPE_SPEED = 0.1;
 
 static const double PLATE_STIFFNESS = 2e5;  // N/m for each kg of the tip
 
 typedef struct {
-  const Arm* arm;
+  const ArmChain* arm;
   Plan* plan;
   ArmTask task;
   const char *key, *wrist, *plate;
@@ -34,7 +34,7 @@ static double to_digits(double value, int digits) {
 //---------------------------------- Models --------------------------------------------------------
 
 static void write_model(const Writer* writer) {
-  const Arm* arm = writer->arm;
+  const ArmChain* arm = writer->arm;
   const ArmTask* task = &writer->task;
   Plan* plan = writer->plan;
   double* targets = pile_keep(&plan->kept, allocate((size_t)plan->axis_count, sizeof(double)));
@@ -86,7 +86,7 @@ static void write_plate(const Writer* writer) {
   double pos[3];
   plate_axes(axes, task);
   mju_addScl3(pos, task->tip, axes[1], task->stroke / 2);
-  mju_addToScl3(pos, axes[2], -(writer->arm->probe_radius + GAP * length + half[2]));
+  mju_addToScl3(pos, axes[2], -(writer->arm->probe_radius + HOVER * length + half[2]));
   FILE* out = plan_file(writer->plan, "model/wipe.xml");
   fprintf(out,
           "<!-- Written by jcbsim new: the arm, and a hard plate that only its probe can touch. -->\n"
@@ -212,6 +212,14 @@ static void write_stiffness(const Writer* writer) {
   fclose(out);
 }
 
+// The last of the way to the plate, which the controller feels along in about 0.4 s. Its speed is
+// 5 mm/s on the UR5e, which has a range of 50 N and 7 kg at its tip.
+static double gap_of(const Writer* writer) {
+  const double force = writer->task.force_range / 50;
+  const double mass = writer->task.mass / 7;
+  return 0.002 * fmin(writer->arm->length, force / fmax(mass, sqrt(mass)));
+}
+
 static void write_wipe(const Writer* writer) {
   const ArmTask* task = &writer->task;
   const double length = writer->arm->length;
@@ -220,6 +228,8 @@ static void write_wipe(const Writer* writer) {
   const double lasting = task->stroke / speed;
   double axes[3][3];
   plate_axes(axes, task);
+  double down[3];
+  mju_scl3(down, axes[2], gap_of(writer) - HOVER * length);
   const double pitch = asin(-axes[0][2]);
   const bool upright = fabs(axes[0][2]) > 1 - 1e-9;
   const double roll = upright ? 0 : atan2(axes[1][2], axes[2][2]);
@@ -230,13 +240,14 @@ static void write_wipe(const Writer* writer) {
       PLAN_TEXT(writer->plan,
                 "Hybrid control. The arm finds a hard plate, and wipes it with %g N at %g mm/s.",
                 force, speed * 1e3),
-      "wipe", writer->key, to_digits(4 + lasting, 2));
+      "wipe", writer->key, to_digits(3.5 + lasting, 2));
   fprintf(out, "\nsignals:\n  force: %s/normal_force\n", writer->plate);
   write_offset(out, writer, "along", axes[1]);
   write_offset(out, writer, "across", axes[0]);
   fprintf(out,
           "events:\n"
-          "  - {at: 0.5 s, board: arm, send: \"wipe force=%g length=%g speed=%g frame=%.7g,%.7g,%.7g\"}\n"
+          "  - {at: 0.3 s, board: arm, send: \"line by=%.5f,%.5f,%.5f time=0.4\"}\n"
+          "  - {at: 0.8 s, board: arm, send: \"wipe force=%g length=%g speed=%g frame=%.7g,%.7g,%.7g\"}\n"
           "  - {name: contact, when: force > 0}\n"
           "  - {name: sliding, when: along > %.4f m}\n"
           "checks:\n"
@@ -244,14 +255,14 @@ static void write_wipe(const Writer* writer) {
           "  - {name: path, signal: across, metric: rms, after: sliding, to: %.3g s, below: %.2g mm}\n"
           "  - {name: stroke, signal: along, metric: max, equals: %g m, within: 1%%}\n"
           "  - {name: impact, signal: force, metric: max, after: contact, to: 0.3 s, below: %g N}\n",
-          force, task->stroke, speed, roll + 0, pitch + 0, yaw + 0, 0.15 * task->stroke, force,
+          down[0] + 0, down[1] + 0, down[2] + 0, force, task->stroke, speed, roll + 0, pitch + 0, yaw + 0, 0.15 * task->stroke, force,
           0.7 * lasting, 0.05 * force, 0.7 * lasting, 0.1 * length, task->stroke, 2 * force);
   check_no_stop(out);
   fputs("plots: [force, across]\n", out);
   fclose(out);
 }
 
-bool arm_write(const Arm* arm, Plan* plan, Error* error) {
+bool arm_write(const ArmChain* arm, Plan* plan, Error* error) {
   if (!arm->count) return true;
   Writer writer = {.arm = arm,
                    .plan = plan,

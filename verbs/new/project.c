@@ -19,7 +19,7 @@ typedef struct {
   const char* folder;  // absolute
   const char* model;   // the user's file, from the current folder
   Legs legs;
-  Arm arm;
+  ArmChain arm;
 } Project;
 
 //---------------------------------- Paths ---------------------------------------------------------
