@@ -12,7 +12,8 @@
 
 static const Option options[] = {
     {0, "--ghost", "DIR", "run the images in DIR too, and draw them as a ghost"},
-    {0, "--plot", "SIGNALS", "plot these, parted by ';'; may be repeated"},
+    {0, "--plot", "SIGNALS", "plot 'Y; Z', 'Y vs X' or 'spectrum of Y'; may be repeated"},
+    {0, "--bus", "NAME", "show the traffic on that bus"},
     {0, "--camera", "NAME", "use a camera of the model, follow a body, or 'free'"},
     {0, "--orbit", "AZ,EL,D", "the camera's azimuth and elevation in degrees, and distance"},
     {0, "--contacts", NULL, "draw contact forces"},
@@ -90,6 +91,7 @@ static bool make_request(ViewRequest* request, const Arguments* arguments, Error
                     .run = arguments->run,
                     .ghost = arguments_value(arguments, "--ghost"),
                     .plots = {.items = allocate((size_t)arguments->given_count, sizeof(Source))},
+                    .bus = {.text = arguments_value(arguments, "--bus"), .file = "--bus"},
                     .camera = {.text = arguments_value(arguments, "--camera"), .file = "--camera"},
                     .bare = arguments_value(arguments, "--no-panels"),
                     .paused = arguments_value(arguments, "--paused"),

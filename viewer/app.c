@@ -85,6 +85,7 @@ void app_reload(App* app) {
   app->session = fresh;
   app->trouble.text[0] = '\0';
   app->grab.active = false;
+  app->enlarged_plot = 0;
   prompt_reset(&app->prompt, fresh);
   watch_close(&app->watch);
   watch_open(&app->watch, fresh);

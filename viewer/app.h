@@ -35,6 +35,10 @@ typedef struct {
   bool hides_side, hides_plots, helps, fullscreen, quits;
   bool folded[SECTIONS];
   double scroll, side_height;  // of the side panel and all its rows
+  double plots_height;         // as the user has dragged it; or 0
+  int enlarged_plot;           // from 1; or 0
+  bool traffic_in_order;
+  int traffic_scroll;  // in rows
   Prompt prompt;
   Drag grab;
   double slid_at, clicked_at, watched_at;  // by the clock

@@ -65,10 +65,20 @@ static void reload(App* app, int unused) {
 
 static void open_prompt(App* app, int kind) {
   app->helps = false;
+  if (kind == PROMPT_FINDER) app->enlarged_plot = 0;
   if (kind == PROMPT_CONSOLE && app->prompt.board < 0) {
     app_notify(app, "This model has no UART, and no board with a console");
   } else {
     prompt_open(&app->prompt, app->session, (PromptKind)kind);
+  }
+}
+
+static void flip_traffic(App* app, int unused) {
+  (void)unused;
+  if (session_run(app->session)->network.bus_count) {
+    session_show_traffic(app->session, !app->session->traffic.rings);
+  } else {
+    app_notify(app, "This model has no bus");
   }
 }
 
@@ -141,6 +151,7 @@ const Binding bindings[] = {
     {CTRL(L), "Ctrl+L", "reload the files", reload, 0, false},
     {KEY(ENTER), "Enter", "type a line to a board or a UART", open_prompt, PROMPT_CONSOLE, false},
     {CTRL(F), "Ctrl+F", "find a signal to plot", open_prompt, PROMPT_FINDER, false},
+    {CTRL(B), "Ctrl+B", "show or hide the buses' traffic", flip_traffic, 0, false},
     {CTRL(S), "Ctrl+S", "save all this as a scenario", save, false, false},
     {CTRL(P), "Ctrl+P", "save a screenshot", save, true, false},
     {CTRL(G), "Ctrl+G", "hide or show the ghost", FLIP(view3d.hides_ghost)},
@@ -152,7 +163,7 @@ const Binding bindings[] = {
     NOTE("Drag", "orbit"),
     NOTE("Right drag", "pan; with Shift, over the floor"),
     NOTE("Scroll", "zoom the view, or a plot's time"),
-    NOTE("Double click", "select a body"),
+    NOTE("Double click", "select a body, or enlarge a plot"),
     NOTE("Ctrl+right drag", "pull it; with Shift, over the floor"),
     NOTE("Ctrl+drag", "twist it"),
     {KEY(PAGE_UP), "Page Up", "select its parent", select_parent, 0, false},
@@ -185,7 +196,7 @@ void input_key(App* app, int chord, bool repeated) {
   if (chord == KEY(KP_ENTER)) chord = KEY(ENTER);
   if (chord <= 0 || (repeated && chord == KEY(ENTER))) return;
   if (app->prompt.kind == PROMPT_CONSOLE && chord == SHIFT(TAB)) {
-    app->prompt.ending = (app->prompt.ending + 1) % LINE_ENDINGS;
+    prompt_next_ending(&app->prompt, app->session);
     return;
   }
   if (app->prompt.kind != PROMPT_CLOSED && !(chord & CHORD(0, GLFW_MOD_CONTROL))) {

@@ -72,13 +72,14 @@ static void drag_view(App* app, double dx, double dy, int modifiers) {
 static void show_plot(App* app, char* text) {
   Error error;
   app->hides_plots = false;
+  app->enlarged_plot = 0;
   if (!session_add_plot(app->session, &(Source){.text = text, .file = "plot"}, &error)) {
     app_notify(app, "%s", error.text);
   }
   free(text);
 }
 
-static void click(App* app, Hit hit) {
+static void click(App* app, Hit hit, bool again) {
   Session* session = app->session;
   const Run* run = session_run(session);
   if (hit.kind == HIT_KEY) input_key(app, hit.index, false);
@@ -87,7 +88,42 @@ static void click(App* app, Hit hit) {
   if (hit.kind == HIT_DEVICE) show_plot(app, ui_plot_text_of_device(&run->model, hit.index));
   if (hit.kind == HIT_CLOSE_PLOT && hit.index < session->plot_count) {
     session_remove_plot(session, hit.index);
+    app->enlarged_plot = 0;
   }
+  if (hit.kind == HIT_PLOT && again && hit.index < session->plot_count) {
+    app->enlarged_plot = app->enlarged_plot ? 0 : hit.index + 1;
+  }
+  if (hit.kind == HIT_PLOT_KIND && hit.index / PLOT_KINDS < session->plot_count) {
+    Plot* plot = &session->plots[hit.index / PLOT_KINDS];
+    const PlotKind kind = (PlotKind)(hit.index % PLOT_KINDS);
+    if (kind != PLOT_XY || plot->count > 1) plot_set_kind(plot, kind);
+  }
+  if (hit.kind == HIT_TRAFFIC_ORDER) app->traffic_in_order = hit.index;
+  if (hit.kind == HIT_BUS && hit.index < run->network.bus_count) session->shown_bus = hit.index;
+  if (hit.kind == HIT_TRAFFIC_ORDER || hit.kind == HIT_BUS) app->traffic_scroll = 0;
+}
+
+// Two neighbours share out anew the width that they have together.
+static void drag_plot_edge(App* app, int index) {
+  const Box left = canvas_find(&app->canvas, HIT_PLOT, index);
+  const Box right = canvas_find(&app->canvas, HIT_PLOT, index + 1);
+  if (index + 1 >= app->session->plot_count || left.width == 0 || right.width == 0) return;
+  Plot* plots = app->session->plots + index;
+  const double both = plots[0].weight + plots[1].weight;
+  const double width = left.width + right.width;
+  const double least = fmin(120 / width, 0.5);
+  plots[0].weight = both * clamp((app->canvas.mouse_x - left.x) / width, least, 1 - least);
+  plots[1].weight = both - plots[0].weight;
+}
+
+// The panel's foot stays where it is.
+static void drag_plots_top(App* app) {
+  double foot = 0;
+  for (int i = 0; i < app->session->plot_count; i++) {
+    const Box box = canvas_find(&app->canvas, HIT_PLOT, i);
+    foot = fmax(foot, box.y + box.height);
+  }
+  app->plots_height = fmax(foot - app->canvas.mouse_y, 1);
 }
 
 void input_follow(App* app) {
@@ -126,7 +162,7 @@ void input_press(App* app, int button, int modifiers) {
       (Drag){.active = true, .pressed = pressed, .button = button, .hit = hit, .moved = true};
   app->clicked_at = again ? -1 : app->clock;
   if (hit.kind != HIT_NONE) {
-    click(app, hit);
+    click(app, hit, again);
   } else if (again) {
     double_click(app, button, modifiers);
   } else if (modifiers & GLFW_MOD_CONTROL && button != GLFW_MOUSE_BUTTON_MIDDLE) {
@@ -151,7 +187,10 @@ void input_move(App* app, double x, double y, int modifiers) {
   canvas->mouse_y = y;
   if (hypot(dx, dy) > 3) app->clicked_at = -1;
   app->grab.moved = true;
-  if (app->grab.active && app->grab.hit.kind == HIT_NONE) drag_view(app, dx, dy, modifiers);
+  if (!app->grab.active) return;
+  if (app->grab.hit.kind == HIT_NONE) drag_view(app, dx, dy, modifiers);
+  if (app->grab.hit.kind == HIT_PLOT_EDGE) drag_plot_edge(app, app->grab.hit.index);
+  if (app->grab.hit.kind == HIT_PLOTS_TOP) drag_plots_top(app);
 }
 
 void input_scroll(App* app, double turns) {
@@ -162,6 +201,8 @@ void input_scroll(App* app, double turns) {
                    &app->view3d.camera);
   } else if (kind == HIT_PLOT) {
     session_set_span(session, llround((double)session->span_ns * pow(2, -turns / 2)));
+  } else if (kind == HIT_TRAFFIC) {
+    app->traffic_scroll -= (int)copysign(ceil(fabs(turns)), turns);
   } else if (app->canvas.mouse_x > app->view.width) {
     app->scroll -= 40 * turns;
   }

@@ -4,7 +4,7 @@
 #include <string.h>
 
 const LineEnding line_endings[LINE_ENDINGS] = {
-    {"CR LF", "\\r\\n"}, {"CR", "\\r"}, {"LF", "\\n"}, {"no ending", ""}};
+    {"CR LF", "\\r\\n", "\r\n"}, {"CR", "\\r", "\r"}, {"LF", "\\n", "\n"}, {"no ending", "", ""}};
 
 static bool is_uart(Session* session, int device) {
   const NetworkBus* bus = network_bus(&session_run(session)->network, device);
@@ -41,18 +41,33 @@ static bool has_words(const char* name, const char* words) {
   return true;
 }
 
+static void find_words(Prompt* prompt, Session* session) {
+  char before[PROMPT_SIZE];
+  snprintf(before, sizeof before, "%.*s", prompt->cursor, prompt->text);
+  completion_find(&prompt->completion, session, prompt->board,
+                  prompt_is_for_uart(prompt, session) ? line_endings[prompt->ending].bytes : NULL,
+                  before);
+}
+
+void prompt_next_ending(Prompt* prompt, Session* session) {
+  prompt->ending = (prompt->ending + 1) % LINE_ENDINGS;
+  find_words(prompt, session);
+}
+
 // A name typed in full comes first.
 static void find_matches(Prompt* prompt, Session* session) {
   Signals* signals = &session_run(session)->signals;
   prompt->match_count = prompt->choice = 0;
   prompt->error.text[0] = '\0';
+  if (prompt->kind == PROMPT_CONSOLE) find_words(prompt, session);
   if (prompt->kind != PROMPT_FINDER) return;
+  const char* term = plot_last_term(prompt->text);
   signals_add_variables(signals);  // brings in the firmware's variables
-  const Signal* exact = signals_find(signals, prompt->text);
+  const Signal* exact = signals_find(signals, term);
   if (exact) prompt->matches[prompt->match_count++] = exact;
   for (int i = 0; i < signals->count; i++) {
     const Signal* signal = signals->items[i];
-    if (signal == exact || !has_words(signal->name, prompt->text)) continue;
+    if (signal == exact || !has_words(signal->name, term)) continue;
     if (prompt->match_count < MOST_MATCHES) prompt->matches[prompt->match_count] = signal;
     prompt->match_count++;
   }
@@ -94,6 +109,19 @@ static void erase(Prompt* prompt, Session* session, int from, int to) {
   find_matches(prompt, session);
 }
 
+// As far as all the words agree. A whole word gets a space after it, unless it waits for a value.
+static void complete(Prompt* prompt, Session* session) {
+  const Completion* completion = &prompt->completion;
+  const int shared = (int)completion_shared(completion);
+  const int typed = prompt->cursor - completion->start;
+  if (!completion->count || shared < typed) return;
+  const bool ends = completion->count == 1 && completion->words[0][shared - 1] != '=';
+  char rest[WORD_SIZE + 1];
+  snprintf(rest, sizeof rest, "%.*s%s", shared - typed, completion->words[0] + typed,
+           ends ? " " : "");
+  prompt_type(prompt, session, rest);
+}
+
 static void console_key(Prompt* prompt, Session* session, int key) {
   const int recalled = prompt->recalled + (key == GLFW_KEY_UP) - (key == GLFW_KEY_DOWN);
   if (recalled != prompt->recalled && recalled >= 0 && recalled <= HISTORY_LINES &&
@@ -101,7 +129,11 @@ static void console_key(Prompt* prompt, Session* session, int key) {
     prompt->recalled = recalled;
     set_text(prompt, session, recalled ? prompt->history[recalled - 1] : "");
   }
-  if (key == GLFW_KEY_TAB) prompt->board = prompt_next_console(session, prompt->board);
+  if (key == GLFW_KEY_TAB && !*prompt->text) {
+    prompt->board = prompt_next_console(session, prompt->board);
+  }
+  if (key != GLFW_KEY_ENTER) find_words(prompt, session);
+  if (key == GLFW_KEY_TAB && *prompt->text) complete(prompt, session);
   if (key != GLFW_KEY_ENTER) return;
   prompt->kind = PROMPT_CLOSED;
 
@@ -120,7 +152,9 @@ static void console_key(Prompt* prompt, Session* session, int key) {
 // Text that no name matches may still be an expression.
 static void finder_key(Prompt* prompt, Session* session, int key) {
   const int shown = prompt->match_count < MOST_MATCHES ? prompt->match_count : MOST_MATCHES;
-  const char* chosen = shown ? prompt->matches[prompt->choice]->name : prompt->text;
+  const char* term = plot_last_term(prompt->text);
+  AUTO_FREE char* chosen = format_text("%.*s%s", (int)(term - prompt->text), prompt->text,
+                                       shown ? prompt->matches[prompt->choice]->name : term);
   if (key == GLFW_KEY_UP && prompt->choice > 0) prompt->choice--;
   if (key == GLFW_KEY_DOWN && prompt->choice + 1 < shown) prompt->choice++;
   if (key == GLFW_KEY_TAB && shown) set_text(prompt, session, chosen);

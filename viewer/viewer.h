@@ -10,6 +10,7 @@ typedef struct {
   RunOptions run;
   const char* ghost;  // the folder of the second build, or NULL
   SourceList plots;   // in place of the scenario's
+  Source bus;         // whose traffic is shown; may be left out
   Source camera;      // may be left out
   double orbit[3];    // the camera's azimuth, elevation and distance, as MuJoCo has them
   int orbit_count;    // how many of them are given

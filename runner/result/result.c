@@ -77,14 +77,18 @@ Enumeration check_names(const Check* check) {
   return signal_names(check->signal.signals, signal);
 }
 
-// A list of [number, name] for the value and the limits, if the metric picks one of the samples.
-static json_t* describe_names(const Check* check, double value) {
+Enumeration check_value_names(const Check* check) {
   static const char* const picking[] = {"min", "max", "peak", "final"};
-  const double numbers[] = {value, check->equals, check->below, check->above};
-  Enumeration names = {0};
   for (int i = 0; i < COUNT_OF(picking); i++) {
-    if (!strcmp(check->metric->name, picking[i])) names = check_names(check);
+    if (!strcmp(check->metric->name, picking[i])) return check_names(check);
   }
+  return (Enumeration){0};
+}
+
+// A list of [number, name] for the value and the limits.
+static json_t* describe_names(const Check* check, double value) {
+  const double numbers[] = {value, check->equals, check->below, check->above};
+  const Enumeration names = check_value_names(check);
   json_t* list = json_array();
   for (int i = 0; i < COUNT_OF(numbers); i++) {
     char* name = i && numbers[i] == value ? NULL : enumeration_text(&names, numbers[i], false);

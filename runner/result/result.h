@@ -27,6 +27,9 @@ bool result_images_differ(const json_t* a, const json_t* b);
 // The names that the values of a check's signal have, if it reads one signal and has no target.
 Enumeration check_names(const Check* check);
 
+// The same for its metric, which has them only if it picks one of the samples.
+Enumeration check_value_names(const Check* check);
+
 typedef struct {
   Run* run;
   int count;  // of checks and signals

@@ -63,8 +63,7 @@ void traffic_sort(Traffic* traffic) {
   if (traffic->count) qsort(traffic->frames, (size_t)traffic->count, sizeof(KeptFrame), by_start);
 }
 
-// The slave on a bus that has a master, and else the sender.
-static const char* device_name(const JcbsimFrame* frame, const Model* model) {
+const char* traffic_party(const JcbsimFrame* frame, const Model* model) {
   const char* slave = jcbsim_bus_slave(model->m, model->d, frame->device, frame->address);
   if (slave || frame->sender == -1) return slave ? slave : "-";
   const bool mastered = jcbsim_bus_type(model->m, model->d, frame->device)->has_slaves;
@@ -83,7 +82,7 @@ static void print_frame(FILE* out, const JcbsimFrame* frame, const Model* model)
   } else {
     fprintf(out, "0x%02" PRIX64 " ", (uint64_t)frame->address);
   }
-  write_word(out, device_name(frame, model));
+  write_word(out, traffic_party(frame, model));
   fputs(frame->answered ? " ack" : " nack", out);
   for (int i = 0; i < frame->length; i++) fprintf(out, " %02X", frame->data[i]);
   for (int i = 0; i < COUNT_OF(type->flag_names); i++) {

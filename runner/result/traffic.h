@@ -31,6 +31,9 @@ void traffic_print_text(FILE* out, const Traffic* traffic, const Model* model);
 void traffic_print_candump(FILE* out, const Traffic* traffic, const Model* model);
 void traffic_print_vcd(FILE* out, const Traffic* traffic, const Model* model);
 
+// The slave on a bus that has a master, and else the sender; "-" for none.
+const char* traffic_party(const JcbsimFrame* frame, const Model* model);
+
 // Of a bus or a digital line, and else NULL.
 const JcbsimBusType* traffic_type(const Model* model, int device);
 bool traffic_is_can(const Model* model, int device);

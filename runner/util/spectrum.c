@@ -62,6 +62,24 @@ static double coarse_peak(const double* windowed, size_t count, size_t size) {
   return (double)(bin <= size / 2 ? bin : size - bin) / (double)size;
 }
 
+// With at least as many zeros after the samples, a sine between two bins reads 4% low at most.
+double* spectrum_amplitudes(size_t* bins, const double* samples, size_t count) {
+  AUTO_FREE double* windowed = allocate(count, sizeof *windowed);
+  *bins = 0;
+  if (count < 8 || !prepare(windowed, samples, count)) return NULL;
+  size_t size = 1;
+  while (size < 2 * count) size *= 2;
+  AUTO_FREE double complex* data = allocate(size, sizeof *data);
+  for (size_t i = 0; i < count; i++) data[i] = windowed[i];
+  transform(data, size);
+  *bins = size / 2 + 1;
+  double* amplitudes = allocate(*bins, sizeof *amplitudes);
+  for (size_t bin = 0; bin < *bins; bin++) {
+    amplitudes[bin] = 2 * cabs(data[reverse_bits(bin, size)]) / (double)count;
+  }
+  return amplitudes;
+}
+
 double spectrum_at(const double* windowed, size_t count, double frequency) {
   const double complex turn = cexp(2 * I * M_PI * frequency);
   double complex sum = 0;

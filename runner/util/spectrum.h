@@ -8,6 +8,10 @@
 // NAN if nothing is left, or if that component has fewer than two cycles in the samples.
 double spectrum_peak(const double* samples, size_t count);
 
+// The amplitude of the sine at each of `*bins` even steps from 0 to half a cycle a sample, once a
+// straight line is taken out. The caller frees it. NULL, with no bins, if nothing is left.
+double* spectrum_amplitudes(size_t* bins, const double* samples, size_t count);
+
 // The size of the Fourier transform at one frequency, in cycles a sample.
 double spectrum_at(const double* windowed, size_t count, double frequency);
 

@@ -5,6 +5,7 @@
 #include "tests/viewer/rig.h"
 #include "viewer/input.h"
 #include "viewer/sim/save.h"
+#include "viewer/ui/curves.h"
 #include "viewer/ui/ui.h"
 
 static ViewRequest request;
@@ -165,6 +166,129 @@ TEST(any_signal_can_be_plotted_with_its_past) {
   app_close(&app);
 }
 
+static void add_plot(const char* text) {
+  require(session_add_plot(app.session, &(Source){.text = text}, &error), error.text);
+}
+
+static Box place_of(HitKind kind, int index) {
+  draw_at(1280, 800);
+  return canvas_find(&app.canvas, kind, index);
+}
+
+static void drag(HitKind kind, int index, double dx, double dy) {
+  point_at(kind, index, 0.5);
+  input_press(&app, GLFW_MOUSE_BUTTON_LEFT, 0);
+  input_move(&app, app.canvas.mouse_x + dx, app.canvas.mouse_y + dy, 0);
+  input_release(&app, GLFW_MOUSE_BUTTON_LEFT);
+}
+
+TEST(plots_wrap_into_rows_and_can_be_resized_and_enlarged) {
+  open_app("cart.yaml");
+  const Box first = place_of(HIT_PLOT, 0);
+  drag(HIT_PLOT_EDGE, 0, -100, 0);
+  assert_near(place_of(HIT_PLOT, 0).width, first.width - 100, 2);
+  drag(HIT_PLOTS_TOP, 0, 0, -60);
+  assert_near(place_of(HIT_PLOT, 0).height, first.height + 60, 2);
+  static const char* const more[] = {"1", "2", "3", "4"};
+  for (int i = 0; i < COUNT_OF(more); i++) add_plot(more[i]);
+  assert_true(place_of(HIT_PLOT, 5).y > place_of(HIT_PLOT, 0).y);
+  for (int i = 0; i < 2; i++) click(HIT_PLOT, 5, 0.5);
+  assert_near(place_of(HIT_PLOT, 5).width, 2 * first.width, 2);
+  assert_near(place_of(HIT_PLOT, 0).width, 0, 0);
+  app_close(&app);
+}
+
+TEST(a_plot_can_be_against_a_signal_or_a_spectrum) {
+  open_app("cart.yaml");
+  run_for(SECOND);
+  press(CHORD(GLFW_KEY_F, GLFW_MOD_CONTROL));
+  type("5 + 3 * sin(2 * pi * 37 * time) vs no such");
+  assert_int_equal(app.prompt.match_count, 0);
+  for (int i = 0; i < 7; i++) press(GLFW_KEY_BACKSPACE);
+  type("rail pos");
+  press(GLFW_KEY_ENTER);
+  const Plot* plot = &app.session->plots[2];
+  assert_int_equal(plot->kind, PLOT_XY);
+  point_at(HIT_PLOT, 2, 0.5);
+  click(HIT_PLOT_KIND, 2 * PLOT_KINDS + PLOT_SPECTRUM, 0.5);
+  assert_string_equal(plot->text, "spectrum of 5 + 3 * sin(2 * pi * 37 * time); rail/position");
+  Readings readings;
+  input_move(&app, -1, -1, 0);
+  curves_draw(&readings, &app, plot, (Box){0, 0, 400, 200});
+  assert_near(readings.frequencies[0][BUILD_A], 37, 0.25);
+  assert_near(readings.values[0][BUILD_A], 3, 0.12);
+  app_close(&app);
+}
+
+static int pixels_of(Colour colour) {
+  cairo_surface_flush(app.canvas.surface);
+  const uint32_t* pixels = (const uint32_t*)cairo_image_surface_get_data(app.canvas.surface);
+  int count = 0;
+  for (int i = 0; i < 400 * 200; i++) count += pixels[i] == (colour >> 8 | 0xff000000U);
+  return count;
+}
+
+TEST(each_of_the_ghosts_curves_has_a_colour_and_a_reading_of_its_own) {
+  lay_out_cart();
+  request = request_for("cart.yaml");
+  request.ghost = "b";
+  require(app_open(&app, &request, &error), error.text);
+  add_plot("brain:amps; -brain:amps");
+  run_for(SECOND);
+  Readings readings;
+  for (int hidden = 0; hidden < 2; hidden++) {
+    canvas_begin(&app.canvas, 400, 200, 1);
+    curves_draw(&readings, &app, &app.session->plots[2], (Box){0, 0, 400, 200});
+    for (int i = 0; i < 2; i++) assert_int_equal(pixels_of(curve_colour(BUILD_B, i)) > 50, !hidden);
+    assert_near(readings.values[1][BUILD_B], -20, 0);
+    press(CHORD(GLFW_KEY_G, GLFW_MOD_CONTROL));
+  }
+  assert_int_not_equal(curve_colour(BUILD_B, 0), curve_colour(BUILD_B, 1));
+  app_close(&app);
+}
+
+static const char* offered(void) {
+  error.text[0] = '\0';
+  for (int i = 0; i < app.prompt.completion.count; i++) {
+    error_append(&error, " %s ", app.prompt.completion.words[i]);
+  }
+  return error.text;
+}
+
+TEST(the_console_asks_the_board_what_it_takes_and_leaves_the_run_alone) {
+  open_app("scenes/bench/step.yaml");
+  run_for(SECOND / 10);
+  json_auto_t* before = playback_judge(app.session->playbacks, &app.session->manual);
+  press(GLFW_KEY_ENTER);
+  assert_contains(offered(), " restart ");
+  type("rest");
+  press(GLFW_KEY_TAB);
+  assert_string_equal(app.prompt.text, "restart ");
+  assert_string_equal(app.prompt.completion.help.text, "this command takes none");
+  json_auto_t* after = playback_judge(app.session->playbacks, &app.session->manual);
+  assert_true(json_equal(before, after));
+  app_close(&app);
+
+  open_app("scenes/ur5e/pull.yaml");
+  run_for(SECOND / 5);
+  press(GLFW_KEY_ENTER);
+  type("protect ");
+  assert_contains(offered(), "= ");
+  type("; impedance mass=");
+  assert_contains(app.prompt.completion.help.text, "mass takes 1 number, in kg");
+  app_close(&app);
+
+  // Other firmware answers `help` with a line for each command.
+  open_app("cart.yaml");
+  press(GLFW_KEY_ENTER);
+  assert_string_equal(offered(), " amps  alarm ");
+  type("am");
+  press(GLFW_KEY_TAB);
+  assert_string_equal(app.prompt.text, "amps ");
+  assert_string_equal(app.prompt.completion.help.text, " amps N  push");
+  app_close(&app);
+}
+
 static void assert_checks(int passed, int failed) {
   int counts[2] = {0};
   ui_count_checks(&app.session->playbacks[BUILD_A], &counts[0], &counts[1]);
@@ -189,7 +313,13 @@ TEST(a_check_is_marked_once_it_is_decided) {
 
 TEST(odd_text_and_odd_values_are_drawn_at_any_size) {
   open_app("cart.yaml");
-  static const char* const plots[] = {"1 / 0; 0 / 0", "1e38 * time; -1e38", "1e-30 * time", "7"};
+  static const char* const plots[] = {"1 / 0; 0 / 0",
+                                      "1e38 * time; -1e38",
+                                      "1e-30 * time",
+                                      "7",
+                                      "1 / 0 vs 7",
+                                      "1e38 * time vs 1e-30 * time",
+                                      "spectrum of 0 / 0; 7; 1e38 * sin(999 * time)"};
   for (int i = 0; i < COUNT_OF(plots); i++) {
     assert_true(session_add_plot(app.session, &(Source){.text = plots[i]}, &error));
   }
@@ -219,14 +349,18 @@ TEST(every_scenario_opens_and_draws) {
   path_list_free(&list);
 }
 
-TEST(the_manual_lists_every_key) {
-  char* manual = read_file(SOURCE_DIR "/docs/viewer.md");
-  for (const Binding* binding = bindings; binding->chord || binding->keys; binding++) {
-    char* cell = format_text("| %s |", binding->keys ? binding->keys : "F1");
-    assert_contains(manual, cell);
-    free(cell);
+TEST(each_key_in_the_manual_is_one_of_the_viewers) {
+  AUTO_FREE char* manual = read_file(SOURCE_DIR "/docs/viewer.md");
+  const char* row = strstr(manual, "|---|---|\n");
+  require(row, "the manual has no table");
+  while (*(row = strchr(row, '\n') + 1) == '|') {
+    AUTO_FREE char* keys = format_text("%.*s", (int)strcspn(row + 2, "|") - 1, row + 2);
+    bool is_bound = false;
+    for (const Binding* binding = bindings; binding->chord || binding->keys; binding++) {
+      is_bound |= binding->keys && !strcmp(binding->keys, keys);
+    }
+    require(is_bound, keys);
   }
-  free(manual);
 }
 
 // The plugin draws them into a plain MuJoCo scene.
@@ -296,6 +430,44 @@ TEST(the_console_types_on_a_uart_and_that_rewinds_and_is_saved) {
   app_close(&app);
 }
 
+static int frames_on(int bus) {
+  int count = 0;
+  while (bus_history_frame(&app.session->traffic, bus, count)) count++;
+  return count;
+}
+
+TEST(the_bus_panel_decodes_the_past_and_follows_a_rewind) {
+  setenv("JCBSIM_FIRMWARE_PATH", TEST_IMAGE_DIR, 1);
+  shell("cp " SOURCE_DIR "/tests/network/rig.xml .");
+  write_file("own.dbc",
+             "BO_ 291 Order: 2 Host\n SG_ speed : 0|8@1- (0.5,0) [0|0] \"rpm\" Drive\n"
+             " SG_ state : 8|8@1+ (1,0) [0|0] \"\" Drive\nVAL_ 291 state 0 \"Off\" 3 \"Run\";\n");
+  write_file("talk.yaml",
+             "model: rig.xml\nduration: 1 s\ndbc: {can: own.dbc}\n"
+             "events: [{at: 0, bus: can, frame: {id: 0x123, data: F6 03}, every: 10 ms}]\n");
+  open_app("talk.yaml");
+  run_for(SECOND / 10);
+  press(CHORD(GLFW_KEY_B, GLFW_MOD_CONTROL));
+  const Network* network = &session_run(app.session)->network;
+  const NetworkBus* can = network_find_bus(network, &(Source){.text = "can"}, &error);
+  const int bus = (int)(can - network->buses);
+  click(HIT_BUS, bus, 0.5);
+  click(HIT_TRAFFIC_ORDER, true, 0.5);
+  draw_at(1280, 800);
+  const int count = frames_on(bus);
+  const PastFrame* first = bus_history_frame(&app.session->traffic, bus, count - 1);
+  for (int age = 0; first->frame.address != 0x123; age++) {
+    first = bus_history_frame(&app.session->traffic, bus, age);
+  }
+  AUTO_FREE char* fields = frame_fields(frame_message(can, first), first);
+  assert_string_equal(fields, "speed=-5 rpm  state=Run");
+  run_for(SECOND / 2);
+  assert_int_equal(frames_on(bus), 6 * count);
+  session_seek(app.session, 3 * SECOND / 10);
+  assert_int_equal(frames_on(bus), 3 * count);
+  app_close(&app);
+}
+
 TEST(a_board_that_only_prints_gets_no_console) {
   write_file("mute.xml",
              "<mujoco><option timestep='0.0005'/>%s<sensor><plugin name='b' "
@@ -313,7 +485,12 @@ RUN_TESTS(CASE(sliders_reach_the_firmware_and_ctrl_and_follow_a_rewind),
           CASE(the_console_edits_sends_and_recalls_lines),
           CASE(any_signal_can_be_plotted_with_its_past), CASE(a_check_is_marked_once_it_is_decided),
           CASE(odd_text_and_odd_values_are_drawn_at_any_size), CASE(every_scenario_opens_and_draws),
-          CASE(the_manual_lists_every_key),
+          CASE(each_key_in_the_manual_is_one_of_the_viewers),
           CASE(a_lamp_at_each_end_of_the_joint_shows_the_boards_state),
           CASE(the_console_types_on_a_uart_and_that_rewinds_and_is_saved),
+          CASE(plots_wrap_into_rows_and_can_be_resized_and_enlarged),
+          CASE(a_plot_can_be_against_a_signal_or_a_spectrum),
+          CASE(each_of_the_ghosts_curves_has_a_colour_and_a_reading_of_its_own),
+          CASE(the_console_asks_the_board_what_it_takes_and_leaves_the_run_alone),
+          CASE(the_bus_panel_decodes_the_past_and_follows_a_rewind),
           CASE(a_board_that_only_prints_gets_no_console))

@@ -5,7 +5,7 @@
 #include "runner/run/run.h"
 
 enum { BUILD_A, BUILD_B, BUILDS };
-enum { MOST_PLOTS = 4, MOST_CURVES = 4, CURVE_STEPS = 1 << 17 };
+enum { MOST_PLOTS = 16, MOST_CURVES = 6, CURVE_STEPS = 1 << 17 };
 
 typedef struct {
   char* text;
@@ -13,16 +13,27 @@ typedef struct {
   float* samples[BUILDS];          // rings of CURVE_STEPS, or NULL
 } PlotCurve;
 
+// Against time, against the last of the curves, or against frequency.
+typedef enum { PLOT_TIME, PLOT_XY, PLOT_SPECTRUM, PLOT_KINDS } PlotKind;
+
 typedef struct {
   char* text;
+  PlotKind kind;
+  double weight;  // its share of a row's width, against its neighbours'
   PlotCurve curves[MOST_CURVES];
   int count;
 } Plot;
 
-// Reads expressions that are parted by semicolons. B's run may be NULL. Call plot_free even on
-// failure.
+// Reads "Y; Z", "Y; Z vs X" or "spectrum of Y; Z", in which each letter is an expression. B's run
+// may be NULL. Call plot_free even on failure.
 bool plot_bind(Plot* plot, const Source* source, Run* const runs[BUILDS], Error* error);
 void plot_free(Plot* plot);
+
+// Its text follows.
+void plot_set_kind(Plot* plot, PlotKind kind);
+
+// Where the last expression of a plot's text starts.
+const char* plot_last_term(const char* text);
 
 void plot_sample(Plot* plot, int build, int64_t step);
 

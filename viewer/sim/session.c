@@ -5,9 +5,11 @@
 #include <unistd.h>
 
 #include "base/memory.h"
+#include "runner/signals/status.h"
 #include "runner/util/builds.h"
 
-enum { DEFAULT_PLOTS = 3 };
+// Wherever the run is taken, the traffic of the last TRAFFIC_NS before that is at hand.
+enum { DEFAULT_PLOTS = 3, TRAFFIC_NS = 250000000 };
 
 static int64_t at_least(int64_t value, int64_t least) {
   return value > least ? value : least;
@@ -16,8 +18,11 @@ static int64_t at_least(int64_t value, int64_t least) {
 //---------------------------------- Time ----------------------------------------------------------
 
 static void sample(Session* session, int build) {
-  const Run* run = &session->playbacks[build].run;
+  Run* run = &session->playbacks[build].run;
   const int64_t step = run->time_ns / run->step_ns;
+  for (int i = 0; i < run->signals.status_count; i++) {
+    status_watch(&run->signals, &run->signals.statuses[i]);
+  }
   for (int i = 0; i < session->plot_count; i++) plot_sample(&session->plots[i], build, step);
   if (build != BUILD_A) return;
   if (step < session->first_step || step > session->end_step) {
@@ -39,7 +44,10 @@ static void observe_b(void* session) {
 static bool step_builds(Session* session) {
   if (session->playbacks[BUILD_A].stopped) return false;
   if (session->build_count > 1) playback_step(&session->playbacks[BUILD_B], &session->manual);
+  const JcbsimTap* before = jcbsim_set_tap(session->traffic.rings ? &session->traffic.tap : NULL);
   const bool stepped = playback_step(&session->playbacks[BUILD_A], &session->manual);
+  jcbsim_set_tap(before);
+  session->traffic.until_ns = session_time(session);
   session->reached_ns = at_least(session->reached_ns, session_time(session));
   return stepped;
 }
@@ -49,6 +57,7 @@ static bool step_builds(Session* session) {
 static void rewind_builds(Session* session, int64_t time_ns) {
   Playback* ghost = &session->playbacks[BUILD_B];
   playback_rewind(&session->playbacks[BUILD_A], time_ns);
+  if (session->traffic.rings) bus_history_seek(&session->traffic, session_time(session));
   if (session->build_count == 1) return;
   playback_rewind(ghost, session_time(session));
   while (ghost->run.time_ns < session_time(session) && playback_step(ghost, &session->manual))
@@ -103,6 +112,10 @@ void session_seek(Session* session, int64_t time_ns) {
   }
   const bool joined = first_shown >= session->first_step && first_shown <= session->end_step;
   rewind_builds(session, (joined ? mjMIN(step, session->end_step) : first_shown) * step_ns);
+  const int64_t heard_ns = at_least(step * step_ns - TRAFFIC_NS, 0);
+  if (session->traffic.rings && session->traffic.from_ns > heard_ns) {
+    rewind_builds(session, heard_ns);
+  }
   run_until(session, step * step_ns);
 }
 
@@ -168,6 +181,23 @@ void session_set_span(Session* session, int64_t span_ns) {
   const int64_t longest_ns = CURVE_STEPS / 2 * step_ns;
   session->span_ns = span_ns > longest_ns ? longest_ns : at_least(span_ns, 20 * step_ns);
   if (session_time(session) > 0) refill_plots(session);
+}
+
+void session_show_traffic(Session* session, bool shows) {
+  bus_history_close(&session->traffic);
+  if (!shows) return;
+  bus_history_open(&session->traffic, &session_run(session)->network);
+  if (session_time(session) > 0) refill_plots(session);
+}
+
+static bool show_first_bus(Session* session, Error* error) {
+  const Network* network = &session_run(session)->network;
+  const Source* name = &session->request->bus;
+  const NetworkBus* bus = name->text ? network_find_bus(network, name, error) : NULL;
+  if (!bus) return !name->text;
+  session->shown_bus = (int)(bus - network->buses);
+  session_show_traffic(session, true);
+  return true;
 }
 
 static void try_plot(Session* session, const char* text) {
@@ -238,10 +268,11 @@ static bool open_ghost(Session* session, Error* error) {
 Session* session_open(const ViewRequest* request, Error* error) {
   Session* session = allocate(1, sizeof *session);
   session->request = request;
+  session->answers = json_object();
   if (!open_take(session, &request->run, error) ||
       (request->ghost && !open_ghost(session, error)) ||
       !sliders_bind(&session->sliders, session_run(session), error) ||
-      !add_first_plots(session, error)) {
+      !add_first_plots(session, error) || !show_first_bus(session, error)) {
     session_close(session);
     return NULL;
   }
@@ -252,6 +283,8 @@ Session* session_open(const ViewRequest* request, Error* error) {
 void session_close(Session* session) {
   if (!session) return;
   while (session->plot_count) session_remove_plot(session, 0);
+  bus_history_close(&session->traffic);
+  json_decref(session->answers);
   sliders_free(&session->sliders);
   manual_free(&session->manual);
   for (int build = 0; build < session->build_count; build++)
@@ -262,7 +295,14 @@ void session_close(Session* session) {
 
 void session_inherit(Session* session, const Session* old) {
   while (session->plot_count) session_remove_plot(session, 0);
-  for (int i = 0; i < old->plot_count; i++) try_plot(session, old->plots[i].text);
+  for (int i = 0; i < old->plot_count; i++) {
+    const int index = session->plot_count;
+    try_plot(session, old->plots[i].text);
+    session->plots[index].weight = old->plots[i].weight;
+  }
+  const int buses = session_run(session)->network.bus_count;
+  session->shown_bus = old->shown_bus < buses ? old->shown_bus : 0;
+  session_show_traffic(session, old->traffic.rings && buses);
   session_set_span(session, old->span_ns);
 
   const mjModel* m = session_run(session)->model.m;

@@ -3,6 +3,7 @@
 #ifndef JCBSIM_VIEWER_SIM_SESSION_H_
 #define JCBSIM_VIEWER_SIM_SESSION_H_
 
+#include "viewer/sim/bus_history.h"
 #include "viewer/sim/playback.h"
 #include "viewer/sim/plot.h"
 #include "viewer/sim/slider.h"
@@ -20,6 +21,10 @@ typedef struct {
   int plot_count;
   int64_t span_ns;               // how much of the past a plot shows
   int64_t first_step, end_step;  // the plots hold the samples from the one up to the other
+
+  BusHistory traffic;  // of build A; open only while it is shown
+  int shown_bus;       // among the network's
+  json_t* answers;     // that the boards gave to the console's questions
 
   Error refusal;  // why a board refused the last line typed; empty if it did not
   int64_t refused_ns;
@@ -62,5 +67,8 @@ void session_act(Session* session, Action action);
 bool session_add_plot(Session* session, const Source* source, Error* error);
 void session_remove_plot(Session* session, int index);
 void session_set_span(Session* session, int64_t span_ns);
+
+// Starts to keep the buses' traffic, with that of the last moments, or stops.
+void session_show_traffic(Session* session, bool shows);
 
 #endif  // JCBSIM_VIEWER_SIM_SESSION_H_

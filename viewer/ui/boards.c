@@ -4,9 +4,10 @@
 
 #include "base/clamp.h"
 #include "base/memory.h"
+#include "runner/signals/status.h"
 #include "viewer/ui/ui.h"
 
-enum { MODE_WIDTH = 38, FAULT_WIDTH = 38, CURRENT_WIDTH = 58, DUTY_WIDTH = 78 };
+enum { STATUS_WIDTH = 76, CURRENT_WIDTH = 58, DUTY_WIDTH = 78 };
 
 // NAN if the device has no such channel.
 static double channel(const JcbsimDevice* device, const char* name) {
@@ -90,18 +91,35 @@ static Box begin_row(Canvas* canvas, Box row, int index, const char* name, Colou
   return row;
 }
 
+// By name if it has one. The caller frees it.
+static char* status_text(Signals* signals, int board, bool is_fault) {
+  const Signal* signal = status_of(signals, board, is_fault)->signal;
+  const Enumeration names = signal_names(signals, signal);
+  char* name = enumeration_text(&names, signal_value(signal), true);
+  return name ? name : format_text("%.0f", signal_value(signal));
+}
+
 // A board with several drives shows the one with the most current.
-static void draw_board(Canvas* canvas, Box row, const Model* model, int index, double duty_width) {
+// A fault has a line of its own.
+static void draw_board(Canvas* canvas, Box* rest, Run* run, int index, double duty_width) {
+  const Model* model = &run->model;
   const JcbsimDevice board = jcbsim_device(model->m, model->d, index);
   const double fault = channel(&board, "fault");
   JcbsimBoard details;
   Colour lamp = channel(&board, "resets") > 0 ? AMBER : GREEN;
   if (!jcbsim_board(&details, model->m, model->d, index) || !details.up) lamp = DIM;
-  row = begin_row(canvas, row, index, board.name, fault != 0 ? RED : lamp,
-                  MODE_WIDTH + FAULT_WIDTH + CURRENT_WIDTH + duty_width);
-  canvas_text(canvas, cut_left(&row, MODE_WIDTH), TEXT | RIGHT, INK, "%g", channel(&board, "mode"));
-  canvas_text(canvas, cut_left(&row, FAULT_WIDTH), TEXT | RIGHT, fault != 0 ? RED : DIM, "%g",
-              fault);
+  AUTO_FREE char* mode = status_text(&run->signals, index, false);
+  Box row = begin_row(canvas, cut_top(rest, ROW), index, board.name, fault != 0 ? RED : lamp,
+                      STATUS_WIDTH + CURRENT_WIDTH + duty_width);
+
+  // Without a drive, a long name can have the room of its figures.
+  JcbsimDrive first;
+  const bool has_drive = next_drive(&first, model, board.name, -1) >= 0;
+  canvas_text(canvas, has_drive ? cut_left(&row, STATUS_WIDTH) : row, SMALL, INK, "%s", mode);
+  if (fault != 0) {
+    AUTO_FREE char* name = status_text(&run->signals, index, true);
+    canvas_text(canvas, box_inset(cut_top(rest, 16), MARGIN + 18, 0), SMALL, RED, "fault %s", name);
+  }
 
   JcbsimDrive drive;
   const char* supply = NULL;
@@ -152,11 +170,11 @@ void ui_boards(App* app, Box* rest) {
   const double duty_width = has_duty(model) ? DUTY_WIDTH : 0;
   canvas_text(canvas, cut_right(&titles, duty_width), SMALL | RIGHT, DIM, "duty");
   canvas_text(canvas, cut_right(&titles, CURRENT_WIDTH), SMALL | RIGHT, DIM, "current");
-  canvas_text(canvas, cut_right(&titles, FAULT_WIDTH), SMALL | RIGHT, DIM, "fault");
-  canvas_text(canvas, cut_right(&titles, MODE_WIDTH), SMALL | RIGHT, DIM, "mode");
+  canvas_text(canvas, cut_right(&titles, STATUS_WIDTH), SMALL, DIM, "mode");
   for (int i = 0; i < count; i++) {
     const JcbsimDevice device = jcbsim_device(model->m, model->d, i);
-    if (is_kind(&device, "board")) draw_board(canvas, cut_top(rest, ROW), model, i, duty_width);
+    if (is_kind(&device, "board"))
+      draw_board(canvas, rest, session_run(app->session), i, duty_width);
   }
   canvas_fill(canvas, box_inset(cut_top(rest, 7), MARGIN, 3), 0, RULE);
   for (int i = 0; i < count; i++) {

@@ -237,3 +237,20 @@ Hit canvas_under_mouse(const Canvas* canvas) {
   }
   return (Hit){.kind = HIT_NONE};
 }
+
+Box canvas_find(const Canvas* canvas, HitKind kind, int index) {
+  for (const Hit* hit = canvas->hits; hit < canvas->hits + canvas->hit_count; hit++) {
+    if (hit->kind == kind && hit->index == index) return hit->box;
+  }
+  return (Box){0};
+}
+
+void canvas_chip(Canvas* canvas, Box* bar, int style, const char* label, bool is_on, HitKind kind,
+                 int index) {
+  const double width = canvas_measure(canvas, SMALL, label) + 20;
+  if (width > bar->width) return;
+  const Box box = box_inset((style & RIGHT ? cut_right : cut_left)(bar, width), 2, 1);
+  const bool is_pointed_at = canvas_hit(canvas, box, kind, index);
+  canvas_fill(canvas, box, 4, is_on ? 0x2a4a73ffU : (is_pointed_at ? RULE : RAISED));
+  canvas_text(canvas, box, SMALL | CENTRE, is_on ? INK : DIM, "%s", label);
+}

@@ -1,5 +1,9 @@
 // The transparent layer over the 3D view: shapes and text through cairo, and the places that answer
 // the mouse. Lengths are in points from the top left; a point is `scale` pixels.
+//
+// No toolkit is used. Dear ImGui and ImPlot have only a C++ interface in conda-forge, where they
+// also need Vulkan's loader, and Debian lacks ImPlot; jcbsim builds with a C compiler alone. With
+// cairo the panels are drawn, and tested, without OpenGL.
 #ifndef JCBSIM_VIEWER_UI_CANVAS_H_
 #define JCBSIM_VIEWER_UI_CANVAS_H_
 
@@ -44,7 +48,13 @@ typedef enum {
   HIT_SLIDER,
   HIT_PLOT,
   HIT_CLOSE_PLOT,
+  HIT_PLOT_KIND,  // the index is the plot's times PLOT_KINDS, plus the kind
+  HIT_PLOT_EDGE,  // to the right of that plot
+  HIT_PLOTS_TOP,
   HIT_MATCH,
+  HIT_TRAFFIC,
+  HIT_TRAFFIC_ORDER,
+  HIT_BUS,
 } HitKind;
 
 typedef struct {
@@ -92,6 +102,14 @@ double canvas_paragraph(Canvas* canvas, Box box, int style, Colour colour, const
 // Makes a box answer the mouse, and says whether the mouse is on it. Later boxes lie on top.
 bool canvas_hit(Canvas* canvas, Box box, HitKind kind, int index);
 Hit canvas_under_mouse(const Canvas* canvas);
+
+// Where that was in the last drawing; all zero if it was not.
+Box canvas_find(const Canvas* canvas, HitKind kind, int index);
+
+// A small button, which takes its room off the left of `bar`, or with the style RIGHT off its
+// right.
+void canvas_chip(Canvas* canvas, Box* bar, int style, const char* label, bool is_on, HitKind kind,
+                 int index);
 
 bool box_holds(Box box, double x, double y);
 Box box_inset(Box box, double x, double y);

@@ -2,6 +2,7 @@
 // decided.
 #include <math.h>
 
+#include "runner/result/result.h"
 #include "runner/util/json.h"
 #include "viewer/ui/ui.h"
 
@@ -46,20 +47,27 @@ static void draw_mark(Canvas* canvas, Box box, CheckState standing) {
   }
 }
 
+// By name if it has one. The caller frees it.
+static char* value_text(const Enumeration* names, double value, double scale, int digits) {
+  char* name = enumeration_text(names, value, true);
+  return name ? name : format_text("%.*g", digits, value / scale);
+}
+
 // As in "< 2 deg".
-static void describe_limit(char* text, size_t size, const Check* check, double scale) {
+static void describe_limit(char* text, size_t size, const Check* check, const Enumeration* names,
+                           double scale) {
   const char* unit = check->shown.text;
   const char* space = *unit ? " " : "";
   if (!isnan(check->equals)) {
-    snprintf(text, size, "%s %.4g%s%s", check->within > 0 ? "≈" : "=", check->equals / scale, space,
-             unit);
+    AUTO_FREE char* limit = value_text(names, check->equals, scale, 4);
+    snprintf(text, size, "%s %s%s%s", check->within > 0 ? "≈" : "=", limit, space, unit);
   } else if (!isnan(check->below) && !isnan(check->above)) {
     snprintf(text, size, "in %.4g…%.4g%s%s", check->above / scale, check->below / scale, space,
              unit);
   } else {
     const bool below = !isnan(check->below);
-    snprintf(text, size, "%s %.4g%s%s", below ? "<" : ">",
-             (below ? check->below : check->above) / scale, space, unit);
+    AUTO_FREE char* limit = value_text(names, below ? check->below : check->above, scale, 4);
+    snprintf(text, size, "%s %s%s%s", below ? "<" : ">", limit, space, unit);
   }
 }
 
@@ -80,14 +88,16 @@ static void draw_check(App* app, Box row, int index) {
   const char* name = spec->name.text ? spec->name.text : spec->signal.text;
   const double scale = check->shown.known ? check->shown.scale : 1;
   char limit[96];
-  describe_limit(limit, sizeof limit, check, scale);
+  const Enumeration names = check_value_names(check);
+  describe_limit(limit, sizeof limit, check, &names, scale);
   if (!pointed || canvas_measure(canvas, TEXT, name) < row.width / 2) {
     cut_right(&row, canvas_text(canvas, row, SMALL | RIGHT, DIM, "%s", limit) + 4);
     const double value = standing.value / scale;
     const Colour colour = standing.decided && !standing.passes ? RED : INK;
     const int digits = fabs(value) >= 100 || !isnan(check->equals) ? 4 : 2 + (fabs(value) >= 1);
     if (!isnan(value)) {
-      cut_right(&row, canvas_text(canvas, row, SMALL | RIGHT, colour, "%.*g", digits, value) + 6);
+      AUTO_FREE char* text = value_text(&names, standing.value, scale, digits);
+      cut_right(&row, canvas_text(canvas, row, SMALL | RIGHT, colour, "%s", text) + 6);
     }
   }
   canvas_text(canvas, row, TEXT, INK, "%s", name);

@@ -3,9 +3,10 @@
 #include <math.h>
 #include <string.h>
 
+#include "runner/signals/status.h"
 #include "viewer/ui/ui.h"
 
-enum { LINE = 17, QUIET_LINES = 3, OPEN_LINES = 14 };
+enum { LINE = 17, QUIET_LINES = 3, OPEN_LINES = 14, HELP_LINES = 8 };
 
 static void draw_typing(App* app, Box box, const char* hint) {
   Canvas* canvas = &app->canvas;
@@ -122,10 +123,33 @@ static void draw_input(App* app, Box row) {
       cut_right(&row, 8 + canvas_text(&app->canvas, row, SMALL | RIGHT, DIM, "%s (Shift+Tab)",
                                       line_endings[app->prompt.ending].name));
     }
-    draw_typing(app, row, others ? "Tab for another board or UART" : "");
+    draw_typing(app, row, others ? "Tab now for another board or UART" : "");
   } else {
     canvas_text(&app->canvas, row, TEXT, DIM, "Enter to type a line");
   }
+}
+
+// What the board says of the line so far, the words that may come next, and the keys. Returns
+// the height.
+static double draw_hints(App* app, Box box, bool measures) {
+  Canvas* canvas = &app->canvas;
+  const Completion* completion = &app->prompt.completion;
+  Error words = {""};
+  for (int i = 0; i < completion->count; i++) {
+    error_append(&words, "%s%s", i ? "   " : "", completion->words[i]);
+  }
+  const char* end = completion->help.text;
+  for (int i = 0; i < HELP_LINES && *end; i++) end += strcspn(end + 1, "\n") + 1;
+  AUTO_FREE char* help = format_text("%.*s%s", (int)(end - completion->help.text),
+                                     completion->help.text, *end ? " …" : "");
+  Box line = {box.x, box.y + 9, fmax(box.width, 100), LINE};
+  line.y += canvas_paragraph(canvas, line, MONO, measures ? 0 : DIM, help);
+  line.y += canvas_paragraph(canvas, line, MONO, measures ? 0 : GREEN, words.text);
+  if (measures) return line.y + LINE - box.y;
+  canvas_fill(canvas, (Box){box.x, box.y + 4, box.width, 1}, 0, RULE);
+  canvas_text(canvas, line, SMALL, DIM, "%sEnter sends, Up recalls, Esc closes.",
+              completion->count ? "Tab completes, " : "");
+  return line.y + LINE - box.y;
 }
 
 void ui_console(App* app, Box view) {
@@ -143,15 +167,17 @@ void ui_console(App* app, Box view) {
                             canvas_measure(canvas, MONO, line->text));
   }
   width = fmin(fmin(width, open ? 640 : 520), view.width - 20);
-  double height = LINE * typable + 12;
+  const double hints = open ? draw_hints(app, (Box){0, 0, width - 20, 0}, true) : 0;
+  double height = LINE * typable + 12 + hints;
   for (int i = 0; i < log.count; i++) height += height_of(canvas, width - 20, &log.lines[i]);
   Box box = {view.x + 10, view.y + view.height - height - 10, width, height};
-  canvas_fill(canvas, box, 6, GLASS);
+  canvas_fill(canvas, box, 6, open ? faded(BAR, 0xf4) : GLASS);
   canvas_hit(canvas, box, HIT_KEY, GLFW_KEY_ENTER);
   box = box_inset(box, 10, 6);
   for (const Line* line = log.lines; line < log.lines + log.count; line++) {
     draw_line(canvas, cut_top(&box, height_of(canvas, width - 20, line)), line);
   }
+  if (open) draw_hints(app, cut_top(&box, hints), false);
   if (typable) draw_input(app, cut_bottom(&box, LINE));
   pile_free(&log.kept);
 }
@@ -165,8 +191,11 @@ static void draw_match(App* app, Box row, int index) {
     canvas_fill(canvas, row, 4, index == app->prompt.choice ? faded(BLUE, 0x48) : RAISED);
   }
   row = box_inset(row, 8, 0);
-  cut_right(&row, 10 + canvas_text(canvas, row, SMALL | RIGHT, DIM, "%.5g %s", signal_value(signal),
-                                   signal->unit ? signal->unit : ""));
+  const Enumeration names = signal_names(&session_run(app->session)->signals, signal);
+  AUTO_FREE char* value = enumeration_text(&names, signal_value(signal), false);
+  if (!value)
+    value = format_text("%.5g %s", signal_value(signal), signal->unit ? signal->unit : "");
+  cut_right(&row, 10 + canvas_text(canvas, row, SMALL | RIGHT, DIM, "%s", value));
   canvas_text(canvas, row, MONO, INK, "%s", signal->name);
 }
 
@@ -178,7 +207,8 @@ void ui_finder(App* app, Box view) {
   const Box line = {0, 0, width - 32, LINE};
   const double failure = canvas_paragraph(canvas, line, TEXT, 0, prompt->error.text);
   Box box = {view.x + round((view.width - width) / 2), view.y + 16, width,
-             74 + ROW * shown + failure};
+             92 + ROW * mjMAX(shown, 1) + failure};
+  canvas_fill(canvas, box_inset(box, -1, -1), 9, RULE);
   canvas_fill(canvas, box, 8, PANEL);
   box = box_inset(box, 8, 8);
   const Box input = cut_top(&box, 30);
@@ -187,12 +217,18 @@ void ui_finder(App* app, Box view) {
   cut_top(&box, 6);
   for (int i = 0; i < shown; i++) draw_match(app, cut_top(&box, ROW), i);
   box = box_inset(box, 8, 0);
+  if (!shown) {
+    canvas_text(canvas, cut_top(&box, ROW), TEXT, AMBER, "No signal matches '%s'.",
+                plot_last_term(prompt->text));
+  }
   canvas_paragraph(canvas, (Box){box.x, box.y, line.width, LINE}, TEXT, RED, prompt->error.text);
+  canvas_text(canvas, cut_bottom(&box, 18), SMALL, DIM,
+              "Write Y; Z for two curves, Y vs X for one against another, or spectrum of Y.");
   const Box footer = cut_bottom(&box, 18);
   if (shown) {
     canvas_text(canvas, footer, SMALL, DIM, "%d match%s. Enter plots, Tab completes, Esc closes.",
                 prompt->match_count, prompt->match_count == 1 ? "" : "es");
   } else {
-    canvas_text(canvas, footer, SMALL, DIM, "Enter plots this as an expression; ; parts curves.");
+    canvas_text(canvas, footer, SMALL, DIM, "Enter tries it as an expression, Esc closes.");
   }
 }

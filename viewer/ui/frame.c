@@ -7,7 +7,7 @@
 #include "viewer/input.h"
 #include "viewer/ui/ui.h"
 
-enum { HEADER = 42, TIMELINE = 38, SIDE = 350, PLOTS = 170, LEAST_VIEW = 280 };
+enum { HEADER = 42, TIMELINE = 38, SIDE = 350, LEAST_FOR_PLOTS = 240, LEAST_VIEW = 280 };
 
 static void draw_bar(Canvas* canvas, Box box) {
   canvas_fill(canvas, box, 0, BAR);
@@ -48,6 +48,9 @@ static void ui_header(App* app, Box box) {
     draw_button(canvas, &box, "Help", GLFW_KEY_F1);
     draw_button(canvas, &box, "Save", CHORD(GLFW_KEY_S, GLFW_MOD_CONTROL));
     draw_button(canvas, &box, "Plot…", CHORD(GLFW_KEY_F, GLFW_MOD_CONTROL));
+    if (session->playbacks[BUILD_A].run.network.bus_count) {
+      draw_button(canvas, &box, "Buses", CHORD(GLFW_KEY_B, GLFW_MOD_CONTROL));
+    }
     draw_button(canvas, &box, "Reset", GLFW_KEY_BACKSPACE);
   }
   if (ghosted) draw_verdict(canvas, &box, &session->playbacks[BUILD_B], "B ");
@@ -151,10 +154,11 @@ void ui_draw(App* app) {
   if (framed) ui_header(app, cut_top(&rest, HEADER));
   if (!app->hides_side && rest.width > SIDE + LEAST_VIEW) ui_side(app, cut_right(&rest, SIDE));
   if (framed) ui_timeline(app, cut_bottom(&rest, TIMELINE));
-  if (!app->hides_plots && app->session->plot_count && rest.height > 2 * PLOTS) {
-    ui_plots(app, cut_bottom(&rest, fmax(PLOTS, round(rest.height / 4))));
+  if (!app->hides_plots && app->session->plot_count && rest.height > LEAST_FOR_PLOTS) {
+    ui_plots(app, cut_bottom(&rest, ui_plots_height(app, rest)));
   }
   app->view = rest;
+  if (app->session->traffic.rings) ui_traffic(app, rest);
   if (framed || app->prompt.kind == PROMPT_CONSOLE) ui_console(app, rest);
   ui_messages(app, rest);
   if (app->prompt.kind == PROMPT_FINDER) ui_finder(app, rest);

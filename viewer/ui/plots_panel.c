@@ -1,178 +1,153 @@
-// The strip of plots. Each column of pixels shows the least and the most of its samples, so that a
-// spike of one step is never lost.
-#include <math.h>
-
+// The plots, in rows, each with its legend and buttons.
+#include "base/clamp.h"
+#include "viewer/ui/curves.h"
 #include "viewer/ui/ui.h"
 
-static const Colour colours[MOST_CURVES] = {BLUE, 0x7ee0a0ffU, 0xd2a8ffffU, 0xf2e27affU};
+enum { LEGEND_ROW = 16, NARROWEST = 225, USUAL_CHART = 122, LOWEST_CHART = 70, GRIP = 3 };
 
-typedef struct {
-  Box box;
-  int64_t left, steps;  // the steps that its width stands for
-  double step_seconds;
-  double low, high;
-} Axes;
+//---------------------------------- One plot ------------------------------------------------------
 
-// The steps for which a build has samples to show: from the one up to the other.
-static void steps_of(int64_t range[2], const Axes* axes, const Session* session, int build) {
-  const Run* run = &session->playbacks[build].run;
-  range[0] = mjMAX(axes->left, session->first_step);
-  range[1] = mjMIN(run->time_ns / run->step_ns, session->end_step);
-}
-
-static void widen(double* low, double* high, const float* samples, int64_t from, int64_t to) {
-  for (int64_t step = from; step < to; step++) {
-    const double value = samples[step % CURVE_STEPS];
-    if (!isfinite(value)) continue;
-    if (value < *low) *low = value;
-    if (value > *high) *high = value;
+// The caller frees it.
+static char* reading_text(const Plot* plot, const Readings* readings, int index, int build) {
+  const PlotCurve* curve = &plot->curves[index];
+  const double value = readings->values[index][build];
+  const Unit* unit = &curve->expressions[BUILD_A].unit;
+  const char* symbol = unit->known && unit->scale == 1 ? unit->text : "";
+  const char* space = *symbol ? " " : "";
+  if (isnan(value)) return format_text("%s", "");
+  if (plot->kind == PLOT_SPECTRUM) {
+    return format_text("%.3g%s%s at %.4g Hz", value, space, symbol,
+                       readings->frequencies[index][build]);
   }
+  const Enumeration names = curve_names(curve, build);
+  char* name = enumeration_text(&names, value, true);
+  return name ? name : format_text("%.5g%s%s", value, space, symbol);
 }
 
-// One, two or five times a power of ten, and no less than asked.
-static double round_step(double least) {
-  const double decade = pow(10, floor(log10(least)));
-  if (least <= decade) return decade;
-  return least <= 2 * decade ? 2 * decade : (least <= 5 * decade ? 5 : 10) * decade;
+static int legend_rows(const App* app, const Plot* plot) {
+  return plot->count * curves_build_count(app);
 }
 
-// Returns the distance between grid lines. The range moves by quarters of it, and so keeps still.
-static double fit_range(Axes* axes, const Plot* plot, const Session* session) {
-  double low = INFINITY;
-  double high = -INFINITY;
-  for (int build = 0; build < session->build_count; build++) {
-    int64_t range[2];
-    steps_of(range, axes, session, build);
-    for (const PlotCurve* curve = plot->curves; curve < plot->curves + plot->count; curve++) {
-      if (curve->samples[build]) widen(&low, &high, curve->samples[build], range[0], range[1]);
-    }
-  }
-  if (low > high) low = high = 0;
-  const double size = fmax(fabs(low), fabs(high));
-  const double pad = low == high ? fmax(size / 10, size > 0 ? 0 : 1) : size * 1e-6;
-  const double grid = round_step((high - low + 2 * pad) / 5);
-  axes->low = floor(4 * (low - pad) / grid) * grid / 4;
-  axes->high = ceil(4 * (high + pad) / grid) * grid / 4;
-  return grid;
-}
-
-static double y_of(const Axes* axes, double value) {
-  return axes->box.y + axes->box.height * (axes->high - value) / (axes->high - axes->low);
-}
-
-static double x_of(const Axes* axes, double step) {
-  return axes->box.x + axes->box.width * (step - (double)axes->left) / (double)axes->steps;
-}
-
-static void draw_grid(Canvas* canvas, const Axes* axes, double grid) {
-  const Box box = axes->box;
-  for (int64_t i = (int64_t)ceil(axes->low / grid); (double)i * grid <= axes->high; i++) {
-    const double value = (double)i * grid;
-    const double y = round(y_of(axes, value));
-    canvas_fill(canvas, (Box){box.x, y, box.width, 1}, 0, value == 0 ? RULE : RAISED);
-    canvas_text(canvas, (Box){box.x - 54, y - 8, 49, 16}, SMALL | RIGHT, DIM, "%.7g", value + 0.0);
-  }
-  const double start = (double)axes->left * axes->step_seconds;
-  const double span = (double)axes->steps * axes->step_seconds;
-  const double tick = round_step(span * fmax(span < 0.5 ? 60 : 42, box.width / 10) / box.width);
-  for (int64_t i = (int64_t)ceil(start / tick); (double)i * tick <= start + span; i++) {
-    const double x = round(x_of(axes, (double)i * tick / axes->step_seconds));
-    canvas_fill(canvas, (Box){x, box.y, 1, box.height}, 0, RAISED);
-    canvas_text(canvas, (Box){x - 35, box.y + box.height + 2, 70, 16}, SMALL | CENTRE, DIM,
-                "%.7g s", (double)i * tick);
-  }
-}
-
-// Columns are fixed in time, so that a curve does not shimmer as it scrolls.
-static void draw_curve(Canvas* canvas, const Axes* axes, const float* samples,
-                       const int64_t range[2], Colour colour) {
-  const int64_t each = (int64_t)ceil((double)axes->steps / axes->box.width / canvas->scale);
-  for (int64_t step = range[0], next = 0; step < range[1]; step = next) {
-    double low = INFINITY;
-    double high = -INFINITY;
-    next = mjMIN((step / each + 1) * each, range[1]);
-    widen(&low, &high, samples, step, next);
-    if (low > high) {
-      cairo_new_sub_path(canvas->pen);
-      continue;
-    }
-    const bool rises = samples[step % CURVE_STEPS] < samples[(next - 1) % CURVE_STEPS];
-    cairo_line_to(canvas->pen, x_of(axes, (double)step), y_of(axes, rises ? low : high));
-    cairo_line_to(canvas->pen, x_of(axes, (double)(next - 1)), y_of(axes, rises ? high : low));
-  }
-  canvas_colour(canvas, colour);
-  cairo_set_line_width(canvas->pen, 1.3);
-  cairo_stroke(canvas->pen);
-}
-
-// Each curve's name, and its value under the mouse or else now.
-static void draw_legend(Canvas* canvas, Box* box, const Plot* plot, int64_t step) {
-  for (int i = 0; i < plot->count; i++) {
-    const PlotCurve* curve = &plot->curves[i];
-    const Unit* unit = &curve->expressions[BUILD_A].unit;
-    Box row = box_inset(cut_top(box, 16), 4, 0);
-    cut_right(&row, 16);
-    canvas_fill(canvas, box_inset(cut_left(&row, 16), 3, 7), 1, colours[i]);
-    if (step >= 0) {
-      const double value = curve->samples[BUILD_A][step % CURVE_STEPS];
-      const char* name = unit->known && unit->scale == 1 ? unit->text : "";
-      cut_right(&row, 8 + canvas_text(canvas, row, SMALL | RIGHT, INK, "%.5g %s", value, name));
-    }
-    canvas_text(canvas, row, SMALL, colours[i], "%s", curve->text);
-  }
-}
-
-static void draw_plot(App* app, Box box, int index, int legend_rows) {
-  static const double cross[] = {-3, -3, 3, 3, 0, 0, 3, -3, -3, 3};
+// The ghost has a row below each of A's.
+static void draw_legend(App* app, Box box, const Plot* plot, const Readings* readings) {
   Canvas* canvas = &app->canvas;
-  const Session* session = app->session;
-  const Plot* plot = &session->plots[index];
-  const Run* run = &session->playbacks[BUILD_A].run;
-  const bool pointed = canvas_hit(canvas, box, HIT_PLOT, index);
+  const int builds = curves_build_count(app);
+  for (int i = 0; i < legend_rows(app, plot) && box.height >= LEGEND_ROW; i++) {
+    const int index = i / builds;
+    const int build = i % builds;
+    const PlotCurve* curve = &plot->curves[index];
+    const bool is_x = plot->kind == PLOT_XY && index == plot->count - 1;
+    const Colour colour = is_x ? DIM : curve_colour(build, index);
+    Box row = box_inset(cut_top(&box, LEGEND_ROW), 4, 0);
+    cut_right(&row, 16);
+    const Box swatch = cut_left(&row, 16);
+    if (is_x) {
+      canvas_text(canvas, swatch, SMALL | CENTRE, DIM, "x:");
+    } else {
+      canvas_fill(canvas, box_inset(swatch, 3, build == BUILD_B ? 6.5 : 7), 1, colour);
+    }
+    AUTO_FREE char* text = reading_text(plot, readings, index, build);
+    cut_right(&row, 8 + canvas_text(canvas, row, SMALL | RIGHT, INK, "%s",
+                                    curve->samples[build] ? text : "B lacks it"));
+    const char* prefix = build == BUILD_B ? "B  " : "A  ";
+    canvas_text(canvas, row, SMALL, colour, "%s%s", builds > 1 ? prefix : "", curve->text);
+  }
+}
+
+// They show under the mouse.
+static void draw_buttons(App* app, Box box, Box chart, int index, bool is_pointed_at) {
+  static const double cross[] = {-3, -3, 3, 3, 0, 0, 3, -3, -3, 3};
+  static const char* const kinds[PLOT_KINDS] = {"time", "x–y", "spectrum"};
+  Canvas* canvas = &app->canvas;
+  const Plot* plot = &app->session->plots[index];
   const Box closer = {box.x + box.width - 22, box.y + 4, 20, 20};
   const bool closing = canvas_hit(canvas, closer, HIT_CLOSE_PLOT, index);
-  if (pointed)
-    canvas_path(canvas, closer.x + 10, closer.y + 10, cross, 5, 1.4, closing ? INK : DIM);
-
-  cut_top(&box, 6);
-  Box legend = cut_top(&box, 16 * legend_rows + 10);
-  cut_left(&box, 54);
-  cut_right(&box, 16);
-  cut_bottom(&box, 22);
-  if (box.width < 20) return;
-  const int64_t steps = session->span_ns / run->step_ns;
-  Axes axes = {.box = box,
-               .left = mjMAX(run->time_ns / run->step_ns - steps, 0),
-               .steps = steps,
-               .step_seconds = (double)run->step_ns / 1e9};
-  draw_grid(canvas, &axes, fit_range(&axes, plot, session));
-
-  // B lies under A, and the first curve on top of all.
-  int64_t range[2] = {0};
-  for (int build = session->build_count > 1 ? BUILD_B : BUILD_A; build >= 0; build--) {
-    steps_of(range, &axes, session, build);
-    for (int i = MOST_CURVES - 1; i >= 0; i--) {
-      const float* samples = i < plot->count ? plot->curves[i].samples[build] : NULL;
-      if (samples)
-        draw_curve(canvas, &axes, samples, range, build ? faded(PINK, 0xb0) : colours[i]);
-    }
+  if (!is_pointed_at) return;
+  canvas_path(canvas, closer.x + 10, closer.y + 10, cross, 5, 1.4, closing ? INK : DIM);
+  Box bar = {chart.x, chart.y - 6, chart.width - 8, 18};
+  for (int kind = PLOT_KINDS - 1; kind >= 0; kind--) {
+    if (kind == PLOT_XY && plot->count < 2) continue;
+    canvas_chip(canvas, &bar, RIGHT, kinds[kind], kind == (int)plot->kind, HIT_PLOT_KIND,
+                index * PLOT_KINDS + kind);
   }
-  int64_t step = range[1] - 1;
-  if (box_holds(box, canvas->mouse_x, canvas->mouse_y)) {
-    step = mjMIN(axes.left + llround((canvas->mouse_x - box.x) / box.width * (double)steps), step);
-    canvas_fill(canvas, (Box){round(x_of(&axes, (double)step)), box.y, 1, box.height}, 0, DIM);
-  }
-  draw_legend(canvas, &legend, plot, step >= range[0] ? step : -1);
 }
 
-void ui_plots(App* app, Box box) {
-  const Session* session = app->session;
-  const double width = floor(box.width / session->plot_count);
+// Where there is little room, the legend gives up its last rows.
+static void draw_plot(App* app, Box box, int index, int rows) {
+  Canvas* canvas = &app->canvas;
+  const Plot* plot = &app->session->plots[index];
+  const bool is_pointed_at = canvas_hit(canvas, box, HIT_PLOT, index);
+  Box chart = box_inset(box, 4, 0);
+  cut_top(&chart, 6);
+  const double fitting = fmax(floor((box.height - LOWEST_CHART) / LEGEND_ROW), 1);
+  const Box legend = cut_top(&chart, LEGEND_ROW * fmin(rows, fitting));
+  cut_top(&chart, 10);
+  Readings readings;
+  canvas_clip(canvas, box);
+  curves_draw(&readings, app, plot, chart);
+  draw_legend(app, box_inset(legend, -4, 0), plot, &readings);
+  draw_buttons(app, box, chart, index, is_pointed_at);
+  canvas_unclip(canvas);
+}
+
+//---------------------------------- Layout --------------------------------------------------------
+
+static void draw_grip(App* app, Box line, HitKind kind, int index) {
+  Canvas* canvas = &app->canvas;
+  const Drag* grab = &app->grab;
+  const bool is_held = grab->active && grab->hit.kind == kind && grab->hit.index == index;
+  const bool is_lit = canvas_hit(canvas, box_inset(line, -GRIP, -GRIP), kind, index) || is_held;
+  canvas_fill(canvas, is_lit ? box_inset(line, -1, -1) : line, 0, is_lit ? BLUE : BAR);
+}
+
+static int most_legend_rows(const App* app, int first, int end) {
   int rows = 1;
-  for (int i = 0; i < session->plot_count; i++) rows = mjMAX(rows, session->plots[i].count);
-  canvas_fill(&app->canvas, box, 0, PANEL);
-  for (int i = 0; i < session->plot_count; i++) {
-    draw_plot(app, cut_left(&box, width), i, rows);
-    canvas_fill(&app->canvas, (Box){box.x - 1, box.y, 1, box.height}, 0, BAR);
+  for (int i = first; i < end; i++) rows = mjMAX(rows, legend_rows(app, &app->session->plots[i]));
+  return rows;
+}
+
+static void draw_row(App* app, Box box, int first, int end) {
+  const Plot* plots = app->session->plots;
+  double weight = 0;
+  double edges[MOST_PLOTS];
+  for (int i = first; i < end; i++) weight += plots[i].weight;
+  Box rest = box;
+  for (int i = first; i < end; i++) {
+    const double width = i + 1 < end ? round(box.width * plots[i].weight / weight) : rest.width;
+    draw_plot(app, cut_left(&rest, width), i, most_legend_rows(app, first, end));
+    edges[i] = rest.x;
   }
+  for (int i = first; i + 1 < end; i++) {
+    draw_grip(app, (Box){edges[i] - 1, box.y + GRIP, 1, box.height - 2 * GRIP}, HIT_PLOT_EDGE, i);
+  }
+  canvas_fill(&app->canvas, (Box){box.x, box.y + box.height - 1, box.width, 1}, 0, BAR);
+}
+
+static int rows_needed(const App* app, double width) {
+  return (int)ceil(app->session->plot_count / fmax(floor(width / NARROWEST), 1));
+}
+
+double ui_plots_height(const App* app, Box room) {
+  const int count = app->session->plot_count;
+  const double row = USUAL_CHART + 16 + LEGEND_ROW * most_legend_rows(app, 0, count);
+  double height =
+      fmin(fmax(row * rows_needed(app, room.width), room.height / 4), 0.7 * room.height);
+  if (app->plots_height > 0) height = app->plots_height;
+  if (app->enlarged_plot) height = fmax(height, 0.7 * room.height);
+  return round(clamp(height, LOWEST_CHART + LEGEND_ROW, room.height - 40));
+}
+
+// A tall panel stacks its plots, since a plot against time needs width most.
+void ui_plots(App* app, Box box) {
+  const int count = app->session->plot_count;
+  const int needed = mjMAX(rows_needed(app, box.width), (int)(box.height / 190));
+  const int rows = mjMAX(mjMIN(mjMIN(needed, count), (int)(box.height / (LOWEST_CHART + 30))), 1);
+  canvas_fill(&app->canvas, box, 0, PANEL);
+  if (app->enlarged_plot) draw_row(app, box, app->enlarged_plot - 1, app->enlarged_plot);
+  Box rest = box;
+  for (int row = 0; row < rows && !app->enlarged_plot; row++) {
+    draw_row(app, cut_top(&rest, round(rest.height / (rows - row))),
+             (row * count + rows - 1) / rows, ((row + 1) * count + rows - 1) / rows);
+  }
+  draw_grip(app, (Box){box.x, box.y, box.width, 1}, HIT_PLOTS_TOP, 0);
 }

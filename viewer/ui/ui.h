@@ -9,6 +9,9 @@ enum { ROW = 20, MARGIN = 14 };
 // Lays out and draws them all, and sets where the 3D view is.
 void ui_draw(App* app);
 
+// How much of the room for the 3D view and the plots the plots take.
+double ui_plots_height(const App* app, Box room);
+
 void ui_plots(App* app, Box box);
 void ui_side(App* app, Box box);
 
@@ -18,6 +21,7 @@ void ui_boards(App* app, Box* rest);
 
 // These float over the 3D view.
 void ui_console(App* app, Box view);
+void ui_traffic(App* app, Box view);
 void ui_finder(App* app, Box view);
 void ui_messages(App* app, Box view);
 void ui_help(App* app, Box view);

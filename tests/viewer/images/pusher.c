@@ -15,7 +15,7 @@ static int32_t amps = AMPS;
 static uint32_t ticks;
 static int* volatile nowhere;
 
-// A line is "amps N", "fault" or "crash".
+// A line is "amps N", "fault", "help" or "crash".
 static void take_line(const uint8_t* line, int length) {
   if (line[0] == 'a') {
     amps = 0;
@@ -23,6 +23,8 @@ static void take_line(const uint8_t* line, int length) {
     hal_console_write(&io.console, LINE, "done\n");
   } else if (line[0] == 'f') {
     io.core.fault = 7;
+  } else if (line[0] == 'h') {
+    hal_console_write(&io.console, LINE, "Try:\n amps N  push\n alarm\n");
   } else if (line[0] == 'c') {
     *nowhere = 1;
   } else {
