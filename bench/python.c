@@ -11,10 +11,10 @@ void bench_python(void) {
   char of_ci[] = SOURCE_DIR "/.env-ci/bin/python";
   char on_path[] = "python3";
   char script[] = SOURCE_DIR "/bench/python_step.py";
-  char* python = getenv("PYTHON");
-  if (!python) python = access(of_ci, X_OK) ? on_path : of_ci;
   setenv("PYTHONPATH", SOURCE_DIR "/python", 1);
   setenv("JCBSIM_BUILD", BUILD_DIR, 1);
+  char* python = getenv("PYTHON");
+  if (!python) python = access(of_ci, X_OK) ? on_path : of_ci;
   pid_t pid = 0;
   int status = 1;
   fflush(stdout);

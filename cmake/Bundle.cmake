@@ -64,7 +64,7 @@ function(bundle_libraries command viewer)
 
   set(licences "${CMAKE_INSTALL_PREFIX}/share/jcbsim/licenses")
   set(index "The libraries in lib/jcbsim/deps are unchanged builds from conda-forge, whose recipes\n")
-  string(APPEND index "name their sources: https://github.com/conda-forge\n\n")
+  string(APPEND index "name their sources.\n\n")
   foreach(library ${libraries})
     cmake_path(GET library FILENAME name)
     file(REAL_PATH "${library}" real)

@@ -1,6 +1,7 @@
 # The folders are layers, the lowest first: tests/python/test_layers.py keeps includes running down.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
-add_library(jcbsim_runner STATIC ${sources})
+list(FILTER sources EXCLUDE REGEX "/runner/library/[^/]*$")
+add_library(jcbsim_runner STATIC ${sources} $<TARGET_OBJECTS:jcbsim_handle>)
 
 # Makes the C string report_SUFFIX from the file report/report.SUFFIX.
 function(embed suffix)
@@ -38,10 +39,16 @@ file(CREATE_LINK "${client}/startup/sitecustomize.py" "${client_dir}/sitecustomi
 install(FILES ${modules} DESTINATION lib/jcbsim/python/jcbsim_host)
 install(FILES "${client}/startup/sitecustomize.py" DESTINATION lib/jcbsim/python)
 
-# For other programs. It exports jcbsim_run.h alone, and the plugin keeps a pointer into it.
-file(GLOB library_sources CONFIGURE_DEPENDS library/*.c)
-add_library(jcbsim_run SHARED ${library_sources})
+# The command has these objects from the runner, and other programs from libjcbsim_run.so. That
+# exports jcbsim_run.h alone, and never unloads, since the plugin keeps a pointer into it.
+file(GLOB handle_sources CONFIGURE_DEPENDS library/*.c)
+add_library(jcbsim_handle OBJECT ${handle_sources})
+jcbsim_host_flags(jcbsim_handle)
+set_target_properties(jcbsim_handle PROPERTIES C_VISIBILITY_PRESET hidden)
+target_compile_definitions(jcbsim_handle PRIVATE JCBSIM_VERSION="${PROJECT_VERSION}")
+target_link_libraries(jcbsim_handle PRIVATE jcbsim_plugin jcbsim::hal deps::jansson)
+
+add_library(jcbsim_run SHARED $<TARGET_OBJECTS:jcbsim_handle>)
 jcbsim_host_flags(jcbsim_run)
-set_target_properties(jcbsim_run PROPERTIES C_VISIBILITY_PRESET hidden)
 target_link_libraries(jcbsim_run PRIVATE jcbsim_runner)
 target_link_options(jcbsim_run PRIVATE LINKER:-z,nodelete,--exclude-libs,ALL,--as-needed)

@@ -18,12 +18,12 @@ class Result:
 
     def __init__(self, json: dict[str, Any], text: str) -> None:
         self.json = json
-        self.passed: bool = json["passed"]
         self.problem: str | None = json["problem"]
         self.checks = [
             Check(c["name"], c["value"], c["passed"], c["pending"], c["reason"])
             for c in json["checks"]
         ]
+        self.passed: bool = json["passed"] and not any(check.pending for check in self.checks)
         self._text = text
 
     def __bool__(self) -> bool:

@@ -250,7 +250,7 @@ class Run:
         return self.result()
 
     def result(self) -> Result:
-        """The result so far, in which a check that is still open is `pending`."""
+        """The result so far, which has not passed while a check is `pending`."""
         whole_json, text = c_char_p(), c_char_p()
         with self._lock:
             self._call(library.jcbsim_run_result, byref(whole_json), byref(text))

@@ -4,10 +4,11 @@
 
 enum { MOST_WAITING_FRAMES = 1 << 20, LAST_STANDARD_ID = 0x7FF };
 
-_Static_assert((int)JCBSIM_FRAME_EXTENDED == HAL_CAN_EXTENDED &&
-                   (int)JCBSIM_FRAME_REMOTE == HAL_CAN_REMOTE &&
-                   (int)JCBSIM_FRAME_FD == HAL_CANFD_FORMAT &&
-                   (int)JCBSIM_FRAME_SWITCH == HAL_CANFD_SWITCH,
+#define SAME(a, b) (((a) ^ (b)) == 0)
+_Static_assert(SAME(JCBSIM_FRAME_EXTENDED, HAL_CAN_EXTENDED) &&
+                   SAME(JCBSIM_FRAME_REMOTE, HAL_CAN_REMOTE) &&
+                   SAME(JCBSIM_FRAME_FD, HAL_CANFD_FORMAT) &&
+                   SAME(JCBSIM_FRAME_SWITCH, HAL_CANFD_SWITCH),
                "the flags pass unchanged");
 
 static const NetworkBus* find_bus(JcbsimRun* handle, const char* name, const char* verb) {
@@ -43,9 +44,7 @@ static bool type_lines(JcbsimRun* handle, const char* name, const JcbsimMessage*
 
 static bool send_on_bus(JcbsimRun* handle, const char* name, JcbsimMessage message) {
   static const char* const needs[] = {
-      [BUS_CAN] =
-          "an identifier, and up to 8 bytes, or with FD on a bus that has it one of its "
-          "lengths up to 64",
+      [BUS_CAN] = "an identifier, and up to 8 bytes; or on an FD bus, an FD frame's length",
       [BUS_UART] = "bytes, and no address",
       [BUS_I2C] = "an address of 7 bits, and bytes or a length to read",
       [BUS_SPI] = "a chip select as the address, and bytes",

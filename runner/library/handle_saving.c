@@ -24,7 +24,9 @@ static uint64_t identity_of(JcbsimRun* handle) {
     const uint64_t parts[] = {run_inputs_hash(run), run_state_identity(run),
                               (uint64_t)run->duration_ns,
                               jcbsim_run_scatters(handle) ? run->seed : 0};
-    loaded->identity = hash_bytes(HASH_START, parts, sizeof parts);
+    uint8_t bytes[sizeof parts];
+    memcpy(bytes, parts, sizeof bytes);
+    loaded->identity = hash_bytes(HASH_START, bytes, sizeof bytes);
   }
   return loaded->identity;
 }

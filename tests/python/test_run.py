@@ -69,7 +69,7 @@ def test_a_run_in_pieces_with_reads_and_a_rewind_has_the_commands_bits_and_trace
     for _ in range(30):
         run.advance(1 / 60)
         run[["slow", "lever/*"]]
-    assert run.time == 0.5
+    assert run.time == 0.5 and not run.result().passed
     assert run[names].tolist() == [column[250] for column in columns.values()]
     saved = run.save()
     run["hip/ctrl"] = -1
