@@ -57,6 +57,15 @@ static Usage finish(Child child) {
 #define START(...) start((const char* [MOST_WORDS]){"jcbsim", __VA_ARGS__})
 #define JCBSIM(...) finish(START(__VA_ARGS__))
 
+// One that an earlier run has left is brought up to date.
+void new_project(const char* folder, const char* model) {
+  if (access(folder, F_OK) == 0) {
+    JCBSIM("new", folder, "--update");
+  } else {
+    JCBSIM("new", folder, "--from", model);
+  }
+}
+
 static FILE* begin_scenario(const char* path, const char* model, const char* rest) {
   FILE* file = fopen(path, "w");
   if (!file) abort();

@@ -6,10 +6,12 @@ void print_row(const char* what, const char* target, const char* format, ...)
     __attribute__((format(printf, 3, 4)));
 
 void bench_steps(void);
+void bench_quadruped(void);  // writes in the working folder too
 void bench_scaling(void);
 void bench_ram(void);
 
 // These run the jcbsim command, and write files in the working folder.
+void new_project(const char* folder, const char* model);
 void bench_recording(void);
 void bench_replay(void);
 void bench_start(void);

@@ -89,6 +89,34 @@ void bench_steps(void) {
   for (int i = 0; i < 5; i++) release(&all[i]);
 }
 
+// The robot that `jcbsim new` writes, on a floor. It stands under a command from the console, or
+// under the same through the 48 actuators of the legged model, which no twin has.
+void bench_quadruped(void) {
+  static const char MODEL[] = "./quadruped/model/standing.xml";
+  new_project("quadruped", SOURCE_DIR "/models/plain/quadruped.xml");
+  FILE* file = fopen(MODEL, "w");
+  if (!file) abort();
+  fputs(
+      "<mujoco><include file='robot.xml'/><worldbody><geom type='plane' size='0 0 1' contype='1' "
+      "conaffinity='1'/></worldbody><custom><text name='supervisor' data='command kp=300 kd=5;"
+      "command joint=hip position=0.8; command joint=knee position=-1.6'/></custom></mujoco>",
+      file);
+  fclose(file);
+
+  Runner all[4] = {settled(compile(load_spec(MODEL))),
+                   {.m = compile(load_spec("./quadruped/model/floor.xml"))}};
+  all[1].d = mj_makeData(all[1].m);
+  mj_resetDataKeyframe(all[1].m, all[1].d, mj_name2id(all[1].m, mjOBJ_KEY, "on_floor"));
+  step(&all[1], SETTLING_STEPS);
+  all[2] = settled_twin(&all[0], MODEL, TWIN_SERVOS);
+  all[3] = settled_twin(&all[0], MODEL, TWIN_RUBBING);
+  take_turns(all, 4);
+  print_ratio("quadruped's step, against a rigid twin", "1.3× or less", &all[0], &all[2]);
+  print_ratio("against one with the drives' friction", "none", &all[0], &all[3]);
+  print_ratio("with the legged command in ctrl", "none", &all[1], &all[2]);
+  for (int i = 0; i < 4; i++) release(&all[i]);
+}
+
 //---------------------------------- Many robots ---------------------------------------------------
 
 static mjModel* row_of(const char* path, int count, bool twins) {

@@ -6,6 +6,9 @@
 // A rotor's servo is this much stiffer than its gear.
 static const double SERVO_STIFFNESS = 4;
 
+// The stiffness of a servo whose gear has none to copy, in N·m/rad.
+static const double RIGID_GEAR_SERVO = 300;
+
 static void* checked(void* result, const char* path, const char* problem) {
   if (result) return result;
   fprintf(stderr, "%s: %s\n", path, problem);
@@ -15,7 +18,7 @@ static void* checked(void* result, const char* path, const char* problem) {
 mjSpec* load_spec(const char* path) {
   char whole[4096];
   char problem[1024];
-  snprintf(whole, sizeof whole, "%s/%s", SOURCE_DIR, path);
+  snprintf(whole, sizeof whole, "%s%s", *path == '.' ? "" : SOURCE_DIR "/", path);
   return checked(mj_parseXML(whole, NULL, problem, sizeof problem), path, problem);
 }
 
@@ -99,7 +102,11 @@ static void add_drive(mjSpec* spec, TwinKind kind, const Drive* drive) {
   }
   mjsActuator* actuator = add_actuator(spec, drive->name, drive->type, drive->target);
   actuator->armature = drive->inertia;
-  if (kind == TWIN_SERVOS) make_servo(actuator, drive->stiffness, drive->inertia);
+  const double stiffness = drive->stiffness > 0 ? drive->stiffness : RIGID_GEAR_SERVO;
+  if (kind != TWIN_MOTORS) make_servo(actuator, stiffness, drive->inertia);
+  if (kind == TWIN_RUBBING) {
+    mjs_asJoint(mjs_findElement(spec, mjOBJ_JOINT, drive->target))->frictionloss = drive->friction;
+  }
 }
 
 static bool is_plugged(mjsElement* element) {

@@ -7,11 +7,12 @@
 typedef enum {
   TWIN_MOTORS,  // each drive is a source of torque, with its rotor as armature
   TWIN_SERVOS,  // each is a position servo, likewise
-  TWIN_ROTORS,  // that servo turns a rotor joint with frictionloss, on a spring to the link
+  TWIN_RUBBING,  // as that, with the drive's friction as its joint's frictionloss
+  TWIN_ROTORS,  // a servo turns a rotor joint with frictionloss, on a spring to the link
 } TwinKind;
 
-// These end the program if a model does not load. Paths are from the source tree, and compile frees
-// the spec.
+// These end the program if a model does not load. Paths are from the source tree unless they start
+// with a dot, and compile frees the spec.
 mjSpec* load_spec(const char* path);
 mjSpec* twin_of(const char* path, TwinKind kind);
 mjModel* compile(mjSpec* spec);

@@ -288,7 +288,7 @@ static const HalPeripheral peripherals[] = {
     HAL_TIMER_HZ(Io, cycle, CYCLE_HZ, 0),
     HAL_PORTS(Io, console, HAL_CONSOLE, 1, LINE_SIZE),
     HAL_PERIPHERAL(Io, bus, HAL_FIELDBUS_MASTER, MOST_BUSES, HAL_OPTIONAL, FRAME),
-    HAL_PERIPHERAL(Io, axis, HAL_AXIS, MOST_JOINTS, HAL_OPTIONAL, 0),
+    HAL_PERIPHERAL(Io, axis, HAL_AXIS, MOST_JOINTS, HAL_OPTIONAL | HAL_AS_NEEDED, 0),
 };
 
 HAL_IMAGE(io, peripherals, on_event);

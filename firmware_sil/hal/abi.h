@@ -88,6 +88,10 @@ enum {
   // An I2C slave that is told of a transfer when its address has passed. It then gets all the bytes
   // of a write, or in rx_length how many a read will take (0 if unknown). tx is taken at the end.
   HAL_BYTEWISE = 32,
+
+  // A long row of optional peripherals that ends the I/O block. The firmware looks no further than
+  // the first that has nothing plugged in, so the rest need not be copied for each event.
+  HAL_AS_NEEDED = 64,
 };
 
 // HalCore.reset_cause.

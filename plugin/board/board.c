@@ -183,7 +183,7 @@ static void call(const Running* r, uint32_t event, int channel, int64_t time_ns,
   state->clock_ns = later(state->clock_ns, clock_ns);
   ((HalCore*)r->io)->time_ns = (uint64_t)state->clock_ns;
   fill_inputs(r, time_ns);
-  Call work = {.event = event, .channel = (uint32_t)channel, .clock_ns = state->clock_ns};
+  Call work = {.event = event, .channel = (uint32_t)channel, .clock_ns = state->clock_ns, .io_spare = r->board->io_spare};
   if (!r->board->plain || r->step->tapped || r->step->has_faults) {
     call_in_full(r, &work, time_ns);
     return;

@@ -96,9 +96,23 @@ static bool add_scene_text(Board* board, const mjModel* m, Error* error) {
   return true;
 }
 
+// The bytes of a HAL_AS_NEEDED row after its first free pin.
+static size_t spare_bytes(const Board* board) {
+  size_t end = board->image->io_size;
+  size_t spare = 0;
+  for (const Wire* wire = board->wires + board->pinout->pin_count; wire-- > board->wires;) {
+    const Pin* pin = wire->pin;
+    if (!(pin->flags & HAL_AS_NEEDED) || wire->device != NONE || pin->offset + pin->size != end) break;
+    spare = board->image->io_size - end;
+    end = pin->offset;
+  }
+  return spare;
+}
+
 // Sorts out the pins that a call has to serve, as they are wired so far.
 static void list_wires(Board* board) {
   board->input_count = board->output_count = 0;
+  board->io_spare = spare_bytes(board);
   board->device.follows = true;
   for (const Wire* wire = board->wires; wire < board->wires + board->pinout->pin_count; wire++) {
     const PeripheralKind* type = wire->pin->type;

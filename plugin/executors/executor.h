@@ -87,6 +87,7 @@ typedef struct {
   uint32_t event, channel;
   int64_t clock_ns;
   int64_t until_ns;  // if code takes time: the end of the physics step
+  size_t io_spare;   // bytes at the end of the I/O block that the firmware leaves alone
   bool watched;      // large storage too must be up to date in the memory after the call
   Printed printed;   // out, from zero: lasts until this thread's next call
   bool debugged;     // a debugger is to see this call

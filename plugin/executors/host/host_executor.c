@@ -55,7 +55,7 @@ static bool load(Firmware* firmware, Error* error) {
   image->plain = !firmware->prints && !image->has_long_log && !firmware->takes_seed &&
                  !image->has_errno && !image->storage.size && !image->page_count;
   swap_out(firmware->initial_memory, copy, true);
-  swap_io(firmware->initial_memory, copy->ram, image);
+  swap_io(firmware->initial_memory, copy->ram, image, 0);
   if (firmware->prints) {
     Printed* text = &firmware->boot_text;
     *text = copy_printed(copy);
@@ -176,9 +176,9 @@ __attribute__((noinline)) static bool run_in_full(const Processor* processor, Ca
   copy = admit(processor,
                image->page_count ? choose_large_copy(image, processor->memory) : own.copies);
   if (!copy) return true;
-  swap_io(copy->ram, processor->memory, image);
+  swap_io(copy->ram, processor->memory, image, call->io_spare);
   const bool returned = copy_call(copy, &((Notes*)processor->notes)->error_number, call, crash);
-  swap_io(processor->memory, copy->ram, image);
+  swap_io(processor->memory, copy->ram, image, call->io_spare);
   const Part* storage = &image->storage;
   if (call->watched)
     memcpy(processor->memory + storage->offset, copy->ram + storage->offset, storage->size);

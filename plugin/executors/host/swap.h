@@ -25,12 +25,12 @@ void swap_span(uint8_t* to, const uint8_t* from, size_t size, PartKind kind, con
 bool swap_pointer_spans(const uint8_t* place, const Copy* copy);
 
 // The I/O block alone, either way, less any large storage.
-static inline void swap_io(uint8_t* to, const uint8_t* from, const Image* image) {
+static inline void swap_io(uint8_t* to, const uint8_t* from, const Image* image, size_t spare) {
   const size_t start = image->firmware->io_offset;
   const size_t end = start + image->firmware->io_size;
   const size_t rest = image->storage.offset + image->storage.size;
-  memcpy(to + start, from + start, image->storage.offset - start);
-  if (rest < end) memcpy(to + rest, from + rest, end - rest);
+  memcpy(to + start, from + start, image->storage.offset - start - (rest < end ? 0 : spare));
+  if (rest < end) memcpy(to + rest, from + rest, end - rest - spare);
 }
 
 #endif  // JCBSIM_PLUGIN_EXECUTORS_HOST_SWAP_H_
