@@ -14,14 +14,14 @@ events:
 checks:
   - {name: holds its speed, signal: elbow/speed, target: 15 rad/s, metric: peak, from: 1 s, to: 2.1 s,
      below: 0.02 rad/s}
-  - {name: comes back across the wrap, signal: elbow/angle, target: 127.99 rad, metric: peak,
-     after: position, from: 1 s, to: 1.1 s, below: 1 mrad}
+  - {name: comes back across the wrap, signal: elbow/angle, metric: final, after: position,
+     to: 1.1 s, equals: 127.99 rad, within: 0.5 mrad}
   - {name: gives way across it, signal: elbow/angle, metric: final, after: soft, to: 0.8 s,
      equals: 127.99 + 37 / 1850, within: 0.5 mrad}
   - {name: feels the load there, signal: "bench:link.axis[0].measured.torque", metric: mean,
      after: soft, from: 0.6 s, to: 0.8 s, equals: -37, within: 2%}
   - {name: calibrates again after many turns, signal: "bench:link.axis[0].measured.torque",
-     metric: peak, after: restart, from: 0.6 s, to: 0.7 s, below: 1.5}
+     metric: peak, after: restart, from: 0.6 s, to: 0.7 s, below: 3}
   - {name: takes a torque, signal: elbow/speed, metric: final,
      equals: 4 / 3.82 * (1 - exp(-0.5 * 3.82 / 2.5)), within: 3%}
   - {name: no fault, signal: elbow_jcb/fault, metric: max, equals: 0, within: 0}

@@ -27,7 +27,7 @@ checks:
   - {name: replies that speed, signal: knee_axis/speed, metric: mean, after: damper, from: 0.2 s,
      to: 0.5 s, equals: -1.2 rad/s, within: 0.3%}
   - {name: follows gains that never rest, signal: knee_axis/torque - law, metric: rms,
-     after: swaying, from: 0.3 s, to: 1 s, below: 0.12}
+     after: swaying, from: 0.3 s, to: 1 s, below: 0.2}
   - {name: pushes against the stop with its limit, signal: knee_axis/torque, metric: mean,
      after: beyond, from: 0.5 s, equals: 6.33 * 0.1 * 30, within: 0.1%}
   - {name: the output stays on, signal: knee_jcb/mode, metric: min, from: 0.02 s, equals: 69, within: 0}

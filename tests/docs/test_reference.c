@@ -70,8 +70,9 @@ TEST(every_parameter_is_in_the_jcb_page) {
     for (int bit = 0, used = 0; bit < 5; bit++) {
       if (rows[i].variants & 1 << bit) boards[used++] = "ptdsf"[bit];
     }
-    char* cells = format_text(" %d | %s | %d | %d to %d | %d |", rows[i].mode, boards,
-                              rows[i].scale, rows[i].lowest, rows[i].highest, rows[i].initial);
+    AUTO_FREE char* initial = format_text(" (%d)", rows[i].initial);
+    char* cells = format_text(" %d | %s | %d | %d…%d%s |", rows[i].mode, boards, rows[i].scale,
+                              rows[i].lowest, rows[i].highest, rows[i].initial ? initial : "");
     expect_row(section, rows[i].name, cells);
     free(cells);
   }
