@@ -8,11 +8,15 @@
 // After the loops close, the brakes open and the measurements settle under position control.
 enum { SETTLING_CYCLES = 25 };
 
+// In a warm start, a joint that is faster than this is being carried, in rad/s.
+static const double CARRIED_SPEED = 0.06;
+
 // A contact has begun about this long before it trips a stop, in s.
 static const double NOTICE_TIME = 0.02;
 
 typedef struct {
   HalCore core;
+  HalWarmStart warm_start;
   HalTimer cycle;
   HalSetpoint ctrl[ARM_MOST_JOINTS];
   HalWrench wrist;
@@ -118,13 +122,23 @@ static void obey(bool settled) {
   if (problem) stop_protectively(FAULT_PROGRAM, problem);
 }
 
+// A warm start may let the arm go at speed. The plan takes that motion over, and brings it to rest.
+static void take_over_motion(void) {
+  const VecN speed = vecn_scale(senses.moved, ARM_RATE_HZ);
+  if (joints_peak(speed) < CARRIED_SPEED) return;
+  state.orders.follow = state.orders.follow || motion.following;
+  motion_halt(&motion, &(Course){.position = vecn_add(senses.reported, senses.moved), .speed = speed});
+}
+
 static void run(void) {
+  const bool held = io.core.time_ns < io.warm_start.release_ns;
   senses_update(&senses, servos, &io.wrist, control.command.acceleration);
   motion_advance(&motion, state.ctrl, ARM_PERIOD);
+  if (held) take_over_motion();
   motion_sample(&motion);
   control_advance(&control, &motion, &senses);
 
-  const bool settled = senses.cycles > SETTLING_CYCLES;
+  const bool settled = senses.cycles > SETTLING_CYCLES && !held;
   const Fault fault =
       settled ? protection_check(&protection, &control, &motion, &senses) : FAULT_NONE;
   if (fault && state.mode != MODE_STOPPED) stop_protectively(fault, protection_reason(fault));
@@ -202,6 +216,7 @@ static const HalPeripheral peripherals[] = {
     HAL_PERIPHERAL(Io, wrist, HAL_WRENCH, 1, HAL_OPTIONAL, 0),
     HAL_PERIPHERAL(Io, safety_open, HAL_INPUT, 1, HAL_OPTIONAL, 0),
     HAL_PORTS(Io, bus, HAL_FIELDBUS_MASTER, 1, SERVO_FRAME),
+    HAL_PINS(Io, warm_start, HAL_WARM_START, 1),
     HAL_PORTS(Io, console, HAL_CONSOLE, 1, LINE_SIZE),
     HAL_PERIPHERAL(Io, axis, HAL_AXIS, ARM_MOST_JOINTS, HAL_OPTIONAL, 0),
 };

@@ -22,6 +22,7 @@ enum { STARTING, RUNNING, FAULTED, OFF };
 
 typedef struct {
   HalCore core;
+  HalWarmStart warm_start;
   HalTimer cycle;
   Terminal console;
   HAL_PORT(FRAME) bus[MOST_BUSES];
@@ -130,7 +131,7 @@ static void start_round(uint32_t bus) {
 static void command(int joint) {
   Servo* servo = &servos[joint];
   LinkAxis* axis = &servo->link.axis[0];
-  if (!servo->link.enabled || io.axis[joint].held) {
+  if (!servo->link.enabled || io.core.time_ns < io.warm_start.release_ns) {
     servo->activation = law_start(&io.axis[joint], &axis->measured);
   }
   const Impedance wanted = servo->by_console
@@ -286,6 +287,7 @@ static void on_event(uint32_t kind, uint32_t channel, uint64_t time_ns) {
 
 static const HalPeripheral peripherals[] = {
     HAL_TIMER_HZ(Io, cycle, CYCLE_HZ, 0),
+    HAL_PINS(Io, warm_start, HAL_WARM_START, 1),
     HAL_PORTS(Io, console, HAL_CONSOLE, 1, LINE_SIZE),
     HAL_PERIPHERAL(Io, bus, HAL_FIELDBUS_MASTER, MOST_BUSES, HAL_OPTIONAL, FRAME),
     HAL_PERIPHERAL(Io, axis, HAL_AXIS, MOST_JOINTS, HAL_OPTIONAL | HAL_AS_NEEDED, 0),

@@ -75,6 +75,7 @@ enum {
 
   HAL_SWITCHED_INVERTER = 24,  // HalSwitchedInverter
   HAL_AXIS = 25,               // HalAxis
+  HAL_WARM_START = 26,  // HalWarmStart
 };
 
 // HalPeripheral.flags.
@@ -114,6 +115,10 @@ typedef struct {
 typedef struct {
   uint32_t timeout_us;  // out: set to (re)start the countdown; the plugin clears it
 } HalWatchdog;
+
+typedef struct {
+  uint64_t release_ns;  // in: the links are held until the board's clock reads this; 0 if they are not
+} HalWarmStart;
 
 typedef struct {
   uint32_t count;  // in: wraps at the counter's width
@@ -181,7 +186,6 @@ typedef struct {
 typedef struct {
   double ctrl;                     // in
   double position, speed, kp, kd;  // in: the rest of a legged command, whose torque is ctrl
-  uint64_t held;                   // in: 1 during a warm start, until the joint is let go
   struct {
     double position, speed, torque, fault;
   } reply;                 // out: the axis's channels

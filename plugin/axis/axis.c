@@ -9,7 +9,6 @@
 #include "plugin/board/board.h"
 #include "plugin/core/attribute.h"
 #include "plugin/core/linkage.h"
-#include "plugin/core/step.h"
 #include "plugin/drives/drive.h"
 #include "plugin/sensors/encoder.h"
 
@@ -263,10 +262,10 @@ static bool connect(JcbsimPart* device, const JcbsimPart* board, int pin, Jcbsim
 
 static void read_command(void* registers, const JcbsimPart* device, const JcbsimStep* step,
                          int64_t time_ns) {
+  (void)time_ns;
   const Axis* axis = (const Axis*)device;
   HalAxis* io = registers;
   if (!io->nameplate.address) io->nameplate = axis->nameplate;
-  io->held = host_time(step, time_ns) < 0;
   io->ctrl = clamped_ctrl(step->m, step->d, axis->ctrl);
   if (axis->type != LEGGED) return;
   io->position = clamped_ctrl(step->m, step->d, axis->legged[0]) - axis->origin;

@@ -310,13 +310,17 @@ static void boot(const Running* r, int64_t time_ns) {
   HalCore* core = (HalCore*)r->io;
   core->address = r->board->device.address == NONE ? 0 : (uint32_t)r->board->device.address;
   core->reset_cause = r->state->reset_cause;
-  for (int i = 0; i < r->pinout->pin_count; i++) {
-    const Pin* pin = &r->pinout->pins[i];
-    if (pin->kind == HAL_TIMER) ((HalTimer*)(r->io + pin->offset))->period_ns = pin->parameter;
-  }
   const JcbsimActiveFault* wrap =
       jcbsim_fault_pending(&r->board->device, r->step, JCBSIM_FAULT_WRAP);
   if (wrap && r->state->resets == 0) r->state->origin_ns = WRAP_NS - llround(wrap->value * 1e9);
+  const int64_t held_ns = -host_time(r->step, time_ns);
+  for (int i = 0; i < r->pinout->pin_count; i++) {
+    const Pin* pin = &r->pinout->pins[i];
+    if (pin->kind == HAL_TIMER) ((HalTimer*)(r->io + pin->offset))->period_ns = pin->parameter;
+    if (pin->kind == HAL_WARM_START && held_ns > 0) {
+      ((HalWarmStart*)(r->io + pin->offset))->release_ns = (uint64_t)clock_time(r, time_ns + held_ns);
+    }
+  }
   board_print(r, r->board->image->boot_text);
   r->state->up = true;
   const uint64_t seed =

@@ -26,7 +26,7 @@ const PeripheralKind pin_kinds[] = {
      .alignment = 8},
     {{HAL_AXIS, "axis",
       REGISTERS(HalAxis, REAL(INPUT, ctrl), REAL(INPUT, position), REAL(INPUT, speed),
-                REAL(INPUT, kp), REAL(INPUT, kd), INPUT(HalAxis, held, ),
+                REAL(INPUT, kp), REAL(INPUT, kd),
                 REAL(OUTPUT, reply.position), REAL(OUTPUT, reply.speed), REAL(OUTPUT, reply.torque),
                 REAL(OUTPUT, reply.fault))},
      PLUGS_DEVICE,

@@ -158,7 +158,8 @@ static bool is_switched_on(const Drive* drive, const mjData* d) {
   return state->command.enable;
 }
 
-// Winds a flexible gear up until it carries the load, with the rotor at the link's speed.
+// Winds a flexible gear up until it carries the load, with the rotor at the link's speed. The cradle
+// does so while the motor is off, and through the run-up, whose sudden start no loop could follow.
 static void preload(const Cradle* cradle, int index) {
   const Drive* drive = drive_at(cradle, index);
   const double load = cradle->seats[index].load;
@@ -194,7 +195,7 @@ static void hold_for_a_step(const Cradle* cradle, int64_t steps, int64_t run_up,
   place_transmissions(cradle, h * (double)steps, moving);
   for (int i = 0; i < cradle->drives; i++) {
     const Drive* drive = drive_at(cradle, i);
-    if (!is_switched_on(drive, d) || (steps == run_up && !at_rest)) preload(cradle, i);
+    if (!is_switched_on(drive, d) || (moving && !at_rest)) preload(cradle, i);
     mju_zero(d->act_dot + drive->act, ACT_SIZE);
   }
   step_forces(cradle->system, cradle->m, d);

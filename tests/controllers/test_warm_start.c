@@ -108,8 +108,25 @@ TEST(the_arm_starts_at_rest_under_a_load_in_any_pose) {
   sim_free(sim);
 }
 
+// After a cold start its brakes stop it at 140 rad/s².
+TEST(the_arm_that_starts_at_speed_comes_to_rest_gently) {
+  Sim* sim = with_setting("models/ur5e/ur5e.xml", 0.15);
+  mjData* d = sim->d;
+  mj_resetDataKeyframe(sim->m, d, 0);
+  mju_zero(d->ctrl, 6);
+  mju_fill(d->qvel, 1.5, 6);
+  double hardest = 0;
+  while (d->time < 0.6) {
+    mj_step(sim->m, d);
+    for (int i = 0; i < 3; i++) hardest = fmax(hardest, fabs(d->qacc[i]));
+  }
+  report("its hardest braking in rad/s²", hardest, 15);
+  assert_true(mju_norm(d->qvel, 6) < 0.01 && sim_get(sim, "arm/fault") == 0);
+  sim_free(sim);
+}
+
 RUN_TESTS(CASE(the_first_step_has_the_torque_of_the_law_at_any_pose_and_speed),
           CASE(a_model_that_asks_for_it_needs_no_call_also_when_it_has_been_changed),
           CASE(a_fault_for_time_0_waits_for_it),
           CASE(an_integrator_learns_its_load_if_it_is_given_the_time),
-          CASE(the_arm_starts_at_rest_under_a_load_in_any_pose))
+          CASE(the_arm_starts_at_rest_under_a_load_in_any_pose), CASE(the_arm_that_starts_at_speed_comes_to_rest_gently))
