@@ -11,3 +11,5 @@ include("${PROJECT_SOURCE_DIR}/cmake/Embed.cmake")
 jcbsim_embed_folder(jcbsim starter_files "${PROJECT_SOURCE_DIR}/examples/starter"
   CMakeLists.txt README.md firmware/board.h firmware/control.c sil/glue.c robot.xml
   scenarios/step.yaml scenarios/wrap.yaml ci.sh .github/workflows/firmware.yml .gitignore)
+jcbsim_embed_folder(jcbsim joint_files "${PROJECT_SOURCE_DIR}/examples/joint"
+  firmware/board.h firmware/control.c sil/glue.c)

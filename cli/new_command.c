@@ -12,19 +12,19 @@
 #include "verbs/new/project.h"
 #include "verbs/new/settings.h"
 
-// examples/starter, as paths and texts in turn.
+// examples/starter and examples/joint, as paths and texts in turn.
 extern const char* const starter_files[];
+extern const char* const joint_files[];
 
 static const char README[] =
     "# Firmware in the loop\n\n"
-    "A drive, two encoders and a joint board for each actuator of a robot, under one "
-    "supervisor.\n\n"
+    "A drive, two encoders and a joint board for each actuator of a robot.\n\n"
     "```sh\n%s\n```\n\n"
     "| Path | Holds |\n|---|---|\n"
     "| `drives.yaml` | the motors' figures; after a change to it or to the robot's own model, run "
     "`jcbsim new . --update` |\n"
-    "| `model/` | what follows from those two; `robot.xml` takes the original `ctrl` |\n"
-    "| `scenarios/` | what happens, and what must hold |\n%s"
+    "| `model/` | what follows from those two; `robot.xml` is the robot |\n"
+    "| `scenarios/` | what happens, and what must hold |\n%s%s"
     "| `ci.sh`, `.github/` | the same test in CI |\n\n"
     "`own-robot.md` in jcbsim's manual has the rest.\n";
 
@@ -43,43 +43,42 @@ static const char* starter_text(const char* path) {
   return file[1];
 }
 
-// A file of the starter up to `end`, with another ending.
-static void add_changed(Plan* plan, const char* path, const char* end, const char* ending) {
-  const char* text = starter_text(path);
-  add_text(plan, path, PLAN_TEXT(plan, "%.*s%s", (int)(strstr(text, end) - text), text, ending));
+static void add_starter_file(Plan* plan, const char* path) {
+  add_text(plan, path, starter_text(path));
 }
 
-static void add_starter(Plan* plan, bool sources) {
+// The starter's, with or without its image and the copied sources.
+static void add_build(Plan* plan, bool own_image, bool sources) {
+  const char* text = starter_text("CMakeLists.txt");
+  const char* end = own_image ? strchr(text, '\0') : strstr(text, "jcbsim_add_firmware");
+  add_text(plan, "CMakeLists.txt",
+           PLAN_TEXT(plan, "%.*s%s", (int)(end - text), text, sources ? "add_subdirectory(sources)\n" : ""));
+}
+
+static void add_starter(Plan* plan) {
   for (const char* const* file = starter_files; *file; file += 2) {
-    const bool builds_more = sources && !strcmp(file[0], "CMakeLists.txt");
-    add_text(plan, file[0],
-             PLAN_TEXT(plan, "%s%s", file[1], builds_more ? "\nadd_subdirectory(sources)\n" : ""));
+    if (strcmp(file[0], "CMakeLists.txt") != 0) add_text(plan, file[0], file[1]);
   }
 }
 
-// ci.sh builds only if there is something to build, so --sources may come later.
-static void add_robot_extras(Plan* plan, bool sources) {
+static void add_robot_extras(Plan* plan, bool own_image, bool sources) {
   FILE* out = plan_file(plan, "README.md");
-  fprintf(out, README, sources ? BUILD_AND_TEST : "jcbsim test scenarios",
-          sources ? "| `sources/` | the joint boards' and the supervisors' firmware |\n" : "");
+  fprintf(out, README, own_image || sources ? BUILD_AND_TEST : "jcbsim test scenarios",
+          own_image ? "| `firmware/` | every joint's control code; put your own in its place |\n"
+                      "| `sil/glue.c` | what stands in for the chip |\n" : "",
+          sources ? "| `sources/` | the JCB's and the supervisors' firmware |\n" : "");
   fclose(out);
-  add_changed(plan, "ci.sh", "cmake -B build",
-              "set -- scenarios --out out --junit out/junit.xml\n"
-              "if [ -f CMakeLists.txt ]; then\n  cmake -B build\n  cmake --build build\n"
-              "  set -- \"$@\" --firmware build/firmware\nfi\njcbsim test \"$@\"\n");
-  add_text(plan, ".gitignore", starter_text(".gitignore"));
-  add_text(plan, ".github/workflows/firmware.yml", starter_text(".github/workflows/firmware.yml"));
+  for (const char* const* file = joint_files; own_image && *file; file += 2) add_text(plan, file[0], file[1]);
+  add_starter_file(plan, "ci.sh");
+  add_starter_file(plan, ".gitignore");
+  add_starter_file(plan, ".github/workflows/firmware.yml");
 }
 
 static bool add_sources(Plan* plan, Error* error) {
   char program[PATH_MAX];
   if (!realpath("/proc/self/exe", program)) return FAIL(error, "cannot find jcbsim's own folder");
   *strrchr(program, '/') = '\0';
-  if (plan->axis_count) {
-    add_changed(plan, "CMakeLists.txt", "jcbsim_add_firmware", "add_subdirectory(sources)\n");
-  }
-  return folder_copy(plan, PLAN_TEXT(plan, "%s/../share/jcbsim/sources", program), "sources",
-                     error);
+  return folder_copy(plan, PLAN_TEXT(plan, "%s/../share/jcbsim/sources", program), "sources", error);
 }
 
 //---------------------------------- What it prints ------------------------------------------------
@@ -128,13 +127,18 @@ static bool read_request(Plan* plan, const Arguments* arguments, Error* error) {
   Settings* settings = plan->settings;
   const char* folder = arguments->operands[0];
   settings->model = (Source){.text = arguments_value(arguments, "--from"), .file = "--from"};
+  const bool own_firmware = arguments_value(arguments, "--own-firmware");
   if (!*folder) return FAIL(error, "the folder's name is empty; write . for this one");
   if (arguments_value(arguments, "--update")) {
-    if (settings->model.text || arguments_value(arguments, "--ideal")) {
+    if (settings->model.text || arguments_value(arguments, "--ideal") || own_firmware) {
       return FAIL(error,
-                  "--update reads 'model' and 'ideal' from " SETTINGS_FILE "; change them there");
+                  "--update reads the other options from " SETTINGS_FILE "; change them there");
     }
     return settings_read(settings, PLAN_TEXT(plan, "%s/" SETTINGS_FILE, folder), error);
+  }
+  if (own_firmware) {
+    settings->firmware.text = "joint";
+    settings->supervisor.text = "none";
   }
   settings->ideal.items =
       pile_keep(&plan->kept, allocate((size_t)arguments->given_count + 1, sizeof(Source)));
@@ -158,7 +162,10 @@ static Outcome execute(const Arguments* arguments) {
   if (!read_request(&plan, arguments, &error)) return complain(error.text);
   const bool of_robot = settings.model.text;
   if (of_robot && !project_plan(&plan, folder, &error)) return complain(error.text);
-  if (!updates) (of_robot ? add_robot_extras : add_starter)(&plan, sources);
+  const bool own_image = !updates && (!of_robot || settings_unsupervised(&settings));
+  if (!of_robot) add_starter(&plan);
+  if (of_robot && !updates) add_robot_extras(&plan, own_image, sources);
+  if (own_image || sources) add_build(&plan, own_image, sources);
   if ((sources && !add_sources(&plan, &error)) || !folder_save(&plan, folder, updates, &error)) {
     return complain(error.text);
   }
@@ -167,13 +174,14 @@ static Outcome execute(const Arguments* arguments) {
   } else {
     puts("Wrote a firmware, a robot, two scenarios and a CI job. Next:\n");
   }
-  if (!updates) print_next_steps(folder, sources || !of_robot);
+  if (!updates) print_next_steps(folder, own_image || sources);
   return OUTCOME_PASSED;
 }
 
 static const Option own[] = {
     {0, "--from", "ROBOT", "an MJCF or URDF file, whose actuators get drives, sensors and boards"},
     {0, "--ideal", "NAME", "leave this actuator as MuJoCo has it; takes *, and may be repeated"},
+    {0, "--own-firmware", NULL, "each board runs a small loop for you to replace, with no JCB or bus"},
     {0, "--update", NULL, "write the model again, after a change to drives.yaml or to ROBOT"},
     {0, "--sources", NULL, "copy the JCB's and the supervisors' sources, ready to build"},
     {0}};

@@ -5,6 +5,10 @@ add_compile_options("$<$<COMPILE_LANGUAGE:C>:${JCBSIM_WARNINGS}>")
 add_subdirectory(chip)
 add_subdirectory(starter)
 add_subdirectory(servos)
+
+# It has no robot of its own, and takes the starter's CMakeLists.txt in a project.
+jcbsim_add_firmware(own_joint joint/firmware/control.c joint/sil/glue.c)
+target_include_directories(own_joint PRIVATE joint/firmware)
 add_subdirectory(races)
 add_subdirectory(library)
 add_dependencies(wave jcbsim_run)

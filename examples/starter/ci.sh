@@ -1,6 +1,7 @@
 #!/bin/sh
 # Builds the firmware and runs every scenario. If jcbsim is not on PATH, JCBSIM_SOURCE says where to
-# get it: the path or URL of its archive, or a git URL, with an optional JCBSIM_REF.
+# get it: the path or URL of its archive, or a git URL, with an optional JCBSIM_REF. Arguments go to
+# `jcbsim test`.
 set -eu
 cd "$(dirname "$0")"
 tools=$PWD/.jcbsim
@@ -21,6 +22,9 @@ if ! command -v jcbsim >/dev/null; then
   esac
 fi
 
-cmake -B build
-cmake --build build
-jcbsim test scenarios --firmware build/firmware --out out --junit out/junit.xml
+if [ -f CMakeLists.txt ]; then
+  cmake -B build
+  cmake --build build
+  set -- --firmware build/firmware "$@"
+fi
+jcbsim test scenarios --out out --junit out/junit.xml "$@"

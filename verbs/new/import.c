@@ -40,7 +40,7 @@ static bool is_follower(const Plan* plan, const char* joint) {
 
 // Their gains are chosen later, with the motors.
 static void add_actuators(Plan* plan) {
-  plan->adds_actuators = true;
+  plan->positions = true;
   FOR_ELEMENTS(element, plan->spec, mjOBJ_JOINT) {
     const mjsJoint* joint = mjs_asJoint(element);
     if (joint->type == mjJNT_BALL) {
@@ -232,16 +232,17 @@ static void keep_order(const Plan* plan) {
   }
 }
 
-// In a drive, `act` is the gear's twist and the rotor's speed. Actuators that were added hold the
-// pose.
+// In a drive, `act` is the gear's twist and the rotor's speed. A ctrl that has become a position
+// holds the pose.
 static void adapt_key(const Plan* plan, const mjsKey* key) {
   const mjModel* m = plan->m;
   AUTO_FREE double* ctrl = allocate((size_t)m->nu, sizeof(double));
   mjs_setDouble(key->act, ctrl, 0);
-  if (!plan->adds_actuators) return;
+  if (!plan->positions) return;
+  mju_copy(ctrl, m->key_ctrl + m->nu * mjs_getId(key->element), (int)m->nu);
+  plan_pose(plan, m->key_qpos + m->nq * mjs_getId(key->element));
   for (const Axis* axis = plan->axes; axis < plan->axes + plan->axis_count; axis++) {
-    ctrl[axis->actuator] =
-        m->key_qpos[m->nq * mjs_getId(key->element) + m->jnt_qposadr[axis->joint]];
+    ctrl[m->actuator_ctrladr[axis->actuator]] = axis_position(axis, m, plan->d);
   }
   mjs_setDouble(key->ctrl, ctrl, (int)m->nu);
 }

@@ -95,9 +95,11 @@ static void choose_gains(Axis* axis, double* wanted_kp, double* wanted_kd) {
 }
 
 // A ctrl goes on standing for the same position, or the same speed.
-static bool adapt_law(Axis* axis, bool added) {
-  if (added) {
+static bool adapt_law(Axis* axis, bool to_position) {
+  if (to_position) {
     axis->law.gain = axis->law.kp = 1;
+    axis->law.bias = axis->law.lag = 0;
+    axis->law.integrates = false;
     axis->law.ctrl_min = axis->min;
     axis->law.ctrl_max = axis->max;
   }
@@ -145,7 +147,7 @@ bool motors_choose_gains(Plan* plan, Error* error) {
     const double law_kd = axis->law.kd;
     const bool given = axis->law.kp > 0 || axis->motor.origin[KP] == STATED;
     choose_gains(axis, &kp, &kd);
-    if (adapt_law(axis, plan->adds_actuators)) {
+    if (adapt_law(axis, plan->positions)) {
       if (!changed++) {
         first =
             PLAN_TEXT(plan, "'%s' has kv %.3g in place of %g", axis->name, axis->law.kd, law_kd);

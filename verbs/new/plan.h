@@ -96,10 +96,10 @@ typedef struct {
   Settings* settings;
   Pile sources;  // the paths of the user's model and its includes
   bool is_urdf;
-  bool adds_actuators;  // the model has none of its own
+  bool positions;  // every ctrl becomes a position: the model has no actuators, or no supervisor
   SpeedLimit* speed_limits;
   int speed_limit_count;
-  const char *supervisor, *bus;  // the usual ones' names
+  const char *supervisor, *bus;  // the usual ones' names; NULL if each board reads its own ctrl
   const char** ideal_lines;      // for each actuator: its MJCF if it stays MuJoCo's, else NULL
   Axis* axes;                    // in the order of their actuators
   int axis_count;

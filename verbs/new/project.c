@@ -59,7 +59,8 @@ static bool size_drives(Project* project, Error* error) {
   if (!survey_axes(plan, error)) return FAIL_IN(error, "%s", project->model);
   legs_find(&project->legs, plan);
   survey_loads(plan);
-  if (!arm_find(&project->arm, plan, error) || !settings_apply(plan, error)) return false;
+  if (plan->supervisor && !arm_find(&project->arm, plan, error)) return false;
+  if (!settings_apply(plan, error)) return false;
   motors_guess(plan);
   survey_loads(plan);
   arm_guess(&project->arm, plan);
@@ -100,7 +101,7 @@ static bool write_robot(const Project* project, Error* error) {
   FILE* out = plan_file(plan, "model/robot.xml");
   wiring_write(out, plan, NULL);
   scene_close(out);
-  if (plan->legged || project->legs.count) {
+  if (plan->legged || (project->legs.count && plan->supervisor)) {
     out = plan_file(plan, "model/legged.xml");
     wiring_write_legged(out, plan);
     scene_close(out);

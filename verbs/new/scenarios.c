@@ -48,6 +48,7 @@ FILE* scenario_begin(Plan* plan, const char* name, const char* description, cons
 }
 
 static void check_no_fault(FILE* out, const Plan* plan, double end) {
+  if (!plan->supervisor) return;
   fprintf(out, "  - {name: no joint has a fault, signal: %s/fault, metric: max, equals: 0",
           plan->supervisor);
   if (end > 0) fprintf(out, ", to: %g s", end);
@@ -108,19 +109,23 @@ static double tolerance_of(const Stand* stand, int i, double share) {
   return share * fabs(stand->steps[i]) + 1.5 * dead_band(axis) + 0.5 * twist + 1e-5;
 }
 
-// Runs the twin up to `end`, and holds every joint to where the twin's is in the last WINDOW.
+// Runs the twin up to `end`, and holds every joint to where the twin's is in the last WINDOW. A loop
+// of the user's own may also be nearer to its target, as one with an integral is.
 static void check_settled(FILE* out, const Stand* stand, const char* what, double end) {
   Plan* plan = stand->plan;
   twin_run(NULL, &stand->twin, end - WINDOW - stand->twin.d->time);
   twin_run(stand->seen, &stand->twin, WINDOW);
   for (int i = 0; i < plan->axis_count; i++) {
     const Seen* seen = &stand->seen[i];
+    const double middle = (seen->min + seen->max) / 2;
+    const double target = stand->twin.d->ctrl[stand->twin.m->actuator_ctrladr[plan->axes[i].actuator]];
+    const double sag = plan->supervisor ? 0 : middle - target;
     fprintf(out,
             "  - {name: %s, signal: %s, target: %.5g,\n"
-            "     metric: peak, from: %g s, to: %g s, below: %.2g}\n",
+            "     metric: peak, from: %g s, to: %g s, below: %.3g}\n",
             check_name(plan, &plan->axes[i], what), position_signal(plan, &plan->axes[i]),
-            (seen->min + seen->max) / 2, end - WINDOW, end,
-            tolerance_of(stand, i, 0.02) + 0.75 * (seen->max - seen->min));
+            middle - sag, end - WINDOW, end,
+            fabs(sag) + tolerance_of(stand, i, 0.02) + 0.75 * (seen->max - seen->min));
   }
 }
 
@@ -175,7 +180,7 @@ static void write_step(const Stand* stand) {
             "  - {name: %s, signal: %s, metric: mean,\n"
             "     from: %g s, to: %g s, equals: %.5g, within: %.2g}\n",
             check_name(plan, &plan->axes[i], "rises"), position_signal(plan, &plan->axes[i]),
-            SETTLED, SETTLED + RISE, seen[i].mean, tolerance_of(stand, i, 0.1));
+            SETTLED, SETTLED + RISE, seen[i].mean, tolerance_of(stand, i, plan->supervisor ? 0.1 : 0.25));
   }
   check_settled(out, stand, "arrives", END);
   check_no_fault(out, plan, END);
@@ -206,7 +211,7 @@ static void write_push(const Stand* stand) {
   const mjModel* m = plan->m;
   FILE* out = open_on_stand(
       stand, "push",
-      "Every joint is pushed, and gives way by no more and no less than its kp says.", END);
+      "Every joint is pushed, and gives way as far as its kp says.", END);
   twin_reset(&stand->twin, plan->start, stand->targets);
   twin_run(NULL, &stand->twin, SETTLED);
   plan_pose(plan, plan->start);
@@ -239,7 +244,7 @@ static void write_bus_fault(Plan* plan) {
   FILE* out = plan_file(plan, "scenarios/bus_fault.yaml");
   fprintf(out,
           "description: >-\n"
-          "  The step goes through with a tenth of the frames corrupted. Then the bus sticks, and\n"
+          "  The joints settle after the step with a tenth of the frames corrupted. Then the bus sticks, and\n"
           "  every board on it turns its motor off.\n"
           "extends: step.yaml\nduration: %g s\n\nevents:\n"
           "  - {at: %g s, fault: corrupt, device: %s, rate: 10%%, for: %g s}\n"
@@ -247,7 +252,7 @@ static void write_bus_fault(Plan* plan) {
           "checks:\n"
           "  - {name: the supervisor notices, signal: %s/fault, metric: min, after: stuck,\n"
           "     from: 30 ms, above: 0}\n",
-          END + 0.08, SETTLED - 0.1, plan->bus, END - SETTLED, END, plan->bus, plan->supervisor);
+          END + 0.08, SETTLED + RISE, plan->bus, END - SETTLED - RISE, END, plan->bus, plan->supervisor);
   for (int i = 0; i < plan->axis_count && i < AXES_A_BUS; i++) {
     const Axis* axis = &plan->axes[i];
     fprintf(
@@ -319,7 +324,7 @@ bool scenarios_write(Plan* plan, Error* error) {
     write_step(&stand);
     ok = !twin_failed(&stand.twin);
     write_push(&stand);
-    write_bus_fault(plan);
+    if (plan->bus) write_bus_fault(plan);
     if (has_plain_motor(plan)) write_ctrl(plan);
     ok = (ok && !twin_failed(&stand.twin)) ||
          FAIL(error,

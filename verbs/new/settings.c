@@ -49,16 +49,17 @@ static void list_figures(Field* fields, size_t offset) {
 bool settings_read(Settings* settings, const char* path, Error* error) {
   Field of_motor[1 + FIGURES] = {{"joints", FIELD_LIST, offsetof(MotorEntry, joints), NULL, NULL}};
   const Schema motor = {"a motor", sizeof(MotorEntry), of_motor, COUNT_OF(of_motor)};
-  Field of_file[6 + FIGURES] = {
+  Field of_file[7 + FIGURES] = {
       {"format", FIELD_VALUE, offsetof(Settings, format), NULL, NULL},
       {"model", FIELD_VALUE, offsetof(Settings, model), NULL, NULL},
       {"base", FIELD_VALUE, offsetof(Settings, base), NULL, NULL},
       {"firmware", FIELD_VALUE, offsetof(Settings, firmware), NULL, NULL},
+      {"supervisor", FIELD_VALUE, offsetof(Settings, supervisor), NULL, NULL},
       {"ideal", FIELD_LIST, offsetof(Settings, ideal), NULL, NULL},
       {"motors", FIELD_RECORDS, offsetof(Settings, motors), &motor, NULL}};
   const Schema file = {SETTINGS_FILE, offsetof(Settings, document), of_file, COUNT_OF(of_file)};
   list_figures(of_motor + 1, offsetof(MotorEntry, figures));
-  list_figures(of_file + 6, offsetof(Settings, figures));
+  list_figures(of_file + 7, offsetof(Settings, figures));
 
   settings->document = document_open(path, error);
   if (!settings->document || !document_read(settings, &file, settings->document, error)) {
@@ -70,6 +71,14 @@ bool settings_read(Settings* settings, const char* path, Error* error) {
   const char* base = settings->base.text;
   if (base && strcmp(base, "fixed") != 0 && strcmp(base, "floating") != 0) {
     return FAIL_AT(error, &settings->base, "write fixed or floating");
+  }
+  const char* supervisor = settings->supervisor.text;
+  if (supervisor && strcmp(supervisor, "joints") != 0 && !settings_unsupervised(settings)) {
+    return FAIL_AT(error, &settings->supervisor, "write joints or none");
+  }
+  if (settings_unsupervised(settings) && !settings->firmware.text) {
+    return FAIL_AT(error, &settings->supervisor,
+                   "the JCB needs one; name your own image with 'firmware', or start from 'jcbsim new --own-firmware'");
   }
   return settings->model.text ||
          FAIL_AT(error, &settings->source, "'model' is missing; give the path of the robot's file");
@@ -201,6 +210,9 @@ void settings_write(FILE* out, Plan* plan) {
       "format: 1\n",
       out);
   fprintf(out, "model: %s\n", plan_yaml(plan, settings->model.text));
+  if (settings_unsupervised(settings)) {
+    fprintf(out, "firmware: %s\nsupervisor: none\n", settings->firmware.text);
+  }
   if (plan->is_urdf) fprintf(out, "base: %s  # guess\n", plan->base ? "floating" : "fixed");
   for (int i = 0; i < settings->ideal.count; i++) {
     fprintf(out, "%s%s", i ? ", " : "ideal: [", plan_yaml(plan, settings->ideal.items[i].text));

@@ -12,12 +12,17 @@ struct Settings {
   Source format;
   Source model;      // from the project's folder
   Source base;       // fixed or floating, for a URDF
+  Source supervisor;  // joints, or none for boards that read ctrl themselves
   Source firmware;   // the joint boards' image
   SourceList ideal;  // patterns of the actuators that stay MuJoCo's
   Source figures[FIGURES];
   Records motors;
   Document* document;
 };
+
+static inline bool settings_unsupervised(const Settings* settings) {
+  return settings->supervisor.text && !strcmp(settings->supervisor.text, "none");
+}
 
 // Call settings_free even on failure.
 bool settings_read(Settings* settings, const char* path, Error* error);

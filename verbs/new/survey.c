@@ -205,7 +205,7 @@ static void name_parts(Axis* axis, Plan* plan) {
   const char* unique = PLAN_TEXT(plan, "%s", word);
   for (int i = 2; has_word(plan, unique); i++) unique = PLAN_TEXT(plan, "%s_%d", word, i);
   axis->word = unique;
-  axis->board = plan_free_name(plan, mjOBJ_SENSOR, PLAN_TEXT(plan, "%s_jcb", unique));
+  axis->board = plan_free_name(plan, mjOBJ_SENSOR, PLAN_TEXT(plan, "%s_%s", unique, settings_unsupervised(plan->settings) ? "board" : "jcb"));
   axis->replies = plan_free_name(plan, mjOBJ_SENSOR, PLAN_TEXT(plan, "%s_axis", unique));
 }
 
@@ -298,8 +298,12 @@ bool survey_axes(Plan* plan, Error* error) {
   for (int i = 0; i < plan->m->nactuator; i++) {
     if (!stays_ideal(plan, mj_id2name(plan->m, mjOBJ_ACTUATOR, i))) add_axis(plan, i);
   }
-  plan->supervisor = plan_free_name(plan, mjOBJ_SENSOR, "supervisor");
-  plan->bus = plan_free_name(plan, mjOBJ_SENSOR, "bus");
+  if (settings_unsupervised(plan->settings)) {
+    plan->positions = true;
+  } else {
+    plan->supervisor = plan_free_name(plan, mjOBJ_SENSOR, "supervisor");
+    plan->bus = plan_free_name(plan, mjOBJ_SENSOR, "bus");
+  }
   choose_start(plan);
   find_base(plan);
   return true;

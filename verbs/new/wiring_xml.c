@@ -19,6 +19,10 @@ static int taken_count(const Wiring* wiring) {
   return wiring->takeover ? wiring->takeover->count : 0;
 }
 
+static bool has_supervisor(const Wiring* wiring) {
+  return wiring->plan->supervisor && taken_count(wiring) < wiring->plan->axis_count;
+}
+
 static bool is_taken(const Wiring* wiring, const Axis* axis) {
   for (int i = 0; i < taken_count(wiring); i++) {
     if (wiring->plan->axes + wiring->takeover->axes[i] == axis) return true;
@@ -155,6 +159,11 @@ static const struct {
                   {"encoder", "encoder", write_joint_encoder, true},
                   {"axis", "law", write_law, false}};
 
+// The law is the supervisor's.
+static int part_count(const Plan* plan) {
+  return plan->supervisor ? PARTS : LAW;
+}
+
 // Gives each axis the name of its instance. An instance of its own lets --set change one joint.
 static void write_instances(const char** names, const Wiring* wiring, int part) {
   Plan* plan = wiring->plan;
@@ -182,16 +191,41 @@ static void write_board(FILE* out, const char* name, const char* firmware) {
           name, firmware);
 }
 
+// Its storage is the JointConfig of examples/joint/firmware/board.h.
+static void write_lone_board(FILE* out, Plan* plan, const Axis* axis) {
+  const double* value = axis->motor.value;
+  const double motor_turn = ldexp(1, (int)value[MOTOR_BITS]);
+  const double motor_scale = 2 * mjPI / (motor_turn * value[GEAR_RATIO]);
+  const bool tendon = axis->tendon >= 0;
+  const double joint_scale = ldexp(axis->linear ? 1 : 2 * mjPI, -(int)value[JOINT_BITS]);
+  const double figures[] = {axis->kp, axis->kd, value[PEAK_CURRENT] / value[PEAK_TORQUE], value[PEAK_CURRENT],
+                            tendon ? motor_scale : joint_scale,
+                            tendon ? plan->m->tendon_length0[axis->tendon] : 0, motor_scale, motor_turn};
+  fprintf(out, "      <instance name=\"%s\">  <!-- kp %.4g, kd %.4g -->\n", axis->board, axis->kp, axis->kd);
+  config_text(out, "firmware", plan_xml(plan, plan->settings->firmware.text));
+  fputs("        <config key=\"storage\" value=\"", out);
+  for (int i = 0; i < COUNT_OF(figures); i++) {
+    uint8_t bytes[sizeof(float)];
+    memcpy(bytes, &(float){(float)figures[i]}, sizeof bytes);
+    for (int j = 0; j < COUNT_OF(bytes); j++) fprintf(out, "%02x", bytes[j]);
+  }
+  fputs("\"/>\n      </instance>\n", out);
+}
+
 static void write_boards(const Wiring* wiring) {
   Plan* plan = wiring->plan;
   FILE* out = wiring->out;
   const char* firmware = plan->settings->firmware.text;
-  fputs("    <plugin plugin=\"jcbsim.fieldbus\"><instance name=\"fieldbus\"/></plugin>\n", out);
+  if (plan->bus) fputs("    <plugin plugin=\"jcbsim.fieldbus\"><instance name=\"fieldbus\"/></plugin>\n", out);
   fputs("    <plugin plugin=\"jcbsim.board\">\n", out);
   for (int i = 0; i < plan->axis_count; i++) {
-    write_board(out, plan->axes[i].board, firmware ? plan_xml(plan, firmware) : "jcb_servo");
+    if (plan->supervisor) {
+      write_board(out, plan->axes[i].board, firmware ? plan_xml(plan, firmware) : "jcb_servo");
+    } else {
+      write_lone_board(out, plan, &plan->axes[i]);
+    }
   }
-  if (taken_count(wiring) < plan->axis_count) write_board(out, plan->supervisor, "joints");
+  if (has_supervisor(wiring)) write_board(out, plan->supervisor, "joints");
   if (wiring->takeover) {
     fprintf(out, "      <instance name=\"%s\">\n", wiring->takeover->name);
     config_text(out, "firmware", wiring->takeover->name);
@@ -268,7 +302,7 @@ static void write_device(FILE* out, const char* name, const char* instance) {
 
 static bool starts_bus(const Wiring* wiring, int place) {
   const int own = place - taken_count(wiring);
-  return place == 0 || (own >= 0 && own % AXES_A_BUS == 0);
+  return wiring->plan->bus && (place == 0 || (own >= 0 && own % AXES_A_BUS == 0));
 }
 
 static void write_sensors(const Wiring* wiring, const char* const* instances) {
@@ -279,7 +313,7 @@ static void write_sensors(const Wiring* wiring, const char* const* instances) {
     const Axis* axis = wiring->order[i];
     if (starts_bus(wiring, i)) write_device(out, bus_name(wiring, i), "fieldbus");
     write_device(out, axis->board, axis->board);
-    for (int part = MOTOR_ENCODER; part < PARTS; part++) {
+    for (int part = MOTOR_ENCODER; part < part_count(plan); part++) {
       const bool on_joint = part == JOINT_ENCODER && axis->joint >= 0;
       fprintf(
           out, "    <plugin name=\"%s\" instance=\"%s\" objtype=\"%s\" objname=\"%s\"/>\n",
@@ -288,7 +322,7 @@ static void write_sensors(const Wiring* wiring, const char* const* instances) {
           plan_xml(plan, on_joint ? mj_id2name(plan->m, mjOBJ_JOINT, axis->joint) : axis->name));
     }
   }
-  if (taken_count(wiring) < plan->axis_count) write_device(out, plan->supervisor, plan->supervisor);
+  if (has_supervisor(wiring)) write_device(out, plan->supervisor, plan->supervisor);
   if (wiring->takeover) write_device(out, wiring->takeover->name, wiring->takeover->name);
   fputs("  </sensor>\n", out);
 }
@@ -320,10 +354,10 @@ static void write_tuples(const Wiring* wiring) {
             axis->board, plan_xml(plan, axis->name));
     list_sensor(out, part_name(plan, axis, MOTOR_ENCODER));
     list_sensor(out, part_name(plan, axis, JOINT_ENCODER));
-    list_sensor(out, bus_name(wiring, i));
+    if (plan->bus) list_sensor(out, bus_name(wiring, i));
     fputs("    </tuple>\n", out);
   }
-  if (taken_count(wiring) < plan->axis_count) {
+  if (has_supervisor(wiring)) {
     list_axes(wiring, plan->supervisor, taken_count(wiring), plan->axis_count, NULL);
   }
   if (takeover) list_axes(wiring, takeover->name, 0, takeover->count, takeover->sensor);
@@ -408,7 +442,7 @@ static void write_model(Wiring* wiring) {
           " or the original model. -->\n"
           "<mujoco model=\"%s\">\n  <include file=\"links.xml\"/>\n\n  <extension>\n",
           plan_xml(plan, mjs_getString(plan->spec->modelname)));
-  for (int part = 0; part < PARTS; part++)
+  for (int part = 0; part < part_count(plan); part++)
     write_instances(instances + (size_t)part * count, wiring, part);
   write_boards(wiring);
   fputs("  </extension>\n", wiring->out);

@@ -1,4 +1,4 @@
-"""The commands of examples/github-workflow.yml, on the project that `jcbsim new` writes."""
+"""The commands of the GitHub workflow, on the project that `jcbsim new` writes."""
 
 import os
 import re
@@ -9,7 +9,7 @@ from pathlib import Path
 
 from support import BUILD, ROOT
 
-WORKFLOW = (ROOT / "examples/github-workflow.yml").read_text()
+WORKFLOW = (ROOT / "examples/starter/.github/workflows/firmware.yml").read_text()
 
 
 def step(name: str) -> str:
@@ -22,9 +22,8 @@ def test_a_pull_request_that_passes_its_checks_and_is_worse_is_stopped(tmp_path:
     project, summary = tmp_path / "project", tmp_path / "summary.md"
     shutil.copytree(ROOT / "examples/starter", project, ignore=shutil.ignore_patterns("build"))
     tools = os.environ.get("ENV_DIR", f"{ROOT}/.env")
-    settings = dict(re.findall(r"^  ([A-Z]+): (.+?)(?:  #.*)?$", WORKFLOW, re.M)) | {
+    settings = {
         "PATH": f"{BUILD}/bin:{os.environ['PATH']}:{tools}/bin",
-        "RUNNER_TEMP": str(tmp_path),
         "GITHUB_STEP_SUMMARY": str(summary),
     }
 
@@ -39,4 +38,4 @@ def test_a_pull_request_that_passes_its_checks_and_is_worse_is_stopped(tmp_path:
     assert "jcbsim test: passed" in summary.read_text()
     assert run(step("Compare")) == 1
     assert "jcbsim compare: worse" in summary.read_text()
-    assert (tmp_path / "reports/compare/report.html").exists()
+    assert (project / "out/compare/report.html").exists()
