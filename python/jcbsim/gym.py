@@ -22,8 +22,8 @@ class RobotEnv(gymnasium.Env[Vector, Action]):
     physics diverges, and then info["problem"] says why. It is truncated at the scenario's end, and
     then info["passed"] has the verdict of its checks.
 
-    At each reset `randomize` draws settings as for `set`, and `on_reset` may set the pose, speeds and
-    ctrl; both get the environment's generator. The firmware then boots for `warm_start` seconds
+    At each reset `randomize` draws settings as for `set`, and `on_reset` may set the pose, speeds
+    and ctrl; both get the environment's generator. The firmware then boots for `warm_start` seconds
     with the links held, and the run goes on freely for `warm_up` seconds. Without those two
     functions or a scatter, that is simulated once, and each episode restores it with new noise.
     """
