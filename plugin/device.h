@@ -179,8 +179,8 @@ struct JcbsimDeviceType {
   size_t size;        // of the struct that starts with JcbsimPart
   size_t state_size;  // in bytes
   int state_version;  // for snapshots; the same while the state only grows at its end, from zero
-  bool needs_acceleration;
-  unsigned traits;  // of those in jcbsim.h
+  bool needs_acceleration;  // it reads MuJoCo's cacc or cfrc_int
+  unsigned traits;          // of those in jcbsim.h
   const JcbsimFaultKind* faults;
   const JcbsimConnector* connectors;
 

@@ -44,8 +44,8 @@ static const JcbsimDeviceType* type_named(const char* name) {
 const JcbsimDeviceType* instance_type(const mjModel* m, int instance) {
   const mjpPlugin* plugin = mjp_getPluginAtSlot(m->plugin[instance]);
   if (!plugin || plugin->nstate != system_state_size) return NULL;
-  const bool stands_by = *plugin->name == '~';
-  return type_named(stands_by ? standing_for[strtol(plugin->name + 1, NULL, 16)] : plugin->name);
+  const bool stands_by = *plugin->name != 'j';
+  return type_named(stands_by ? standing_for[strtol(plugin->name, NULL, 16)] : plugin->name);
 }
 
 const JcbsimType* jcbsim_instance_type(const mjModel* m, int instance) {
@@ -58,7 +58,7 @@ int registry_standby_slot(const JcbsimDeviceType* type) {
   int slot = NONE;
   char name[12];
   while (strcmp(standing_for[number], type->info.name) != 0) number++;
-  snprintf(name, sizeof name, "~%x", number);
+  snprintf(name, sizeof name, "%x", number);
   mjp_getPlugin(name, &slot);
   return slot;
 }
@@ -211,7 +211,7 @@ static void give_standby_slot(const JcbsimDeviceType* type) {
     if (!strcmp(standing_for[i], type->info.name)) return;
   }
   char name[12];
-  snprintf(name, sizeof name, "~%x", standby_count);
+  snprintf(name, sizeof name, "%x", standby_count);
   standing_for[standby_count++] = type->info.name;
   callbacks_register(type, name);
 }

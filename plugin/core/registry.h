@@ -27,7 +27,7 @@ void callbacks_register(const JcbsimDeviceType* type, const char* standby_name);
 
 // At most three instances act for all. Yet MuJoCo looks up the plugin of every instance six times
 // in a step, and each time measures the length of its name. So as a model compiles, the other
-// instances move to their type's standby plugin, whose name is "~" and a number, and which has no
+// instances move to their type's standby plugin, whose name is a short number, and which has no
 // callback in a step.
 int registry_standby_slot(const JcbsimDeviceType* type);
 

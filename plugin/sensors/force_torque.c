@@ -30,7 +30,7 @@ static bool configure(JcbsimPart* device, JcbsimSystem* system, const mjModel* m
   return outside_loads_check(&sensor->has_outside_loads, m, body, error);
 }
 
-// MuJoCo does this along with its sensors, unless they are disabled. By now qvel has moved on.
+// By now qvel has moved on.
 static void find_joint_forces(const mjModel* m, mjData* d) {
   mj_markStack(d);
   mjtNum* after = mj_stackAllocNum(d, (size_t)m->nv);
@@ -50,9 +50,13 @@ static void advance(const JcbsimPart* device, const JcbsimStep* step) {
   const ptrdiff_t body = step->m->site_bodyid[site];
   const ptrdiff_t root = step->m->body_rootid[body];
   mjtNum wrench[6];  // torque, then force
-  if (!d->flg_rnepost) find_joint_forces(step->m, step->d);
-  mju_transformSpatial(wrench, d->cfrc_int + 6 * body, 1, d->site_xpos + 3 * site,
-                       d->subtree_com + 3 * root, d->site_xmat + 9 * site);
+  mjtNum carried[6];
+  if (!carrying_force(carried, step->m, d, (int)body)) {
+    if (!d->flg_rnepost) find_joint_forces(step->m, step->d);
+    mju_copy(carried, d->cfrc_int + 6 * body, 6);
+  }
+  mju_transformSpatial(wrench, carried, 1, d->site_xpos + 3 * site, d->subtree_com + 3 * root,
+                       d->site_xmat + 9 * site);
   mju_scl(wrench, wrench, -1, 6);
   if (sensor->has_outside_loads || has_fluid(step->m)) {
     mjtNum world[6];
@@ -90,7 +94,6 @@ static const JcbsimConnector connectors[] = {{.kind = HAL_WRENCH, .read = read_w
 static const JcbsimDeviceType force_torque_type = {
     .info = JCBSIM_TYPE("force_torque", attributes, channels),
     .phase = JCBSIM_PHASE_SENSOR,
-    .needs_acceleration = true,
     .traits = JCBSIM_WEIGHS,
     .size = sizeof(JcbsimSixAxis),
     .state_size = sizeof(JcbsimSixAxisState),

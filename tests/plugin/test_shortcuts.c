@@ -131,6 +131,41 @@ TEST(the_imu_agrees_with_mujocos_own_sensors) {
   report("the same behind a body with two joints", imu_error("implicitfast", TWO), 1e-11);
 }
 
+// The sensor carries a branched, pushed hand that slides on the floor and touches itself.
+static double wrench_error(const char* equality) {
+  Sim* sim = sim_xml(
+      "<mujoco><option timestep='0.0005' integrator='implicitfast'/>%s"
+      "<default><geom size='0.1' condim='6'/><joint damping='0.05'/></default>"
+      "<worldbody><geom type='plane' size='5 5 1'/><body pos='0 0 0.1'><freejoint/><geom/>"
+      "<body name='hand' pos='0.3 0 0'><joint type='ball'/><geom/>"
+      "<site name='site' pos='0.1 0.2 0.3' euler='10 20 30'/>"
+      "<body name='left' pos='0.25 0.1 0'><joint axis='0 0 1'/><joint axis='0 1 0'/>"
+      "<geom pos='0.1 0 0'/></body><body pos='0.25 -0.1 0'><geom pos='0.1 0.01 0'/></body>"
+      "</body><body pos='-0.3 0 0'><joint/><geom/></body></body></worldbody><equality>%s</equality>"
+      "<sensor><force site='site'/><torque site='site'/>" SENSOR_ON_SITE "</sensor></mujoco>",
+      instance_xml("force_torque", "s", "force_range=2000 torque_range=2000"), equality);
+  uint32_t seed = 7;
+  double worst = 0;
+  int contacts = 0;
+  for (int i = 0; i < sim->m->nv; i++) sim->d->qvel[i] = random_between(&seed, -3, 3);
+  for (int i = 0; i < 6 * sim->m->nbody; i++)
+    sim->d->xfrc_applied[i] = random_between(&seed, -2, 2);
+  for (int step = 0; step < 1000; step++) {
+    mj_step(sim->m, sim->d);
+    contacts += sim->d->ncon;
+    const double* before_codes = jcbsim_device(sim->m, sim->d, 0).channels + 6;
+    for (int i = 0; i < 6; i++) worst = fmax(worst, fabs(before_codes[i] + sim->d->sensordata[i]));
+  }
+  assert_true(contacts > 100);
+  sim_free(sim);
+  return worst;
+}
+
+TEST(the_force_sensor_agrees_with_mujocos_own) {
+  report("force sensor against MuJoCo's, N", wrench_error(""), 1e-8);
+  report("with a connect", wrench_error("<connect body1='left' anchor='0 0 0'/>"), 1e-8);
+}
+
 TEST(an_imu_that_cannot_move_feels_gravity) {
   Sim* sim = sim_xml(
       "<mujoco>%s<worldbody><body><site name='site'/></body></worldbody>"
@@ -203,5 +238,6 @@ RUN_TESTS(CASE(idle_instances_stand_by_and_keep_their_type_and_attributes),
           CASE(boards_that_run_ahead_end_in_the_state_that_strict_order_gives),
           CASE(more_images_than_a_step_keeps_at_hand_each_keep_their_ram),
           CASE(sensordata_is_of_the_start_of_a_step_and_obeys_the_flags_and_the_cutoff),
+          CASE(the_force_sensor_agrees_with_mujocos_own),
           CASE(the_imu_agrees_with_mujocos_own_sensors),
           CASE(an_imu_that_cannot_move_feels_gravity))
