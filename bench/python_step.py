@@ -19,6 +19,8 @@ def measure(robot: str, model: str, settings: dict[str, str]) -> None:
     run = jcbsim.Run(jcbsim.DATA_DIR / model, set=settings)
     period = STEPS_A_CALL * run.model.opt.timestep
     action = run["*/ctrl"]
+    angles = run.signals("*/angle")
+    joints = angles + [name.replace("/angle", "/speed") for name in angles]
     run.advance(2)
 
     def in_c() -> None:
@@ -32,7 +34,7 @@ def measure(robot: str, model: str, settings: dict[str, str]) -> None:
         for _ in range(CALLS_A_TURN):
             run["*/ctrl"] = action
             run.advance(period)
-            run[["*/angle", "*/speed"]]
+            run[joints]
 
     # Turn by turn, since a shared machine's speed changes from one second to the next.
     turns = [[seconds_of(work) for work in (in_c, stepping, controlling)] for _ in range(TURNS)]
