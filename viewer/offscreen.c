@@ -92,7 +92,7 @@ bool show_offscreen(App* app, Error* error) {
 
 bool jcbsim_viewer_picture(FILE* out, Run* run, Error* error) {
   enum { WIDTH = 440, HEIGHT = 360 };
-  View3d view3d = {0};
+  View3d view3d = {.hides_labels = true};
   run->model.m->vis.quality.shadowsize = mjMIN(run->model.m->vis.quality.shadowsize, 2048);
   if (!open_context(error)) return false;
   const bool ok = view3d_open(&view3d, run->model.m, &(ViewRequest){0}, error) &&

@@ -207,6 +207,9 @@ void view3d_render(View3d* view3d, Signals* signals, const Model* ghost, int wid
   mjrContext* context = &view3d->context;
   mjv_updateScene(m, signals->d, &view3d->option, &view3d->perturb, &view3d->camera, mjCAT_ALL,
                   &view3d->scene);
+  for (int i = 0; view3d->hides_labels && i < view3d->scene.ngeom; i++) {
+    view3d->scene.geoms[i].label[0] = '\0';
+  }
   name_lamps(&view3d->scene, signals);
   if (!has_sky(m)) add_backdrop(&view3d->scene);
   if (!m->nlight) brighten(&view3d->scene);

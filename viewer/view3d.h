@@ -14,6 +14,7 @@ typedef struct {
   mjvScene scene;
   mjrContext context;
   bool hides_ghost;
+  bool hides_labels;    // of the lamps, which would cover each other in a small picture
   bool carries_lights;  // as it does anyway while the camera follows a body
   bool frugal;          // for a renderer without a graphics card: no multisampling, coarser shadows
 } View3d;

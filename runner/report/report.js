@@ -137,7 +137,10 @@ class Plot {
       ({ ...mark, kind: mark.label === "fails" ? "failure" : "event" }));
     const shared = view.marks.filter((mark) => mark.kind !== "failure" || mark.label || figure.minor);
     const rank = (mark) => Object.keys(MARKS).indexOf(mark.kind);
-    this.marks = [...own, ...shared].sort((a, b) => rank(a) - rank(b));
+
+    // Of modes that come in quick succession, the last is the one that stays.
+    this.marks = [...own, ...shared].sort((a, b) =>
+      rank(a) - rank(b) || (a.kind === "mode" ? b.at - a.at : 0));
     const frame = add(parent, "figure");
     const caption = add(frame, "figcaption");
     add(caption, "b", "", figure.title);
@@ -428,7 +431,8 @@ function listMarks(parent, { title, timeline }) {
 
 function showFigures(holder) {
   const all = JSON.parse(holder.firstElementChild.textContent);
-  const figures = all.filter((figure) => !figure.timeline);
+  const fails = (figure) => (figure.marks ?? []).some((mark) => mark.label === "fails");
+  const figures = all.filter((figure) => !figure.timeline).sort((a, b) => fails(b) - fails(a));
   const story = all.find((figure) => figure.timeline?.length);
   if (story) listMarks(holder, story);
   if (!figures.length) return;

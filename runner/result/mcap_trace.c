@@ -117,20 +117,22 @@ static const char* name_of(McapField* field, Signals* signals, double value) {
 static void write_topic(McapTrace* trace, int channel) {
   const McapTopic* topic = &trace->topics[channel];
   FILE* out = trace->message;
-  rewind(out);
+  fseek(out, 0, SEEK_SET);
+  char before = '{';
   for (McapField* field = topic->fields; field < topic->fields + topic->count; field++) {
     const double value = signal_value(field->signal);
     if (!isfinite(value)) continue;
     char number[DECIMAL_SIZE + 1];
     *decimal_write(number, value, 17) = '\0';
-    fprintf(out, "%c\"%s\":%s", ftell(out) ? ',' : '{', field->key, number);
+    fprintf(out, "%c\"%s\":%s", before, field->key, number);
+    before = ',';
     if (field->name_key) {
       fprintf(out, ",\"%s\":%s", field->name_key, name_of(field, &trace->run->signals, value));
     }
   }
-  fputs(ftell(out) ? "}" : "{}", out);
+  fputs(before == ',' ? "}" : "{}", out);
   fflush(out);
-  mcap_add_message(&trace->mcap, channel, trace->run->time_ns, trace->text, (size_t)ftell(out));
+  mcap_add_message(&trace->mcap, channel, trace->run->time_ns, trace->text, trace->length);
 }
 
 void mcap_trace_sample(McapTrace* trace) {

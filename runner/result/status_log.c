@@ -10,7 +10,17 @@ enum { BRIEF_NS = 50000000 };
 
 void status_log_open(StatusLog* log, Run* run) {
   const Signals* signals = &run->signals;
-  *log = (StatusLog){run, allocate((size_t)signals->status_count, sizeof(StatusTally)), NULL, 0};
+  *log = (StatusLog){.run = run};
+  for (int i = 0; i < signals->status_count; i++) {
+    const Status* status = &signals->statuses[i];
+    APPEND(log->tallies, log->tally_count,
+           (StatusTally){status->signal, status->device, status->is_fault, 0, 0});
+  }
+  for (int i = 0; i < run->trace.count; i++) {
+    StatusTally tally = {.signal = run->trace.columns[i]};
+    tally.device = status_board_of_variable(&tally.is_fault, tally.signal);
+    if (tally.device >= 0) APPEND(log->tallies, log->tally_count, tally);
+  }
 }
 
 void status_log_free(StatusLog* log) {
@@ -21,8 +31,8 @@ void status_log_free(StatusLog* log) {
 
 // The last change of a status before that place in the log, or -1.
 static int change_before(const StatusLog* log, int status, int place) {
-  while (--place >= 0 && log->changes[place].status != status) continue;
-  return place;
+  while (place > 0 && log->changes[place - 1].status != status) place--;
+  return place - 1;
 }
 
 // True if the mode is back from brief repeats, which then leave the log.
@@ -49,7 +59,7 @@ static void add_change(StatusLog* log, int status) {
   int earlier = change_before(log, status, log->count);
   if (earlier >= 0)
     log->changes[earlier].is_brief = time_ns - log->changes[earlier].time_ns < BRIEF_NS;
-  if (!log->run->signals.statuses[status].is_fault && take_back_visits(log, status)) return;
+  if (!tally->is_fault && take_back_visits(log, status)) return;
   while (earlier >= 0 && log->changes[earlier].value != tally->value) {
     earlier = change_before(log, status, earlier);
   }
@@ -60,34 +70,42 @@ static void add_change(StatusLog* log, int status) {
 
 void status_log_sample(StatusLog* log) {
   Signals* signals = &log->run->signals;
-  for (int i = 0; i < signals->status_count; i++) {
-    Status* status = &signals->statuses[i];
+  for (int i = 0; i < log->tally_count; i++) {
     StatusTally* tally = &log->tallies[i];
-    if (signal_value(status->signal) == tally->value) continue;
-    status_watch(signals, status);
-    tally->value = status->value;
+    const double value = signal_value(tally->signal);
+    if (value == tally->value) continue;
+    if (i < signals->status_count) status_watch(signals, &signals->statuses[i]);
+    tally->value = value;
     if (tally->count < MOST_CHANGES) add_change(log, i);
   }
 }
 
+// A variable would only repeat what its board shows, if that shows anything.
+static bool is_wanted(const Signals* signals, const StatusTally* tally) {
+  return !signal_is_variable(tally->signal) ||
+         !status_of(signals, tally->device, tally->is_fault)->changes;
+}
+
 json_t* status_log_result(const StatusLog* log) {
   Signals* signals = &log->run->signals;
-  AUTO_FREE Enumeration* names = allocate((size_t)signals->status_count, sizeof *names);
-  for (int i = 0; i < signals->status_count; i++) {
-    if (log->tallies[i].count) names[i] = signal_names(signals, signals->statuses[i].signal);
+  AUTO_FREE Enumeration* names = allocate((size_t)log->tally_count, sizeof *names);
+  for (int i = 0; i < log->tally_count; i++) {
+    if (log->tallies[i].count) names[i] = signal_names(signals, log->tallies[i].signal);
   }
   json_t* list = json_array();
   for (int i = 0; i < log->count; i++) {
     const StatusChange* change = &log->changes[i];
-    const Status* status = &signals->statuses[change->status];
+    const StatusTally* tally = &log->tallies[change->status];
     const Enumeration* own = &names[change->status];
     AUTO_FREE char* name = enumeration_text(own, change->value, false);
-    if (!status->is_fault && own->count && !name && change->is_brief) continue;
+    const bool is_passing = !tally->is_fault && own->count && !name && change->is_brief;
+    if (is_passing || !is_wanted(signals, tally)) continue;
     json_array_append_new(
-        list, json_pack("{sf so ss sI so}", "time", (double)change->time_ns / 1e9, "board",
-                        json_text(jcbsim_device(signals->m, signals->d, status->device).name), "of",
-                        status->is_fault ? "fault" : "mode", "value", (json_int_t)change->value,
-                        "name", json_text(name)));
+        list,
+        json_pack("{sf so ss so sI so}", "time", (double)change->time_ns / 1e9, "board",
+                  json_text(jcbsim_device(signals->m, signals->d, tally->device).name), "of",
+                  tally->is_fault ? "fault" : "mode", "signal", json_text(tally->signal->name),
+                  "value", (json_int_t)fmin(change->value, 0x1p62), "name", json_text(name)));
   }
   return list;
 }

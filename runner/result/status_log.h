@@ -1,4 +1,7 @@
 // When each board's mode and fault changed during a run.
+//
+// A target binary or a sketch has no HalCore to show them in. For such a board the log follows the
+// recorded variables of an enum type that are called a mode, a state, a fault or an error.
 #ifndef JCBSIM_RUNNER_RESULT_STATUS_LOG_H_
 #define JCBSIM_RUNNER_RESULT_STATUS_LOG_H_
 
@@ -10,20 +13,24 @@
 enum { MOST_CHANGES = 200 };
 
 typedef struct {
-  int status;  // in Signals.statuses
+  int status;  // in StatusLog.tallies
   int64_t time_ns;
   bool is_brief, is_repeat;  // it did not last; the status has had that value before
   double value;
 } StatusChange;
 
 typedef struct {
+  const Signal* signal;
+  int device;
+  bool is_fault;
   double value;
   int count;  // of its changes in the log
 } StatusTally;
 
 typedef struct {
   Run* run;
-  StatusTally* tallies;  // for each status
+  StatusTally* tallies;  // for each of Signals.statuses, and then each variable
+  int tally_count;
   StatusChange* changes;
   int count;
 } StatusLog;

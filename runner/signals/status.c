@@ -78,14 +78,27 @@ static int enum_fit(const Status* status, const Enumeration* names) {
   return name_fit(status, both);
 }
 
+// Positive if the names say so, and negative if they speak against it.
+static int variable_fit(const Status* status, const char* name, const Enumeration* names) {
+  const char* dot = strrchr(name, '.');
+  const int own = name_fit(status, dot ? dot + 1 : name);
+  return own < 0 ? own : 2 * own + enum_fit(status, names);
+}
+
+int status_board_of_variable(bool* is_fault, const Signal* variable) {
+  const char* colon = strchr(variable->name, ':');
+  if (!signal_is_variable(variable) || !variable->names.count || !colon) return -1;
+  *is_fault = variable_fit(&(Status){.is_fault = true}, colon + 1, &variable->names) > 0;
+  return *is_fault || variable_fit(&(Status){0}, colon + 1, &variable->names) > 0
+             ? firmware_board_of(variable)
+             : -1;
+}
+
 static void offer_variable(void* context, const char* name, const Scalar* scalar) {
   Status* status = context;
   if (!scalar->names.count) return;
-  const char* dot = strrchr(name, '.');
-  const int own = name_fit(status, dot ? dot + 1 : name);
-  const int type = enum_fit(status, &scalar->names);
-  const int fit = 2 * own + type;
-  if (own < 0 || fit < 0) return;
+  const int fit = variable_fit(status, name, &scalar->names);
+  if (fit < 0) return;
   APPEND(status->sources, status->source_count,
          (StatusSource){scalar->names, *scalar, fit ? RANK_VARIABLE + fit : RANK_ANY_VARIABLE, 0});
 }

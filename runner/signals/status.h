@@ -30,6 +30,9 @@ void status_close(Signals* signals);
 // True if the value differs from when it was last watched. Call it every step for the best names.
 bool status_watch(Signals* signals, Status* status);
 
+// The board of an enum variable that is called a mode, a fault or the like; else -1.
+int status_board_of_variable(bool* is_fault, const Signal* variable);
+
 // A board's, or NULL if the device is no board.
 Status* status_of(const Signals* signals, int device, bool is_fault);
 

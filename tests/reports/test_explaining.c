@@ -39,6 +39,15 @@ TEST(a_mode_that_follows_no_enum_stays_a_number) {
   assert_contains(jcbsim("run named.yaml")->out, ", must be 1\n");
 }
 
+TEST(a_recorded_variable_stands_in_for_a_mode_that_the_board_does_not_show) {
+  for (int silent = 0; silent < 2; silent++) {
+    write_scenario(silent ? "named_silent" : "named", "record: ['b:*']");
+    const Output* output = jcbsim("run named.yaml --json");
+    assert_int_equal(strstr(output->out, "\"signal\": \"b:pin_mode\"") != NULL, silent);
+    assert_int_equal(strstr(output->out, "\"name\": \"PIN_MODE_OUT\"") != NULL, silent);
+  }
+}
+
 static json_t* figures_of(const char* page) {
   AUTO_FREE char* html = read_file(page);
   const char* start = strstr(html, "application/json\">");
@@ -116,6 +125,7 @@ TEST(an_mcap_file_replaces_only_one_of_ours) {
 
 RUN_TESTS(CASE(values_show_by_the_names_of_the_firmwares_enums),
           CASE(a_mode_that_follows_no_enum_stays_a_number),
+          CASE(a_recorded_variable_stands_in_for_a_mode_that_the_board_does_not_show),
           CASE(plots_have_marks_and_only_the_limits_that_a_sample_can_meet),
           CASE(a_mode_that_only_interrupts_another_is_logged_once),
           CASE(a_suites_page_opens_with_its_failures), CASE(an_mcap_file_replaces_only_one_of_ours))

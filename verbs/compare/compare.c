@@ -192,7 +192,12 @@ static json_t* take_figure(json_t* figures, const char* title) {
 // B's figures, with A's curves added.
 static json_t* overlay(const Pairing* pairing) {
   FOR_EACH(figure, pairing->figures[1]) {
-    json_t* curves = report_list(figure, "curves");
+    json_t* curves = json_object_get(figure, "curves");
+    if (!curves) {
+      json_object_set_new(figure, "title",
+                          json_owned(format_text("B: %s", text_of(figure, "title"))));
+      continue;
+    }
     json_auto_t* other = take_figure(pairing->figures[0], text_of(figure, "title"));
     json_t* curve = json_array_get(json_object_get(other, "curves"), 0);
     json_object_set_new(json_array_get(curves, 0), "name", json_string("B"));

@@ -5,8 +5,11 @@
 #include "runner/result/traffic.h"
 #include "viewer/ui/ui.h"
 
-enum { LINE = 17, MOST_ROWS = 64, WIDEST = 780, BYTES_SHOWN = 24 };
-enum { TIME_WIDTH = 74, ADDRESS_WIDTH = 84, PARTY_WIDTH = 166, PERIOD_WIDTH = 70 };
+enum { MOST_ROWS = 64, BYTES_SHOWN = 24 };
+
+// In points.
+static const double LINE = 17, HEADING = 43, FRAME = 8, WIDEST = 780;
+static const double TIME_WIDTH = 74, ADDRESS_WIDTH = 84, PARTY_WIDTH = 166, PERIOD_WIDTH = 70;
 
 typedef struct {
   const PastFrame* latest;
@@ -132,34 +135,33 @@ static void draw_heading(App* app, Box* rest, const Network* network, int shown)
 }
 
 void ui_traffic(App* app, Box view) {
-  enum { HEADING = 43, FRAME = 8 };
   Canvas* canvas = &app->canvas;
   const Session* session = app->session;
   const Network* network = session->traffic.network;
   const NetworkBus* bus = &network->buses[session->shown_bus];
-  Row rows[MOST_ROWS];
+  Row rows[MOST_ROWS] = {0};
   const int count = gather(rows, &session->traffic, session->shown_bus, app->traffic_in_order);
-  app->traffic_scroll = mjMAX(mjMIN(app->traffic_scroll, count - 1), 0);
+  const int first = app->traffic_scroll = mjMAX(mjMIN(app->traffic_scroll, count - 1), 0);
 
   // It leaves the console its corner.
   const double width = fmin(WIDEST, view.width - 20);
   const double most = view.height - 120 - HEADING - LINE;
   Box used = {0, 0, width - 2 * FRAME, 0};
-  int end = app->traffic_scroll;
-  for (Box tried = used; end < count; used = tried, end++) {
-    draw_row(app, &tried, bus, &rows[end], true);
-    if (tried.y > most && end > app->traffic_scroll) break;
+  const Row* end = rows + first;
+  for (Box tried = used; end < rows + count; used = tried, end++) {
+    draw_row(app, &tried, bus, end, true);
+    if (tried.y > most && end > rows + first) break;
   }
-  const int hidden = app->traffic_in_order ? 0 : count - end + app->traffic_scroll;
+  const int shown = (int)(end - rows) - first;
+  const int hidden = app->traffic_in_order ? 0 : count - shown;
   const double footer = !count || hidden ? LINE : 0;
   Box box = {view.x + 10, view.y + 10, width, HEADING + used.y + footer + 2 * FRAME};
   canvas_fill(canvas, box, 6, faded(BAR, 0xe8));
   canvas_hit(canvas, box, HIT_TRAFFIC, 0);
   box = box_inset(box, FRAME, FRAME);
   draw_heading(app, &box, network, session->shown_bus);
-  for (int i = app->traffic_scroll; i < end; i++) {
-    draw_row(app, &box, bus, &rows[app->traffic_in_order ? end - 1 - i + app->traffic_scroll : i],
-             false);
+  for (int i = 0; i < shown; i++) {
+    draw_row(app, &box, bus, app->traffic_in_order ? end - 1 - i : rows + first + i, false);
   }
   if (!count) canvas_text(canvas, box, TEXT, DIM, "Nothing has passed over this bus lately.");
   if (hidden) canvas_text(canvas, box, SMALL, DIM, "Scroll for %d more.", hidden);

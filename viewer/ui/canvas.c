@@ -211,7 +211,8 @@ double canvas_paragraph(Canvas* canvas, Box box, int style, Colour colour, const
   for (; *text; box.y += box.height) {
     const int length = fitting(canvas, style, box.width, text);
     if (colour) canvas_text(canvas, box, style, colour, "%.*s", length, text);
-    text += length + (text[length] == ' ');
+    text += length;
+    if (text[-1] != '\n') text += strspn(text, " ");
   }
   return box.y - top;
 }

@@ -3,7 +3,9 @@
 #include <math.h>
 #include <stdio.h>
 
-enum { MOST_TICKS = 40, LABEL_HEIGHT = 14, GAP = 6 };
+enum { MOST_TICKS = 40 };
+
+static const double LABEL_HEIGHT = 14, GAP = 6;
 
 typedef struct {
   double at[MOST_TICKS];

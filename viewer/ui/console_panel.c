@@ -145,11 +145,11 @@ static double draw_hints(App* app, Box box, bool measures) {
   Box line = {box.x, box.y + 9, fmax(box.width, 100), LINE};
   line.y += canvas_paragraph(canvas, line, MONO, measures ? 0 : DIM, help);
   line.y += canvas_paragraph(canvas, line, MONO, measures ? 0 : GREEN, words.text);
-  if (measures) return line.y + LINE - box.y;
+  if (measures) return line.y + line.height - box.y;
   canvas_fill(canvas, (Box){box.x, box.y + 4, box.width, 1}, 0, RULE);
   canvas_text(canvas, line, SMALL, DIM, "%sEnter sends, Up recalls, Esc closes.",
               completion->count ? "Tab completes, " : "");
-  return line.y + LINE - box.y;
+  return line.y + line.height - box.y;
 }
 
 void ui_console(App* app, Box view) {

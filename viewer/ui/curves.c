@@ -227,7 +227,7 @@ static void trace_spectrum(const Drawing* drawing, const Stretch* stretch, const
 // From the frequency of which the time shown holds one cycle.
 static void draw_spectra(Drawing* drawing, int64_t steps) {
   Chart* chart = &drawing->chart;
-  Spectrum spectra[MOST_CURVES * BUILDS];
+  Spectrum spectra[MOST_CURVES * BUILDS] = {0};
   double peak = 0;
   read_at(drawing, -1);
   for (int i = 0; i < drawing->count; i++) {

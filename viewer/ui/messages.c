@@ -57,7 +57,7 @@ void ui_messages(App* app, Box view) {
 
 // The right column starts with the mouse.
 void ui_help(App* app, Box view) {
-  enum { WIDTH = 740, HEIGHT = 450, KEYS = 128 };
+  enum { WIDTH = 740, HEIGHT = 424, KEYS = 128 };
   Canvas* canvas = &app->canvas;
   Box box = box_inset(view, round(fmax(view.width - (double)WIDTH, 0) / 2),
                       round(fmax(view.height - (double)HEIGHT, 0) / 2));

@@ -3,7 +3,9 @@
 #include "viewer/ui/curves.h"
 #include "viewer/ui/ui.h"
 
-enum { LEGEND_ROW = 16, NARROWEST = 225, USUAL_CHART = 122, LOWEST_CHART = 70, GRIP = 3 };
+// In points.
+static const double LEGEND_ROW = 16, NARROWEST = 225, USUAL_CHART = 122, LOWEST_CHART = 70,
+                    GRIP = 3;
 
 //---------------------------------- One plot ------------------------------------------------------
 

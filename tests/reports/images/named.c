@@ -30,8 +30,7 @@ static void on_event(uint32_t kind, uint32_t channel, uint64_t time_ns) {
   motor.direction = ticks < 20 ? STILL : BACK;
   motor.tripped = ticks < 30 ? ERR_NONE : ERR_HOT | ERR_BUS;
 
-  // A count is no mode, whatever enums there are.
-  io.core.mode = COUNTS ? ticks + 3 : phase;
+  io.core.mode = SHOWN;
   io.core.fault = motor.tripped;
 }
 
