@@ -9,7 +9,7 @@ PREFIX ?= $(HOME)/.local
 IN_ENV = sh cmake/with-env.sh "$(ENV_DIR)"
 MAKEFLAGS += --no-print-directory
 
-.PHONY: all demo test bench controllers compare docs install package clean
+.PHONY: all demo test test-all bench controllers compare docs install package clean
 
 all: $(BUILD)/Makefile
 	@$(MAKE) -C "$(BUILD)" -j$(JOBS) -s
@@ -25,6 +25,9 @@ demo: all
 
 test: all
 	@$(MAKE) -C "$(BUILD)" -s test ARGS="--output-on-failure -j$(JOBS)"
+
+test-all:
+	@JCBSIM_LONG_TESTS=1 $(MAKE) test
 
 bench: all
 	@"$(BUILD)/bin/bench_speed" "$(BUILD)/bench/scratch"

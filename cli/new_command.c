@@ -52,7 +52,8 @@ static void add_build(Plan* plan, bool own_image, bool sources) {
   const char* text = starter_text("CMakeLists.txt");
   const char* end = own_image ? strchr(text, '\0') : strstr(text, "jcbsim_add_firmware");
   add_text(plan, "CMakeLists.txt",
-           PLAN_TEXT(plan, "%.*s%s", (int)(end - text), text, sources ? "add_subdirectory(sources)\n" : ""));
+           PLAN_TEXT(plan, "%.*s%s", (int)(end - text), text,
+                     sources ? "add_subdirectory(sources)\n" : ""));
 }
 
 static void add_starter(Plan* plan) {
@@ -65,10 +66,12 @@ static void add_robot_extras(Plan* plan, bool own_image, bool sources) {
   FILE* out = plan_file(plan, "README.md");
   fprintf(out, README, own_image || sources ? BUILD_AND_TEST : "jcbsim test scenarios",
           own_image ? "| `firmware/` | every joint's control code; put your own in its place |\n"
-                      "| `sil/glue.c` | what stands in for the chip |\n" : "",
+                      "| `sil/glue.c` | what stands in for the chip |\n"
+                    : "",
           sources ? "| `sources/` | the JCB's and the supervisors' firmware |\n" : "");
   fclose(out);
-  for (const char* const* file = joint_files; own_image && *file; file += 2) add_text(plan, file[0], file[1]);
+  for (const char* const* file = joint_files; own_image && *file; file += 2)
+    add_text(plan, file[0], file[1]);
   add_starter_file(plan, "ci.sh");
   add_starter_file(plan, ".gitignore");
   add_starter_file(plan, ".github/workflows/firmware.yml");
@@ -78,7 +81,8 @@ static bool add_sources(Plan* plan, Error* error) {
   char program[PATH_MAX];
   if (!realpath("/proc/self/exe", program)) return FAIL(error, "cannot find jcbsim's own folder");
   *strrchr(program, '/') = '\0';
-  return folder_copy(plan, PLAN_TEXT(plan, "%s/../share/jcbsim/sources", program), "sources", error);
+  return folder_copy(plan, PLAN_TEXT(plan, "%s/../share/jcbsim/sources", program), "sources",
+                     error);
 }
 
 //---------------------------------- What it prints ------------------------------------------------
@@ -117,7 +121,9 @@ static void print_next_steps(const char* folder, bool builds) {
     *strrchr(program, '/') = '\0';
     print_with(write_shell, stdout, "  export PATH=%s:\"$PATH\"\n", program);
   }
-  print_with(write_shell, stdout, *folder == '-' ? "  cd -- %s\n" : "  cd %s\n", folder);
+  if (strcmp(folder, ".") != 0) {
+    print_with(write_shell, stdout, *folder == '-' ? "  cd -- %s\n" : "  cd %s\n", folder);
+  }
   write_indented(stdout, "  ", builds ? BUILD_AND_TEST : "jcbsim test scenarios");
 }
 
@@ -181,7 +187,8 @@ static Outcome execute(const Arguments* arguments) {
 static const Option own[] = {
     {0, "--from", "ROBOT", "an MJCF or URDF file, whose actuators get drives, sensors and boards"},
     {0, "--ideal", "NAME", "leave this actuator as MuJoCo has it; takes *, and may be repeated"},
-    {0, "--own-firmware", NULL, "each board runs a small loop for you to replace, with no JCB or bus"},
+    {0, "--own-firmware", NULL,
+     "each board runs a small loop for you to replace, with no JCB or bus"},
     {0, "--update", NULL, "write the model again, after a change to drives.yaml or to ROBOT"},
     {0, "--sources", NULL, "copy the JCB's and the supervisors' sources, ready to build"},
     {0}};

@@ -55,7 +55,7 @@ static void print_replay(const json_t* replay) {
   FOR_EACH_KEY(name, json_object_get(replay, "images")) {
     const json_t* image = json_object_get(json_object_get(replay, "images"), name);
     const bool same = flag_of(image, "as_recorded");
-    print_line(stdout, same ? "as recorded  " : "another one  ", text_of(image, "path"));
+    print_line(stdout, same ? "as recorded  " : "changed      ", text_of(image, "path"));
   }
   const json_t* differences = json_object_get(replay, "differences");
   const json_t* first = json_array_get(differences, 0);

@@ -86,6 +86,7 @@ TEST(the_shipped_checks_can_fail) {
 // A limit is the bound that a check gives its metric. Scenarios with a finer step of their own are
 // left out.
 TEST(halving_the_step_moves_no_metric_by_a_twentieth_of_its_limit) {
+  LONG_CASE();
   static const char COMMAND[] =
       "test $(grep -rL ^timestep scenes/bench/ --include=*.yaml) scenes/ur5e/benchmark.yaml --json";
   json_t* whole = parse_json(jcbsim("%s", COMMAND)->out);
@@ -178,8 +179,10 @@ TEST(a_range_of_seeds_runs_each_as_that_seed_alone_would) {
 
 TEST(progress_shows_only_on_a_terminal) {
   assert_string_equal(jcbsim("run scenes/bench/step.yaml")->err, "");
-  assert_contains(shell("script -qec 'jcbsim test scenes/bench' /dev/null </dev/null")->out,
-                  " runs\r");
+  assert_contains(
+      shell("script -qec 'jcbsim test scenes/bench/step.yaml --seeds 1..20' /dev/null </dev/null")
+          ->out,
+      " runs\r");
 }
 
 TEST(info_and_help_describe_the_model_and_the_options) {

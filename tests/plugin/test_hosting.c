@@ -111,6 +111,7 @@ static void load_many(const char* file, int count) {
 
 // Under ASan, mallinfo2 reads zero and LeakSanitizer does the counting.
 TEST(a_thousand_loads_leak_nothing) {
+  LONG_CASE();
   static const char* const files[] = {SOURCE_DIR "/models/biped/biped.xml",
                                       SOURCE_DIR "/models/ur5e/ur5e.xml"};
   for (int i = 0; i < COUNT_OF(files); i++) {

@@ -41,3 +41,7 @@ def test_the_readme_lists_every_page():
 def test_it_sees_what_is_broken():
     text = "[a](none.md) [b](#nowhere) `scenes/none.yaml` [c](docs/mjcf.md#jcbsimdrive)"
     assert broken(PAGES[0], text) == ["none.md", "#nowhere", "scenes/none.yaml"]
+
+
+def test_the_manual_stays_short():
+    assert sum(len(page.read_text().split()) for page in PAGES) <= 32000

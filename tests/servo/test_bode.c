@@ -106,6 +106,7 @@ static double swing_with_gain(const char* model, double gain) {
 
 // The servo's encoder makes noise, which swells near the limit. Oscillation reaches the 12.5 A.
 TEST(raising_the_gain_by_the_margin_makes_the_loop_oscillate) {
+  LONG_CASE();
   write_file("turning.yaml",
              "model: models/bench/foc.xml\ntimestep: 0.1 ms\nduration: 0.5 s\n"
              "events: [{at: 0, board: bench, send: control mode=speed, ctrl: {elbow: 0.4}}]\n");

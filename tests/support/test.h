@@ -23,6 +23,10 @@
     return cmocka_run_group_tests(tests, NULL, NULL); \
   }
 
+// Starts a case that takes many seconds. `make test` skips it, and `make test-all` runs it.
+#define LONG_CASE() \
+  if (!getenv("JCBSIM_LONG_TESTS")) skip()
+
 // cmocka leaves by longjmp; the abort tells static analysis so.
 #define STOP(...) (print_error(__VA_ARGS__), print_error("\n"), _fail(file, line), abort())
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 ROOT = Path(__file__).resolve().parents[3]
 BUILD = ROOT / os.environ.get("BUILD", "build")
+BIN = os.environ.get("INSTALLED_BIN", BUILD / "bin")
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 ENV_BIN = Path(os.environ.get("ENV_DIR", ROOT / ".env")) / "bin"
 
@@ -23,7 +24,8 @@ def blocks_of(text):
 
 def commands_of(block):
     """The lines of a shell block, or those after a $ in any other."""
-    lines = block.text.replace("\\\n", " ").splitlines()
+    text = block.text.replace("\\\n", " ")
+    lines = re.findall(r"(?m)^.*<<'END'\n(?s:.*?)^END$|^.+", text)
     if block.language != "sh":
         lines = [line[2:] for line in lines if line.startswith("$ ")]
     return [re.sub(r"\s+# .*", "", line) for line in lines]
@@ -47,9 +49,11 @@ def run_in_one_shell(commands, checkout):
     env = {key: value for key, value in os.environ.items() if key != "XDG_CACHE_HOME"}
     env |= {
         "HOME": str(checkout.parent),
-        "PATH": f"{BUILD}/bin:{os.environ['PATH']}:{ENV_BIN}",
+        "PATH": f"{BIN}:{os.environ['PATH']}:{ENV_BIN}",
         "ROOT": str(ROOT),
     }
+    for role in "AUTHOR", "COMMITTER":
+        env |= {f"GIT_{role}_NAME": "test", f"GIT_{role}_EMAIL": "test@localhost"}
     done = subprocess.run(["bash", "-c", script], cwd=checkout, env=env, capture_output=True)
     parts = re.split(r"@@ (\d+)\n", done.stdout.decode())
     assert len(parts) == 2 * len(commands) + 1, done.stdout + done.stderr

@@ -43,7 +43,7 @@ ARM_LOGS = (
 GIVEN = {
     "jcbsim compare old new": OLD_AND_NEW,
     "jcbsim run scenes/bench/step.yaml --firmware old": OLD_AND_NEW,
-    "jcbsim-compare-revisions main": HISTORY,
+    "jcbsim-compare-revisions main .": HISTORY,
     "jcbsim identify robot.xml": ARM_LOGS,
     "cmake --build build --target joint_avr": NEW_PROJECT,
     "jcbsim avr scenarios": "sed -i 's/const int32_t error/const int error/' firmware/control.c"
@@ -60,6 +60,7 @@ SHOWN_BY = {
 
 # These show a difference or a failure.
 EXITS_WITH_1 = (
+    "jcbsim run scenarios/reach.yaml --firmware build/firmware --out",
     "jcbsim compare old new",
     "build/bin/jcbsim compare out/base",
     "jcbsim replay",
