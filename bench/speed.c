@@ -10,10 +10,12 @@
 static const struct {
   const char* name;
   void (*run)(void);
-} parts[] = {{"steps", bench_steps},   {"scaling", bench_scaling}, {"recording", bench_recording},
-             {"replay", bench_replay}, {"start", bench_start},     {"jobs", bench_jobs},
-             {"memory", bench_memory}, {"foc", bench_foc},         {"binaries", bench_binaries},
-             {"ram", bench_ram},       {"python", bench_python},   {"host", bench_host},
+} parts[] = {{"steps", bench_steps},         {"scaling", bench_scaling},
+             {"recording", bench_recording}, {"replay", bench_replay},
+             {"start", bench_start},         {"jobs", bench_jobs},
+             {"memory", bench_memory},       {"foc", bench_foc},
+             {"binaries", bench_binaries},   {"ram", bench_ram},
+             {"python", bench_python},       {"host", bench_host},
              {"quadruped", bench_quadruped}};
 
 void print_row(const char* what, const char* target, const char* format, ...) {

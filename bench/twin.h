@@ -5,10 +5,10 @@
 #include "plugin/jcbsim.h"
 
 typedef enum {
-  TWIN_MOTORS,  // each drive is a source of torque, with its rotor as armature
-  TWIN_SERVOS,  // each is a position servo, likewise
+  TWIN_MOTORS,   // each drive is a source of torque, with its rotor as armature
+  TWIN_SERVOS,   // each is a position servo, likewise
   TWIN_RUBBING,  // as that, with the drive's friction as its joint's frictionloss
-  TWIN_ROTORS,  // a servo turns a rotor joint with frictionloss, on a spring to the link
+  TWIN_ROTORS,   // a servo turns a rotor joint with frictionloss, on a spring to the link
 } TwinKind;
 
 // These end the program if a model does not load. Paths are from the source tree unless they start

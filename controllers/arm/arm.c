@@ -127,7 +127,8 @@ static void take_over_motion(void) {
   const VecN speed = vecn_scale(senses.moved, ARM_RATE_HZ);
   if (joints_peak(speed) < CARRIED_SPEED) return;
   state.orders.follow = state.orders.follow || motion.following;
-  motion_halt(&motion, &(Course){.position = vecn_add(senses.reported, senses.moved), .speed = speed});
+  motion_halt(&motion,
+              &(Course){.position = vecn_add(senses.reported, senses.moved), .speed = speed});
 }
 
 static void run(void) {
@@ -204,7 +205,8 @@ static void on_event(uint32_t kind, uint32_t channel, uint64_t time_ns) {
   if (kind == HAL_EVENT_BOOT) commission_begin(io.axis);
   if (kind == HAL_EVENT_TIMER) cycle();
   if (kind == HAL_EVENT_FIELDBUS_DONE) receive();
-  if (kind == HAL_EVENT_CONSOLE) (commissioned ? console_dispatch : commission_dispatch)(&io.console);
+  if (kind == HAL_EVENT_CONSOLE)
+    (commissioned ? console_dispatch : commission_dispatch)(&io.console);
   if (state.commissioned && !commissioned) start();
   io.core.mode = state.mode;
   io.core.fault = state.fault;

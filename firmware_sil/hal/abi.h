@@ -75,7 +75,7 @@ enum {
 
   HAL_SWITCHED_INVERTER = 24,  // HalSwitchedInverter
   HAL_AXIS = 25,               // HalAxis
-  HAL_WARM_START = 26,  // HalWarmStart
+  HAL_WARM_START = 26,         // HalWarmStart
 };
 
 // HalPeripheral.flags.
@@ -117,7 +117,8 @@ typedef struct {
 } HalWatchdog;
 
 typedef struct {
-  uint64_t release_ns;  // in: the links are held until the board's clock reads this; 0 if they are not
+  uint64_t
+      release_ns;  // in: the links are held until the board's clock reads this; 0 if they are not
 } HalWarmStart;
 
 typedef struct {

@@ -183,7 +183,10 @@ static void call(const Running* r, uint32_t event, int channel, int64_t time_ns,
   state->clock_ns = later(state->clock_ns, clock_ns);
   ((HalCore*)r->io)->time_ns = (uint64_t)state->clock_ns;
   fill_inputs(r, time_ns);
-  Call work = {.event = event, .channel = (uint32_t)channel, .clock_ns = state->clock_ns, .io_spare = r->board->io_spare};
+  Call work = {.event = event,
+               .channel = (uint32_t)channel,
+               .clock_ns = state->clock_ns,
+               .io_spare = r->board->io_spare};
   if (!r->board->plain || r->step->tapped || r->step->has_faults) {
     call_in_full(r, &work, time_ns);
     return;
@@ -318,7 +321,8 @@ static void boot(const Running* r, int64_t time_ns) {
     const Pin* pin = &r->pinout->pins[i];
     if (pin->kind == HAL_TIMER) ((HalTimer*)(r->io + pin->offset))->period_ns = pin->parameter;
     if (pin->kind == HAL_WARM_START && held_ns > 0) {
-      ((HalWarmStart*)(r->io + pin->offset))->release_ns = (uint64_t)clock_time(r, time_ns + held_ns);
+      ((HalWarmStart*)(r->io + pin->offset))->release_ns =
+          (uint64_t)clock_time(r, time_ns + held_ns);
     }
   }
   board_print(r, r->board->image->boot_text);

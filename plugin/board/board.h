@@ -32,7 +32,7 @@ typedef struct {
   uint32_t timers[MAX_TIMERS];      // offsets in the I/O block
   uint32_t watchdog;                // likewise, or 0
   size_t notes_offset;              // from the start of RAM
-  size_t io_spare;  // see Call
+  size_t io_spare;                  // see Call
   bool numbered;                    // a fieldbus has given it its address
   bool drifts;                      // clock_drift is not 0
   bool plain;                       // its code takes no time, and no debugger is to see it

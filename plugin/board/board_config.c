@@ -16,7 +16,8 @@ static const JcbsimAttribute attributes[] = {
     {"send", JCBSIM_TEXT, offsetof(Board, send), "", 0, CONSOLE_SIZE - 1, 0,
      "lines typed last, for `--set`"},
     {"description", JCBSIM_TEXT, offsetof(Board, description), "", 0, 8 * CONSOLE_SIZE - 1, 0,
-     "lines typed first, and again after every reset: what the arm controller is told of its links"},
+     "lines typed first, and again after every reset: what the arm controller is told of its "
+     "links"},
     {"storage", JCBSIM_TEXT, offsetof(Board, storage), "", 0, INFINITY, 0,
      "the first bytes of non-volatile memory, in hexadecimal"},
     {"clock_phase", JCBSIM_NUMBER, offsetof(Board, clock_phase), "s", 0, 1e6, 0,
@@ -102,7 +103,8 @@ static size_t spare_bytes(const Board* board) {
   size_t spare = 0;
   for (const Wire* wire = board->wires + board->pinout->pin_count; wire-- > board->wires;) {
     const Pin* pin = wire->pin;
-    if (!(pin->flags & HAL_AS_NEEDED) || wire->device != NONE || pin->offset + pin->size != end) break;
+    if (!(pin->flags & HAL_AS_NEEDED) || wire->device != NONE || pin->offset + pin->size != end)
+      break;
     spare = board->image->io_size - end;
     end = pin->offset;
   }

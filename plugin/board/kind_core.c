@@ -1,4 +1,5 @@
-// The peripherals within a board: its core, timers, watchdog, warm start and storage. board.c serves them.
+// The peripherals within a board: its core, timers, watchdog, warm start and storage. board.c
+// serves them.
 #include "plugin/board/board.h"
 
 const PeripheralKind core_kinds[] = {
@@ -12,6 +13,7 @@ const PeripheralKind core_kinds[] = {
     {{HAL_WATCHDOG, "watchdog", REGISTERS(HalWatchdog, OUTPUT(HalWatchdog, timeout_us, ))},
      .most = 1},
     {{HAL_WARM_START, "warm start", REGISTERS(HalWarmStart, INPUT(HalWarmStart, release_ns, ))},
-     .most = 1, .alignment = 8},
+     .most = 1,
+     .alignment = 8},
     {{HAL_NVM, "storage", .buffers = 1}, .most = 1, .alignment = 1},
     {.info = {0}}};

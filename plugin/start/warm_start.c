@@ -158,8 +158,9 @@ static bool is_switched_on(const Drive* drive, const mjData* d) {
   return state->command.enable;
 }
 
-// Winds a flexible gear up until it carries the load, with the rotor at the link's speed. The cradle
-// does so while the motor is off, and through the run-up, whose sudden start no loop could follow.
+// Winds a flexible gear up until it carries the load, with the rotor at the link's speed. The
+// cradle does so while the motor is off, and through the run-up, whose sudden start no loop could
+// follow.
 static void preload(const Cradle* cradle, int index) {
   const Drive* drive = drive_at(cradle, index);
   const double load = cradle->seats[index].load;

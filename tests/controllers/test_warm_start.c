@@ -129,4 +129,5 @@ RUN_TESTS(CASE(the_first_step_has_the_torque_of_the_law_at_any_pose_and_speed),
           CASE(a_model_that_asks_for_it_needs_no_call_also_when_it_has_been_changed),
           CASE(a_fault_for_time_0_waits_for_it),
           CASE(an_integrator_learns_its_load_if_it_is_given_the_time),
-          CASE(the_arm_starts_at_rest_under_a_load_in_any_pose), CASE(the_arm_that_starts_at_speed_comes_to_rest_gently))
+          CASE(the_arm_starts_at_rest_under_a_load_in_any_pose),
+          CASE(the_arm_that_starts_at_speed_comes_to_rest_gently))
