@@ -298,6 +298,7 @@ static void type_lines(const Running* r, int64_t time_ns) {
 static void type_description(const Running* r, int64_t time_ns) {
   static const char BETWEEN[] = " \t\r\n;";
   Console* console = board_console(r->board, r->state);
+  if (!console) return;
   char waiting[CONSOLE_SIZE];
   memcpy(waiting, console->input, sizeof waiting);
   for (const char* text = r->board->description; *(text += strspn(text, BETWEEN));) {

@@ -80,6 +80,7 @@ RUN_BY_CI = ("make demo", "make test", "sudo apt-get install")
 
 # Where the blocks that are no commands come from, or what runs them.
 EXCERPTS = {
+    "supervisor.md": ["models/bench/joints.xml"],
     "arduino.md": ["examples/arduino/CMakeLists.txt"],
     "binary.md": ["scenes/target/deadline.yaml"],
     "devices.md": ["examples/chip/CMakeLists.txt"],
