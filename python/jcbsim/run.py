@@ -107,6 +107,15 @@ def plain(value: object) -> object:
     raise TypeError(f"an event cannot hold a {type(value).__name__}")
 
 
+class Selection:
+    """The arguments for reading or writing some signals, made once since a loop repeats them."""
+
+    def __init__(self, names: list[str]) -> None:
+        buffer = (c_double * len(names))()
+        self.arguments = text_array(names), len(names), buffer
+        self.values = np.frombuffer(buffer)
+
+
 class Shared:
     """The model and the data. Python owns them, and so they live for as long as anyone has them."""
 
@@ -159,7 +168,7 @@ class Run:
         moved = os.getcwd() != self._folder
         path, *firmware = (os.path.join(self._folder, p) if moved else p for p in self._paths)
         with self._lock:
-            self._selections: dict[str | tuple[str, ...], tuple[Any, int]] = {}
+            self._selections: dict[str | tuple[str, ...], Selection] = {}
             pairs = text_array(f"{key}={value}" for key, value in settings.items())
             self._call(library.jcbsim_run_load, encode(path), text_array(firmware), pairs)
             if self._recorded is not None:
@@ -271,13 +280,14 @@ class Run:
                 names.append(os.fsdecode(found[len(names)]))
         return names
 
-    def _select(self, key: str | Names) -> tuple[Any, int]:
+    def _select(self, key: str | Names) -> Selection:
         patterns = key if isinstance(key, str) else tuple(key)
-        if patterns not in self._selections:
+        selection = self._selections.get(patterns)
+        if selection is None:
             each = [patterns] if isinstance(patterns, str) else patterns
             names = [name for pattern in each for name in self.signals(pattern)]
-            self._selections[patterns] = text_array(names), len(names)
-        return self._selections[patterns]
+            selection = self._selections[patterns] = Selection(names)
+        return selection
 
     @overload
     def __getitem__(self, key: str) -> Any: ...
@@ -285,17 +295,18 @@ class Run:
     def __getitem__(self, key: Names) -> NDArray[np.float64]: ...
     def __getitem__(self, key: str | Names) -> Any:
         """The present value of a name; or an array, for a pattern or a list of either."""
-        names, count = self._select(key)
-        values = (c_double * count)()
-        self._call(library.jcbsim_run_read, names, count, values)
-        return values[0] if isinstance(key, str) and "*" not in key else np.frombuffer(values)
+        with self._lock:
+            selection = self._select(key)
+            self._call(library.jcbsim_run_read, *selection.arguments)
+            single = isinstance(key, str) and "*" not in key
+            return selection.values.item() if single else selection.values.copy()
 
     def __setitem__(self, key: str | Names, value: ArrayLike) -> None:
         """Writes ACTUATOR/ctrl or BOARD:variable, named as for reading."""
-        names, count = self._select(key)
-        values = (c_double * count)()
-        np.frombuffer(values)[:] = value
-        self._call(library.jcbsim_run_write, names, count, values)
+        with self._lock:
+            selection = self._select(key)
+            selection.values[:] = value
+            self._call(library.jcbsim_run_write, *selection.arguments)
 
     def __contains__(self, name: str) -> bool:
         self._ask(library.jcbsim_run_done)
