@@ -1,7 +1,5 @@
 #include "controllers/arm/adaptive.h"
 
-
-
 // Γ over ω². With the arm's inertia as each parameter meets it, gravity's share of the error then
 // fades at about a fifth of ω.
 static const double MASS_GAIN = 0.015;
@@ -96,9 +94,11 @@ static void learn(Learnt* learnt, const Regressor* y, Vec6 twist, double bandwid
   const double most_inertia = MOST_INERTIA * scale->inertia;
   const double inertia_step = step * INERTIA_GAIN * scale->inertia;
   Mat3* own = &learnt->inertia;
-  learnt->mass = limit(learnt->mass + step * MASS_GAIN * scale->mass * vec_dot(y->acceleration, shift),
-                       -most_mass, most_mass);
-  learnt->moment = bounded_step(learnt->moment, moment, step * MOMENT_GAIN * scale->inertia, most_moment);
+  learnt->mass =
+      limit(learnt->mass + step * MASS_GAIN * scale->mass * vec_dot(y->acceleration, shift),
+            -most_mass, most_mass);
+  learnt->moment =
+      bounded_step(learnt->moment, moment, step * MOMENT_GAIN * scale->inertia, most_moment);
   *own = (Mat3){bounded_step(own->x, inertia.x, inertia_step, most_inertia),
                 bounded_step(own->y, inertia.y, inertia_step, most_inertia),
                 bounded_step(own->z, inertia.z, inertia_step, most_inertia)};
@@ -108,7 +108,7 @@ static VecN torque_for(const Posture* flange, const Regressor* y, const Learnt* 
   const Vec6 own = wrench_for(y, body);
   const Mat3* rotation = &flange->tip.rotation;
   return posture_load(flange, vec6_of(mat_apply(rotation, vec6_linear(own)),
-                                                          mat_apply(rotation, vec6_angular(own))));
+                                      mat_apply(rotation, vec6_angular(own))));
 }
 
 // The tracking error alone lets θ wander along whatever the present attitude does not feel. So mass
@@ -157,7 +157,8 @@ VecN adaptive_torque(Adaptive* adaptive, const Senses* senses, VecN acceleration
   const Regressor y =
       regressor_of(&flange, speeds, vecn_step(acceleration, adaptive->rate, -bandwidth));
 
-  const VecN surplus = arm_inverse_dynamics(&arm, &senses->tool.payload, &flange.frames, &(ArmMotion){&speeds[1], &none, {0, 0, 0}});
+  const VecN surplus = arm_inverse_dynamics(&arm, &senses->tool.payload, &flange.frames,
+                                            &(ArmMotion){&speeds[1], &none, {0, 0, 0}});
   const VecN declared =
       posture_torque(&flange, &senses->tool, speeds[0], vecn_step(reference, sliding, -bandwidth));
   const VecN torque =
@@ -167,7 +168,6 @@ VecN adaptive_torque(Adaptive* adaptive, const Senses* senses, VecN acceleration
     if (fabs(torque.at[i]) > most.at[i]) return torque;
   }
   fit(adaptive, senses, &flange, &y);
-  learn(&adaptive->learnt, &y, in_flange(&flange, posture_twist(&flange, sliding)),
-        bandwidth);
+  learn(&adaptive->learnt, &y, in_flange(&flange, posture_twist(&flange, sliding)), bandwidth);
   return torque;
 }

@@ -44,14 +44,16 @@ static void watch(Breakaway* breakaway, Vec3 heading, double speed, const Rubbin
   }
   breakaway->planned += speed * ARM_PERIOD;
   const double slid = vec_dot(vec_sub(tip, breakaway->origin), heading);
-  if (breakaway->hold < 1 || slid > SLIP * arm.scale.deflection + SLIP_BY_PRESSURE * arm.scale.compliance * pressure ||
+  if (breakaway->hold < 1 ||
+      slid > SLIP * arm.scale.deflection + SLIP_BY_PRESSURE * arm.scale.compliance * pressure ||
       breakaway->planned > LONGEST_HOLD * arm.scale.deflection) {
     breakaway->hold = fmax(breakaway->hold - ARM_PERIOD / HOLD_FADE, 0);
   }
   if (breakaway->hold == 0) {
     breakaway->has_learnt = true;
-    breakaway->coefficient += (rubbing->friction / pressure - breakaway->coefficient) *
-                              fmin(speed * ARM_PERIOD / (FRICTION_DISTANCE * arm.scale.deflection), 1);
+    breakaway->coefficient +=
+        (rubbing->friction / pressure - breakaway->coefficient) *
+        fmin(speed * ARM_PERIOD / (FRICTION_DISTANCE * arm.scale.deflection), 1);
   }
 }
 
@@ -59,7 +61,8 @@ static double wedging_of(const Breakaway* breakaway, const Rubbing* rubbing) {
   const Vec3 by_pressure = posture_deflection(rubbing->posture, rubbing->normal);
   const double in =
       (breakaway->coefficient + rubbing->slope) * vec_dot(by_pressure, breakaway->heading);
-  const double out = fmax(vec_dot(by_pressure, rubbing->normal) + rubbing->compliance, 1e-7 * arm.scale.compliance);
+  const double out = fmax(vec_dot(by_pressure, rubbing->normal) + rubbing->compliance,
+                          1e-7 * arm.scale.compliance);
   return limit((in / out - WEDGING[0]) / (WEDGING[1] - WEDGING[0]), 0, 1);
 }
 
@@ -69,16 +72,19 @@ static double wind(Breakaway* breakaway, double speed, const Rubbing* rubbing) {
   const Vec3 by_pressure = posture_deflection(rubbing->posture, rubbing->normal);
   const double along = fmax(vec_dot(by_friction, breakaway->heading), 1e-7 * arm.scale.compliance);
   const double cross = vec_dot(by_friction, rubbing->normal);
-  const double digging =
-      breakaway->coefficient * cross / fmax(vec_dot(by_pressure, rubbing->normal), 1e-7 * arm.scale.compliance);
+  const double digging = breakaway->coefficient * cross /
+                         fmax(vec_dot(by_pressure, rubbing->normal), 1e-7 * arm.scale.compliance);
   const double creep = CREEP[0] + (CREEP[1] - CREEP[0]) * limit(digging / DIGGING, 0, 1);
 
   const bool waits = breakaway->hold == 1;
-  const double grip = breakaway->coefficient * fmax(rubbing->pressure, LEAST_PRESSURE * arm.scale.force);
+  const double grip =
+      breakaway->coefficient * fmax(rubbing->pressure, LEAST_PRESSURE * arm.scale.force);
   const double left = waits ? fmax(WOUND * grip - rubbing->friction, 0) * along : 0;
-  breakaway->winding = fmin(breakaway->winding + WINDING_ACCELERATION * arm.scale.deflection * ARM_PERIOD,
-                            left / WINDING_TIME + fmin(speed, creep * arm.scale.deflection));
-  const double stuck = waits ? limit((grip - rubbing->friction) / (STUCK_MARGIN * arm.scale.force), 0, 1) : 0;
+  breakaway->winding =
+      fmin(breakaway->winding + WINDING_ACCELERATION * arm.scale.deflection * ARM_PERIOD,
+           left / WINDING_TIME + fmin(speed, creep * arm.scale.deflection));
+  const double stuck =
+      waits ? limit((grip - rubbing->friction) / (STUCK_MARGIN * arm.scale.force), 0, 1) : 0;
 
   // On a mere assumption it may lift the tool, but not press it in.
   if (cross > 0 || breakaway->has_learnt) {

@@ -20,7 +20,6 @@ typedef struct {
       wedged_normal;  // adds to `quick_normal` as the tool wedges; found by trial, not by the model
 } JointGains;
 
-
 static const JointGains LARGE_JOINT = {.gear = -3.89,
                                        .quick_force = {-1.3, 4.26},
                                        .slow_force = {-3.13, -0.22},
@@ -60,12 +59,14 @@ void chatter_update(Chatter* chatter, Vec3 normal, double compliance, double wed
   const Vec3 deflection = posture_deflection(posture, normal);
   const double along = fmax(vec_dot(deflection, normal), 1e-9);
   const double coupling = fmin(vec_length(vec_cross(deflection, normal)) / along, MOST_COUPLING);
-  const double share =
-      fmax(1 - compliance * CALM_STIFFNESS / arm.scale.compliance, 0) / (1 + senses->wrist.delay / HALVING_DELAY);
+  const double share = fmax(1 - compliance * CALM_STIFFNESS / arm.scale.compliance, 0) /
+                       (1 + senses->wrist.delay / HALVING_DELAY);
   chatter->added_gain =
-      share * (gain_at(ADDED_GAIN, coupling) + GAIN_BY_STIFFNESS * fmin(arm.scale.compliance / along, STIFFEST_ARM));
+      share * (gain_at(ADDED_GAIN, coupling) +
+               GAIN_BY_STIFFNESS * fmin(arm.scale.compliance / along, STIFFEST_ARM));
 
-  chatter->gear_torque = vecn_towards(chatter->gear_torque, senses->torque, ARM_PERIOD / (ARM_PERIOD + QUICK));
+  chatter->gear_torque =
+      vecn_towards(chatter->gear_torque, senses->torque, ARM_PERIOD / (ARM_PERIOD + QUICK));
   const VecN gear = vecn_sub(senses->torque, chatter->gear_torque);
   const Vec3 quick = vec6_linear(high_pass(&chatter->quick_wrench, senses->wrench, QUICK));
   const Vec3 slow = vec6_linear(high_pass(&chatter->slow_wrench, senses->wrench, SLOW));

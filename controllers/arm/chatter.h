@@ -11,7 +11,7 @@
 
 typedef struct {
   Vec6 quick_wrench, slow_wrench;  // low-passed
-  VecN gear_torque;  // likewise
+  VecN gear_torque;                // likewise
 
   // The results.
   VecN torque;        // for the motors

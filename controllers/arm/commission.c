@@ -60,16 +60,16 @@ static void take_nameplate(Line* line, int joint) {
 
   const bool rated = plate->rated_speed > 0 && isfinite(plate->rated_speed);
   ArmDrive* drive = &arm.drives[joint];
-  *drive = (ArmDrive){
-      .min = fmax(plate->position_min, -LINK_NO_LIMIT),
-      .max = fmin(plate->position_max, LINK_NO_LIMIT),
-      .speed_limit = rated ? plate->rated_speed : USUAL_SPEEDS[arm.links[joint].slides],
-      .torque_limit = servos[joint].axis[0].config.torque_limit * 0x1p-16,
-      .rotor_inertia = plate->rotor_inertia,
-      .torque_constant = plate->torque_constant,
-      .stiffness = plate->stiffness,
-      .coulomb_friction = plate->coulomb_friction,
-      .viscous_friction = plate->viscous_friction};
+  *drive =
+      (ArmDrive){.min = fmax(plate->position_min, -LINK_NO_LIMIT),
+                 .max = fmin(plate->position_max, LINK_NO_LIMIT),
+                 .speed_limit = rated ? plate->rated_speed : USUAL_SPEEDS[arm.links[joint].slides],
+                 .torque_limit = servos[joint].axis[0].config.torque_limit * 0x1p-16,
+                 .rotor_inertia = plate->rotor_inertia,
+                 .torque_constant = plate->torque_constant,
+                 .stiffness = plate->stiffness,
+                 .coulomb_friction = plate->coulomb_friction,
+                 .viscous_friction = plate->viscous_friction};
   snprintf(drive->name, sizeof drive->name, "%s", plate->name);
 }
 
@@ -99,7 +99,8 @@ static void on_body(Line* line) {
   const Vec3 centre = read_vector(line, "centre", "m", (Vec3){0});
   const double gravcomp = line_number(line, "gravcomp", "", 0, -10, 10);
   line_numbers(line, "inertia", i, 6, "kgm2");
-  if (fmin(fmin(i[0], i[1]), i[2]) < 0) line_refuse(line, "inertia takes XX,YY,ZZ first, none negative");
+  if (fmin(fmin(i[0], i[1]), i[2]) < 0)
+    line_refuse(line, "inertia takes XX,YY,ZZ first, none negative");
   if (!arm.count) line_refuse(line, "a body follows its hinge or slide; put that first");
   if (!line_ok(line)) return;
   ArmLink* link = &arm.links[arm.count - 1];
@@ -123,11 +124,10 @@ static void on_flange(Line* line) {
   arm_derive();
   const ServoLoop* usual = &ur5e.drives[0].loop;
   for (int i = 0; i < arm.count; i++) {
-    arm.drives[i].loop =
-        (ServoLoop){usual->position_gain * arm.scale.bandwidth,
-                    fmin(SPEED_BANDWIDTH * arm.drives[i].rotor_inertia, MOST_SPEED_GAIN),
-                    usual->speed_integral * arm.scale.bandwidth,
-                    usual->twist_filter / arm.scale.bandwidth};
+    arm.drives[i].loop = (ServoLoop){
+        usual->position_gain * arm.scale.bandwidth,
+        fmin(SPEED_BANDWIDTH * arm.drives[i].rotor_inertia, MOST_SPEED_GAIN),
+        usual->speed_integral * arm.scale.bandwidth, usual->twist_filter / arm.scale.bandwidth};
   }
   servos_tune(servos);
   finish();

@@ -1,5 +1,5 @@
-// Learns which arm the controller serves, at boot. The drives tell of themselves by their nameplates,
-// and the links are described on the console, from the base outwards:
+// Learns which arm the controller serves, at boot. The drives tell of themselves by their
+// nameplates, and the links are described on the console, from the base outwards:
 //
 //     hinge origin=X,Y,Z turn=X,Y,Z    or slide
 //     body mass=M centre=X,Y,Z inertia=XX,YY,ZZ,XY,XZ,YZ

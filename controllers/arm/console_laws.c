@@ -28,10 +28,11 @@ void on_position(Line* line) {
                           .bandwidth = line_number(line, "bandwidth", "rad/s", 0, 1, 200)};
   double strongest = 0;
   for (int i = 0; i < arm.count; i++) {
- config.torque_limit.at[i] = arm.drives[i].torque_limit;
- strongest = fmax(strongest, arm.drives[i].torque_limit);
-}
-  const bool limited = line_vector(line, "limit", config.torque_limit.at, arm.count, "Nm", 0, strongest);
+    config.torque_limit.at[i] = arm.drives[i].torque_limit;
+    strongest = fmax(strongest, arm.drives[i].torque_limit);
+  }
+  const bool limited =
+      line_vector(line, "limit", config.torque_limit.at, arm.count, "Nm", 0, strongest);
   if (kind == TRACKER_COUNT && (limited || config.bandwidth > 0)) {
     line_refuse(line, "name another law; the servos' own gains and limits change with set");
   }
@@ -47,9 +48,11 @@ static double critical_damping(const Spring* spring, int axis) {
 // Sets `damped` for each half, linear and angular, whose damping is given. True if the mass is.
 static bool read_mass_and_damping(Spring* spring, bool damped[2], Line* line) {
   damped[0] = line_axes(line, "damping", spring->damping.at, "Ns/m", 0, 1e5);
-  const bool weighed = line_axes(line, "mass", spring->mass.at, "kg", arm.scale.mass, 1000 * fmax(arm.scale.mass, 1));
+  const bool weighed = line_axes(line, "mass", spring->mass.at, "kg", arm.scale.mass,
+                                 1000 * fmax(arm.scale.mass, 1));
   damped[1] = line_axes(line, "turn_damping", spring->damping.at + 3, "Nms/rad", 0, 1e4);
-  line_axes(line, "inertia", spring->mass.at + 3, "kgm2", 0.02 * arm.scale.inertia, 100 * fmax(arm.scale.inertia, 1));
+  line_axes(line, "inertia", spring->mass.at + 3, "kgm2", 0.02 * arm.scale.inertia,
+            100 * fmax(arm.scale.inertia, 1));
   return weighed;
 }
 
@@ -107,8 +110,7 @@ void on_guide(Line* line) {
   bool damped[2];
   read_mass_and_damping(&changed.guide, damped, line);
   changed.guide_force = line_number(line, "force", "N", gains.guide_force, 0, arm.force_range);
-  changed.guide_torque =
-      line_number(line, "torque", "Nm", gains.guide_torque, 0, arm.torque_range);
+  changed.guide_torque = line_number(line, "torque", "Nm", gains.guide_torque, 0, arm.torque_range);
   if (!line_ok(line)) return;
   gains = changed;
   choose(LAW_GUIDE);

@@ -81,7 +81,8 @@ static void read_pace(Step* step, Line* line, ProfileKind usual) {
 }
 
 static void check_angles(Line* line, bool given, VecN angles) {
-  if (line_ok(line) && !given) line_refuse(line, "give the %d joints' positions as to=A,B,...", arm.count);
+  if (line_ok(line) && !given)
+    line_refuse(line, "give the %d joints' positions as to=A,B,...", arm.count);
   for (int i = 0; i < arm.count; i++) {
     const ArmDrive* drive = &arm.drives[i];
     if (angles.at[i] >= drive->min && angles.at[i] <= drive->max) continue;
@@ -175,7 +176,8 @@ void on_hybrid(Line* line) {
   Task* task = &step.task;
   Vec6 select = {{0}};
   line_vector(line, "force", task->wrench.at, 3, "N", -40 * arm.scale.force, 40 * arm.scale.force);
-  line_vector(line, "torque", task->wrench.at + 3, 3, "Nm", -8 * arm.scale.torque, 8 * arm.scale.torque);
+  line_vector(line, "torque", task->wrench.at + 3, 3, "Nm", -8 * arm.scale.torque,
+              8 * arm.scale.torque);
   const bool selected = line_vector(line, "select", select.at, 6, "", 0, 1);
   task->turn_gain = line_number(line, "turn_gain", "", task->turn_gain, 1e-6, 10);
   read_force_loop(task, line);
@@ -202,7 +204,8 @@ void on_wipe(Line* line) {
   Step press = {.kind = STEP_HYBRID, .task = usual_task()};
   press.task.selected = 1U << 2;
   const Scale* scale = &arm.scale;
-  press.task.wrench.at[2] = -line_number(line, "force", "N", 10 * scale->force, 3 * scale->force, 40 * scale->force);
+  press.task.wrench.at[2] =
+      -line_number(line, "force", "N", 10 * scale->force, 3 * scale->force, 40 * scale->force);
   const double length = line_number(line, "length", "m", 0.2 * scale->length, -2, 2);
   const double speed = line_number(line, "speed", "m/s", 0.1 * scale->length, 1e-4, 1);
   const int strokes = line_count(line, "strokes", 1, 1, PROGRAM_STEPS - 3);

@@ -52,7 +52,8 @@ void contour_begin(Contour* contour, Vec3 tip, Vec3 force, double compliance) {
   *contour = (Contour){.tip = tip, .force = force, .compliance = compliance, .track = {1, 0, 0}};
   const double prior = PRIOR * square(arm.scale.force);
   contour->fit = (ComplianceFit){.force_squared = prior, .product = -prior * compliance};
-  for (int i = 0; i < CONTOUR_STATES; i++) contour->covariance[i][i] = square(UNKNOWN[i] * scale_of(i));
+  for (int i = 0; i < CONTOUR_STATES; i++)
+    contour->covariance[i][i] = square(UNKNOWN[i] * scale_of(i));
 }
 
 // Returns how far the tip has moved.
@@ -75,7 +76,8 @@ void contour_press(Contour* contour, Vec3 tip, Vec3 force) {
     fit->height += (contour->tip.z - fit->height) / fit->count;
     fit->force_squared += more * (contour->force.z - fit->force);
     fit->product += more * (contour->tip.z - fit->height);
-    contour->compliance = limit(-fit->product / fit->force_squared, 0, SOFTEST * arm.scale.compliance);
+    contour->compliance =
+        limit(-fit->product / fit->force_squared, 0, SOFTEST * arm.scale.compliance);
   }
   contour->mean[CONTOUR_HEIGHT] = height(contour);
 }
@@ -105,7 +107,8 @@ static void predict(Contour* contour, Vec3 moved, double speed) {
   x[CONTOUR_HEIGHT] += contour->cross_slope * vec_dot(moved, across(contour));
   for (int i = 0; i < CONTOUR_STATES; i++) carry(&p[i][0], &p[i][1], p[i][2], distance);
   for (int i = 0; i < CONTOUR_STATES; i++) carry(&p[0][i], &p[1][i], p[2][i], distance);
-  for (int i = 0; i < CONTOUR_STATES; i++) p[i][i] += square(WANDER[i] * scale_of(i)) * speed / arm.scale.length * ARM_PERIOD;
+  for (int i = 0; i < CONTOUR_STATES; i++)
+    p[i][i] += square(WANDER[i] * scale_of(i)) * speed / arm.scale.length * ARM_PERIOD;
 }
 
 // The measured height depends on the slope too, since that says how much of the friction is along
@@ -116,8 +119,8 @@ static void correct(Contour* contour) {
   const double surprise = height(contour) - contour->mean[CONTOUR_HEIGHT];
   double shared[CONTOUR_STATES];
   for (int i = 0; i < CONTOUR_STATES; i++) shared[i] = p[i][0] + lever * p[i][1];
-  const double variance =
-      shared[0] + lever * shared[1] + square(TIP_NOISE * arm.scale.length) + square(FORCE_NOISE * arm.scale.force * contour->compliance);
+  const double variance = shared[0] + lever * shared[1] + square(TIP_NOISE * arm.scale.length) +
+                          square(FORCE_NOISE * arm.scale.force * contour->compliance);
   for (int i = 0; i < CONTOUR_STATES; i++) {
     contour->mean[i] += shared[i] * surprise / variance;
     for (int j = 0; j < CONTOUR_STATES; j++) p[i][j] -= shared[i] * shared[j] / variance;
@@ -144,7 +147,8 @@ void contour_slide(Contour* contour, Vec3 tip, Vec3 force, Vec3 velocity) {
 
 void contour_soften(Contour* contour, double factor) {
   const double before = height(contour);
-  contour->compliance = limit(contour->compliance * factor, HARDEST * arm.scale.compliance, SOFTEST * arm.scale.compliance);
+  contour->compliance = limit(contour->compliance * factor, HARDEST * arm.scale.compliance,
+                              SOFTEST * arm.scale.compliance);
   contour->mean[CONTOUR_HEIGHT] += height(contour) - before;
 }
 

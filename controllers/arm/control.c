@@ -82,9 +82,10 @@ void control_halt(Control* control, Motion* motion) {
 static void begin_return(Motion* motion, VecN position, double delay, double duration) {
   Trajectory back;
   VecN knots[PATH_KNOTS] = {motion_destination(motion)};
-  if (move_plan(&back, &(Move){.goal = position, .duration = duration}, knots, 1, &(Tool){0}, position)) {
- return;
-}
+  if (move_plan(&back, &(Move){.goal = position, .duration = duration}, knots, 1, &(Tool){0},
+                position)) {
+    return;
+  }
   motion_pause(motion, delay, 0);
   motion_begin(motion, &back, 0, 0);
 }
@@ -96,7 +97,8 @@ void control_back_off(Control* control, Motion* motion, VecN position) {
 }
 
 void control_lift_off(Control* control, Motion* motion, const Senses* senses) {
-  const Vec6 up = vec6_of(vec_scale(hybrid_direction(&control->hybrid), -LIFT * arm.scale.length), (Vec3){0});
+  const Vec6 up =
+      vec6_of(vec_scale(hybrid_direction(&control->hybrid), -LIFT * arm.scale.length), (Vec3){0});
   const VecN way = posture_solve(&senses->posture, up);
   control_halt(control, motion);
   const double share = LONGEST_RETURN / fmax(joints_peak(way), LONGEST_RETURN);
@@ -104,7 +106,8 @@ void control_lift_off(Control* control, Motion* motion, const Senses* senses) {
 }
 
 void control_relieve(Control* control, const Motion* motion) {
-  control->allowed = limit(vec_length(vec6_linear(control->wrench)), LEAST_ALLOWED * arm.scale.force, MOST_ALLOWED * arm.scale.force);
+  control->allowed = limit(vec_length(vec6_linear(control->wrench)),
+                           LEAST_ALLOWED * arm.scale.force, MOST_ALLOWED * arm.scale.force);
   control->relief_left = motion->bridge.duration + RELIEF_TIME;
 }
 
@@ -114,7 +117,8 @@ static void give_way(Control* control, Motion* motion, const Senses* senses) {
   const Vec3 force = vec6_linear(senses->wrench);
   const double size = vec_length(force);
   if (size <= control->allowed) return;
-  const double speed = fmin(RELIEF_GAIN * arm.scale.compliance * (size - control->allowed), RELIEF_SPEED * arm.scale.deflection);
+  const double speed = fmin(RELIEF_GAIN * arm.scale.compliance * (size - control->allowed),
+                            RELIEF_SPEED * arm.scale.deflection);
   const Vec6 twist = vec6_of(vec_scale(force, speed / size), (Vec3){0});
   const VecN shift = posture_solve(&senses->posture, twist);
   motion_shift(motion, vecn_scale(shift, ARM_PERIOD));

@@ -38,7 +38,7 @@ typedef struct {
   VecN torque_surplus;
   Vec6 wrench;                  // filtered
   double allowed, relief_left;  // N and s, of control_relieve
-  VecN posture;  // where guiding began
+  VecN posture;                 // where guiding began
   Hybrid hybrid;
   Tracker tracker;
 } Control;

@@ -29,9 +29,9 @@ typedef struct {
 typedef struct {
   Mode mode;
   Fault fault;
-  double time;  // of this event
+  double time;        // of this event
   bool commissioned;  // it knows its arm
-  bool sent;    // a frame is under way
+  bool sent;          // a frame is under way
   VecN ctrl;
   Orders orders;
   Shaper shaper;  // for the moves that come

@@ -108,7 +108,8 @@ VecN arm_inverse_dynamics(const Arm* chain, const Body* payload, const Frames* f
     wrench.moment = vec_add(wrench.moment, vec_cross(vec_sub(from, frame->position), wrench.force));
     const ArmLink* link = &chain->links[i];
     if (link->gravcomp != 0) {
-      motions[i].acceleration = vec_add(motions[i].acceleration, vec_scale(motion->gravity, link->gravcomp));
+      motions[i].acceleration =
+          vec_add(motions[i].acceleration, vec_scale(motion->gravity, link->gravcomp));
     }
     add_body(&wrench, &link->body, &frame->rotation, &motions[i]);
     torque.at[i] = vec_dot(link->slides ? wrench.force : wrench.moment, frame->rotation.z) +

@@ -26,7 +26,8 @@ typedef struct {
   Vec3 gravity;
 } ArmMotion;
 
-// M·acceleration + c + g and the joints' damping, by recursive Newton-Euler, with `payload` fixed to the flange.
+// M·acceleration + c + g and the joints' damping, by recursive Newton-Euler, with `payload` fixed
+// to the flange.
 VecN arm_inverse_dynamics(const Arm* chain, const Body* payload, const Frames* frames,
                           const ArmMotion* motion);
 

@@ -31,7 +31,8 @@ static VecN within(VecN v, double most) {
 
 VecN governed_acceleration(VecN wanted, VecN speed, const Course* plan) {
   const VecN soon = within_pace(vecn_step(speed, wanted, APPROACH_TIME), plan, FREE_PACE);
-  return within(vecn_scale(vecn_sub(soon, speed), 1 / APPROACH_TIME), MOST_ACCELERATION * arm.scale.acceleration);
+  return within(vecn_scale(vecn_sub(soon, speed), 1 / APPROACH_TIME),
+                MOST_ACCELERATION * arm.scale.acceleration);
 }
 
 VecN governed_speed(VecN wanted, VecN speed, const Course* plan) {

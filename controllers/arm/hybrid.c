@@ -5,7 +5,7 @@
 static const double TOUCH = 2;                    // N that end the approach
 static const double APPROACH_ACCELERATION = 0.2;  // m/s²
 static const double PATH_GAIN = 20;               // 1/s, which pulls the other axes onto the plan
-static const double POSTURE_GAIN = 2;  // 1/s
+static const double POSTURE_GAIN = 2;             // 1/s
 
 // Beyond so many kg a tool's wrench is noisier, so a touch takes so many N a kg more.
 static const double HEAVY_TOOL = 1, TOUCH_BY_MASS = 1;
@@ -84,7 +84,8 @@ bool hybrid_is_ready(const Hybrid* hybrid) {
 
 void hybrid_ease(Move* move) {
   const bool unpaced = move->kind != MOVE_JOINTS && move->duration == 0 && move->limits.jerk == 0;
-  if (unpaced && move->profile == PROFILE_S_CURVE) move->limits.jerk = STROKE_JERK * arm.scale.deflection;
+  if (unpaced && move->profile == PROFILE_S_CURVE)
+    move->limits.jerk = STROKE_JERK * arm.scale.deflection;
 }
 
 Vec3 hybrid_direction(const Hybrid* hybrid) {
@@ -101,7 +102,8 @@ static double gain_of(const Hybrid* hybrid, int axis) {
   if (axis >= 3) return hybrid->task.turn_gain;
   if (axis != hybrid->normal_axis) return hybrid->task.gain;
   return hybrid->task.gain * pow(WEDGED_GAIN, hybrid->breakaway.wedging) *
-         (1 + hybrid->contour.compliance * DOUBLING_STIFFNESS / arm.scale.compliance + hybrid->chatter.added_gain);
+         (1 + hybrid->contour.compliance * DOUBLING_STIFFNESS / arm.scale.compliance +
+          hybrid->chatter.added_gain);
 }
 
 static Vec6 into_task(const Hybrid* hybrid, Vec6 v) {
@@ -118,7 +120,8 @@ static Vec6 approach(Hybrid* hybrid, const Senses* senses) {
   const Task* task = &hybrid->task;
   const Vec3 direction = hybrid_direction(hybrid);
   hybrid->approach_speed =
-      fmin(task->approach, hybrid->approach_speed + APPROACH_ACCELERATION * arm.scale.deflection * ARM_PERIOD);
+      fmin(task->approach,
+           hybrid->approach_speed + APPROACH_ACCELERATION * arm.scale.deflection * ARM_PERIOD);
   hybrid->travelled += hybrid->approach_speed * ARM_PERIOD;
   if (hybrid->travelled > task->reach) hybrid->phase = HYBRID_LOST;
   const double heavier = fmax(senses->tool.payload.mass / arm.scale.mass - HEAVY_TOOL, 0);
@@ -147,7 +150,8 @@ static void watch_material(Hybrid* hybrid, double force, double excess, double s
     hybrid->swung_up = ripple > 0;
     if (++hybrid->swings > MOST_SWINGS) contour_soften(&hybrid->contour, 0.5);
   }
-  const bool lags = fabs(filtered) > LAG * arm.scale.force && force > TOUCH * arm.scale.force && speed > LAG_SPEED * arm.scale.length;
+  const bool lags = fabs(filtered) > LAG * arm.scale.force && force > TOUCH * arm.scale.force &&
+                    speed > LAG_SPEED * arm.scale.length;
   hybrid->lagging = lags ? hybrid->lagging + ARM_PERIOD : 0;
   if (hybrid->lagging > LAG_TIME) contour_soften(&hybrid->contour, 1 + SOFTENING * ARM_PERIOD);
 }
@@ -271,13 +275,15 @@ static VecN steady_speed(Hybrid* hybrid, const Inverse* here, Vec6 twist, const 
     if (fabs(steady.at[i]) < unsure * arm.unit.at[i]) steady.at[i] *= FRICTION_SPEED / unsure;
   }
   if (rests) {
-    const Vec3 lean = vec_scale(hybrid_direction(hybrid), hybrid->has_slid ? 0 : LEAN * arm.scale.length);
+    const Vec3 lean =
+        vec_scale(hybrid_direction(hybrid), hybrid->has_slid ? 0 : LEAN * arm.scale.length);
     hybrid->lean = inverse_damped(here, vec6_of(lean, (Vec3){0}), plan->speed);
   }
   hybrid->rest = limit(hybrid->rest + (rests ? ARM_PERIOD : -ARM_PERIOD) / START_TIME, 0, 1);
   for (int i = 0; i < arm.count && hybrid->rest > 0; i++) {
     const double full = FRICTION_SPEED * arm.unit.at[i];
-    steady.at[i] = (1 - hybrid->rest) * limit(steady.at[i], -full, full) + hybrid->rest * limit(hybrid->lean.at[i], -full, full);
+    steady.at[i] = (1 - hybrid->rest) * limit(steady.at[i], -full, full) +
+                   hybrid->rest * limit(hybrid->lean.at[i], -full, full);
   }
   return steady;
 }
@@ -317,10 +323,10 @@ VecN hybrid_speed(Hybrid* hybrid, VecN position, const Course* plan, const Sense
   }
   hybrid->steady = steady_speed(hybrid, &inverse, steady, plan);
   hybrid->torque =
-      vecn_sub(hybrid->chatter.torque,
-               posture_load(&here, out_of_task(hybrid, hybrid->drag)));
-  
+      vecn_sub(hybrid->chatter.torque, posture_load(&here, out_of_task(hybrid, hybrid->drag)));
+
   // Joints that the tip leaves free keep to the plan's posture.
   const double pull = arm_is_redundant() ? POSTURE_GAIN : 0;
-  return inverse_damped(&inverse, out_of_task(hybrid, twist), vecn_step(plan->speed, vecn_sub(plan->position, position), pull));
+  return inverse_damped(&inverse, out_of_task(hybrid, twist),
+                        vecn_step(plan->speed, vecn_sub(plan->position, position), pull));
 }

@@ -1,7 +1,8 @@
 // The Jacobian's inverse: the motion of the joints that gives a motion of the tip.
 //
-// An arm with fewer than six freedoms keeps to the tip's position, and turns it as nearly as it then
-// can. One with joints to spare comes as near as the task allows to a second wish, the fallback.
+// An arm with fewer than six freedoms keeps to the tip's position, and turns it as nearly as it
+// then can. One with joints to spare comes as near as the task allows to a second wish, the
+// fallback.
 #ifndef JCBSIM_CONTROLLERS_ARM_INVERSE_H_
 #define JCBSIM_CONTROLLERS_ARM_INVERSE_H_
 

@@ -18,7 +18,8 @@ static double or_else(double given, double fallback) {
   return given > 0 ? given : fallback;
 }
 
-static const char* plan_path(Path* path, const Move* move, VecN* knots, int count, const Tool* tool, VecN rest) {
+static const char* plan_path(Path* path, const Move* move, VecN* knots, int count, const Tool* tool,
+                             VecN rest) {
   if (move->kind == MOVE_JOINTS) {
     knots[count] = move->goal;
     return path_through(path, tool, knots, count + 1);
@@ -75,7 +76,8 @@ static Limits tip_limits(const Path* path, const Move* move) {
   const double size = arm.scale.length;
   const Limits usual = move->duration > 0 || move->profile == PROFILE_OPTIMAL
                            ? (Limits){INFINITY, INFINITY, INFINITY}
-                           : (Limits){size * TIP_LIMITS.speed, size * TIP_LIMITS.acceleration, size * TIP_LIMITS.jerk};
+                           : (Limits){size * TIP_LIMITS.speed, size * TIP_LIMITS.acceleration,
+                                      size * TIP_LIMITS.jerk};
   const double distance = tip_distance(path);
   return (Limits){or_else(move->limits.speed, usual.speed) / distance,
                   or_else(move->limits.acceleration, usual.acceleration) / distance,
@@ -111,7 +113,8 @@ static void plan_within_torque(Profile* profile, const Path* path, ProfileKind k
   if (stretch > 1) profile_plan(profile, kind, limits, stretch * profile->duration);
 }
 
-const char* move_plan(Trajectory* trajectory, const Move* move, VecN* knots, int count, const Tool* tool, VecN rest) {
+const char* move_plan(Trajectory* trajectory, const Move* move, VecN* knots, int count,
+                      const Tool* tool, VecN rest) {
   const Path* path = &trajectory->path;
   Profile* profile = &trajectory->profile;
   const char* problem = plan_path(&trajectory->path, move, knots, count, tool, rest);
