@@ -157,15 +157,15 @@ Score trial_full(TrackerKind law, Case kind) {
   for (int cycle = 0; cycle < cycles_of(kind); cycle++) {
     // Brakes and stiction let the arm sag a little before the loops close.
     if (cycle == 0)
-      jcbsim_console_send(trial.m, trial.d, board, "move to=0,-90deg,90deg,-90deg,-90deg,0 time=0.3");
+      jcbsim_console_send(trial.m, trial.d, board,
+                          "move to=0,-90deg,90deg,-90deg,-90deg,0 time=0.3");
     if (cycle == LAW_CYCLE) jcbsim_console_send(trial.m, trial.d, board, choice);
     if (cycle == MOVE_CYCLE) jcbsim_console_send(trial.m, trial.d, board, move);
 
     const double rotor_speed = trial.d->act[1];
     step_cycle(&trial, cycle);
     VecN torque = {{0}};
- for (int i = 0; i < JOINTS; i++)
-      torque.at[i] = *currents[i] * ur5e.drives[i].torque_constant;
+    for (int i = 0; i < JOINTS; i++) torque.at[i] = *currents[i] * ur5e.drives[i].torque_constant;
     const double rotor =
         ur5e.drives[0].rotor_inertia * (trial.d->act[1] - rotor_speed) / ARM_PERIOD;
     score(&trial, cycle, torque, trial.d->actuator_force[0] + rotor);

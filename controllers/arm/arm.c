@@ -178,7 +178,7 @@ static void cycle(void) {
 }
 
 static void receive(void) {
-  if (state.sent) servos_receive(servos, &io.bus);
+  servos_receive(servos, &io.bus);
   state.sent = false;
   for (int i = 0; i < arm.count && has_axes(); i++) {
     const LinkMotion* measured = &servos[i].axis[0].measured;
@@ -203,8 +203,8 @@ static void on_event(uint32_t kind, uint32_t channel, uint64_t time_ns) {
   const bool commissioned = state.commissioned;
   state.time = (double)time_ns * 1e-9;
   if (kind == HAL_EVENT_BOOT) commission_begin(io.axis);
+  if (state.sent && io.bus.port.status != HAL_PORT_BUSY) receive();
   if (kind == HAL_EVENT_TIMER) cycle();
-  if (kind == HAL_EVENT_FIELDBUS_DONE) receive();
   if (kind == HAL_EVENT_CONSOLE)
     (commissioned ? console_dispatch : commission_dispatch)(&io.console);
   if (state.commissioned && !commissioned) start();

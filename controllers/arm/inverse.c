@@ -107,7 +107,7 @@ static double invert(Inverse* inverse) {
   double sum = 0;
   if (!arm_is_square()) {
     if (!invert_normal(&inverse->inverse, &inverse->reduced, 0)) return 0;
-    for (int i = 0; i < freedoms(); i++) sum += inverse->inverse.at[i][i];
+    for (int i = 0; i < 6; i++) sum += i < freedoms() ? inverse->inverse.at[i][i] : 0;
     return sum;
   }
   Mat6 square;

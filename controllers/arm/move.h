@@ -40,6 +40,7 @@ static inline VecN goal_at(Vec3 point) {
 // `knots` has the start, then any waypoints of a joint move, and room for the goal. Returns NULL,
 // or why the arm cannot do it. A move that is given too little time takes longer. For `rest`, see
 // path.h.
-const char* move_plan(Trajectory* trajectory, const Move* move, VecN* knots, int count, const Tool* tool, VecN rest);
+const char* move_plan(Trajectory* trajectory, const Move* move, VecN* knots, int count,
+                      const Tool* tool, VecN rest);
 
 #endif  // JCBSIM_CONTROLLERS_ARM_MOVE_H_

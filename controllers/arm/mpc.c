@@ -33,7 +33,8 @@ static void condense(Cost* cost, const MpcProblem* problem) {
   for (int i = 0; i < arm.count; i++) {
     for (int j = 0; j < arm.count; j++) {
       cost->squared.at[i][j] = 0;
-      for (int k = 0; k < arm.count; k++) cost->squared.at[i][j] += mobility.at[i][k] * mobility.at[k][j];
+      for (int k = 0; k < arm.count; k++)
+        cost->squared.at[i][j] += mobility.at[i][k] * mobility.at[k][j];
     }
   }
 }

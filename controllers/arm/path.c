@@ -130,13 +130,15 @@ static bool reach(Solution* at, VecN* q, const Pose* goal, const Tool* tool, int
 static bool sweep_at(Course* out, const Path* path, double s) {
   const Point point = sweep_point(&path->sweep, s);
   const Pose goal = sweep_pose(&path->sweep, point.position, s);
-  const Course guide = arm_is_square() ? (Course){out->position, {{0}}, {{0}}} : spline_at(&path->spline, s);
+  const Course guide =
+      arm_is_square() ? (Course){out->position, {{0}}, {{0}}} : spline_at(&path->spline, s);
   Solution at;
   out->position = guide.position;
   if (!reach(&at, &out->position, &goal, &path->tool, 0)) return false;
 
   const bool turns = arm.turns == 3;
-  const Vec3 spin = turns ? path->sweep.turn : vec6_angular(posture_twist(&at.posture, guide.speed));
+  const Vec3 spin =
+      turns ? path->sweep.turn : vec6_angular(posture_twist(&at.posture, guide.speed));
   out->speed = inverse_exact(&at.inverse, vec6_of(point.slope, spin), guide.speed);
   Vec6 bend = vec6_sub(vec6_of(point.bend, (Vec3){0}), posture_drift(&at.posture, out->speed));
   if (!turns) {
@@ -205,9 +207,9 @@ static const char* survey(Path* path) {
     }
     for (int i = 0; i < arm.count; i++) {
       if (course.position.at[i] < fmin(arm.drives[i].min, path->from.at[i]) - 1e-9 ||
- course.position.at[i] > fmax(arm.drives[i].max, path->from.at[i]) + 1e-9) {
- return "the path takes a joint past its range";
-}
+          course.position.at[i] > fmax(arm.drives[i].max, path->from.at[i]) + 1e-9) {
+        return "the path takes a joint past its range";
+      }
       path->steepest.at[i] = fmax(path->steepest.at[i], fabs(course.speed.at[i]));
       path->sharpest.at[i] = fmax(path->sharpest.at[i], fabs(course.acceleration.at[i]));
     }

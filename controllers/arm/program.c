@@ -102,7 +102,8 @@ static const char* begin_move(Program* program, const Move* move, int vias, cons
   Move paced = *move;
   paced.pace = law_pace(machine->control->law);
   if (machine->control->law == LAW_HYBRID) hybrid_ease(&paced);
-  const char* problem = move_plan(&trajectory, &paced, knots, vias + 1, &machine->senses->tool, program->rest);
+  const char* problem =
+      move_plan(&trajectory, &paced, knots, vias + 1, &machine->senses->tool, program->rest);
   if (problem) return problem;
   if (move->kind == MOVE_JOINTS) program->rest = move->goal;
 

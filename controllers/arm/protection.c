@@ -8,7 +8,11 @@ static const double RANGE_MARGIN = 0.02;    // rad
 static const double YIELDING_SPEED = 0.92;  // of a joint's limit
 
 Thresholds default_thresholds(void) {
-  return (Thresholds){.force = 45 * arm.scale.force, .torque = 9 * arm.scale.torque, .collision = 0.2, .error = 0.1, .speed = arm.scale.length};
+  return (Thresholds){.force = 45 * arm.scale.force,
+                      .torque = 9 * arm.scale.torque,
+                      .collision = 0.2,
+                      .error = 0.1,
+                      .speed = arm.scale.length};
 }
 
 static bool exceeds(double value, double most) {
@@ -37,8 +41,7 @@ static bool wrist_is_frozen(Protection* protection, const Senses* senses) {
 
 // What the gears give beyond what the links' motion and the wrench on the tool account for.
 static VecN unexplained_torque(const Senses* senses) {
-  return vecn_add(senses_load(senses),
-                  posture_load(&senses->posture, senses->wrench));
+  return vecn_add(senses_load(senses), posture_load(&senses->posture, senses->wrench));
 }
 
 static double tip_speed(const Senses* senses, VecN speed) {
@@ -54,7 +57,8 @@ static Fault check_yielding(const Protection* protection, const Course* plan,
     const ArmDrive* drive = &arm.drives[i];
     const double speed = senses->speed.at[i];
     const double unit = arm.unit.at[i];
-    const double stop = senses->position.at[i] + 0.75 * speed * fabs(speed) / (ACCELERATION_LIMIT * unit);
+    const double stop =
+        senses->position.at[i] + 0.75 * speed * fabs(speed) / (ACCELERATION_LIMIT * unit);
     const double room = speed > 0 ? drive->max - stop : stop - drive->min;
     if (exceeds(speed, YIELDING_SPEED * drive->speed_limit)) return FAULT_SPEED;
     if (fabs(speed) > 0.02 * unit && room < RANGE_MARGIN * unit) return FAULT_RANGE;
@@ -77,8 +81,8 @@ Fault protection_check(Protection* protection, const Control* control, const Mot
       return FAULT_COLLISION;
     }
     if (exceeds(senses->position.at[i] - aim.at[i], limits->error * arm.unit.at[i])) {
-return FAULT_TRACKING;
-}
+      return FAULT_TRACKING;
+    }
   }
   return law_yields(control->law) ? check_yielding(protection, &motion->now, senses) : FAULT_NONE;
 }

@@ -16,7 +16,7 @@ typedef enum {
   FAULT_RANGE = 7,
   FAULT_PROGRAM = 8,
   FAULT_WRIST = 9,
-  FAULT_RESET = 10,  // off
+  FAULT_RESET = 10,        // off
   FAULT_DESCRIPTION = 11,  // off
 } Fault;
 
@@ -30,7 +30,7 @@ typedef struct {
 
 typedef struct {
   Thresholds limits;
-  Vec6 wrench;  // filtered
+  Vec6 wrench;    // filtered
   VecN residual;  // likewise
   Vec6 reading;
   int lively, frozen;  // cycles in a row in which that has changed, and since then has not

@@ -14,7 +14,8 @@ static void read_joint(Senses* senses, const Link* link, int i) {
 
   // A servo reports its torque from its second reply on, and starts its own filter at that value.
   double* slow_twist = &senses->slow_twist.at[i];
-  *slow_twist += (twist - *slow_twist) * (senses->cycles < 4 ? 1 : ARM_PERIOD / arm.drives[i].loop.twist_filter);
+  *slow_twist += (twist - *slow_twist) *
+                 (senses->cycles < 4 ? 1 : ARM_PERIOD / arm.drives[i].loop.twist_filter);
 
   senses->acceleration.at[i] = (position - last - senses->moved.at[i]) / (ARM_PERIOD * ARM_PERIOD);
   senses->moved.at[i] = position - last;

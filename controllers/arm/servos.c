@@ -53,7 +53,8 @@ void servos_read_back(const Link links[ARM_MOST_JOINTS]) {
   }
 }
 
-void servos_command(Link links[ARM_MOST_JOINTS], const Course* course, VecN torque, bool by_torque) {
+void servos_command(Link links[ARM_MOST_JOINTS], const Course* course, VecN torque,
+                    bool by_torque) {
   for (int i = 0; i < arm.count; i++) {
     links[i].servo_mode = by_torque ? JCB_MODE_TORQUE : 0;
     links[i].axis[0].command =
@@ -67,6 +68,8 @@ void servos_send(Link links[ARM_MOST_JOINTS], ServoPort* port) {
     link_request(&links[i], record + HAL_RECORD_DATA);
     record += hal_fieldbus_record(record, links[i].address, JCB_FRAME_SIZE(JCB_SERVO));
   }
+  port->port.address = HAL_POLLED;
+  port->port.status = HAL_PORT_BUSY;
   hal_fieldbus_start(&port->port, (uint16_t)(record - port->tx));
 }
 

@@ -17,8 +17,8 @@ void servos_init_ur5e(Link links[ARM_MOST_JOINTS]);
 // Sets what no nameplate does: the loops and the monitors.
 void servos_tune(Link links[ARM_MOST_JOINTS]);
 
-// Takes the settings of the servos' loops into `arm`, so that the controller's models of them follow
-// any change.
+// Takes the settings of the servos' loops into `arm`, so that the controller's models of them
+// follow any change.
 void servos_read_back(const Link links[ARM_MOST_JOINTS]);
 
 // The torque is the whole command if `by_torque`, and else a feedforward.
@@ -26,7 +26,8 @@ void servos_command(Link links[ARM_MOST_JOINTS], const Course* course, VecN torq
 
 void servos_send(Link links[ARM_MOST_JOINTS], ServoPort* port);
 
-// Each frame ends in one of these: HAL_EVENT_FIELDBUS_DONE has come, or the next cycle came first.
+// Each frame ends in one of these: the port's status is no longer HAL_PORT_BUSY, or the next cycle
+// came first.
 void servos_receive(Link links[ARM_MOST_JOINTS], const ServoPort* port);
 void servos_miss(Link links[ARM_MOST_JOINTS]);
 

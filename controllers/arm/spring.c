@@ -33,7 +33,8 @@ static VecN led_through(VecN acceleration, VecN fallback, const Posture* planned
                         const Spring* spring, const Strain* strain) {
   const double load = vec_length(vec6_linear(strain->wrench)) / (SLIGHT_FORCE * arm.scale.force) +
                       vec_length(vec6_angular(strain->wrench)) / (SLIGHT_TORQUE * arm.scale.torque);
-  const double share = limit(fmax(joints_peak(strain->plan->speed) / PASSING_SPEED, 2 - load), 0, 1);
+  const double share =
+      limit(fmax(joints_peak(strain->plan->speed) / PASSING_SPEED, 2 - load), 0, 1);
   double pull = FREE_DAMPING * FREE_DAMPING / 2;
   for (int i = 0; i < 6; i++) pull = fmin(pull, 2 * spring->stiffness.at[i] / spring->mass.at[i]);
   if (share == 0 || pull == 0) return acceleration;
@@ -49,7 +50,8 @@ static VecN led_through(VecN acceleration, VecN fallback, const Posture* planned
 static VecN with_posture(VecN fallback, const Inverse* inverse, const Strain* strain) {
   if (!arm_is_redundant()) return fallback;
   const VecN way = vecn_sub(strain->plan->position, strain->position);
-  return vecn_step(fallback, inverse_damped(inverse, (Vec6){{0}}, way), FREE_DAMPING * FREE_DAMPING / 2);
+  return vecn_step(fallback, inverse_damped(inverse, (Vec6){{0}}, way),
+                   FREE_DAMPING * FREE_DAMPING / 2);
 }
 
 VecN spring_acceleration(Vec6* surplus, const Spring* spring, const Spring* before,
@@ -59,8 +61,8 @@ VecN spring_acceleration(Vec6* surplus, const Spring* spring, const Spring* befo
   Posture planned;
   posture_at(&planned, plan->position, strain->tool);
   const Vec6 offset = pose_offset(&here->tip, &planned.tip);
-  const Vec6 rate = vec6_sub(posture_twist(here, strain->speed),
-                             posture_twist(&planned, plan->speed));
+  const Vec6 rate =
+      vec6_sub(posture_twist(here, strain->speed), posture_twist(&planned, plan->speed));
 
   const Vec6 wanted = relative_acceleration(spring, offset, rate, strain->wrench);
   const Vec6 former =
@@ -68,15 +70,16 @@ VecN spring_acceleration(Vec6* surplus, const Spring* spring, const Spring* befo
              : (Vec6){{0}};
   *surplus = vec6_scale(vec6_sub(wanted, former), 1 - ARM_PERIOD / FADE_TIME);
 
-  Vec6 task = vec6_add(posture_twist(&planned, plan->acceleration),
-                       posture_drift(&planned, plan->speed));
+  Vec6 task =
+      vec6_add(posture_twist(&planned, plan->acceleration), posture_drift(&planned, plan->speed));
   task = vec6_add(task, vec6_sub(wanted, *surplus));
   task = vec6_sub(task, posture_drift(here, strain->speed));
   const VecN fallback =
       vecn_step(plan->acceleration, vecn_sub(plan->speed, strain->speed), FREE_DAMPING);
   Inverse inverse;
   inverse_at(&inverse, here);
-  const VecN acceleration = inverse_damped(&inverse, task, with_posture(fallback, &inverse, strain));
+  const VecN acceleration =
+      inverse_damped(&inverse, task, with_posture(fallback, &inverse, strain));
   return governed_acceleration(led_through(acceleration, fallback, &planned, spring, strain),
                                strain->speed, plan);
 }

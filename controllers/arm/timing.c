@@ -53,9 +53,9 @@ static Terms terms_at(const Course* at, const Tool* tool, const Capacity* capaci
   all.centrifugal =
       vecn_sub(posture_torque(&posture, tool, at->speed, at->acceleration), all.steady);
   for (int i = 0; i < arm.count; i++) {
- all.viscous.at[i] = arm.links[i].damping * at->speed.at[i];
- all.centrifugal.at[i] -= all.viscous.at[i];
-}
+    all.viscous.at[i] = arm.links[i].damping * at->speed.at[i];
+    all.centrifugal.at[i] -= all.viscous.at[i];
+  }
   Terms terms = {all, all, capacity->path_speed};
   for (int i = 0; i < arm.count; i++) {
     const ArmDrive* drive = &arm.drives[i];
@@ -186,9 +186,9 @@ static void flex_step(Flex* flex, const Demand* demand, const MatN* mobility, do
     surplus.at[i] = drive->stiffness * twist - demand->gear.at[i];
 
     flex->twist.at[i] += (twist - flex->twist.at[i]) * step / drive->loop.twist_filter;
-    const double request =
-        limit(demand->speed.at[i] + drive->loop.position_gain * (flex->twist.at[i] - flex->rotor.at[i]),
-              -drive->speed_limit, drive->speed_limit);
+    const double request = limit(
+        demand->speed.at[i] + drive->loop.position_gain * (flex->twist.at[i] - flex->rotor.at[i]),
+        -drive->speed_limit, drive->speed_limit);
     const double push = drive->loop.speed_gain * (request - speed);
     const double torque = demand->motor.at[i] + push + flex->integral.at[i];
     if (fabs(torque) < most || torque * push < 0) {

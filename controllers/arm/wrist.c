@@ -23,12 +23,12 @@ static bool any_saturated(Vec6 reading, int count) {
 }
 
 // What the payload's weight and inertia put on the sensor.
-static Vec6 payload_wrench(const Posture* posture, const Tool* tool, VecN speed, VecN acceleration) {
+static Vec6 payload_wrench(const Posture* posture, const Tool* tool, VecN speed,
+                           VecN acceleration) {
   const Mat3* flange = &posture->tip.rotation;
   const Body* payload = &tool->payload;
   if (payload->mass == 0) return (Vec6){{0}};
-  const Vec6 tip =
-      vec6_add(posture_twist(posture, acceleration), posture_drift(posture, speed));
+  const Vec6 tip = vec6_add(posture_twist(posture, acceleration), posture_drift(posture, speed));
   const Vec3 spin = vec6_angular(posture_twist(posture, speed));
   const Vec3 lever = mat_apply(flange, vec_sub(payload->centre, tool->tip));
   const Vec3 felt = vec_add(

@@ -269,6 +269,9 @@ typedef struct {
   uint32_t address;      // out: the address on I2C, the chip select on SPI
 } HalPort;
 
+// With this as its HalPort.address, a fieldbus master gets status and rx without an event.
+enum { HAL_POLLED = 0x504F4C4C };
+
 // A fieldbus frame is a row of records, each these three bytes and then `length` bytes of data.
 enum { HAL_RECORD_ADDRESS, HAL_RECORD_LENGTH, HAL_RECORD_ANSWERED, HAL_RECORD_DATA };
 

@@ -49,6 +49,17 @@ static void deliver(const JcbsimNode* node, uint16_t status, const uint8_t* data
   board_raise(node, pin->type->info.events[0].number, true);
 }
 
+// An event costs a swap of the board's RAM, which a master that polls is spared.
+static void finish(const JcbsimNode* node, uint16_t status, const uint8_t* data, int length) {
+  HalPort* port = node_registers(node);
+  if (node_pin(node)->kind != HAL_FIELDBUS_MASTER || port->address != HAL_POLLED) {
+    deliver(node, status, data, length);
+    return;
+  }
+  port_fill(port, node_pin(node), status, data, length);
+  ((BoardState*)jcbsim_state_of(node->device, node->step))->frames++;
+}
+
 static void write_slave(const JcbsimNode* node, const uint8_t* data, int length) {
   deliver(node, HAL_OK, data, length);
 }
@@ -98,7 +109,7 @@ static const JcbsimNodeType node = {.is_up = board_is_up,
                                     .i2c_read = read_slave,
                                     .fieldbus_read = read_slave,
                                     .fieldbus_write = write_slave,
-                                    .transfer_done = deliver};
+                                    .transfer_done = finish};
 
 // A port that is filled upon the event `in`, and whose other registers follow.
 #define PORT(in, ...)                                                                           \
@@ -108,15 +119,15 @@ static const JcbsimNodeType node = {.is_up = board_is_up,
             OUTPUT(HalPort, command, ), __VA_ARGS__)
 #define TX(...) {"tx", .output = true, .length = FIELD(HalPort, tx_length), __VA_ARGS__}
 #define STARTED .guard = FIELD(HalPort, command)
-#define MASTER(number, name, event, event_name, bus_name)                                 \
-  {{number, name,                                                                         \
-    PORT(event, OUTPUT(HalPort, address, STARTED), OUTPUT(HalPort, read_length, STARTED), \
-         OUTPUT(HalPort, rate_khz, STARTED), TX(.format = JCBSIM_BYTES, STARTED)),        \
-    .events = {{event, event_name}}},                                                     \
-   PLUGS_MASTERED_BUS,                                                                    \
-   .onward = true,                                                                        \
-   .bus = (bus_name),                                                                     \
-   .node = &node,                                                                         \
+#define MASTER(number, name, event, event_name, bus_name, filled)                          \
+  {{number, name,                                                                          \
+    PORT(filled, OUTPUT(HalPort, address, STARTED), OUTPUT(HalPort, read_length, STARTED), \
+         OUTPUT(HalPort, rate_khz, STARTED), TX(.format = JCBSIM_BYTES, STARTED)),         \
+    .events = {{event, event_name}}},                                                      \
+   PLUGS_MASTERED_BUS,                                                                     \
+   .onward = true,                                                                         \
+   .bus = (bus_name),                                                                      \
+   .node = &node,                                                                          \
    .take = take_master}
 
 const PeripheralKind port_kinds[] = {
@@ -124,10 +135,10 @@ const PeripheralKind port_kinds[] = {
       .events = {{HAL_EVENT_CONSOLE, "console line"}}},
      .most = 1,
      .take = take_console},
-    MASTER(HAL_I2C_MASTER, "I2C master", HAL_EVENT_I2C_DONE, "I2C done", "i2c"),
-    MASTER(HAL_SPI_MASTER, "SPI master", HAL_EVENT_SPI_DONE, "SPI done", "spi"),
+    MASTER(HAL_I2C_MASTER, "I2C master", HAL_EVENT_I2C_DONE, "I2C done", "i2c", HAL_EVENT_I2C_DONE),
+    MASTER(HAL_SPI_MASTER, "SPI master", HAL_EVENT_SPI_DONE, "SPI done", "spi", HAL_EVENT_SPI_DONE),
     MASTER(HAL_FIELDBUS_MASTER, "fieldbus master", HAL_EVENT_FIELDBUS_DONE, "fieldbus done",
-           "fieldbus"),
+           "fieldbus", 0),
     {{HAL_I2C_SLAVE, "I2C slave",
       PORT(HAL_EVENT_I2C_RECEIVED, TX(.format = JCBSIM_BYTES, .event = HAL_EVENT_I2C_REQUEST)),
       .events = {{HAL_EVENT_I2C_RECEIVED, "I2C received"}, {HAL_EVENT_I2C_REQUEST, "I2C request"}}},

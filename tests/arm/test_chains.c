@@ -203,7 +203,8 @@ TEST(kinematics_and_dynamics_match_mujocos) {
 }
 
 // Of the tip from its line, and of the path's speed from its positions' differences.
-static void follow(double* off_line, double* off_slope, const Path* path, Plan* plan, ptrdiff_t probe) {
+static void follow(double* off_line, double* off_slope, const Path* path, Plan* plan,
+                   ptrdiff_t probe) {
   Course at = {.position = path->from};
   for (int step = 1; step < 20; step++) {
     const double s = step / 20.0;
@@ -212,7 +213,8 @@ static void follow(double* off_line, double* off_slope, const Path* path, Plan* 
     *off_line = fmax(*off_line, distance(path_tip(path, s), plan->d->xpos + 3 * probe));
     const VecN change = vecn_sub(path_at(path, s + 1e-3, at.position).position,
                                  path_at(path, s - 1e-3, at.position).position);
-    *off_slope = fmax(*off_slope, joints_peak(vecn_step(at.speed, change, -500)) / joints_peak(path->steepest));
+    *off_slope = fmax(*off_slope,
+                      joints_peak(vecn_step(at.speed, change, -500)) / joints_peak(path->steepest));
   }
 }
 
@@ -226,7 +228,8 @@ TEST(lines_are_straight_with_three_to_eight_joints) {
     const int probe = commission(&plan, 3 + i % 6);
     Trajectory trajectory;
     VecN knots[PATH_KNOTS] = {random_joints(0.5)};
-    const Move move = {.kind = MOVE_LINE, .relative = true, .goal = goal_at((Vec3){0.02, -0.03, 0.01})};
+    const Move move = {
+        .kind = MOVE_LINE, .relative = true, .goal = goal_at((Vec3){0.02, -0.03, 0.01})};
     if (!move_plan(&trajectory, &move, knots, 1, &senses.tool, random_joints(0.5))) {
       planned[arm.count]++;
       follow(&off_line, &off_slope, &trajectory.path, &plan, probe);
@@ -260,7 +263,8 @@ TEST(spare_joints_lean_towards_the_posture_and_too_few_refuse_a_turn) {
   commission(&plan, 4);
   move.goal = (VecN){{0, 0, 0, 0.05, 0.05, 0}};
   VecN knots[PATH_KNOTS] = {random_joints(0.5)};
-  assert_contains(move_plan(&trajectory, &move, knots, 1, &senses.tool, knots[0]), "too few joints");
+  assert_contains(move_plan(&trajectory, &move, knots, 1, &senses.tool, knots[0]),
+                  "too few joints");
   release(&plan);
 }
 

@@ -12,7 +12,8 @@ static const double MOST_HAND_SHARE = 0.25;
 // 160 rad/s.
 static const double ROTOR_SHARE = 0.55, LEAST_ROTOR_SHARE = 0.09, ROTOR_RESONANCE = 160;
 
-// A rotor that its motor cannot give so many rad/s² has too stiff a gear to measure the torque with.
+// A rotor that its motor cannot give so many rad/s² has too stiff a gear to measure the torque
+// with.
 static const double ROTOR_ACCELERATION = 50;
 
 static const double BRAKE_SHARE = 1.3;  // of the peak torque
@@ -84,7 +85,8 @@ static bool has_heavy_hand(const ArmChain* arm, const Plan* plan) {
 static bool closes_loop(const ArmChain* arm, const Plan* plan) {
   const mjModel* m = plan->m;
   for (int i = 0; i < m->neq; i++) {
-    if (!m->eq_active0[i] || (m->eq_type[i] != mjEQ_CONNECT && m->eq_type[i] != mjEQ_WELD)) continue;
+    if (!m->eq_active0[i] || (m->eq_type[i] != mjEQ_CONNECT && m->eq_type[i] != mjEQ_WELD))
+      continue;
     const bool sites = m->eq_objtype[i] == mjOBJ_SITE;
     const int a = sites ? m->site_bodyid[m->eq_obj1id[i]] : m->eq_obj1id[i];
     const int b = sites ? m->site_bodyid[m->eq_obj2id[i]] : m->eq_obj2id[i];
@@ -309,9 +311,10 @@ void arm_guess(const ArmChain* arm, Plan* plan) {
                motor->value[ARM_ARMATURE] > 1.1 * motor->value[ARMATURE];
   }
   if (heavier) {
-    plan_note(plan,
-              "In arm.xml the gears are springs, and %d rotors are heavier, as the arm controller's "
-              "torque laws need: see arm_stiffness and arm_armature.",
-              heavier);
+    plan_note(
+        plan,
+        "In arm.xml the gears are springs, and %d rotors are heavier, as the arm controller's "
+        "torque laws need: see arm_stiffness and arm_armature.",
+        heavier);
   }
 }

@@ -13,9 +13,9 @@ enum { PROBE_CONTYPE = 1 << 30 };
 typedef struct {
   int count;                // 0 if the robot is no arm
   int axes[ARM_MOST_AXES];  // of the plan, from the base outwards
-  double length;            // from joint to joint and on to the wrist sensor, with the slides' travel
-  const char* sensor;       // the site of the wrist sensor, whose z points to the probe
-  const char* probe;        // the body at the centre of the probe's ball
+  double length;       // from joint to joint and on to the wrist sensor, with the slides' travel
+  const char* sensor;  // the site of the wrist sensor, whose z points to the probe
+  const char* probe;   // the body at the centre of the probe's ball
   double probe_radius;
 } ArmChain;
 

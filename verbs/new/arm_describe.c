@@ -60,7 +60,8 @@ static void write_frame(FILE* out, const char* verb, const Frame* parent, const 
 
 // Adds mass·(|r|² − r·rᵀ).
 static void add_point(double* inertia, double mass, const double* r) {
-  for (int i = 0; i < 9; i++) inertia[i] += mass * ((i % 4 ? 0 : mju_dot3(r, r)) - r[i / 3] * r[i % 3]);
+  for (int i = 0; i < 9; i++)
+    inertia[i] += mass * ((i % 4 ? 0 : mju_dot3(r, r)) - r[i / 3] * r[i % 3]);
 }
 
 static void add_body(Lump* lump, const Frame* frame, const Plan* plan, ptrdiff_t body) {
@@ -87,7 +88,8 @@ static void find_centre(double* centre, Lump* lump) {
   add_point(lump->inertia, -lump->mass, centre);
 }
 
-// The controller takes a payload for a point, so the last link keeps the rest of the hand's inertia.
+// The controller takes a payload for a point, so the last link keeps the rest of the hand's
+// inertia.
 static void write_body(FILE* out, const ArmChain* arm, const Plan* plan, int link, int hand) {
   const Frame frame = frame_of(plan, arm_joint(arm, plan, link));
   Lump lumps[2] = {0};
@@ -105,7 +107,8 @@ static void write_body(FILE* out, const ArmChain* arm, const Plan* plan, int lin
   if (lumps[0].lifted != 0) fprintf(out, " gravcomp=%.4g", lumps[0].lifted / lumps[0].mass);
 }
 
-static void write_tool(FILE* out, const ArmChain* arm, const Plan* plan, const Frame* flange, int hand) {
+static void write_tool(FILE* out, const ArmChain* arm, const Plan* plan, const Frame* flange,
+                       int hand) {
   const ptrdiff_t probe = mj_name2id(plan->m, mjOBJ_BODY, arm->probe);
   const Frame tip = within(flange, plan->d->xpos + 3 * probe, plan->d->xquat + 4 * probe);
   fprintf(out, "%stool", NEW_LINE);

@@ -14,7 +14,7 @@ static const double GOOD_DEXTERITY = 0.14, LEAST_DEXTERITY = 0.065;
 
 static const double GOOD_MARGIN = 0.6;    // rad from a joint's end
 static const double LEAST_MARGIN = 0.15;  // of that
-static const double GOOD_LOAD = 0.5;                        // of its peak torque
+static const double GOOD_LOAD = 0.5;      // of its peak torque
 
 // Shares of the arm's length.
 static const double GOOD_RADIUS = 0.5, GOOD_HEIGHT = 0.15, STROKE = 0.2, CLEARANCE = 0.04;
@@ -31,7 +31,8 @@ typedef struct {
   Plan* plan;
   int probe;
   double *qpos, *jacobian, *weight;  // room for nq, 6·nv and nv numbers
-  double columns[ARM_MOST_AXES][6];  // the tip's twist, in lengths of the arm, for a unit of a joint
+  double columns[ARM_MOST_AXES]
+                [6];  // the tip's twist, in lengths of the arm, for a unit of a joint
   uint64_t seed;
 } Search;
 
@@ -63,7 +64,8 @@ static void visit(Search* search, const double* q) {
   const mjModel* m = search->plan->m;
   mjData* d = search->plan->d;
   const ArmChain* arm = search->arm;
-  for (int i = 0; i < arm->count; i++) search->qpos[m->jnt_qposadr[axis_at(search, i)->joint]] = q[i];
+  for (int i = 0; i < arm->count; i++)
+    search->qpos[m->jnt_qposadr[axis_at(search, i)->joint]] = q[i];
   mju_copy(d->qpos, search->qpos, (int)m->nq);
   mj_kinematics(m, d);
   mj_comPos(m, d);
@@ -83,14 +85,15 @@ static void gram_of(double* gram, const Search* search, int size, double ridge) 
   for (int a = 0; a < size; a++) {
     for (int b = 0; b < size; b++) {
       double sum = a == b ? ridge : 0;
-      for (int i = 0; i < search->arm->count; i++) sum += search->columns[i][a] * search->columns[i][b];
+      for (int i = 0; i < search->arm->count; i++)
+        sum += search->columns[i][a] * search->columns[i][b];
       gram[a * size + b] = sum;
     }
   }
 }
 
-// Σ 1/(σ² + RIDGE) over the singular values σ of the first `size` rows. So each freedom that the arm
-// lacks adds 1/RIDGE.
+// Σ 1/(σ² + RIDGE) over the singular values σ of the first `size` rows. So each freedom that the
+// arm lacks adds 1/RIDGE.
 static double inverse_trace(const Search* search, int size) {
   double gram[36];
   gram_of(gram, search, size, RIDGE);
@@ -111,7 +114,8 @@ typedef struct {
 } Ranks;
 
 static double dexterity_of(const Search* search, Ranks ranks) {
-  const double sum = fmax(inverse_trace(search, 6) - (6 - ranks.all) / RIDGE, inverse_trace(search, 3) - (3 - ranks.shifts) / RIDGE);
+  const double sum = fmax(inverse_trace(search, 6) - (6 - ranks.all) / RIDGE,
+                          inverse_trace(search, 3) - (3 - ranks.shifts) / RIDGE);
   return 1 / sqrt(fmax(sum, 1));
 }
 
@@ -132,7 +136,8 @@ static bool collides(const Search* search) {
 // To the nearer end, as a share of a good margin.
 static double margin_of(const Search* search, const double* q, int index) {
   const Axis* axis = axis_at(search, index);
-  const double good = fmin(GOOD_MARGIN * arm_unit(search->arm, search->plan, index), 0.45 * (axis->max - axis->min));
+  const double good = fmin(GOOD_MARGIN * arm_unit(search->arm, search->plan, index),
+                           0.45 * (axis->max - axis->min));
   return fmin(q[index] - axis->min, axis->max - q[index]) / good;
 }
 
@@ -149,7 +154,7 @@ static double cost_of(Search* search, const double* q, Ranks ranks) {
   for (int i = 0; i < arm->count; i++) {
     const Axis* axis = axis_at(search, i);
     const double unit = arm_unit(arm, search->plan, i);
-    
+
     const double load = fabs(search->weight[dof_at(search, i)]) / axis->motor.value[PEAK_TORQUE];
     const double sunk = (base[2] - d->xanchor[3 * axis->joint + 2]) / arm->length;
     cost += 5 * square(fmax(1 - margin_of(search, q, i), 0)) +
@@ -235,13 +240,15 @@ static void choose_axes(ArmTask* task, const Search* search) {
 
   // A wall stands in front of the probe.
   const double* attitude = search->plan->d->xmat + 9 * (ptrdiff_t)search->probe;
-  if (task->axes[0][2] < 0.5 && mju_dot3(task->axes[0], (double[]){attitude[2], attitude[5], attitude[8]}) > 0) {
+  if (task->axes[0][2] < 0.5 &&
+      mju_dot3(task->axes[0], (double[]){attitude[2], attitude[5], attitude[8]}) > 0) {
     mju_scl3(task->axes[0], task->axes[0], -1);
   }
 }
 
 // Moves the tip by least squares, with its attitude as a weak wish. Returns how far it gets.
-static double follow(double* q, Search* search, const double* direction, double length, Ranks ranks) {
+static double follow(double* q, Search* search, const double* direction, double length,
+                     Ranks ranks) {
   static const double ATTITUDE = 0.03;
   const ArmChain* arm = search->arm;
   for (int step = 0; step < STROKE_STEPS; step++) {
@@ -277,14 +284,16 @@ static void choose_stroke(ArmTask* task, Search* search, const double* work, Ran
   }
   if (rooms[1] > rooms[0]) mju_scl3(task->axes[1], task->axes[1], -1);
   task->stroke = floor(1000 * fmax(rooms[0], rooms[1])) / 1000;
-  if (task->stroke < CLEARANCE * length || fmin(rooms[2], rooms[3]) < CLEARANCE * length / 2) task->stroke = 0;
+  if (task->stroke < CLEARANCE * length || fmin(rooms[2], rooms[3]) < CLEARANCE * length / 2)
+    task->stroke = 0;
 }
 
 // The joints' torques for a unit force on the tip.
 static void lever_of(double* torque, const Search* search, const double* direction) {
   const ArmChain* arm = search->arm;
   for (int i = 0; i < arm->count; i++) {
-    torque[i] = mju_dot3(search->columns[i], direction) * arm->length / arm_unit(arm, search->plan, i);
+    torque[i] =
+        mju_dot3(search->columns[i], direction) * arm->length / arm_unit(arm, search->plan, i);
   }
 }
 
@@ -340,8 +349,8 @@ static void choose_forces(ArmTask* task, const Search* search) {
   const mjModel* m = search->plan->m;
   const ArmChain* arm = search->arm;
   const double mass = mass_of(task, search);
-  double range = fmin(PRESS_SHARE * strength_along(search, task->axes[0]),
-                      RANGE_BY_SIZE * mass * arm->length);
+  double range =
+      fmin(PRESS_SHARE * strength_along(search, task->axes[0]), RANGE_BY_SIZE * mass * arm->length);
   for (int i = 0; i < task->freedoms; i++) {
     range = fmin(range, PUSH_SHARE * strength_along(search, task->axes[i]));
   }

@@ -13,8 +13,8 @@ typedef struct {
   double axes[3][3];
   int freedoms;
 
-  double stroke;  // m that it can go from there; 0 if it has no room to wipe
-  double mass;    // as the tip shows it to a push, rotors included
+  double stroke;                     // m that it can go from there; 0 if it has no room to wipe
+  double mass;                       // as the tip shows it to a push, rotors included
   double force_range, torque_range;  // of a wrist sensor that suits it
 } ArmTask;
 

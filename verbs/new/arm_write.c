@@ -17,6 +17,7 @@ static const double WIPE_FORCE = 0.2;
 // Shares of the arm's length; the speed is in a second.
 static const double HOVER = 0.015, WIPE_SPEED = 0.1;
 
+static const double APPROACH_TIME = 0.6;    // s in which it feels for the plate
 static const double PLATE_STIFFNESS = 2e5;  // N/m for each kg of the tip
 
 typedef struct {
@@ -88,31 +89,34 @@ static void write_plate(const Writer* writer) {
   mju_addScl3(pos, task->tip, axes[1], task->stroke / 2);
   mju_addToScl3(pos, axes[2], -(writer->arm->probe_radius + HOVER * length + half[2]));
   FILE* out = plan_file(writer->plan, "model/wipe.xml");
-  fprintf(out,
-          "<!-- Written by jcbsim new: the arm, and a hard plate that only its probe can touch. -->\n"
-          "<mujoco model=\"wipe\">\n"
-          "  <include file=\"arm.xml\"/>\n"
-          "  <option cone=\"elliptic\" solver=\"Newton\" noslip_iterations=\"0\"><flag contact=\"enable\"/></option>\n"
-          "  <extension>\n"
-          "    <plugin plugin=\"jcbsim.surface\">\n"
-          "      <instance name=\"%s\">\n"
-          "        <config key=\"stiffness\" value=\"%g\"/>\n"
-          "        <config key=\"damping\" value=\"%g\"/>\n"
-          "      </instance>\n"
-          "    </plugin>\n"
-          "  </extension>\n"
-          "  <worldbody>\n"
-          "    <geom name=\"%s\" type=\"box\" size=\"%.4f %.4f %.4f\" pos=\"%.6f %.6f %.6f\"\n"
-          "          xyaxes=\"%g %g %g %g %g %g\" contype=\"0\" conaffinity=\"%d\" condim=\"3\"\n"
-          "          priority=\"1\" friction=\"0.2\" margin=\"0\" group=\"0\" rgba=\"0.76 0.6 0.4 1\"/>\n"
-          "  </worldbody>\n"
-          "  <sensor>\n"
-          "    <plugin name=\"%s\" instance=\"%s\" objtype=\"geom\" objname=\"%s\"/>\n"
-          "  </sensor>\n",
-          writer->plate, PLATE_STIFFNESS * task->mass, 1e-4 * PLATE_STIFFNESS * task->mass,
-          writer->plate, half[0], half[1], half[2], pos[0], pos[1], pos[2], axes[0][0] + 0,
-          axes[0][1] + 0, axes[0][2] + 0, axes[1][0] + 0, axes[1][1] + 0, axes[1][2] + 0,
-          PROBE_CONTYPE, writer->plate, writer->plate, writer->plate);
+  fprintf(
+      out,
+      "<!-- Written by jcbsim new: the arm, and a hard plate that only its probe can touch. -->\n"
+      "<mujoco model=\"wipe\">\n"
+      "  <include file=\"arm.xml\"/>\n"
+      "  <option cone=\"elliptic\" solver=\"Newton\" noslip_iterations=\"0\"><flag "
+      "contact=\"enable\"/></option>\n"
+      "  <extension>\n"
+      "    <plugin plugin=\"jcbsim.surface\">\n"
+      "      <instance name=\"%s\">\n"
+      "        <config key=\"stiffness\" value=\"%g\"/>\n"
+      "        <config key=\"damping\" value=\"%g\"/>\n"
+      "      </instance>\n"
+      "    </plugin>\n"
+      "  </extension>\n"
+      "  <worldbody>\n"
+      "    <geom name=\"%s\" type=\"box\" size=\"%.4f %.4f %.4f\" pos=\"%.6f %.6f %.6f\"\n"
+      "          xyaxes=\"%g %g %g %g %g %g\" contype=\"0\" conaffinity=\"%d\" condim=\"3\"\n"
+      "          priority=\"1\" friction=\"0.2\" margin=\"0\" group=\"0\" rgba=\"0.76 0.6 0.4 "
+      "1\"/>\n"
+      "  </worldbody>\n"
+      "  <sensor>\n"
+      "    <plugin name=\"%s\" instance=\"%s\" objtype=\"geom\" objname=\"%s\"/>\n"
+      "  </sensor>\n",
+      writer->plate, PLATE_STIFFNESS * task->mass, 1e-4 * PLATE_STIFFNESS * task->mass,
+      writer->plate, half[0], half[1], half[2], pos[0], pos[1], pos[2], axes[0][0] + 0,
+      axes[0][1] + 0, axes[0][2] + 0, axes[1][0] + 0, axes[1][1] + 0, axes[1][2] + 0, PROBE_CONTYPE,
+      writer->plate, writer->plate, writer->plate);
   scene_close(out);
 }
 
@@ -129,7 +133,8 @@ static const char* direction_name(const Writer* writer, int index) {
 }
 
 // How far the probe is from the work pose, along a direction.
-static void write_offset(FILE* out, const Writer* writer, const char* name, const double* direction) {
+static void write_offset(FILE* out, const Writer* writer, const char* name,
+                         const double* direction) {
   fprintf(out, "  %s: ", name);
   bool first = true;
   for (int i = 0; i < 3; i++) {
@@ -185,13 +190,16 @@ static void write_pushes(FILE* out, const Writer* writer) {
 static void write_stiffness(const Writer* writer) {
   const ArmTask* task = &writer->task;
   double duration = FIRST_SPRING;
-  for (int s = 0; s < COUNT_OF(springs); s++) duration += 2 * SPRING_PAUSE + task->freedoms * springs[s].push;
-  FILE* out = scenario_begin(writer->plan, "stiffness",
-                            "The arm renders springs, by joint torques and by positions. Each push on its probe must\n"
-                            "  move it by the force over the stiffness.",
-                            "arm", writer->key, duration);
+  for (int s = 0; s < COUNT_OF(springs); s++)
+    duration += 2 * SPRING_PAUSE + task->freedoms * springs[s].push;
+  FILE* out = scenario_begin(
+      writer->plan, "stiffness",
+      "The arm renders springs, by joint torques and by positions. Each push on its probe must\n"
+      "  move it by the force over the stiffness.",
+      "arm", writer->key, duration);
   fputs("\nsignals:\n", out);
-  for (int i = 0; i < task->freedoms; i++) write_offset(out, writer, direction_name(writer, i), task->axes[i]);
+  for (int i = 0; i < task->freedoms; i++)
+    write_offset(out, writer, direction_name(writer, i), task->axes[i]);
   fputs("events:\n", out);
   write_pushes(out, writer);
   fputs("checks:\n", out);
@@ -199,7 +207,8 @@ static void write_stiffness(const Writer* writer) {
     for (int i = 0; i < task->freedoms; i++) {
       const char* way = direction_name(writer, i);
       fprintf(out,
-              "  - {name: %s along %s, signal: %s, metric: mean, after: push_%d, from: %g s, to: %g s,\n"
+              "  - {name: %s along %s, signal: %s, metric: mean, after: push_%d, from: %g s, to: "
+              "%g s,\n"
               "     equals: %g / %g, within: 5%%}\n",
               springs[s].name, way, way, s * task->freedoms + i + 1, springs[s].settling,
               springs[s].push, springs[s].force * task->force_range, stiffness_of(writer, s));
@@ -207,17 +216,18 @@ static void write_stiffness(const Writer* writer) {
   }
   check_no_stop(out);
   fputs("plots: [\"", out);
-  for (int i = 0; i < task->freedoms; i++) fprintf(out, "%s%s", i ? "; " : "", direction_name(writer, i));
+  for (int i = 0; i < task->freedoms; i++)
+    fprintf(out, "%s%s", i ? "; " : "", direction_name(writer, i));
   fputs("\"]\n", out);
   fclose(out);
 }
 
-// The last of the way to the plate, which the controller feels along in about 0.4 s. Its speed is
-// 5 mm/s on the UR5e, which has a range of 50 N and 7 kg at its tip.
-static double gap_of(const Writer* writer) {
+// The speed that keeps the impact below the force. It is 2.5 mm/s on the UR5e, which has a range of
+// 50 N and 7 kg at its tip.
+static double approach_of(const Writer* writer) {
   const double force = writer->task.force_range / 50;
   const double mass = writer->task.mass / 7;
-  return 0.002 * fmin(writer->arm->length, force / fmax(mass, sqrt(mass)));
+  return to_digits(0.0025 * fmin(writer->arm->length, force / fmax(mass, sqrt(mass))), 2);
 }
 
 static void write_wipe(const Writer* writer) {
@@ -229,7 +239,7 @@ static void write_wipe(const Writer* writer) {
   double axes[3][3];
   plate_axes(axes, task);
   double down[3];
-  mju_scl3(down, axes[2], gap_of(writer) - HOVER * length);
+  mju_scl3(down, axes[2], APPROACH_TIME * approach_of(writer) - HOVER * length);
   const double pitch = asin(-axes[0][2]);
   const bool upright = fabs(axes[0][2]) > 1 - 1e-9;
   const double roll = upright ? 0 : atan2(axes[1][2], axes[2][2]);
@@ -244,19 +254,23 @@ static void write_wipe(const Writer* writer) {
   fprintf(out, "\nsignals:\n  force: %s/normal_force\n", writer->plate);
   write_offset(out, writer, "along", axes[1]);
   write_offset(out, writer, "across", axes[0]);
-  fprintf(out,
-          "events:\n"
-          "  - {at: 0.3 s, board: arm, send: \"line by=%.5f,%.5f,%.5f time=0.4\"}\n"
-          "  - {at: 0.8 s, board: arm, send: \"wipe force=%g length=%g speed=%g frame=%.7g,%.7g,%.7g\"}\n"
-          "  - {name: contact, when: force > 0}\n"
-          "  - {name: sliding, when: along > %.4f m}\n"
-          "checks:\n"
-          "  - {name: force, signal: force, target: %g N, metric: rms, after: sliding, to: %.3g s, below: %g N}\n"
-          "  - {name: path, signal: across, metric: rms, after: sliding, to: %.3g s, below: %.2g mm}\n"
-          "  - {name: stroke, signal: along, metric: max, equals: %g m, within: 1%%}\n"
-          "  - {name: impact, signal: force, metric: max, after: contact, to: 0.3 s, below: %g N}\n",
-          down[0] + 0, down[1] + 0, down[2] + 0, force, task->stroke, speed, roll + 0, pitch + 0, yaw + 0, 0.15 * task->stroke, force,
-          0.7 * lasting, 0.05 * force, 0.7 * lasting, 0.1 * length, task->stroke, 2 * force);
+  fprintf(
+      out,
+      "events:\n"
+      "  - {at: 0.3 s, board: arm, send: \"line by=%.5f,%.5f,%.5f time=0.4\"}\n"
+      "  - {at: 0.8 s, board: arm, send: \"wipe force=%g length=%g speed=%g approach=%g "
+      "frame=%.7g,%.7g,%.7g\"}\n"
+      "  - {name: contact, when: force > 0}\n"
+      "  - {name: sliding, when: along > %.4f m}\n"
+      "checks:\n"
+      "  - {name: force, signal: force, target: %g N, metric: rms, after: sliding, to: %.3g s, "
+      "below: %g N}\n"
+      "  - {name: path, signal: across, metric: rms, after: sliding, to: %.3g s, below: %.2g mm}\n"
+      "  - {name: stroke, signal: along, metric: max, equals: %g m, within: 1%%}\n"
+      "  - {name: impact, signal: force, metric: max, after: contact, to: 0.3 s, below: %g N}\n",
+      down[0] + 0, down[1] + 0, down[2] + 0, force, task->stroke, speed, approach_of(writer),
+      roll + 0, pitch + 0, yaw + 0, 0.15 * task->stroke, force, 0.7 * lasting, 0.05 * force,
+      0.7 * lasting, 0.1 * length, task->stroke, 2 * force);
   check_no_stop(out);
   fputs("plots: [force, across]\n", out);
   fclose(out);

@@ -317,7 +317,8 @@ static void write_sensors(const Wiring* wiring, const char* const* instances) {
       const bool on_joint = part == JOINT_ENCODER && axis->joint >= 0;
       fprintf(
           out, "    <plugin name=\"%s\" instance=\"%s\" objtype=\"%s\" objname=\"%s\"/>\n",
-          part_name(plan, axis, part), instances[(ptrdiff_t)part * plan->axis_count + (axis - plan->axes)],
+          part_name(plan, axis, part),
+          instances[(ptrdiff_t)part * plan->axis_count + (axis - plan->axes)],
           on_joint ? "joint" : "actuator",
           plan_xml(plan, on_joint ? mj_id2name(plan->m, mjOBJ_JOINT, axis->joint) : axis->name));
     }

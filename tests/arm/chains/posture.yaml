@@ -7,7 +7,7 @@ duration: 9 s
 signals:
   moved: >-
     max(max(abs(a1/angle - hold(a1/angle, time > 0.4 s)), abs(a3/angle - hold(a3/angle, time > 0.4 s))),
-        abs(a4/angle - hold(a4/angle, time > 0.4 s)))
+        abs(a2/angle - hold(a2/angle, time > 0.4 s)))
 
 events:
   - {at: 0.5 s, board: arm, send: "line by=0,0.3,0 time=1; line by=0,0,0.3 time=1; line by=0,-0.3,-0.3 time=1.3"}
