@@ -2,10 +2,8 @@
 #include "verbs/fit/fit.h"
 
 #include <signal.h>
-#include <stdlib.h>
 #include <unistd.h>
 
-#include "base/memory.h"
 #include "cli/cli.h"
 #include "runner/util/discover.h"
 
@@ -20,8 +18,6 @@ static void on_interrupt(int number) {
 // scenario.
 static bool list_experiments(Problem* problem, const Arguments* arguments, Error* error) {
   const char* scenario = arguments->operands[0];
-  problem->experiments = allocate((size_t)arguments->operand_count + (size_t)arguments->given_count,
-                                  sizeof(Experiment));
   if (!path_is_scenario(scenario)) {
     return FAIL(error, "%s: this is no .yaml file; start with the scenario that names the columns",
                 scenario);
@@ -35,10 +31,11 @@ static bool list_experiments(Problem* problem, const Arguments* arguments, Error
     if (scenario == path && i + 1 < arguments->operand_count &&
         !path_is_scenario(arguments->operands[i + 1]))
       continue;
-    Experiment* experiment = &problem->experiments[problem->experiment_count++];
-    experiment->scenario = scenario;
-    experiment->log = scenario == path ? NULL : path;
-    experiment->held_out = held_out;
+    if (scenario != path) {
+      problem_add_log(problem, scenario, path, held_out);
+    } else if (!problem_add_scenario(problem, path, held_out, error)) {
+      return false;
+    }
   }
   return true;
 }
@@ -56,7 +53,6 @@ static Outcome execute(const Arguments* arguments) {
     signal(SIGINT, SIG_DFL);
   }
   problem_close(&problem);
-  free(problem.experiments);
   if (outcome == OUTCOME_PASSED) {
     outcome = reports_finish(arguments, fit.result, fit.report, fit.outcome);
     if (fit.outcome == OUTCOME_PASSED) return outcome;

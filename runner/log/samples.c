@@ -39,10 +39,20 @@ void samples_free(Samples* samples) {
 }
 
 int samples_before(const Samples* samples, double time) {
+  const double* times = samples->times;
+  const int last = samples->count - 1;
+
+  // Most logs are evenly spaced, and a run asks several times in each step.
+  if (last > 0 && time >= times[0] && time < times[last]) {
+    const int guess = (int)((time - times[0]) / (times[last] - times[0]) * last);
+    for (int i = guess > 0 ? guess - 1 : 0; i <= guess + 1 && i < last; i++) {
+      if (times[i] <= time && time < times[i + 1]) return i;
+    }
+  }
   int low = -1;
   for (int high = samples->count; high - low > 1;) {
     const int middle = low + (high - low) / 2;
-    *(samples->times[middle] <= time ? &low : &high) = middle;
+    *(times[middle] <= time ? &low : &high) = middle;
   }
   return low;
 }

@@ -9,6 +9,8 @@
 #include "runner/signals/signals.h"
 #include "runner/util/decimal.h"
 
+const char ON_TRIAL[] = "a trial value";
+
 const JcbsimAttribute* attribute_find(Suggestion* suggestion, const char* plugin) {
   for (int i = 0; jcbsim_type(i); i++) {
     const JcbsimType* type = jcbsim_type(i);
@@ -153,7 +155,7 @@ static bool check_attribute(const Model* model, int index, Error* error) {
 
       // A zero turns something off, and goes with turning off what it needs.
       const char* lack = jcbsim_lack(m, model->d, i, setting->attribute);
-      if (!lack || !strcmp(setting->value, "0")) return true;
+      if (!lack || !strcmp(setting->value, "0") || written->file == ON_TRIAL) return true;
       error_set(error, "%s changes nothing, as '%s' has no %s; see docs/mjcf.md, or remove it",
                 setting->attribute, jcbsim_device(m, model->d, i).name, lack);
     }

@@ -23,4 +23,7 @@ Unit attribute_unit(const JcbsimAttribute* attribute, bool linear);
 // The plugin instance that holds a device's attributes.
 int model_instance_of(const Model* model, int device);
 
+// The origin of a setting that a search tries. Unlike a user's, it may change nothing.
+extern const char ON_TRIAL[];
+
 #endif  // JCBSIM_RUNNER_MODEL_OVERRIDES_H_

@@ -4,7 +4,9 @@ add_sim_test(property)
 provokes_load_errors(fit property)
 add_scenario_test(fit_scenarios scenes/fit)
 
-# .ci/slow/fitting runs this one.
-add_executable(test_fit_rigs test_fit_rigs.c)
-jcbsim_host_flags(test_fit_rigs)
-target_link_libraries(test_fit_rigs PRIVATE test_support)
+# .ci/slow/fitting runs these.
+foreach(name test_fit_rigs test_misfit)
+  add_executable(${name} ${name}.c)
+  jcbsim_host_flags(${name})
+  target_link_libraries(${name} PRIVATE test_support)
+endforeach()

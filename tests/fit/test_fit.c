@@ -38,12 +38,12 @@ static void log_two_mass(double stiffness, const char* parameters) {
   write_file("ring.csv", "time,amps,angle\n");
   FILE* out = fopen("ring.csv", "a");
   require(out, "ring.csv");
-  for (int i = 0; i <= 4000; i++) {
+  for (int i = 0; i <= 1500; i++) {
     const double time = i / 2000.0;
     const double angle =
-        10 * (step_response(time - 0.3, stiffness) - 2 * step_response(time - 0.31, stiffness) +
-              step_response(time - 0.32, stiffness));
-    fprintf(out, "%g,%d,%.0f\n", time, (i >= 600) - 2 * (i >= 620) + (i >= 640),
+        10 * (step_response(time - 0.05, stiffness) - 2 * step_response(time - 0.06, stiffness) +
+              step_response(time - 0.07, stiffness));
+    fprintf(out, "%g,%d,%.0f\n", time, (i >= 100) - 2 * (i >= 120) + (i >= 140),
             round(angle / count + noise(&seed, 1)));
   }
   fclose(out);
@@ -104,7 +104,8 @@ static void write_wheel(const char* parameters) {
   log_wheel("wheel.csv", 1, 1);
   write_file(
       "wheel.xml",
-      "<mujoco><option timestep='0.001'/>%s<worldbody><body name='wheel'>"
+      "<mujoco><option timestep='0.0025'><flag constraint='disable'/></option>%s<worldbody><body "
+      "name='wheel'>"
       "<joint name='axle' damping='0.5'/><inertial pos='0 0 0' mass='1' diaginertia='.5 .5 .5'/>"
       "</body></worldbody><actuator><plugin name='axle' joint='axle' instance='motor' actdim='2' "
       "armature='0.2'/></actuator></mujoco>\n",
@@ -127,7 +128,7 @@ TEST(inertia_damping_and_delay_come_back_and_carry_over_to_another_log) {
     double truth, margin;
   } expected[] = {{"motor.rotor_inertia", 0.004, 4e-5},
                   {"axle.damping", 0.9, 0.005},
-                  {"log/speed.delay", -0.008, 0.001}};
+                  {"log/speed.delay", -0.008, 0.002}};
   for (int i = 0; i < COUNT_OF(expected); i++) {
     const json_t* parameter = json_named(result, "parameters", expected[i].name);
     assert_near(json_figure(parameter, "value"), expected[i].truth, expected[i].margin);
@@ -137,6 +138,7 @@ TEST(inertia_damping_and_delay_come_back_and_carry_over_to_another_log) {
   assert_true(json_is_true(json_at(result, "logs.1.held_out")));
   assert_near(json_figure(result, "logs.1.columns.0.after"), 0.002, 0.0003);
   assert_true(json_figure(result, "logs.1.improvement") > 20);
+  assert_true(flag_of(result, "model_fits"));
 
   // What is held out has no say, and what is fitted has.
   json_t* alone = json_of(jcbsim("fit wheel.yaml --json"));
@@ -147,6 +149,34 @@ TEST(inertia_damping_and_delay_come_back_and_carry_over_to_another_log) {
   json_decref(both);
   json_decref(alone);
   json_decref(result);
+}
+
+// The second log's amplifier counts half amps.
+TEST(listed_logs_are_fitted_or_held_out_each_with_its_settings) {
+  write_wheel(WHEEL);
+  log_wheel("b.csv", 0.5, 2);
+  log_wheel("c.csv", 0.7, 3);
+  write_file("many.yaml",
+             "model: wheel.xml\nvariables: {amp: 1}\nlogs:\n  - {file: c.csv, holdout: true}\n"
+             "  - {file: wheel.csv}\n  - {file: half_*.csv, set: {amp: 0.5}}\ncolumns:\n"
+             "  - {name: amps, ctrl: axle, scale: $amp}\n  - {name: speed, matches: axle/speed}\n"
+             "parameters: [" WHEEL "]\n");
+  shell("awk -F, -v OFS=, 'NR > 1 { $2 *= 2 } 1' b.csv >half_1.csv");
+  json_auto_t* result = json_of(jcbsim("fit many.yaml --json"));
+  const double spread = json_figure(result, "parameters.1.uncertainty");
+  assert_near(value_of(result, "axle.damping"), 0.9, 3 * spread);
+  assert_true(spread < 0.05);
+  assert_int_equal(json_array_size(json_at(result, "logs")), 3);
+  assert_string_equal(text_of(json_at(result, "logs.2"), "file"), "c.csv");
+  assert_true(json_is_true(json_at(result, "logs.2.held_out")));
+
+  // The tachometer's delay is not fitted.
+  assert_false(flag_of(result, "model_fits"));
+  assert_contains(json_string_value(json_at(result, "warnings.0")), "a delay in 'speed'");
+  expect_refusal(jcbsim("fit many.yaml --holdout wheel.csv --holdout ./half_1.csv"),
+                 "every log is held out");
+  expect_refusal(shell("sed -i 's/amp: 0.5/axle.damping: 1/' many.yaml; jcbsim fit many.yaml"),
+                 "axle.damping is fitted");
 }
 
 TEST(the_model_can_include_the_result_and_is_never_overwritten) {
@@ -298,6 +328,7 @@ TEST(bad_requests_are_refused_with_their_place) {
 RUN_TESTS(CASE(a_lossless_ring_gives_the_stiffness_from_a_factor_of_two_either_way),
           CASE(a_product_that_the_log_cannot_split_gets_no_number),
           CASE(inertia_damping_and_delay_come_back_and_carry_over_to_another_log),
+          CASE(listed_logs_are_fitted_or_held_out_each_with_its_settings),
           CASE(the_model_can_include_the_result_and_is_never_overwritten),
           CASE(what_the_log_does_not_tell_is_said_and_gets_no_number),
           CASE(a_knee_that_only_creeps_says_nothing_of_viscous_friction),

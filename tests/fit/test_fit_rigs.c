@@ -32,6 +32,7 @@ static void recover_corner(int corner, double* worst_share, double* worst_sigmas
     *worst_share = fmax(*worst_share, relative(value, hidden[i]));
     *worst_sigmas = fmax(*worst_sigmas, sigmas);
   }
+  assert_true(flag_of(result, "model_fits"));
   print_message("in %.0f runs\n", json_figure(result, "runs"));
   json_decref(result);
 }
@@ -40,11 +41,15 @@ TEST(the_knees_hidden_parameters_come_back_from_a_factor_of_two_either_way) {
   double share = 0;
   double sigmas = 0;
   int determined = 0;
-  for (int corner = 0; corner < 8; corner++) recover_corner(corner, &share, &sigmas, &determined);
+
+  // Any two parameters meet in all four ways.
+  static const int corners[] = {0, 3, 5, 6};
+  for (int i = 0; i < COUNT_OF(corners); i++)
+    recover_corner(corners[i], &share, &sigmas, &determined);
 
   // Little friction behind much backlash is near the edge of what counts as determined.
-  assert_between(determined, 22, 24);
-  report("knee, the worst of 24 values", share, 0.1);
+  assert_between(determined, 11, 12);
+  report("knee, the worst of 12 values", share, 0.1);
   report("knee, the worst in its stated σ", sigmas, 4);
 }
 

@@ -1,7 +1,10 @@
-// How well the logs tell each parameter. docs/fitting.md has the method.
-// Any change in a parameter stirs a rough run, and a slope taken from that would look like
-// knowledge. So a change counts only as far as it exceeds that of twins, which differ by chance
-// alone.
+// How well the logs tell each parameter.
+//
+// Encoders, noise and stiction make a run rough in its parameters, and a slope taken from that
+// roughness would pass for knowledge. So a change counts only as far as it exceeds the scatter
+// between twins, which are runs that differ by chance alone. The covariance comes from steps along
+// the principal directions, each taken twice, less what differs between the two. It is widened for
+// correlated errors, for how far other noise would move the result, and for what the model lacks.
 #include "verbs/fit/fit.h"
 
 #include <math.h>
@@ -22,7 +25,10 @@ static const double NEAR_BOUND = 0.01;                // of a wide step, or of a
 static const double VAGUE = 0.25, VAGUE_SHARE = 0.2;  // as a coordinate, and of the range
 static const double CONFUSED = 0.95, RELATED = 0.3;   // correlations
 
-enum { TWINS = 4, BLOCKS = 16 };  // the second are of time, in each experiment
+// A long log shows a smaller change: one of this many σ.
+static const double PLAIN_CHANGE = 10;
+
+enum { TWINS = 4 };
 
 static const double SOFT_FROM = 1.5;  // in RMS errors; see soften
 
@@ -32,7 +38,10 @@ typedef struct {
   Problem* problem;
   double* weights;
   int used;
+  RowSeries* series;  // by fitted channel
+  double* errors;     // the best point's weighted residuals
   Point twins[TWINS];
+  json_t* duties;
   double chance;              // their mean distance
   int axes[MOST_PARAMETERS];  // the parameters that get a covariance
   int n;
@@ -47,9 +56,25 @@ static void soften(const Work* work, Point* point) {
   }
 }
 
+// A softened residual as it was, with its weight.
+static double hardened(const Work* work, const Point* point, int row) {
+  return SOFT_FROM * sinh(point->residuals[row] * work->weights[row] / SOFT_FROM);
+}
+
 static void play(const Work* work, Point* points, int count) {
   evaluate(work->problem, points, count, (Extent){1, false});
   for (int i = 0; i < count; i++) soften(work, &points[i]);
+}
+
+static Residuals residuals_of(const Work* work, const double* values) {
+  return (Residuals){values, work->used, work->series, work->problem->fitted_channels};
+}
+
+// The least sum of squares at which a change of this shape counts, over `count` rows.
+static double least_change(const Residuals* errors, const double* change, int count) {
+  const double squares = mju_dot(change, change, errors->rows);
+  const double variance = squares > 0 ? fmax(residuals_variance(errors, change) / squares, 1) : 1;
+  return fmin(LEAST_CHANGE * count, PLAIN_CHANGE * PLAIN_CHANGE * variance);
 }
 
 //---------------------------------- One at a time -------------------------------------------------
@@ -74,7 +99,12 @@ static bool shows_in(const Work* work, const Point* point, const Channel* channe
     luck = fmax(luck, worsening(work, twin, channel));
   }
   luck += LUCK * sqrt(fmin(chance, channel->count));
-  const double least = LEAST_CHANGE * channel->count;
+  AUTO_FREE double* change = matrix_new(1, channel->count);
+  mju_sub(change, point->residuals + channel->offset, best->residuals + channel->offset,
+          channel->count);
+  const Residuals errors = {work->errors + channel->offset, channel->count,
+                            &(RowSeries){.count = channel->count}, 1};
+  const double least = least_change(&errors, change, channel->count);
   return points_distance(point, best, work->weights, channel->offset, channel->count) >
              least + ABOVE_CHANCE * chance ||
          worsening(work, point, channel) > least + luck;
@@ -87,7 +117,7 @@ static bool shows(const Work* work, const Point* point) {
   return !point->residuals;
 }
 
-// `probes` are a wide step up, one down, and the start.
+// `probes` are a wide step up, one down, and the start, which matters only if one does not show.
 static Finding judge_alone(const Work* work, int index, const Point* probes) {
   const Parameter* parameter = &work->problem->parameters.items[index];
   const double at = work->search->best.at[index];
@@ -107,7 +137,8 @@ static void judge_each(Work* work, const Point* origin) {
     Point probes[] = {point_beside(work->problem, best, i, WIDE_STEP),
                       point_beside(work->problem, best, i, -WIDE_STEP),
                       point_beside(work->problem, best, i, origin->at[i] - best->at[i])};
-    play(work, probes, COUNT_OF(probes));
+    play(work, probes, 2);
+    if (!shows(work, &probes[0]) || !shows(work, &probes[1])) play(work, &probes[2], 1);
     const Finding finding = work->assessment->findings[i] = judge_alone(work, i, probes);
     const Point* side = &probes[finding == FINDING_AT_LEAST];
     work->assessment->bounds[i] = (shows(work, side) ? side : &probes[2])->at[i];
@@ -125,11 +156,13 @@ typedef struct {
   double* lengths;     // of the step either way
   double* spans;       // n × n: row k goes from the lower point to the upper
   double* changes;     // size × n
+  double* hard;        // the same, not softened
 } Differences;
 
 static Differences differences_new(const Work* work) {
   return (Differences){matrix_new(work->n, work->n), matrix_new(work->n, 1),
-                       matrix_new(work->n, work->n), matrix_new(work->problem->size, work->n)};
+                       matrix_new(work->n, work->n), matrix_new(work->problem->size, work->n),
+                       matrix_new(work->used, work->n)};
 }
 
 static void differences_free(Differences* differences) {
@@ -137,6 +170,7 @@ static void differences_free(Differences* differences) {
   free(differences->lengths);
   free(differences->spans);
   free(differences->changes);
+  free(differences->hard);
 }
 
 // It stops short of a bound, where a clipped point would leave its direction.
@@ -179,6 +213,9 @@ static bool take_differences(Differences* differences, const Work* work, int res
     const Point* above = pair[0].residuals ? &pair[0] : best;
     const Point* below = pair[1].residuals ? &pair[1] : best;
     put_difference(differences->changes + k, n, above, below, work->weights, size);
+    for (int row = 0; row < work->used; row++) {
+      ROW(differences->hard, row, n)[k] = hardened(work, above, row) - hardened(work, below, row);
+    }
     for (int i = 0; i < n; i++) {
       ROW(differences->spans, k, n)[i] = above->at[work->axes[i]] - below->at[work->axes[i]];
     }
@@ -218,23 +255,6 @@ static void choose_directions(Differences* principal, const Work* work) {
   }
 }
 
-// The sum of g·gᵀ over blocks of time, g being a block's pull on each direction. It takes the place
-// of the information where errors are large in some stretches, or follow each other.
-static void sum_pulls(double* sum, const Work* work, const double* changes) {
-  const Problem* problem = work->problem;
-  const int n = work->n;
-  AUTO_FREE double* pulls = matrix_new(BLOCKS * problem->experiment_count, n);
-  for (int i = 0; i < problem->fitted_channels; i++) {
-    const Channel* channel = &problem->channels[i];
-    for (int j = 0, row = channel->offset; j < channel->count; j++, row++) {
-      const int block = BLOCKS * channel->experiment + (int)((int64_t)j * BLOCKS / channel->count);
-      mju_addToScl(ROW(pulls, block, n), ROW(changes, row, n),
-                   work->weights[row] * work->search->best.residuals[row], n);
-    }
-  }
-  mju_mulMatTMat(sum, pulls, pulls, BLOCKS * problem->experiment_count, n, n);
-}
-
 // Takes the differences again, with other noise and a little shorter. The changes become the mean
 // of the two, and what is returned, half their difference, is as large as chance has left in that.
 static double* repeat_differences(Differences* first, const Work* work) {
@@ -266,13 +286,16 @@ static double* slopes_of(const Differences* differences, const double* noise, co
   AUTO_FREE double* vt = matrix_new(n, n);
   AUTO_FREE double* values = matrix_new(n, 1);
   AUTO_FREE double* filter = matrix_new(n, n);
+  AUTO_FREE double* change = matrix_new(1, work->used);
+  const Residuals errors = residuals_of(work, work->errors);
   matrix_triangle(square, differences->changes, size, n);
   matrix_svd(values, NULL, vt, square, n, n);
   mju_mulMatTMat(square, noise, noise, size, n, n);
   for (int k = 0; k < n; k++) {
     const double energy = values[k] * values[k];
     const double chance = mju_mulVecMatVec(ROW(vt, k, n), square, ROW(vt, k, n), n);
-    const bool real = energy > (1 + margin) * chance + LEAST_CHANGE * work->used;
+    mju_mulMatVec(change, differences->changes, ROW(vt, k, n), work->used, n);
+    const bool real = energy > (1 + margin) * chance + least_change(&errors, change, work->used);
     const double kept = real ? sqrt(1 - chance / energy) : 0;
     for (int i = 0; i < n; i++)
       mju_addToScl(ROW(filter, i, n), ROW(vt, k, n), kept * ROW(vt, k, n)[i], n);
@@ -301,14 +324,16 @@ static void add_twins_pulls(double* sum, const Work* work, const double* slopes)
   }
 }
 
-// Beforehand, each parameter is known to half its range.
-static void find_covariance(const Work* work, const double* slopes) {
+// What noise leaves uncertain. Beforehand, each parameter is known to half its range. `lacking`
+// gains the variances to add if the model does not fit.
+static void find_covariance(double* lacking, const Work* work, const double* slopes) {
   const int n = work->n;
+  AUTO_FREE double* gains = matrix_new(1, work->used);
+  const Residuals residuals = residuals_of(work, work->errors);
   AUTO_FREE double* information = matrix_new(n, n);
   AUTO_FREE double* plain = matrix_new(n, n);
   AUTO_FREE double* pulls = matrix_new(n, n);
   mju_mulMatTMat(information, slopes, slopes, work->problem->size, n, n);
-  sum_pulls(pulls, work, slopes);
   add_twins_pulls(pulls, work, slopes);
   for (int i = 0; i < n; i++) {
     const Parameter* parameter = &work->problem->parameters.items[work->axes[i]];
@@ -320,13 +345,57 @@ static void find_covariance(const Work* work, const double* slopes) {
   if (!matrix_solve(plain, information, n, n)) mju_fill(plain, NAN, n * n);
   for (int i = 0; i < n; i++) {
     const double* row = ROW(plain, i, n);
-    work->assessment->spreads[work->axes[i]] =
-        sqrt(fmax(row[i], mju_mulVecMatVec(row, pulls, row, n)));
+    mju_mulMatVec(gains, slopes, row, work->used, n);
+    const double variance =
+        residuals_variance(&residuals, gains) + mju_mulVecMatVec(row, pulls, row, n);
+    work->assessment->spreads[work->axes[i]] = sqrt(fmax(row[i], variance));
+    for (int k = 0; k < residuals.series_count; k++) {
+      const RowSeries* series = &work->series[k];
+      lacking[i] += mju_dot(gains + series->first, gains + series->first, series->count) *
+                    misfit_allowance(work->errors + series->first, series->count);
+    }
     for (int j = 0; j < n; j++) {
       work->assessment->correlations[work->axes[i]][work->axes[j]] =
           row[j] / sqrt(row[i] * ROW(plain, j, n)[j]);
     }
   }
+}
+
+// Averaging the runs at the best point takes out much of their own noise.
+static void allow_for_lack(const Work* work, const Differences* principal, const double* lacking) {
+  const int n = work->n;
+  const Point* best = &work->search->best;
+  const Point* reference = work->twins[0].residuals ? &work->twins[0] : best;
+  AUTO_FREE double* mean = matrix_new(1, work->used);
+  AUTO_FREE double* other = matrix_new(1, work->used);
+  for (int row = 0; row < work->used; row++) {
+    other[row] = hardened(work, reference, row);
+    for (int i = 0; i < TWINS; i++) {
+      const Point* twin = i && work->twins[i].residuals ? &work->twins[i] : best;
+      mean[row] += hardened(work, twin, row) / (double)TWINS;
+    }
+  }
+  const Residuals residuals = residuals_of(work, mean);
+  AUTO(misfit_close) Misfit misfit = misfit_open(&residuals, principal->hard, n);
+  const LackSearch search = {work->problem, best, work->weights, other, &misfit};
+  work->assessment->lack = lack_find(&search, work->duties, work->chance);
+
+  AUTO_FREE double* shifts = matrix_new(n, n);
+  misfit_widen(shifts, &misfit);
+  for (int i = 0; i < n; i++) {
+    Coordinates spans;
+    for (int k = 0; k < n; k++) spans[k] = ROW(principal->spans, k, n)[i];
+    double* spread = &work->assessment->spreads[work->axes[i]];
+    *spread = sqrt(*spread * *spread + mju_mulVecMatVec(spans, shifts, spans, n) +
+                   (work->assessment->lack.found ? lacking[i] : 0));
+  }
+}
+
+static bool is_vague(const Work* work, int axis) {
+  const Parameter* parameter = &work->problem->parameters.items[axis];
+  const double most = fmin(VAGUE, VAGUE_SHARE * (parameter->high - parameter->low));
+  return work->assessment->findings[axis] == FINDING_DETERMINED &&
+         !(work->assessment->spreads[axis] < most);
 }
 
 static void judge_together(const Work* work) {
@@ -336,20 +405,20 @@ static void judge_together(const Work* work) {
   for (int tries = 0; take_differences(&principal, work, 0) && tries < 3; tries++) continue;
   AUTO_FREE double* noise = repeat_differences(&principal, work);
   AUTO_FREE double* slopes = slopes_of(&principal, noise, work);
-  find_covariance(work, slopes);
-
+  Coordinates lacking = {0};
+  find_covariance(lacking, work, slopes);
   for (int i = 0; i < work->n; i++) {
     const int axis = work->axes[i];
-    const Parameter* parameter = &work->problem->parameters.items[axis];
-    const double most = fmin(VAGUE, VAGUE_SHARE * (parameter->high - parameter->low));
-    if (assessment->findings[axis] != FINDING_DETERMINED || assessment->spreads[axis] < most)
-      continue;
-    assessment->findings[axis] = FINDING_VAGUE;
-    for (int j = 0; j < work->n; j++) {
+    const bool vague = is_vague(work, axis);
+    for (int j = 0; vague && j < work->n; j++) {
       if (j != i && fabs(assessment->correlations[axis][work->axes[j]]) > RELATED) {
         assessment->findings[axis] = FINDING_CONFOUNDED;
       }
     }
+  }
+  allow_for_lack(work, &principal, lacking);
+  for (int i = 0; i < work->n; i++) {
+    if (is_vague(work, work->axes[i])) assessment->findings[work->axes[i]] = FINDING_VAGUE;
   }
 }
 
@@ -360,12 +429,27 @@ bool assessment_confuses(const Assessment* assessment, int one, int other) {
 
 void assess(Assessment* assessment, Search* search, Problem* problem) {
   const Point origin = search_origin(problem);
-  Work work = {.assessment = assessment, .search = search, .problem = problem};
+  AUTO_FREE RowSeries* series = allocate((size_t)problem->fitted_channels, sizeof(RowSeries));
+  AUTO_FREE double* errors = matrix_new(1, problem->size);
+  json_auto_t* duties = json_array();
+  Work work = {.assessment = assessment,
+               .search = search,
+               .problem = problem,
+               .series = series,
+               .errors = errors,
+               .duties = duties};
   work.weights = point_weights(&work.used, problem, &search->best, 1);
   soften(&work, &search->best);
+  for (int i = 0; i < work.used; i++) errors[i] = work.weights[i] * search->best.residuals[i];
+  for (int i = 0; i < problem->fitted_channels; i++) {
+    const Channel* channel = &problem->channels[i];
+    series[i] = (RowSeries){channel->offset, channel->count, channel->experiment};
+  }
   for (int i = 0; i < TWINS; i++)
     work.twins[i] = search_twin(problem, &search->best, search->steps, i);
+  problem->duties = duties;
   play(&work, work.twins, TWINS);
+  problem->duties = NULL;
   for (const Point* twin = work.twins; twin < work.twins + TWINS; twin++) {
     if (!twin->residuals) continue;
     work.chance +=

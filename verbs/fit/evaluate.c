@@ -8,6 +8,7 @@
 
 #include "base/memory.h"
 #include "runner/batch/batch.h"
+#include "runner/model/overrides.h"
 #include "runner/result/result.h"
 #include "runner/run/identity.h"
 #include "runner/util/json.h"
@@ -31,7 +32,7 @@ typedef struct {
 
 // Takes over `value`.
 static void add_setting(FitRun* fit_run, SourceMap* map, const char* key, char* value) {
-  source_map_add(map, key, pile_keep(&fit_run->texts, value), key);
+  source_map_add(map, key, pile_keep(&fit_run->texts, value), ON_TRIAL);
 }
 
 static bool open_at_point(FitRun* fit_run, SourceMap* settings, Error* error) {
@@ -50,6 +51,7 @@ static bool open_at_point(FitRun* fit_run, SourceMap* settings, Error* error) {
                 pile_keep(&fit_run->texts, format_text("%s.armature", follower->actuator)),
                 format_text("%.17g", follower_armature(follower, parameters, values)));
   }
+  if (fit_run->point->settings) source_map_append(settings, fit_run->point->settings);
   Run* run = fit_run->run;
   if (!problem_open_experiment(run, fit_run->problem, experiment, settings, error)) return false;
   if (run_inputs_hash(run) != experiment->inputs_hash) {
@@ -93,6 +95,21 @@ static bool play(void* argument, Error* error) {
   return true;
 }
 
+static json_t* describe_duties(const Run* run) {
+  const mjModel* m = run->model.m;
+  json_t* duties = json_array();
+  for (int i = 0; i < run->sizing.count; i++) {
+    const Duty* duty = &run->sizing.duties[i];
+    const int instance = model_instance_of(&run->model, run->sizing.gauges[i].device);
+    json_array_append_new(
+        duties,
+        json_pack("{so so so}", "instance", json_text(mj_id2name(m, mjOBJ_PLUGIN, instance)),
+                  "torque", json_finite(sqrt(duty->squares[LOAD_TORQUE] / duty->samples)), "speed",
+                  json_finite(sqrt(duty->squares[LOAD_SPEED] / duty->samples))));
+  }
+  return duties;
+}
+
 static json_t* play_job(const Job* job) {
   signal(SIGINT, SIG_IGN);  // or the run would count as one that failed
   AUTO(run_close) Run run = {0};
@@ -103,14 +120,28 @@ static json_t* play_job(const Job* job) {
   const bool ok = open_at_point(&fit_run, &settings, &error) && model_guard(play, &fit_run, &error);
   free(settings.items);
   pile_free(&fit_run.texts);
-  return json_pack("{sb so}", "played", ok, "problem", json_text(ok ? NULL : error.text));
+  return json_pack("{sb so so}", "played", ok, "problem", json_text(ok ? NULL : error.text),
+                   "duties", ok && fit_run.problem->duties ? describe_duties(&run) : json_null());
 }
 
 //---------------------------------- Many ----------------------------------------------------------
 
+static void keep_duty(json_t* duties, json_t* duty) {
+  FOR_EACH(kept, duties) {
+    if (strcmp(text_of(kept, "instance"), text_of(duty, "instance")) != 0) continue;
+    for (int i = 0; i < 2; i++) {
+      const char* key = i ? "speed" : "torque";
+      json_object_set_new(kept, key, json_finite(fmax(number_of(kept, key), number_of(duty, key))));
+    }
+    return;
+  }
+  json_array_append(duties, duty);
+}
+
 static void count_job(const Job* job) {
   Problem* problem = ((const FitRun*)job->context)->problem;
   problem->runs++;
+  FOR_EACH(duty, json_object_get(job->result, "duties")) keep_duty(problem->duties, duty);
   if (problem->shows_progress) fprintf(stderr, "  run %d\r", problem->runs);
   if (flag_of(job->result, "played") || problem->failed_runs++) return;
   if (result_outcome(job->result) == OUTCOME_FAILED && !json_object_get(job->result, "played")) {
@@ -165,6 +196,16 @@ void evaluate(Problem* problem, Point* points, int count, Extent extent) {
   munmap(residuals, size);
 }
 
+void evaluate_aside(Problem* problem, Point* points, int count, Extent extent, Error* error) {
+  const Error earlier = problem->first_failure;
+  const int failed = problem->failed_runs;
+  problem->failed_runs = 0;
+  evaluate(problem, points, count, extent);
+  *error = problem->first_failure;
+  problem->first_failure = earlier;
+  problem->failed_runs = failed;
+}
+
 void points_free(Point* points, int count) {
   for (int i = 0; i < count; i++) {
     free(points[i].residuals);
@@ -180,6 +221,13 @@ Point point_along(const Problem* problem, const Point* from, const double* direc
   for (int i = 0; i < problem->parameters.count; i++) {
     point.at[i] =
         parameter_clamp(&problem->parameters.items[i], from->at[i] + distance * direction[i]);
+  }
+
+  // A parameter moves with its floor, so that one which rests there does not block the other.
+  for (int i = 0; i < problem->parameters.count; i++) {
+    const double floor = parameters_floor(&problem->parameters, i, point.at);
+    const double rise = floor - parameters_floor(&problem->parameters, i, from->at);
+    point.at[i] = fmax(parameter_clamp(&problem->parameters.items[i], point.at[i] + rise), floor);
   }
   return point;
 }

@@ -6,7 +6,8 @@
 
 typedef struct {
   Coordinates at;
-  int reseeding;  // added to the seed, for other noise
+  int reseeding;              // added to the seed, for other noise
+  const SourceMap* settings;  // beyond the parameters; may be NULL
 
   double* residuals;  // run less log, and 0 where it was not played; NULL if a run failed
 } Point;
@@ -19,6 +20,9 @@ typedef struct {
 
 // Fills in the residuals, with a process for each run. The problem counts those that fail.
 void evaluate(Problem* problem, Point* points, int count, Extent extent);
+
+// The same for runs whose failure is not the search's. `error` gets the first.
+void evaluate_aside(Problem* problem, Point* points, int count, Extent extent, Error* error);
 void points_free(Point* points, int count);
 
 // A point that is not evaluated yet: `from`, moved along a direction or one axis, within the

@@ -1,6 +1,7 @@
 #include "verbs/fit/fit.h"
 
 #include <math.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "base/memory.h"
@@ -30,7 +31,7 @@ static const char* const findings[][2] = {
     {"at its max",
      "ends at its max; raise that, unless it is the truth or the model lacks something"},
     {"confounded", NULL},
-    {"vague", "is too uncertain to state; log more motion that it matters to"}};
+    {"vague", "is known only roughly; log more motion that it matters to"}};
 
 typedef struct {
   Problem* problem;
@@ -74,7 +75,7 @@ static json_t* describe_parameter(const Work* work, int index) {
   const Parameters* parameters = &work->problem->parameters;
   const Parameter* parameter = &parameters->items[index];
   const Finding finding = work->assessment.findings[index];
-  const bool known = finding == FINDING_DETERMINED;
+  const bool known = finding == FINDING_DETERMINED || finding == FINDING_VAGUE;
   const double spread =
       work->assessment.spreads[index] * parameter_slope(parameter, work->ends[1].at[index]);
   json_t* others = json_array();
@@ -110,15 +111,42 @@ static void warn_of_confounded(const Work* work) {
       names.text);
 }
 
+static void warn_of_lack(const Work* work) {
+  const Lack* lack = &work->assessment.lack;
+  if (!lack->found) return;
+  Error hint = {"Look at the plots of the errors"};
+  if (*lack->effect.text) {
+    error_set(&hint, "%.0f%% of the squared error looks like %s; %s", 100 * lack->share,
+              lack->effect.text, lack->remedy.text);
+  }
+  notes_add(work->warnings,
+            "the model does not fit: its errors are more than noise, so the values imitate "
+            "something that it lacks, and their σ is widened for that. %s",
+            hint.text);
+}
+
+static double error_of(const Work* work, const Channel* channel, int end) {
+  return mju_norm(work->ends[end].residuals + channel->offset, channel->count) /
+         sqrt(channel->count);
+}
+
+// Over all the held-out logs that have it, since the start may suit one of many by luck.
+static bool is_worse_held_out(const Work* work, const char* name) {
+  const Problem* problem = work->problem;
+  double sum = 0;
+  for (int i = problem->fitted_channels; i < problem->channel_count; i++) {
+    const Channel* channel = &problem->channels[i];
+    if (strcmp(channel->column->spec->name.text, name) != 0) continue;
+    sum += log((error_of(work, channel, 1) + 1e-30) / (WORSE * error_of(work, channel, 0) + 1e-30));
+  }
+  return sum > 0;
+}
+
 static json_t* describe_channel(const Work* work, const Channel* channel) {
   const Experiment* experiment = &work->problem->experiments[channel->experiment];
   const char* name = channel->column->spec->name.text;
-  double errors[2];
-  for (int i = 0; i < 2; i++) {
-    errors[i] =
-        mju_norm(work->ends[i].residuals + channel->offset, channel->count) / sqrt(channel->count);
-  }
-  if (experiment->held_out && errors[1] > WORSE * errors[0]) {
+  const double errors[] = {error_of(work, channel, 0), error_of(work, channel, 1)};
+  if (experiment->held_out && errors[1] > WORSE * errors[0] && is_worse_held_out(work, name)) {
     notes_add(work->warnings,
               "the fit makes '%s' of the held-out %s worse; fit that log too, to see why", name,
               experiment->run.log.path);
@@ -161,6 +189,7 @@ static json_t* describe(const Work* work, const char* mjcf) {
     json_array_append_new(parameters, describe_parameter(work, i));
   }
   warn_of_confounded(work);
+  warn_of_lack(work);
   for (int i = 0; i < problem->experiment_count; i++)
     json_array_append_new(logs, describe_experiment(work, i));
   if (!work->search.settled) {
@@ -168,9 +197,10 @@ static json_t* describe(const Work* work, const char* mjcf) {
               "the fit was still improving when it stopped; start again from these values");
     fail_by_last_warning(work, OUTCOME_FAILED);
   }
-  return json_pack("{si so so so sO si si so}", "format", FIT_FORMAT, "parameters", parameters,
-                   "logs", logs, "mjcf", json_text(mjcf), "warnings", work->warnings, "runs",
-                   problem->runs, "failed_runs", problem->failed_runs, "first_failure",
+  return json_pack("{si so sb so so sO si si so}", "format", FIT_FORMAT, "parameters", parameters,
+                   "model_fits", !work->assessment.lack.found, "logs", logs, "mjcf",
+                   json_text(mjcf), "warnings", work->warnings, "runs", problem->runs,
+                   "failed_runs", problem->failed_runs, "first_failure",
                    json_text(problem->failed_runs ? problem->first_failure.text : NULL));
 }
 
@@ -192,13 +222,7 @@ static bool conclude(Fit* fit, const Work* work, const char* folder, Error* erro
 //---------------------------------- The work ------------------------------------------------------
 
 static Outcome play(Point* point, Problem* problem, Extent extent, const char* when, Error* error) {
-  const Error earlier = problem->first_failure;
-  const int failed = problem->failed_runs;
-  problem->failed_runs = 0;
-  evaluate(problem, point, 1, extent);
-  *error = problem->first_failure;
-  problem->first_failure = earlier;
-  problem->failed_runs = failed;
+  evaluate_aside(problem, point, 1, extent, error);
   if (point->residuals) return OUTCOME_PASSED;
   error_prefix(error, "with the parameters %s", when);
   return OUTCOME_FAILED;

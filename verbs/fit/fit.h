@@ -1,8 +1,10 @@
-// Adjusts a model's parameters until its runs match logs. docs/fitting.md has the method.
+// Adjusts a model's parameters until its runs match logs. least_squares.h has the search, and
+// assess.c the uncertainties.
 #ifndef JCBSIM_VERBS_FIT_FIT_H_
 #define JCBSIM_VERBS_FIT_FIT_H_
 
 #include "verbs/fit/evaluate.h"
+#include "verbs/fit/lacks.h"
 #include "verbs/fit/least_squares.h"
 
 enum { FIT_FORMAT = 1 };
@@ -39,6 +41,7 @@ typedef struct {
   Coordinates spreads;  // standard deviations; NAN where there is none
   Coordinates bounds;   // for a finding of at least or at most
   double correlations[MOST_PARAMETERS][MOST_PARAMETERS];
+  Lack lack;
 } Assessment;
 
 // Takes an evaluated best point, releases its residuals, and puts back to its start what is not

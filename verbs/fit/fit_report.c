@@ -63,7 +63,7 @@ static void add_parameter(json_t* report, const json_t* parameter) {
   if (isnan(number_of(parameter, "bound"))) {
     report_number(report, shown(parameter, strstr(finding, "at its") ? "setting" : "value"), 4);
   } else {
-    report_cell(report, "%s %.2g", strstr(finding, "lower") ? ">" : "<", shown(parameter, "bound"));
+    report_cell(report, "%s %.3g", strstr(finding, "lower") ? ">" : "<", shown(parameter, "bound"));
   }
   report_number(report, shown(parameter, "uncertainty"), 2);
   Error remark;

@@ -42,6 +42,9 @@ Point search_origin(const Problem* problem) {
     const Parameter* parameter = &problem->parameters.items[i];
     point.at[i] = parameter_coordinate(parameter, parameter->start);
   }
+  for (int i = 0; i < problem->parameters.count; i++) {
+    point.at[i] = fmax(point.at[i], parameters_floor(&problem->parameters, i, point.at));
+  }
   return point;
 }
 
@@ -160,9 +163,10 @@ static void solve(double* move, const Round* round, const double* triangle, doub
     least_squares(move, covariance, system, width, round->n);
     pressed = 0;
     for (int i = 0; i < round->n; i++) {
-      const Parameter* parameter = &round->problem->parameters.items[i];
+      const Parameters* parameters = &round->problem->parameters;
+      const double* at = round->search->best.at;
       const double room =
-          round->search->best.at[i] - (move[i] > 0 ? parameter->high : parameter->low);
+          at[i] - (move[i] > 0 ? parameters->items[i].high : parameters_floor(parameters, i, at));
       if (fabs(move[i]) < 1e-12 || fabs(room) > 1e-9) continue;
       pressed++;
       for (int row = 0; row < width; row++) ROW(system, row, width)[i] = 0;

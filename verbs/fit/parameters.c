@@ -44,6 +44,20 @@ static const char* attribute_of(const Parameter* parameter) {
   return parameter->spec->name.text + strlen(parameter->owner) + 1;
 }
 
+double parameters_floor(const Parameters* parameters, int index, const double* coordinates) {
+  static const double ROUNDING = 1e-7;
+  const Parameter* own = &parameters->items[index];
+  if (strcmp(attribute_of(own), "breakaway_friction") != 0 || isnan(own->coulomb)) return own->low;
+  double least = own->coulomb;
+  for (int i = 0; i < parameters->count; i++) {
+    const Parameter* other = &parameters->items[i];
+    if (other->instance == own->instance && !strcmp(attribute_of(other), "coulomb_friction")) {
+      least = parameter_value(other, coordinates[i]);
+    }
+  }
+  return parameter_clamp(own, parameter_coordinate(own, least * (1 + ROUNDING)));
+}
+
 // The power to which a parameter enters the reflected inertia.
 static int inertia_power(const Parameter* parameter) {
   return !strcmp(attribute_of(parameter), "gear_ratio")
@@ -100,6 +114,7 @@ static bool find_attribute(Parameter* parameter, Limits* limits, const Model* mo
       if (strcmp(attribute->name, attributes.typed) != 0) continue;
       parameter->model = jcbsim_number(m, model->d, i, attribute->name);
       parameter->unit = attribute_unit(attribute, device.linear);
+      parameter->coulomb = jcbsim_number(m, model->d, i, "coulomb_friction");
       *limits = (Limits){attribute->min, attribute->max};
       return true;
     }
@@ -166,6 +181,13 @@ static bool read_range(Parameter* parameter, const Limits* limits, Error* error)
     return FAIL_AT(error, &spec->where, "the model has no value for it; give a start");
   parameter->min = fmax(fmin(start / USUAL_RANGE, start * USUAL_RANGE), limits->least);
   parameter->max = fmin(fmax(start / USUAL_RANGE, start * USUAL_RANGE), limits->most);
+
+  // A share or a phase has a range of its own.
+  const bool narrow = limits->least >= -2 * M_PI && limits->most <= 2 * M_PI;
+  if (start == 0 && narrow && (limits->least < 0 || !strcmp(parameter->unit.text, "1"))) {
+    parameter->min = limits->least;
+    parameter->max = limits->most;
+  }
   if (!read_bound(&parameter->min, parameter, &spec->min, limits, error) ||
       !read_bound(&parameter->max, parameter, &spec->max, limits, error)) {
     return false;

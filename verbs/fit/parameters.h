@@ -23,6 +23,7 @@ typedef struct {
   Unit unit;                 // to show it in
   double model, start, min, max;
   double low, high;  // the bounds as coordinates
+  double coulomb;    // of its drive, in the model
 } Parameter;
 
 // A rigid gear's inertia is its actuator's armature, which must follow the drive's numbers.
@@ -51,6 +52,10 @@ double parameter_slope(const Parameter* parameter, double coordinate);
 
 // The coordinate, kept within the bounds.
 double parameter_clamp(const Parameter* parameter, double coordinate);
+
+// A parameter's lowest coordinate at a point. A breakaway_friction's is at its coulomb_friction,
+// below which the drive refuses it.
+double parameters_floor(const Parameters* parameters, int index, const double* coordinates);
 
 bool parameter_delays(const Parameter* parameter, const LogColumn* column);
 

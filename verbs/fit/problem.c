@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #include "base/memory.h"
 #include "runner/run/identity.h"
@@ -13,6 +14,51 @@
 static const double ONSET_ROUGHNESS = 3, LEAST_ONSET = 0.001, MOST_ONSET = 0.1;
 
 enum { FEWEST_SAMPLES = 10 };
+
+static bool same_file(const char* a, const char* b) {
+  struct stat one;
+  struct stat other;
+  return !stat(a, &one) && !stat(b, &other) && one.st_dev == other.st_dev &&
+         one.st_ino == other.st_ino;
+}
+
+void problem_add_log(Problem* problem, const char* scenario, const char* log, bool held_out) {
+  for (int i = 0; held_out && log && i < problem->experiment_count; i++) {
+    Experiment* own = &problem->experiments[i];
+    if (!own->listed || !same_file(own->log, log)) continue;
+    own->held_out = true;
+    return;
+  }
+  Experiment* experiment = APPEND_ZERO(problem->experiments, problem->experiment_count);
+  experiment->scenario = scenario;
+  experiment->log = log ? format_text("%s", log) : NULL;
+  experiment->held_out = held_out;
+}
+
+bool problem_add_scenario(Problem* problem, const char* path, bool held_out, Error* error) {
+  AUTO(scenario_close) Scenario scenario;
+  if (!scenario_open(&scenario, path, &problem->options.overrides, error)) return false;
+  if (!scenario.listed_log) problem_add_log(problem, path, NULL, held_out);
+  for (int i = 0; i < scenario.listed_log_count; i++) {
+    const ListedLog* log = &scenario.listed_logs[i];
+    problem_add_log(problem, path, log->path, false);
+    problem->experiments[problem->experiment_count - 1].held_out = held_out || log->held_out;
+    problem->experiments[problem->experiment_count - 1].listed = true;
+  }
+  return true;
+}
+
+// Those that are held out go last, and all keep their order otherwise.
+static void sort_experiments(Problem* problem) {
+  const size_t size = (size_t)problem->experiment_count * sizeof(Experiment);
+  AUTO_FREE Experiment* given = memcpy(allocate(size, 1), problem->experiments, size);
+  int count = 0;
+  for (int held_out = 0; held_out < 2; held_out++) {
+    for (int i = 0; i < problem->experiment_count; i++) {
+      if (given[i].held_out == held_out) problem->experiments[count++] = given[i];
+    }
+  }
+}
 
 bool problem_open_experiment(Run* run, const Problem* problem, const Experiment* experiment,
                              const SourceMap* extra, Error* error) {
@@ -143,6 +189,16 @@ static const Parameter* parameter_named(const Problem* problem, const char* name
   return NULL;
 }
 
+static bool check_own_settings(const Problem* problem, const ListedLog* log, Error* error) {
+  for (int i = 0; log && i < log->set.count; i++) {
+    const Source* key = &log->set.items[i].key;
+    if (!parameter_named(problem, key->text)) continue;
+    return FAIL_AT(error, key, "%s is fitted, with one value for all logs; remove it here or there",
+                   key->text);
+  }
+  return true;
+}
+
 // What the fit would pass over.
 static bool check_requests(const Problem* problem, Error* error) {
   const SourceMap* settings = &problem->options.overrides;
@@ -151,6 +207,7 @@ static bool check_requests(const Problem* problem, Error* error) {
        experiment < problem->experiments + problem->experiment_count; experiment++) {
     const ParameterSpec* specs = experiment->run.scenario.parameters.items;
     has_own_log |= !experiment->log;
+    if (!check_own_settings(problem, experiment->run.scenario.listed_log, error)) return false;
     for (int i = 0; i < experiment->run.scenario.parameters.count; i++) {
       if (parameter_named(problem, specs[i].name.text)) continue;
       return FAIL_AT(error, &specs[i].where,
@@ -165,13 +222,20 @@ static bool check_requests(const Problem* problem, Error* error) {
       return FAIL_AT(error, key, "%s is fitted from its own start; change that instead", key->text);
     }
     if (!has_own_log && !strcmp(key->text, "log")) {
-      return FAIL_AT(error, key, "the CSV files after the scenario replace its log; list it there");
+      return FAIL_AT(
+          error, key,
+          "the CSV files after the scenario, or its logs, replace its log; list it there");
     }
   }
   return true;
 }
 
 bool problem_open(Problem* problem, Error* error) {
+  sort_experiments(problem);
+  if (problem->experiments[0].held_out) {
+    return FAIL(error, "%s: every log is held out; leave one to fit",
+                problem->experiments[0].scenario);
+  }
   for (Experiment* experiment = problem->experiments;
        experiment < problem->experiments + problem->experiment_count; experiment++) {
     if (!problem_open_experiment(&experiment->run, problem, experiment, &(SourceMap){0}, error) ||
@@ -191,6 +255,10 @@ bool problem_open(Problem* problem, Error* error) {
 
 void problem_close(Problem* problem) {
   parameters_free(&problem->parameters);
-  for (int i = 0; i < problem->experiment_count; i++) run_close(&problem->experiments[i].run);
+  for (int i = 0; i < problem->experiment_count; i++) {
+    run_close(&problem->experiments[i].run);
+    free(problem->experiments[i].log);
+  }
+  free(problem->experiments);
   free(problem->channels);
 }

@@ -7,7 +7,8 @@
 // One log, with the scenario that plays it.
 typedef struct {
   const char* scenario;
-  const char* log;  // in place of the scenario's; may be NULL
+  char* log;    // in place of the scenario's; may be NULL
+  bool listed;  // that is one of the scenario's `logs`, and was not named on the command line
   bool held_out;
 
   Run run;  // which never steps
@@ -39,9 +40,18 @@ typedef struct {
 
   int runs, failed_runs;  // so far
   Error first_failure;
+
+  // If this is an array, runs keep in it each drive's {instance, torque, speed}: the greatest RMS.
+  json_t* duties;
 } Problem;
 
-// Takes a problem with its first five members set. Call problem_close even on failure.
+// Adds the experiments of a scenario: its `log`, or all of its `logs`. `path` must outlive them.
+bool problem_add_scenario(Problem* problem, const char* path, bool held_out, Error* error);
+
+// Adds one, or makes one that is listed already held out.
+void problem_add_log(Problem* problem, const char* scenario, const char* log, bool held_out);
+
+// Takes a problem with its experiments, options and workers. Call problem_close even on failure.
 bool problem_open(Problem* problem, Error* error);
 void problem_close(Problem* problem);
 
