@@ -89,7 +89,7 @@ const Verb identify_verb = {
     .details =
         "Fits an arm's base inertial parameters, friction and payload to its positions and\n"
         "currents. A MOTION is a CSV file or a scenario; --seed and --set change the scenarios,\n"
-        "and not MODEL. docs/analysis.md has the columns and the method.",
+        "and not MODEL. docs/analysis.md has the columns.",
     .options = OPTION_FIRMWARE | OPTION_SEED | OPTION_SET | OPTION_OUT | OPTION_HTML | OPTION_JSON,
     .execute = execute,
     .own = own,

@@ -178,6 +178,69 @@ TEST(a_baseline_takes_the_models_own_error_out_of_the_payload) {
   assert_contains(jcbsim(IDENTIFY "bare/trace.csv")->out, "None stands out");
 }
 
+static void expect_parameter(const json_t* result, const char* name, double truth, double share) {
+  const json_t* parameter = json_named(result, "parameters", name);
+  report(name, relative(json_figure(parameter, "value"), truth), share);
+  assert_true(flag_of(parameter, "determined"));
+}
+
+TEST(friction_by_load_direction_and_speed_is_found_where_there_is_any) {
+  json_auto_t* result = json_of(
+      jcbsim(IDENTIFY
+             "scenes/identify/excite.yaml --json --set shoulder_lift_drive.load_friction=0.1 "
+             "--set elbow_drive.load_friction=0.15 --set wrist_1_drive.viscous_asymmetry=0.2 "
+             "--set wrist_2_drive.torque_offset=0.3 --set shoulder_pan_drive.stribeck_speed=0.25"));
+  expect_payload(result, "with friction by load");
+  assert_near(json_figure(result, "payload.mass"), MASS, 0.004);
+  expect_parameter(result, "shoulder_lift.load_friction", 0.1, 0.03);
+  expect_parameter(result, "elbow.load_friction", 0.15, 0.03);
+  expect_parameter(result, "wrist_1.viscous_forward", 0.2 * 2.95, 0.03);
+  expect_parameter(result, "wrist_2.offset", 0.3, 0.03);
+  expect_parameter(result, "shoulder_pan.stribeck", 8.4 - 7, 0.05);
+  expect_parameter(result, "shoulder_pan.stribeck_speed", 0.25, 0.05);
+  assert_int_equal(json_array_size(json_at(result, "parameters")), 58 + 5);
+  assert_true(flag_of(result, "model_fits"));
+}
+
+// Each edit of the torques, of which the elbow's is $7, is an effect that no
+// parameter stands for.
+TEST(what_the_model_lacks_is_said_and_widens_the_payloads_uncertainty) {
+  static const char* const cases[][2] = {
+      {"$5 *= 1.06; $7 *= 1.1; $9 *= 0.95; $11 *= 1.04", "a wrong torque constant"},
+      {"$7 += 6 * $6", "a spring, such as a cable, at elbow"},
+      {"$7 += 0.1 * $1 * ($6 > last ? 1 : -1); last = $6", "changes with time, at elbow"}};
+  log_motion("excite");
+  for (int i = 0; i < COUNT_OF(cases); i++) {
+    const Output* output =
+        shell("awk -F, -v OFS=, 'NR > 1 { %s } 1' excite/trace.csv >odd.csv; jcbsim " IDENTIFY
+              "odd.csv --json",
+              cases[i][0]);
+    json_auto_t* result = json_of(output);
+    const double spread = json_figure(result, "payload.mass_uncertainty");
+    print_message("%.4f ± %.4f kg\n", json_figure(result, "payload.mass"), spread);
+    assert_near(json_figure(result, "payload.mass"), MASS, 3 * spread);
+    assert_true(spread < 0.25);
+    assert_false(flag_of(result, "model_fits"));
+    assert_contains(output->out, cases[i][1]);
+  }
+}
+
+// A carriage of 95 kg, of which the model knows 40, with 20 N and 200 N·s/m of friction.
+TEST(friction_that_is_well_known_is_determined_in_a_light_model) {
+  write_file("slide.xml",
+             "<mujoco><worldbody><body><joint name='x' type='slide' axis='1 0 0'/><geom size='.1' "
+             "mass='40'/></body></worldbody></mujoco>");
+  json_auto_t* result = json_of(
+      shell("awk 'BEGIN { print \"time,x/position,x/force\"; for (t = 0; t < 10; t += 0.005) {"
+            "v = 0.1 * cos(2 * t) + 0.1 * cos(5 * t); a = -0.2 * sin(2 * t) - 0.5 * sin(5 * t);"
+            "printf \"%%g,%%.9f,%%g\\n\", t, 0.05 * sin(2 * t) + 0.02 * sin(5 * t),"
+            "95 * a + 200 * v + (v > 0 ? 20 : -20) + 30 * (rand() - 0.5) } }' >slide.csv;"
+            "jcbsim identify slide.xml slide.csv --json"));
+  expect_parameter(result, "x.coulomb", 20, 0.1);
+  expect_parameter(result, "x.viscous", 200, 0.1);
+  assert_true(flag_of(result, "model_fits"));
+}
+
 TEST(a_poor_motion_is_called_so) {
   log_motion("excite");
   const char* text =
@@ -223,4 +286,7 @@ RUN_TESTS(CASE(the_regressor_gives_the_models_torques),
           CASE(entering_the_payload_removes_the_error_that_it_caused),
           CASE(a_users_noisy_currents_give_it_too_within_their_uncertainty),
           CASE(a_baseline_takes_the_models_own_error_out_of_the_payload),
+          CASE(friction_by_load_direction_and_speed_is_found_where_there_is_any),
+          CASE(what_the_model_lacks_is_said_and_widens_the_payloads_uncertainty),
+          CASE(friction_that_is_well_known_is_determined_in_a_light_model),
           CASE(a_poor_motion_is_called_so), CASE(wrong_columns_signs_and_units_are_named))

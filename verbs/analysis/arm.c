@@ -81,8 +81,20 @@ static void read_drive(ArmJoint* joint, const mjModel* m, mjData* d, int device)
   const double ratio = jcbsim_number(m, d, device, "gear_ratio");
   const double rated = jcbsim_number(m, d, device, "rated_peak_torque");
   joint->rotor_inertia += ratio * ratio * jcbsim_number(m, d, device, "rotor_inertia");
-  joint->coulomb_friction += jcbsim_number(m, d, device, "coulomb_friction");
-  joint->viscous_friction += jcbsim_number(m, d, device, "viscous_friction");
+  const double coulomb = jcbsim_number(m, d, device, "coulomb_friction");
+  const double viscous = jcbsim_number(m, d, device, "viscous_friction");
+  const double efficiency_loss = 1 / jcbsim_number(m, d, device, "efficiency") -
+                                 jcbsim_number(m, d, device, "back_efficiency");
+  joint->coulomb_friction += coulomb;
+  joint->viscous_friction += viscous;
+  joint->offset += jcbsim_number(m, d, device, "torque_offset") +
+                   coulomb * jcbsim_number(m, d, device, "friction_asymmetry");
+  joint->viscous_asymmetry += viscous * jcbsim_number(m, d, device, "viscous_asymmetry");
+  joint->load_friction = jcbsim_number(m, d, device, "load_friction") + efficiency_loss / 2;
+  joint->stribeck_speed = jcbsim_number(m, d, device, "stribeck_speed");
+  if (joint->stribeck_speed > 0) {
+    joint->stribeck_friction += jcbsim_number(m, d, device, "breakaway_friction") - coulomb;
+  }
   joint->torque_constant = ratio * jcbsim_number(m, d, device, "torque_constant");
   joint->torque_limit =
       fmin(rated, fabs(joint->torque_constant) * jcbsim_number(m, d, device, "current_limit"));

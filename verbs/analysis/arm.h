@@ -16,6 +16,9 @@ typedef struct {
   int id, qpos, dof, body;
   bool linear, actuated;
   double rotor_inertia, coulomb_friction, viscous_friction;
+  double offset,
+      viscous_asymmetry;  // what is added in either direction, and for each unit of speed
+  double load_friction, stribeck_friction, stribeck_speed;
   double torque_constant;            // NAN without a drive
   double torque_limit, speed_limit;  // INFINITY if the model has none
 } ArmJoint;

@@ -1,4 +1,4 @@
-// The equations that an arm's motions give for its parameters, and their least-squares solution.
+// The equations that an arm's motions give for its parameters.
 #include "verbs/analysis/identify.h"
 
 #include <math.h>
@@ -12,18 +12,19 @@
 static const double BLOCK_TIME = 0.05;
 static const double SLOWEST = 0.002, SLOWEST_SHARE = 0.02;  // rad/s or m/s, and of the fastest
 
-enum { RANDOM_STATES = 100, REWEIGHINGS = 4, FEWEST_FOR_NOISE = 20 };
+enum { RANDOM_STATES = 100 };
 
 static Equation* append(Equations* equations, const Arm* arm, int joint, const double* y) {
   Equation* equation = APPEND_ZERO(equations->items, equations->count);
-  *equation = (Equation){joint, equations->block_count, 0, 0, matrix_new(1, regressor_size(arm))};
+  *equation = (Equation){
+      .joint = joint, .block = equations->block_count, .y = matrix_new(1, regressor_size(arm))};
   mju_copy(equation->y, y, regressor_size(arm));
   return equation;
 }
 
 typedef struct {
   double *y, *sum;
-  Joints torque, least_speed, most_speed;
+  Joints torque, position, least_speed, most_speed;
   double time;
   int count;
 } Block;
@@ -36,6 +37,7 @@ static bool add_instant(Block* block, Equations* equations, const Arm* arm, cons
     if (!motion_state(own, motion, i, time)) return false;
     for (int k = 0; k < 3; k++) state[k][i] = own[k];
     block->torque[i] += motion_torque(motion, i, time);
+    block->position[i] += own[0];
     block->least_speed[i] = block->count ? fmin(block->least_speed[i], own[1]) : own[1];
     block->most_speed[i] = block->count ? fmax(block->most_speed[i], own[1]) : own[1];
     equations->lowest[i] = fmin(equations->lowest[i], own[0]);
@@ -58,6 +60,7 @@ static void add_block(Equations* equations, const Arm* arm, Block* block, const 
     Equation* equation = append(equations, arm, i, ROW(block->sum, i, regressor_size(arm)));
     equation->time = block->time / block->count;
     equation->torque = block->torque[i] / block->count;
+    equation->position = block->position[i] / block->count;
     if (!loaded) mju_zero(equation->y + regressor_payload(arm), BODY_SIZE);
   }
 }
@@ -109,8 +112,12 @@ void equations_join(Equations* equations, const Equations* more, const Arm* arm)
     equations->backward[i] += more->backward[i];
   }
   for (const Equation* it = more->items; it < more->items + more->count; it++) {
-    append(equations, arm, it->joint, it->y)->torque = it->torque;
+    Equation* copy = append(equations, arm, it->joint, it->y);
+    copy->block += it->block;
+    copy->torque = it->torque;
+    copy->position = it->position;
   }
+  equations->block_count += more->block_count;
 }
 
 // From −1 to 1.
@@ -137,7 +144,7 @@ void equations_of_any_motion(Equations* equations, const Arm* arm, const double*
     regressor_at(y, arm, state[0], state[1], state[2]);
     for (int i = 0; i < arm->count; i++) {
       Equation* equation = append(equations, arm, i, ROW(y, i, regressor_size(arm)));
-      equation->torque = mju_dot(equation->y, parameters, regressor_size(arm));
+      equation->torque = equation_torque(NULL, equation, arm, parameters);
     }
   }
 }
@@ -148,84 +155,27 @@ void equations_free(Equations* equations) {
   *equations = (Equations){0};
 }
 
-//---------------------------------- Solving -------------------------------------------------------
-
-// What one equation of each joint is worth. A joint with too few to tell gets the worst of all.
-static void measure_noise(double* noise, const Equations* equations, const Arm* arm,
-                          const double* values, int unknowns) {
-  const double freedom = fmax(1 - (double)unknowns / equations->count, 0.01);
-  AUTO_FREE double* residuals = matrix_new(1, equations->count);
-  double worst = 0;
-  double torque = 1e-9;
-  for (int joint = 0; joint < arm->count; joint++) {
-    int count = 0;
-    for (const Equation* it = equations->items; it < equations->items + equations->count; it++) {
-      if (it->joint != joint) continue;
-      residuals[count++] = it->torque - mju_dot(it->y, values, regressor_size(arm));
-      torque = fmax(torque, fabs(it->torque));
-    }
-    const double squares = mju_dot(residuals, residuals, count);
-    noise[joint] = count < FEWEST_FOR_NOISE
-                       ? 0
-                       : sqrt(squares * correlation_length(residuals, count) / (count * freedom));
-    worst = fmax(worst, noise[joint]);
+// Friction by load grows with what the links take, so it scales their part.
+double equation_torque(double* gradient, const Equation* equation, const Arm* arm,
+                       const double* values) {
+  const double* y = equation->y;
+  const int drive = regressor_drive(arm, equation->joint);
+  const int links = regressor_drive(arm, 0);
+  const int payload = regressor_payload(arm);
+  const double* own = values + drive;
+  const double direction = y[drive + DRIVE_COULOMB];
+  const double load = mju_dot(y, values, links) + mju_dot(y + payload, values + payload, BODY_SIZE);
+  const double speed = own[DRIVE_STRIBECK_SPEED];
+  const double ratio = speed > 0 ? pow(y[drive + DRIVE_VISCOUS] / speed, 2) : 0;
+  const double curve = speed > 0 ? direction * exp(-ratio) : 0;
+  if (gradient) {
+    mju_scl(gradient, y, 1 + own[DRIVE_LOAD] * direction * mju_sign(load), regressor_size(arm));
+    mju_copy(gradient + drive, y + drive, DRIVE_SIZE);
+    gradient[drive + DRIVE_LOAD] = direction * fabs(load);
+    gradient[drive + DRIVE_STRIBECK] = curve;
+    gradient[drive + DRIVE_STRIBECK_SPEED] =
+        speed > 0 ? own[DRIVE_STRIBECK] * curve * 2 * ratio / speed : 0;
   }
-  for (int i = 0; i < arm->count; i++) {
-    noise[i] = fmax(noise[i] > 0 ? noise[i] : worst, worst > 0 ? 1e-7 * torque : torque);
-  }
-}
-
-// The unknowns are the changes from the start, in units of their bounds.
-static void solve(Estimate* estimate, const Equations* equations, const Arm* arm,
-                  const double* start, const int* unknowns, int count, const double* noise) {
-  const int size = estimate->size;
-  AUTO_FREE double* bounds = matrix_new(1, size);
-  AUTO_FREE double* system = matrix_new(equations->count, count + 1);
-  AUTO_FREE double* change = matrix_new(1, count);
-  AUTO_FREE double* covariance = matrix_new(count, count);
-  regressor_bounds(bounds, arm);
-  for (int i = 0; i < equations->count; i++) {
-    const Equation* equation = &equations->items[i];
-    double* row = ROW(system, i, count + 1);
-    for (int j = 0; j < count; j++) row[j] = equation->y[unknowns[j]] * bounds[unknowns[j]];
-    row[count] = equation->torque - mju_dot(equation->y, start, size);
-    mju_scl(row, row, 1 / noise[equation->joint], count + 1);
-  }
-  least_squares(change, covariance, system, equations->count, count);
-  for (int i = 0; i < count; i++) {
-    const int a = unknowns[i];
-    estimate->values[a] = start[a] + change[i] * bounds[a];
-    for (int j = 0; j < count; j++) {
-      const int b = unknowns[j];
-      ROW(estimate->covariance, a, size)[b] = ROW(covariance, i, count)[j] * bounds[a] * bounds[b];
-    }
-  }
-}
-
-Estimate estimate_from(const Equations* equations, const Arm* arm, const double* start,
-                       const bool* chosen) {
-  const int size = regressor_size(arm);
-  Estimate estimate = {matrix_new(1, size), matrix_new(size, size), size};
-  AUTO_FREE int* unknowns = allocate((size_t)size, sizeof(int));
-  int count = 0;
-  for (int i = 0; i < size; i++) {
-    if (chosen[i]) unknowns[count++] = i;
-  }
-  mju_copy(estimate.values, start, size);
-  for (int round = 0; round < REWEIGHINGS; round++) {
-    Joints noise;
-    measure_noise(noise, equations, arm, estimate.values, count);
-    solve(&estimate, equations, arm, start, unknowns, count, noise);
-  }
-  return estimate;
-}
-
-void estimate_free(Estimate* estimate) {
-  free(estimate->values);
-  free(estimate->covariance);
-  *estimate = (Estimate){0};
-}
-
-double estimate_spread(const Estimate* estimate, const double* weights) {
-  return sqrt(fmax(0, mju_mulVecMatVec(weights, estimate->covariance, weights, estimate->size)));
+  return load + mju_dot(y + drive, own, DRIVE_SIZE) + own[DRIVE_LOAD] * direction * fabs(load) +
+         own[DRIVE_STRIBECK] * curve;
 }

@@ -11,6 +11,7 @@
 // beyond the second the model as a whole. Beyond the third the data do not follow the arm's
 // equations.
 static const double VAGUE_PARAMETER = 0.02, VAGUE_MODEL = 0.05, POOR_MATCH = 0.15;
+static const double VAGUE_VALUE = 0.25;  // a parameter known better than this is determined too
 static const double LEAST_TURN = 0.2, LEAST_SLIDE = 0.02;     // rad and m
 static const double VAGUE_MASS = 0.02, VAGUE_CENTRE = 0.005;  // a share, and m
 
@@ -39,6 +40,9 @@ static void find_base(Work* work) {
   const int columns = regressor_payload(work->arm);
   AUTO_FREE double* y = matrix_new(rows, columns);
   for (int i = 0; i < rows; i++) mju_copy(ROW(y, i, columns), work->any.items[i].y, columns);
+  for (int i = 0; i < rows * columns; i++) {
+    if (regressor_term(work->arm, i % columns) >= DRIVE_OPTIONAL) y[i] = 0;
+  }
   const int count = matrix_independent(work->base, y, rows, columns);
 
   AUTO_FREE double* kept = matrix_new(rows, count);
@@ -53,6 +57,7 @@ static void find_base(Work* work) {
   for (int i = 0, at = 0; i < columns; i++) {
     if (work->base[i])
       mju_copy(ROW(work->grouping, i, work->size), ROW(shares, at++, columns), columns);
+    if (regressor_term(work->arm, i) >= DRIVE_OPTIONAL) ROW(work->grouping, i, work->size)[i] = 1;
   }
 }
 
@@ -62,15 +67,29 @@ static double torque_norm(const Equations* equations) {
   return sqrt(sum);
 }
 
-static bool is_determined(const Work* work, int index, double spread) {
+// A model that is far too light must not make everything look uncertain.
+static double usual_torque_norm(const Work* work) {
+  return fmax(torque_norm(&work->any),
+              torque_norm(&work->fitted) * sqrt((double)work->any.count / work->fitted.count));
+}
+
+static double noise_spread(const Work* work, int index) {
+  return sqrt(ROW(work->whole.of_noise, index, work->size)[index]);
+}
+
+// By the motion, that is, and whatever the model lacks.
+static bool is_determined(const Work* work, int index, double value) {
+  const double spread = noise_spread(work, index);
   double sum = 0;
   for (int i = 0; i < work->any.count; i++) sum += pow(work->any.items[i].y[index] * spread, 2);
-  return sqrt(sum) < VAGUE_PARAMETER * torque_norm(&work->any);
+  return spread < VAGUE_VALUE * fabs(value) ||
+         sqrt(sum) < VAGUE_PARAMETER * usual_torque_norm(work);
 }
 
 static json_t* describe_parameter(const Work* work, int index) {
   const double* shares = ROW(work->grouping, index, work->size);
   const double spread = sqrt(ROW(work->whole.covariance, index, work->size)[index]);
+  const double value = mju_dot(shares, work->whole.values, work->size);
   json_t* parts = json_object();
   for (int i = 0; i < work->size; i++) {
     if (i == index || fabs(shares[i]) < 1e-7) continue;
@@ -80,16 +99,16 @@ static json_t* describe_parameter(const Work* work, int index) {
   return json_pack(
       "{so ss sb so so so sb so}", "name", json_owned(regressor_name(work->arm, index)), "unit",
       regressor_unit(work->arm, index), "of_drive", index >= regressor_drive(work->arm, 0), "value",
-      json_finite(mju_dot(shares, work->whole.values, work->size)), "uncertainty",
-      json_finite(spread), "model", json_finite(mju_dot(shares, work->model, work->size)),
-      "determined", is_determined(work, index, spread), "includes", parts);
+      json_finite(value), "uncertainty", json_finite(spread), "model",
+      json_finite(mju_dot(shares, work->model, work->size)), "determined",
+      is_determined(work, index, value), "includes", parts);
 }
 
 static json_t* describe_parameters(const Work* work) {
   json_t* list = json_array();
   int vague = 0;
   for (int i = 0; i < work->size; i++) {
-    if (!work->base[i]) continue;
+    if (!work->whole.chosen[i] || i >= regressor_payload(work->arm)) continue;
     json_t* parameter = describe_parameter(work, i);
     vague += json_is_false(json_object_get(parameter, "determined"));
     json_array_append_new(list, parameter);
@@ -126,8 +145,9 @@ static json_t* describe_payload(const Work* work, bool has_baseline) {
   }
   if (found ? spread > VAGUE_MASS * mass || mju_norm3(spreads) > VAGUE_CENTRE
             : spread > 10 * least) {
-    notes_add(work->warnings,
-              "the motion tells the payload only roughly; turn the last joints further");
+    notes_add(work->warnings, "the payload is known only roughly; %s",
+              has_baseline ? "turn the last joints further"
+                           : "turn the last joints further, or give a --baseline");
   }
   if (mass < -fmax(3 * spread, least)) {
     notes_add(
@@ -155,12 +175,16 @@ static json_t* describe_excitation(const Work* work) {
                 joint->name);
     }
   }
+  AUTO_FREE double* gradient = matrix_new(1, work->size);
   double sum = 0;
+  double of_noise = 0;
   for (int i = 0; i < work->any.count; i++) {
-    sum += pow(estimate_spread(&work->whole, work->any.items[i].y), 2);
+    equation_torque(gradient, &work->any.items[i], work->arm, work->whole.values);
+    sum += pow(estimate_spread(&work->whole, gradient), 2);
+    of_noise += mju_mulVecMatVec(gradient, work->whole.of_noise, gradient, work->size);
   }
-  const double share = sqrt(sum) / torque_norm(&work->any);
-  if (!(share <= VAGUE_MODEL) && !work->mismatched) {
+  const double share = sqrt(sum) / usual_torque_norm(work);
+  if (!(sqrt(of_noise) / usual_torque_norm(work) <= VAGUE_MODEL) && !work->mismatched) {
     notes_add(
         work->warnings,
         "the motion is too poor: the torque of other motions is uncertain by %.0f%%; move all "
@@ -180,8 +204,9 @@ static json_t* describe_joint(double sums[3], const Work* work, const Equations*
   int block = -1;
   for (const Equation* it = equations->items; it < equations->items + equations->count; it++) {
     if (it->joint != joint) continue;
-    const double values[] = {it->time, it->torque, mju_dot(it->y, work->whole.values, work->size),
-                             mju_dot(it->y, work->model, work->size)};
+    const double values[] = {it->time, it->torque,
+                             equation_torque(NULL, it, work->arm, work->whole.values),
+                             equation_torque(NULL, it, work->arm, work->model)};
     for (int k = 0; k < COUNT_OF(keys); k++) {
       if (count && it->block > block + 1) {
         json_array_append_new(curves[k], json_finite(k ? NAN : it->time - 1e-3));
@@ -233,13 +258,33 @@ static json_t* describe_trial(Work* work, const Trial* trial, const Equations* e
 static void check_signs(Work* work) {
   for (int i = 0; i < work->arm->count; i++) {
     const int index = regressor_drive(work->arm, i) + DRIVE_COULOMB;
-    const double spread = sqrt(ROW(work->whole.covariance, index, work->size)[index]);
-    if (work->whole.values[index] > -5 * spread) continue;
+    const double* own = work->whole.values + index - DRIVE_COULOMB;
+    const bool by_load =
+        work->whole.chosen[index - DRIVE_COULOMB + DRIVE_LOAD] && own[DRIVE_LOAD] > 0;
+    if (by_load ||
+        own[DRIVE_COULOMB] + fmax(own[DRIVE_STRIBECK], 0) > -5 * noise_spread(work, index))
+      continue;
     work->wrong = true;
     notes_add(work->warnings,
               "%s has negative friction; check the signs of its position and torque",
               work->arm->joints[i].name);
   }
+}
+
+// Returns whether the model fits.
+static bool warn_of_lacks(const Work* work) {
+  Error list = {""};
+  for (int i = 0; i < work->arm->count; i++) {
+    if (!work->whole.lacks[i]) continue;
+    error_append(&list, "%s%s, at %s", *list.text ? "; " : "", work->whole.lacks[i],
+                 work->arm->joints[i].name);
+  }
+  if (!*list.text) return true;
+  notes_add(work->warnings,
+            "the model does not fit: its errors are more than noise, so the values imitate "
+            "something that it lacks, and their σ is widened for that. The errors look like %.600s",
+            list.text);
+  return false;
 }
 
 static void fit(Work* work, bool has_baseline) {
@@ -249,7 +294,8 @@ static void fit(Work* work, bool has_baseline) {
   }
   work->whole = estimate_from(&work->fitted, work->arm, work->model, chosen);
   work->payload = has_baseline ? &work->whole : &work->apart;
-  for (int i = 0; i < work->size; i++) chosen[i] = i >= regressor_drive(work->arm, 0);
+  for (int i = 0; i < work->size; i++)
+    chosen[i] = i >= regressor_drive(work->arm, 0) && regressor_term(work->arm, i) < DRIVE_OPTIONAL;
   if (!has_baseline) work->apart = estimate_from(&work->fitted, work->arm, work->model, chosen);
 }
 
@@ -260,6 +306,7 @@ static json_t* describe(Work* work, const Trial* trials, const Equations* equati
   equations_of_any_motion(&work->any, work->arm, work->model);
   find_base(work);
   fit(work, has_baseline);
+  for (int i = 0; i < work->arm->count; i++) work->mismatched |= work->whole.lacks[i] != NULL;
 
   json_t* list = json_array();
   for (int i = 0; i < count; i++) {
@@ -272,6 +319,7 @@ static json_t* describe(Work* work, const Trial* trials, const Equations* equati
   json_object_set_new(result, "parameters", describe_parameters(work));
   check_signs(work);
   json_object_set_new(result, "matches", json_boolean(!work->wrong));
+  json_object_set_new(result, "model_fits", json_boolean(warn_of_lacks(work) && !work->wrong));
   json_object_set(result, "warnings", work->warnings);
   json_object_set_new(result, "motions", list);
   return result;

@@ -1,5 +1,8 @@
-// An arm's base parameters, friction and payload, from its motions. docs/analysis.md has the
-// method.
+// An arm's base parameters, friction and payload, from its motions.
+//
+// Torque is linear in nearly all of them (regressor.h). A QR decomposition over random states finds
+// the combinations that any motion can show. Speed and acceleration come from a polynomial through
+// the positions (motion.h), and both sides of each equation are averaged over a short time.
 #ifndef JCBSIM_VERBS_ANALYSIS_IDENTIFY_H_
 #define JCBSIM_VERBS_ANALYSIS_IDENTIFY_H_
 
@@ -28,7 +31,7 @@ json_t* identify_report(const json_t* result);
 typedef struct {
   int joint;
   int block;  // of time
-  double time, torque;
+  double time, position, torque;
   double* y;
 } Equation;
 
@@ -50,18 +53,26 @@ void equations_join(Equations* equations, const Equations* more, const Arm* arm)
 // Of random states throughout the joints' ranges, with the torques of `parameters`.
 void equations_of_any_motion(Equations* equations, const Arm* arm, const double* parameters);
 
+// The torque that parameters give, and its derivative by each unless `gradient` is NULL.
+double equation_torque(double* gradient, const Equation* equation, const Arm* arm,
+                       const double* values);
+
 void equations_free(Equations* equations);
 
 typedef struct {
   double* values;      // of all parameters
   double* covariance;  // size × size; zero for those that were not free
+  double* of_noise;    // the part of that which does not allow for what the model lacks
+  bool* chosen;        // those that were free
   int size;
+  const char* lacks[ARM_MOST_JOINTS];  // what a joint's residuals look like, or NULL for noise
 } Estimate;
 
-// Moves the `chosen` parameters from `start`. Each joint is weighted by its own residual, and
-// residuals that follow each other count as fewer. What the equations say nothing of stays, with
+// Moves the `chosen` parameters from the model's, and those optional terms that the equations
+// plainly show. Each joint is weighted by its own residual, and residuals that follow each other
+// count as fewer. What the equations say nothing of stays, with
 // the uncertainty of its bound.
-Estimate estimate_from(const Equations* equations, const Arm* arm, const double* start,
+Estimate estimate_from(const Equations* equations, const Arm* arm, const double* model,
                        const bool* chosen);
 void estimate_free(Estimate* estimate);
 

@@ -14,7 +14,7 @@ static void add_parameters(json_t* report, const json_t* result, bool of_drive) 
                json_object_size(json_object_get(parameter, "includes")) ? "+" : "");
     report_number(
         report, fabs(number_of(parameter, "model")) < 1e-10 ? 0 : number_of(parameter, "model"), 4);
-    report_number(report, determined ? number_of(parameter, "value") : NAN, 4);
+    report_number(report, number_of(parameter, "value"), 4);
     report_number(report, number_of(parameter, "uncertainty"), 2);
     report_cell(report, "%s\t%s", text_of(parameter, "unit"), determined ? "" : "not determined");
   }

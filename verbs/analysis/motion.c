@@ -162,6 +162,12 @@ static bool open_table(Reader* reader, const Arm* arm, Error* error) {
 static bool open_scenario(Reader* reader, const RunOptions* options, Error* error) {
   Motion* motion = reader->motion;
   if (!run_open(&reader->run, motion->path, options, error)) return false;
+  if (reader->run.scenario.listed_log_count > 1) {
+    return FAIL(error,
+                "%s lists several logs, and a motion is one; give each a scenario that extends one "
+                "without logs",
+                motion->path);
+  }
   const RobotLog* log = &reader->run.log;
   reader->find = log->path ? find_in_log : find_in_run;
   reader->read = log->path ? read_from_log : read_from_run;
@@ -231,7 +237,7 @@ static bool check_columns(const Reader* reader, Error* error) {
   const RobotLog* log = &reader->run.log;
   for (int i = 0; i < log->count; i++) {
     const LogColumn* column = &log->columns[i];
-    bool used = column->spec->ctrl.text || column->spec->matches.text ||
+    bool used = column_command(column->spec) || column->spec->matches.text ||
                 log_readers_exist(&reader->run, column);
     for (int j = 0; j < reader->column_count; j++) used |= reader->columns[j] == column;
     if (used) continue;

@@ -99,6 +99,7 @@ void regressor_at(double* y, const Arm* arm, const double* q, const double* spee
     drive[DRIVE_COULOMB] = mju_sign(speed[i]);
     drive[DRIVE_VISCOUS] = speed[i];
     drive[DRIVE_OFFSET] = 1;
+    drive[DRIVE_ASYMMETRY] = fabs(speed[i]);
   }
   const Frame tip = arm->tip_type == mjOBJ_SITE
                         ? (Frame){ROW(d->site_xpos, arm->tip, 3), ROW(d->site_xmat, arm->tip, 9)}
@@ -150,6 +151,11 @@ void regressor_model(double* parameters, const Arm* arm) {
     drive[DRIVE_ROTOR] = arm->joints[i].rotor_inertia;
     drive[DRIVE_COULOMB] = arm->joints[i].coulomb_friction;
     drive[DRIVE_VISCOUS] = arm->joints[i].viscous_friction;
+    drive[DRIVE_OFFSET] = arm->joints[i].offset;
+    drive[DRIVE_ASYMMETRY] = arm->joints[i].viscous_asymmetry;
+    drive[DRIVE_LOAD] = arm->joints[i].load_friction;
+    drive[DRIVE_STRIBECK] = arm->joints[i].stribeck_friction;
+    drive[DRIVE_STRIBECK_SPEED] = arm->joints[i].stribeck_speed;
   }
 }
 
@@ -168,6 +174,7 @@ void regressor_bounds(double* bounds, const Arm* arm) {
       const ArmJoint* joint = &arm->joints[drive / DRIVE_SIZE];
       bounds[i] = 10 * (mass * (joint->linear ? 1 : length) + joint->rotor_inertia +
                         joint->coulomb_friction + joint->viscous_friction);
+      if (drive % DRIVE_SIZE == DRIVE_LOAD) bounds[i] = 1;
       continue;
     }
     const int k = (drive < 0 ? i : i - regressor_payload(arm)) % BODY_SIZE;
@@ -192,6 +199,10 @@ static const struct {
     {"coulomb", "N·m", "N"},
     {"viscous", "N·m·s/rad", "N·s/m"},
     {"offset", "N·m", "N"},
+    {"viscous_forward", "N·m·s/rad", "N·s/m"},
+    {"load_friction", "1", NULL},
+    {"stribeck", "N·m", "N"},
+    {"stribeck_speed", "rad/s", "m/s"},
 };
 
 // The parameter's row in `kinds`, and its joint or NULL for the payload.
