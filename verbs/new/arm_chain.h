@@ -7,9 +7,6 @@
 
 enum { ARM_MOST_AXES = 8 };
 
-// The probe's ball collides only with a geom that has this bit in its conaffinity.
-enum { PROBE_CONTYPE = 1 << 30 };
-
 typedef struct {
   int count;                // 0 if the robot is no arm
   int axes[ARM_MOST_AXES];  // of the plan, from the base outwards

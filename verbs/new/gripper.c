@@ -98,7 +98,7 @@ static double gap_at(double* ends, const Gripper* gripper, const int* geoms, int
 
 static bool may_grip(const Gripper* gripper, int geom) {
   const mjModel* m = gripper->twin.m;
-  return (m->geom_contype[geom] || m->geom_conaffinity[geom]) && m->geom_bodyid[geom] &&
+  return (m->geom_contype[geom] & ~PROBE_CONTYPE || m->geom_conaffinity[geom]) && m->geom_bodyid[geom] &&
          m->geom_type[geom] > mjGEOM_HFIELD &&
          body_is_below(m, m->geom_bodyid[geom], gripper->palm);
 }
@@ -179,15 +179,36 @@ static void attitude_of(double* quat, const Box* box) {
   mju_mat2Quat(quat, matrix);
 }
 
-static const char* box_scene(Plan* plan, const Box* box, const char* name) {
+// The user's scene may have loose objects of its own between the jaws.
+static const char* without_loose_objects(const Gripper* gripper, const char* box) {
+  Plan* plan = gripper->plan;
   const mjModel* m = plan->m;
-  int kinds = 0;
-  for (int i = 0; i < m->ngeom; i++) kinds |= m->geom_contype[i] | m->geom_conaffinity[i];
+  const char* text = "";
+  for (int loose = 1; loose < m->nbody; loose++) {
+    const int root = m->body_rootid[loose];
+    const char* name = mj_id2name(m, mjOBJ_BODY, loose);
+    if (!name || root == m->body_rootid[gripper->palm] || m->body_dofnum[root] != 6 ||
+        m->body_subtreemass[root] > m->body_mass[root]) {
+      continue;
+    }
+    for (int body = 0; body < m->nbody; body++) {
+      const char* other = body ? mj_id2name(m, mjOBJ_BODY, body) : box;
+      if (!other || body == loose || (body && !body_is_below(m, body, gripper->palm))) continue;
+      text = PLAN_TEXT(plan, "%s    <exclude body1=\"%s\" body2=\"%s\"/>\n", text, plan_xml(plan, name), plan_xml(plan, other));
+    }
+  }
+  return *text ? PLAN_TEXT(plan, "  <contact>\n%s  </contact>\n", text) : text;
+}
+
+static const char* box_scene(const Gripper* gripper, const Box* box, const char* name) {
+  Plan* plan = gripper->plan;
+  const mjModel* m = plan->m;
+  const int kinds = scene_contact_kinds(m);
   const double side = fmin(box->width / 2, 0.012);
   double quat[4];
   attitude_of(quat, box);
   return PLAN_TEXT(plan,
-                   "%s  <worldbody>\n"
+                   "%s%s  <worldbody>\n"
                    "    <body name=\"%s\" pos=\"%.6f %.6f %.6f\" gravcomp=\"1\"\n"
                    "          quat=\"%.6f %.6f %.6f %.6f\">\n"
                    "      <freejoint/>\n"
@@ -198,7 +219,7 @@ static const char* box_scene(Plan* plan, const Box* box, const char* name) {
                    "            rgba=\"0.8 0.25 0.2 1\"/>\n"
                    "    </body>\n"
                    "  </worldbody>\n",
-                   twin_stand(plan, true), name, box->place[0], box->place[1], box->place[2],
+                   twin_stand(plan, true), without_loose_objects(gripper, name), name, box->place[0], box->place[1], box->place[2],
                    quat[0], quat[1], quat[2], quat[3], side, side, box->width / 2, box->mass, kinds,
                    kinds);
 }
@@ -214,7 +235,7 @@ static double travel_of(const Twin* twin, int body, double seconds) {
 static bool holds(const Gripper* gripper, const Box* box, const char* name) {
   Plan* plan = gripper->plan;
   AUTO(twin_close) Twin twin = {0};
-  if (!twin_open(&twin, plan, box_scene(plan, box, name), &(Error){0})) return false;
+  if (!twin_open(&twin, plan, box_scene(gripper, box, name), &(Error){0})) return false;
   const int body = mj_name2id(twin.m, mjOBJ_BODY, name);
   double* force = twin.d->xfrc_applied + 6 * (ptrdiff_t)body;
   twin_reset(&twin, gripper->poses[OPEN]->qpos, gripper->targets[SHUT]);
@@ -241,7 +262,7 @@ static void write_grip(const Gripper* gripper, const Box* box, const char* name)
   Plan* plan = gripper->plan;
   const char* key = plan_free_name(plan, mjOBJ_KEY, "at_box");
   FILE* out =
-      scene_open(plan, "box", "a box that floats in the open gripper", box_scene(plan, box, name));
+      scene_open(plan, "box", "a box that floats in the open gripper", box_scene(gripper, box, name));
   const int nq = (int)plan->m->nq;
   AUTO_FREE double* qpos = allocate((size_t)nq + 7, sizeof(double));
   mju_copy(qpos, gripper->poses[OPEN]->qpos, nq);

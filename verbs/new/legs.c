@@ -204,9 +204,7 @@ static int find_floor(const mjModel* m) {
 static const char* floor_scene(Plan* plan) {
   const mjModel* m = plan->m;
   if (find_floor(m) >= 0) return "";
-  int kinds = 1;
-  for (int geom = 0; geom < m->ngeom; geom++)
-    kinds |= m->geom_contype[geom] | m->geom_conaffinity[geom];
+  const int kinds = scene_contact_kinds(m);
   return PLAN_TEXT(
       plan,
       "  <worldbody>\n"

@@ -33,6 +33,9 @@ enum {
   FIGURES
 };
 
+// The contype of an arm's probe, which touches nothing but its plate.
+enum { PROBE_CONTYPE = 1 << 30 };
+
 typedef enum { ABSENT, GUESSED, STATED } Origin;
 
 typedef struct {

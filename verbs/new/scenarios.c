@@ -109,8 +109,8 @@ static double tolerance_of(const Stand* stand, int i, double share) {
   return share * fabs(stand->steps[i]) + 1.5 * dead_band(axis) + 0.5 * twist + 1e-5;
 }
 
-// Runs the twin up to `end`, and holds every joint to where the twin's is in the last WINDOW. A loop
-// of the user's own may also be nearer to its target, as one with an integral is.
+// Runs the twin up to `end`, and holds every joint to where the twin's is in the last WINDOW. A
+// loop of the user's own may also be nearer to its target, as one with an integral is.
 static void check_settled(FILE* out, const Stand* stand, const char* what, double end) {
   Plan* plan = stand->plan;
   twin_run(NULL, &stand->twin, end - WINDOW - stand->twin.d->time);
@@ -118,7 +118,8 @@ static void check_settled(FILE* out, const Stand* stand, const char* what, doubl
   for (int i = 0; i < plan->axis_count; i++) {
     const Seen* seen = &stand->seen[i];
     const double middle = (seen->min + seen->max) / 2;
-    const double target = stand->twin.d->ctrl[stand->twin.m->actuator_ctrladr[plan->axes[i].actuator]];
+    const double target =
+        stand->twin.d->ctrl[stand->twin.m->actuator_ctrladr[plan->axes[i].actuator]];
     const double sag = plan->supervisor ? 0 : middle - target;
     fprintf(out,
             "  - {name: %s, signal: %s, target: %.5g,\n"
@@ -180,7 +181,8 @@ static void write_step(const Stand* stand) {
             "  - {name: %s, signal: %s, metric: mean,\n"
             "     from: %g s, to: %g s, equals: %.5g, within: %.2g}\n",
             check_name(plan, &plan->axes[i], "rises"), position_signal(plan, &plan->axes[i]),
-            SETTLED, SETTLED + RISE, seen[i].mean, tolerance_of(stand, i, plan->supervisor ? 0.1 : 0.25));
+            SETTLED, SETTLED + RISE, seen[i].mean,
+            tolerance_of(stand, i, plan->supervisor ? 0.1 : 0.25));
   }
   check_settled(out, stand, "arrives", END);
   check_no_fault(out, plan, END);
@@ -209,9 +211,8 @@ static int pushed_joint(double* leverage, const Plan* plan, const Axis* axis) {
 static void write_push(const Stand* stand) {
   Plan* plan = stand->plan;
   const mjModel* m = plan->m;
-  FILE* out = open_on_stand(
-      stand, "push",
-      "Every joint is pushed, and gives way as far as its kp says.", END);
+  FILE* out = open_on_stand(stand, "push",
+                            "Every joint is pushed, and gives way as far as its kp says.", END);
   twin_reset(&stand->twin, plan->start, stand->targets);
   twin_run(NULL, &stand->twin, SETTLED);
   plan_pose(plan, plan->start);
@@ -244,7 +245,8 @@ static void write_bus_fault(Plan* plan) {
   FILE* out = plan_file(plan, "scenarios/bus_fault.yaml");
   fprintf(out,
           "description: >-\n"
-          "  The joints settle after the step with a tenth of the frames corrupted. Then the bus sticks, and\n"
+          "  The joints settle after the step with a tenth of the frames corrupted. Then the bus "
+          "sticks, and\n"
           "  every board on it turns its motor off.\n"
           "extends: step.yaml\nduration: %g s\n\nevents:\n"
           "  - {at: %g s, fault: corrupt, device: %s, rate: 10%%, for: %g s}\n"
@@ -252,7 +254,8 @@ static void write_bus_fault(Plan* plan) {
           "checks:\n"
           "  - {name: the supervisor notices, signal: %s/fault, metric: min, after: stuck,\n"
           "     from: 30 ms, above: 0}\n",
-          END + 0.08, SETTLED + RISE, plan->bus, END - SETTLED - RISE, END, plan->bus, plan->supervisor);
+          END + 0.08, SETTLED + RISE, plan->bus, END - SETTLED - RISE, END, plan->bus,
+          plan->supervisor);
   for (int i = 0; i < plan->axis_count && i < AXES_A_BUS; i++) {
     const Axis* axis = &plan->axes[i];
     fprintf(

@@ -78,7 +78,8 @@ bool settings_read(Settings* settings, const char* path, Error* error) {
   }
   if (settings_unsupervised(settings) && !settings->firmware.text) {
     return FAIL_AT(error, &settings->supervisor,
-                   "the JCB needs one; name your own image with 'firmware', or start from 'jcbsim new --own-firmware'");
+                   "the JCB needs one; name your own image with 'firmware', or start from 'jcbsim "
+                   "new --own-firmware'");
   }
   return settings->model.text ||
          FAIL_AT(error, &settings->source, "'model' is missing; give the path of the robot's file");

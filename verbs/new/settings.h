@@ -10,11 +10,11 @@
 struct Settings {
   Source source;
   Source format;
-  Source model;      // from the project's folder
-  Source base;       // fixed or floating, for a URDF
+  Source model;       // from the project's folder
+  Source base;        // fixed or floating, for a URDF
   Source supervisor;  // joints, or none for boards that read ctrl themselves
-  Source firmware;   // the joint boards' image
-  SourceList ideal;  // patterns of the actuators that stay MuJoCo's
+  Source firmware;    // the joint boards' image
+  SourceList ideal;   // patterns of the actuators that stay MuJoCo's
   Source figures[FIGURES];
   Records motors;
   Document* document;

@@ -205,7 +205,9 @@ static void name_parts(Axis* axis, Plan* plan) {
   const char* unique = PLAN_TEXT(plan, "%s", word);
   for (int i = 2; has_word(plan, unique); i++) unique = PLAN_TEXT(plan, "%s_%d", word, i);
   axis->word = unique;
-  axis->board = plan_free_name(plan, mjOBJ_SENSOR, PLAN_TEXT(plan, "%s_%s", unique, settings_unsupervised(plan->settings) ? "board" : "jcb"));
+  axis->board = plan_free_name(
+      plan, mjOBJ_SENSOR,
+      PLAN_TEXT(plan, "%s_%s", unique, settings_unsupervised(plan->settings) ? "board" : "jcb"));
   axis->replies = plan_free_name(plan, mjOBJ_SENSOR, PLAN_TEXT(plan, "%s_axis", unique));
 }
 
@@ -327,7 +329,8 @@ static void fit_rotors(const Plan* plan) {
   for (const Axis* axis = plan->axes; axis < end; axis++) {
     *armature_of(plan->m, axis) = plan->m->actuator_armature[axis->actuator] = 0;
   }
-  for (const Axis* axis = plan->axes; axis < end; axis++) *armature_of(plan->m, axis) += rotor_of(axis);
+  for (const Axis* axis = plan->axes; axis < end; axis++)
+    *armature_of(plan->m, axis) += rotor_of(axis);
   mj_setConst(plan->m, plan->d);
 }
 

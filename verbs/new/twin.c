@@ -106,6 +106,12 @@ const char* twin_stand(Plan* plan, bool contacts) {
       pose[3], pose[4], pose[5], pose[6]);
 }
 
+int scene_contact_kinds(const mjModel* m) {
+  int kinds = 1;
+  for (int i = 0; i < m->ngeom; i++) kinds |= m->geom_contype[i] | m->geom_conaffinity[i];
+  return kinds & ~PROBE_CONTYPE;
+}
+
 FILE* scene_open(Plan* plan, const char* name, const char* purpose, const char* scene) {
   FILE* out = plan_file(plan, PLAN_TEXT(plan, "model/%s.xml", name));
   fprintf(out,

@@ -38,6 +38,9 @@ bool twin_failed(const Twin* twin);
 // `contacts` says so.
 const char* twin_stand(Plan* plan, bool contacts);
 
+// The contype and conaffinity of a geom that touches all the model's own.
+int scene_contact_kinds(const mjModel* m);
+
 // Writes model/NAME.xml: the robot that the scenarios use, in that scene. The caller may add
 // sections, and ends it with scene_close.
 FILE* scene_open(Plan* plan, const char* name, const char* purpose, const char* scene);

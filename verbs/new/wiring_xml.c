@@ -198,10 +198,16 @@ static void write_lone_board(FILE* out, Plan* plan, const Axis* axis) {
   const double motor_scale = 2 * mjPI / (motor_turn * value[GEAR_RATIO]);
   const bool tendon = axis->tendon >= 0;
   const double joint_scale = ldexp(axis->linear ? 1 : 2 * mjPI, -(int)value[JOINT_BITS]);
-  const double figures[] = {axis->kp, axis->kd, value[PEAK_CURRENT] / value[PEAK_TORQUE], value[PEAK_CURRENT],
+  const double figures[] = {axis->kp,
+                            axis->kd,
+                            value[PEAK_CURRENT] / value[PEAK_TORQUE],
+                            value[PEAK_CURRENT],
                             tendon ? motor_scale : joint_scale,
-                            tendon ? plan->m->tendon_length0[axis->tendon] : 0, motor_scale, motor_turn};
-  fprintf(out, "      <instance name=\"%s\">  <!-- kp %.4g, kd %.4g -->\n", axis->board, axis->kp, axis->kd);
+                            tendon ? plan->m->tendon_length0[axis->tendon] : 0,
+                            motor_scale,
+                            motor_turn};
+  fprintf(out, "      <instance name=\"%s\">  <!-- kp %.4g, kd %.4g -->\n", axis->board, axis->kp,
+          axis->kd);
   config_text(out, "firmware", plan_xml(plan, plan->settings->firmware.text));
   fputs("        <config key=\"storage\" value=\"", out);
   for (int i = 0; i < COUNT_OF(figures); i++) {
@@ -216,7 +222,8 @@ static void write_boards(const Wiring* wiring) {
   Plan* plan = wiring->plan;
   FILE* out = wiring->out;
   const char* firmware = plan->settings->firmware.text;
-  if (plan->bus) fputs("    <plugin plugin=\"jcbsim.fieldbus\"><instance name=\"fieldbus\"/></plugin>\n", out);
+  if (plan->bus)
+    fputs("    <plugin plugin=\"jcbsim.fieldbus\"><instance name=\"fieldbus\"/></plugin>\n", out);
   fputs("    <plugin plugin=\"jcbsim.board\">\n", out);
   for (int i = 0; i < plan->axis_count; i++) {
     if (plan->supervisor) {

@@ -17,7 +17,7 @@ void control_tick(void) {
   last_count = count;
   if (moved > config->motor_turn / 2) moved -= config->motor_turn;
   if (moved < -config->motor_turn / 2) moved += config->motor_turn;
-  speed = moved * config->motor_scale * CONTROL_HZ;
+  speed = moved * config->motor_scale * (float)CONTROL_HZ;
   position = config->joint_zero + (float)board_joint_encoder() * config->joint_scale;
 
   amps = (config->kp * (board_target() - position) - config->kd * speed) * config->amps_per_nm;

@@ -30,7 +30,8 @@ uint16_t board_motor_encoder(void) {
 }
 
 void board_current(float amps) {
-  io.amplifier = (HalCurrent){.current_ua = (int32_t)(amps * 1e6F), .enable = 1, .release_brake = 1};
+  io.amplifier =
+      (HalCurrent){.current_ua = (int32_t)(amps * 1e6F), .enable = 1, .release_brake = 1};
 }
 
 static void on_event(uint32_t kind, uint32_t channel, uint64_t time_ns) {
