@@ -98,8 +98,8 @@ static double gap_at(double* ends, const Gripper* gripper, const int* geoms, int
 
 static bool may_grip(const Gripper* gripper, int geom) {
   const mjModel* m = gripper->twin.m;
-  return (m->geom_contype[geom] & ~PROBE_CONTYPE || m->geom_conaffinity[geom]) && m->geom_bodyid[geom] &&
-         m->geom_type[geom] > mjGEOM_HFIELD &&
+  return (m->geom_contype[geom] & ~PROBE_CONTYPE || m->geom_conaffinity[geom]) &&
+         m->geom_bodyid[geom] && m->geom_type[geom] > mjGEOM_HFIELD &&
          body_is_below(m, m->geom_bodyid[geom], gripper->palm);
 }
 
@@ -194,7 +194,8 @@ static const char* without_loose_objects(const Gripper* gripper, const char* box
     for (int body = 0; body < m->nbody; body++) {
       const char* other = body ? mj_id2name(m, mjOBJ_BODY, body) : box;
       if (!other || body == loose || (body && !body_is_below(m, body, gripper->palm))) continue;
-      text = PLAN_TEXT(plan, "%s    <exclude body1=\"%s\" body2=\"%s\"/>\n", text, plan_xml(plan, name), plan_xml(plan, other));
+      text = PLAN_TEXT(plan, "%s    <exclude body1=\"%s\" body2=\"%s\"/>\n", text,
+                       plan_xml(plan, name), plan_xml(plan, other));
     }
   }
   return *text ? PLAN_TEXT(plan, "  <contact>\n%s  </contact>\n", text) : text;
@@ -219,9 +220,9 @@ static const char* box_scene(const Gripper* gripper, const Box* box, const char*
                    "            rgba=\"0.8 0.25 0.2 1\"/>\n"
                    "    </body>\n"
                    "  </worldbody>\n",
-                   twin_stand(plan, true), without_loose_objects(gripper, name), name, box->place[0], box->place[1], box->place[2],
-                   quat[0], quat[1], quat[2], quat[3], side, side, box->width / 2, box->mass, kinds,
-                   kinds);
+                   twin_stand(plan, true), without_loose_objects(gripper, name), name,
+                   box->place[0], box->place[1], box->place[2], quat[0], quat[1], quat[2], quat[3],
+                   side, side, box->width / 2, box->mass, kinds, kinds);
 }
 
 static double travel_of(const Twin* twin, int body, double seconds) {
@@ -261,8 +262,8 @@ static void write_ctrl(FILE* out, const Gripper* gripper, const char* name, doub
 static void write_grip(const Gripper* gripper, const Box* box, const char* name) {
   Plan* plan = gripper->plan;
   const char* key = plan_free_name(plan, mjOBJ_KEY, "at_box");
-  FILE* out =
-      scene_open(plan, "box", "a box that floats in the open gripper", box_scene(gripper, box, name));
+  FILE* out = scene_open(plan, "box", "a box that floats in the open gripper",
+                         box_scene(gripper, box, name));
   const int nq = (int)plan->m->nq;
   AUTO_FREE double* qpos = allocate((size_t)nq + 7, sizeof(double));
   mju_copy(qpos, gripper->poses[OPEN]->qpos, nq);

@@ -208,7 +208,7 @@ static const char* floor_scene(Plan* plan) {
   return PLAN_TEXT(
       plan,
       "  <worldbody>\n"
-      "    <light type=\"directional\" pos=\"0 0 3\" dir=\"-0.2 0.4 -1\"/>\n"
+      "    <light type=\"directional\" pos=\"0 0 3\" dir=\"-0.2 0.4 -1\" castshadow=\"false\"/>\n"
       "    <geom type=\"plane\" size=\"0 0 0.1\" contype=\"%d\" conaffinity=\"%d\" condim=\"3\"\n"
       "          group=\"0\" rgba=\"0.45 0.5 0.57 1\"/>\n"
       "  </worldbody>\n",
