@@ -20,6 +20,7 @@
   X(compare, "Judge a change")     \
   X(sweep, NULL)                   \
   X(replay, NULL)                  \
+  X(mutate, NULL)                  \
   X(avr, NULL)                     \
   X(bode, "Tune a loop")           \
   X(tune, NULL)                    \

@@ -14,8 +14,9 @@ typedef struct Job {
   const RunOptions* options;  // in place of the batch's
   bool has_seed;              // in place of the scenario's
   int64_t seed;
-  bool needs_checks;  // a scenario without any is an error
-  bool has_until;     // to stop after the sample at that time
+  bool needs_checks;      // a scenario without any is an error
+  bool stops_at_failure;  // soon after a check is sure to fail
+  bool has_until;         // to stop after the sample at that time
   int64_t until_ns;
   const char* resume;  // a snapshot to start from
 

@@ -148,6 +148,25 @@ static bool goes_on(void* handle) {
   return true;
 }
 
+static bool has_failed(const Run* run) {
+  for (int i = 0; i < run->scenario.checks.count; i++) {
+    if (check_verdict(&run->checks[i], run->sampled_ns, false).failed_ns != NOT_YET) return true;
+  }
+  return false;
+}
+
+// A look at the checks costs about as much as a step, so it is taken now and then.
+static bool step_to_end(Work* work) {
+  const Run* run = work->run;
+  const int64_t end_ns = end_of(work) + run->step_ns;
+  for (int64_t until_ns = 0; until_ns < end_ns && !(until_ns && has_failed(run));) {
+    until_ns = work->job->stops_at_failure ? until_ns + 64 * run->step_ns : end_ns;
+    if (until_ns > end_ns) until_ns = end_ns;
+    if (handle_step_until(work->handle, until_ns) != JCBSIM_OK) return false;
+  }
+  return true;
+}
+
 static bool run_to_end(Work* work) {
   const Job* job = work->job;
   JcbsimRun* handle = work->handle;
@@ -159,7 +178,7 @@ static bool run_to_end(Work* work) {
                                 .frame = draws_lines || job->candump ? on_frame : NULL,
                                 .level = draws_lines ? on_level : NULL};
   work->progress->duration_ns = end_of(work) + 1;
-  if (handle_step_until(handle, end_of(work) + work->run->step_ns) != JCBSIM_OK) return false;
+  if (!step_to_end(work)) return false;
   if (!job->save || jcbsim_run_save_file(handle, job->save) == JCBSIM_OK) return true;
   handle_stop(handle, OUTCOME_ERROR, &handle->error);
   return false;

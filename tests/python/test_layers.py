@@ -23,7 +23,8 @@ HOST = [
     "runner/result",
     "runner/library runner/replay",
     "runner/batch",
-    "verbs/analysis verbs/compare verbs/fit verbs/new verbs/sweep verbs/target verbs/tuning",
+    "verbs/analysis verbs/compare verbs/fit verbs/mutate verbs/new verbs/sweep verbs/target"
+    " verbs/tuning",
     "viewer",
     "cli",
 ]
