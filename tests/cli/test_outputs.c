@@ -84,11 +84,12 @@ TEST(the_shipped_checks_can_fail) {
 }
 
 // A limit is the bound that a check gives its metric. Scenarios with a finer step of their own are
-// left out.
+// left out, and so are the firmware's rules, which count its ticks.
 TEST(halving_the_step_moves_no_metric_by_a_twentieth_of_its_limit) {
   LONG_CASE();
   static const char COMMAND[] =
-      "test $(grep -rL ^timestep scenes/bench/ --include=*.yaml) scenes/ur5e/benchmark.yaml --json";
+      "test $(grep -rL ^timestep scenes/bench/ --include=*.yaml --exclude-dir=rules) "
+      "scenes/ur5e/benchmark.yaml --json";
   json_t* whole = parse_json(jcbsim("%s", COMMAND)->out);
   json_t* half = parse_json(jcbsim("%s --set timestep=0.25ms", COMMAND)->out);
   double worst = 0;
