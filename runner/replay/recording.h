@@ -1,5 +1,18 @@
 // Reads a recording: every call of every board in a run, with the I/O block before and after it.
-// docs/replay.md has the format.
+//
+// The header of its container has "scenario", "seed" and "boards", each with its image's hash,
+// "io_size", its peripherals, and for a target binary its "chip". The body has each board's I/O
+// block as it is before boot, and then the calls in their order. Numbers are unsigned LEB128. A
+// call is:
+//
+//   tag             twice the board's number, plus 1 if the call never returned
+//   event, channel  as in hal/abi.h
+//   time            nanoseconds since the call before
+//   inputs          changes to the block since the board's last call, or for a boot since its start
+//   outputs         changes that the call made, if it returned
+//
+// Changes are stretches, each its length, the gap since the last and its bytes, and end with a
+// length of 0. A stretch may hold bytes that did not change.
 #ifndef JCBSIM_RUNNER_REPLAY_RECORDING_H_
 #define JCBSIM_RUNNER_REPLAY_RECORDING_H_
 

@@ -1,5 +1,15 @@
 // Judges one scenario from the runs of two builds on the same seeds, and says whether to add more.
-// docs/comparing.md gives the rules and the JSON.
+//
+// Contact is chaotic, so traces that part count for nothing. On one seed both builds meet the same
+// noise and scatter, and each metric gives one difference, B - A. To pass, the upper bound of its
+// mean loss (Student's t, at the round's share of the risk) must lie within the tolerance. It is
+// worse if the lower bound lies beyond. Half the risk of a false alarm goes to the metrics, and
+// half to sign tests on the seeds where just one build fails a check or a scenario.
+//
+// Failures count even within a tolerance. B must pass on every seed if A does. If it alone fails on
+// some seed, or is near a limit, its rate must be shown to be under 25 points above A's. An excess
+// of over 5% of the seeds must be one that chance gives once in 5 comparisons, or in the last round
+// once in 50. docs/comparing.md has the JSON.
 #ifndef JCBSIM_VERBS_COMPARE_JUDGE_H_
 #define JCBSIM_VERBS_COMPARE_JUDGE_H_
 

@@ -1,4 +1,4 @@
-# Builds only the images, from the copy of their sources that build.sh patches.
+# Builds only the JCB images, from the copy of their sources that build.sh patches.
 cmake_minimum_required(VERSION 3.20)
 project(images LANGUAGES C)
 
@@ -10,4 +10,3 @@ set(JCBSIM_FIRMWARE_DIR "${PROJECT_BINARY_DIR}/images")
 include(cmake/Flags.cmake)
 include(cmake/Firmware.cmake)
 add_subdirectory(firmware_sil)
-add_subdirectory(controllers)

@@ -1,7 +1,8 @@
 #!/bin/sh
 # build.sh OUT [PATCH...]
-# Builds the images as they are into OUT/base, and with each NAME.patch into OUT/NAME. The checkout
-# is left alone. CC and CFLAGS choose the compiler and its flags.
+# Builds the JCB images as they are into OUT/base, and with each NAME.patch into OUT/NAME. The checkout
+# is left alone. CC and CFLAGS choose the compiler and its flags. The supervisors are left out, so
+# that jcbsim takes its own.
 set -eu
 here=$(cd "$(dirname "$0")" && pwd)
 root=$here/../../..
@@ -10,10 +11,10 @@ shift
 [ ! -x "${ENV_DIR:-$root/.env}/bin/cmake" ] || PATH=$PATH:${ENV_DIR:-$root/.env}/bin
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
-cp -R "$root/cmake" "$root/firmware_sil" "$root/controllers" "$here/CMakeLists.txt" "$work"
-# Only a debug build leaves the level of optimisation to CFLAGS.
-cmake -S "$work" -B "$work/build" -DCMAKE_C_FLAGS="${CFLAGS:--O2} -w" \
-  -DCMAKE_BUILD_TYPE="${CFLAGS:+Debug}" >/dev/null
+cp -R "$root/cmake" "$root/firmware_sil" "$here/CMakeLists.txt" "$work"
+# Only a debug build leaves optimisation to CFLAGS, and takes no time for it when it links.
+cmake -S "$work" -B "$work/build" -DCMAKE_C_FLAGS="${CFLAGS:--O1} -w" -DCMAKE_BUILD_TYPE=Debug \
+  -DARM_GCC=OFF >/dev/null
 
 build() {
   cmake --build "$work/build" -j "$(nproc)" >/dev/null

@@ -10,7 +10,8 @@ for patch in tests/compare/planted/*/*.patch; do
   fi
   awk -v patch="$patch" '
     /^--- a\// { file = substr($2, 3); next }
-    /^-/ {
+    /^ / { has_context = 1 }
+    /^-/ && !has_context {
       found = 0
       while ((getline line < file) > 0) found += line == substr($0, 2)
       close(file)

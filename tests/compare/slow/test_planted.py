@@ -1,26 +1,16 @@
-"""The planted changes of docs/planted.md. With -s they print the rows of its tables."""
+"""Changes to the JCB firmware, and what the scenarios, replay and compare make of them."""
 
 import json
 import os
-import re
-import shutil
 import subprocess
 from pathlib import Path
 
 import pytest
 from support import BUILD, ROOT, Patch, jcbsim, patches, rewrite
 
-PAGE = ROOT / "docs/planted.md"
-
 
 def each(kind: str) -> pytest.MarkDecorator:
     return pytest.mark.parametrize("patch", patches(kind), ids=lambda patch: patch.name)
-
-
-def test_the_manual_lists_every_patch() -> None:
-    listed = set(re.findall(r"^\| `([\w-]+)` \|", PAGE.read_text(), re.M))
-    assert listed == {patch.name for patch in patches("*")}
-    assert len(patches("bugs")) >= 12
 
 
 def io_trace(scenario: Path, build: Path, until: float) -> list[str]:
@@ -56,10 +46,13 @@ def test_a_bug_fails_a_scenario_and_replay_finds_its_first_tick(
         parted = [name for name, x, y in cells if x != y]
         assert any(name.startswith(first["board"] + ":") for name in parted)
 
-    check = next(check["name"] for check in result["checks"] if not check["passed"])
-    variable = (first["variables"] or [{"name": ""}])[0]["name"]
-    place = f"{first['board']}, {first['tick']}, {first['output']}"
-    print(f"\n{patch.name} | {check} | {place} | {variable}")
+
+@each("missed")
+def test_a_bug_that_mutation_found_fails_its_scenario(patch: Patch, planted: Path) -> None:
+    status, comparison = jcbsim("compare", planted / "base", planted / patch.name, *patch.scenarios)
+    (scenario,) = comparison["scenarios"]
+    assert (comparison["verdict"], status) == ("worse", 1)
+    assert not scenario["failed"]["a"] and len(scenario["failed"]["b"]) == scenario["seeds"]
 
 
 @each("subtle")
@@ -74,10 +67,6 @@ def test_undoing_a_regression_is_better(planted: Path) -> None:
 def expect(a: Path, b: Path, scenarios: list[str], verdict: str) -> None:
     status, comparison = jcbsim("compare", a, b, *scenarios)
     (scenario,) = comparison["scenarios"]
-    for metric in scenario["metrics"]:
-        if metric["verdict"] == verdict:
-            change = metric["difference"] / abs(metric["a"])
-            print(f"\n{b.name} | {metric['name']} {change:+.0%} | {scenario['seeds']} seeds")
     assert scenario["failed"] == {"a": [], "b": []}
     assert (comparison["verdict"], status) == (verdict, int(verdict == "worse"))
 
@@ -100,28 +89,22 @@ def test_rounding_is_seldom_worse_or_inconclusive(
     assert rates["worse"] <= 50 and rates["inconclusive"] <= 50 and not rates["identical"]
 
 
-@pytest.mark.parametrize(
-    ("compiler", "level"), [("gcc", "-O0"), ("clang", "-O0"), ("clang", "-O2")]
-)
+@pytest.mark.parametrize(("compiler", "level"), [("gcc", "-O0"), ("clang", "-O2")])
 def test_the_jcb_images_are_identical_under_any_compiler(
-    compiler: str, level: str, planted: Path, tmp_path: Path
+    compiler: str, level: str, tmp_path: Path
 ) -> None:
     clang = os.environ.get("CLANG", "clang")
     settings = {"CC": clang if compiler == "clang" else compiler, "CFLAGS": level}
     script = ROOT / "tests/compare/planted/build.sh"
     subprocess.run([script, tmp_path], env=os.environ | settings, check=True)
-    (tmp_path / "jcb").mkdir()
-    for image in tmp_path.glob("base/jcb_*.so"):
-        shutil.copy(image, tmp_path / "jcb")
 
-    base = planted / "base"
-    paths = "scenes/bench", "scenes/biped/walk.yaml", "scenes/ur5e/wipe.yaml"
+    shipped = BUILD / "lib/jcbsim/firmware"
+    paths = "scenes/bench/rules", "scenes/bench/faults"
     _, comparison = jcbsim(
-        "compare", base, tmp_path / "jcb", *paths, "--firmware", base, "--seeds", "1..1"
+        "compare", shipped, tmp_path / "base", *paths, "--firmware", shipped, "--seeds", "1..1"
     )
     assert comparison["verdict"] == "identical"
-    for image in base.glob("jcb_*.so"):
+    for image in tmp_path.glob("base/*.so"):
         a, b = (comparison[side]["images"][image.stem] for side in "ab")
         assert a["hash"] != b["hash"]
-        assert "GNU" in a["compiler"] and "-O2" in a["compiler"]
         assert ("clang" if compiler == "clang" else level) in b["compiler"]

@@ -117,7 +117,7 @@ def test_names_and_descriptions_stay_text(verb: str, planted: Path, tmp_path: Pa
         "checks": [check],
     }
     scenario.write_text(json.dumps(content, ensure_ascii=False))
-    builds = [planted / "base", planted / "int16-sum"] if verb == "compare" else []
+    builds = [planted / "base", planted / "no-anti-windup"] if verb == "compare" else []
     named = ["--name-a", MARKUP] if verb == "compare" else []
     files = {kind: tmp_path / f"report.{kind}" for kind in ("junit", "markdown", "html")}
     options = [word for kind, path in files.items() for word in (f"--{kind}", path)]

@@ -62,7 +62,6 @@ SHOWN_BY = {
 EXITS_WITH_1 = (
     "jcbsim run scenarios/reach.yaml --firmware build/firmware --out",
     "jcbsim compare old new",
-    "build/bin/jcbsim compare out/base",
     "jcbsim replay",
     "jcbsim sweep",
     "jcbsim avr",
