@@ -106,6 +106,7 @@ static bool invert_normal(Mat6* inverse, const Jacobian* reduced, double damping
 static double invert(Inverse* inverse) {
   double sum = 0;
   if (!arm_is_square()) {
+    inverse->inverse = (Mat6){{{0}}};
     if (!invert_normal(&inverse->inverse, &inverse->reduced, 0)) return 0;
     for (int i = 0; i < 6; i++) sum += i < freedoms() ? inverse->inverse.at[i][i] : 0;
     return sum;

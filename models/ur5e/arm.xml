@@ -1,6 +1,7 @@
 <!-- The UR5e up to its flange. The file that includes this one names the tool, as the model asset
      "tool": see ur5e.xml. The world frame is the DH base frame. Geometry and inertias are Universal
-     Robots' (docs/arm.md); the shapes are only a likeness. -->
+     Robots' (docs/arm.md); the shapes are only a likeness. As in the published study, three small
+     rotations of inertia frames are left out: 6% of M55, and 0.02 N·m. -->
 <mujoco>
   <compiler angle="radian"/>
   <option timestep="0.0005" integrator="implicitfast"/>

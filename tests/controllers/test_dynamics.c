@@ -1,4 +1,5 @@
-// The UR5e's MJCF and the arm controller's own dynamics, each against Pinocchio's values.
+// The UR5e's MJCF and the arm controller's own dynamics, each against the values that Pinocchio 3.9
+// gives for the same parameters.
 #include <jansson.h>
 
 #include "controllers/arm/dynamics.h"
