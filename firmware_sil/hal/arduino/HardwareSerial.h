@@ -31,18 +31,6 @@ class HardwareSerial : public Stream {
   int availableForWrite() override;
   void flush() override;
   size_t write(uint8_t value) override;
-  size_t write(int value) {
-    return write(uint8_t(value));
-  }
-  size_t write(unsigned value) {
-    return write(uint8_t(value));
-  }
-  size_t write(long value) {
-    return write(uint8_t(value));
-  }
-  size_t write(unsigned long value) {
-    return write(uint8_t(value));
-  }
   using Print::write;
   operator bool() const {
     return true;

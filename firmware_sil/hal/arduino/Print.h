@@ -22,6 +22,18 @@ class Print {
  public:
   virtual size_t write(uint8_t value) = 0;
   virtual size_t write(const uint8_t* bytes, size_t count);
+  size_t write(int value) {
+    return write(uint8_t(value));
+  }
+  size_t write(unsigned value) {
+    return write(uint8_t(value));
+  }
+  size_t write(long value) {
+    return write(uint8_t(value));
+  }
+  size_t write(unsigned long value) {
+    return write(uint8_t(value));
+  }
   size_t write(const char* text, size_t count) {
     return write(reinterpret_cast<const uint8_t*>(text), count);
   }

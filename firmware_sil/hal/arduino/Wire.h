@@ -34,18 +34,6 @@ class TwoWire : public Stream {
   void onRequest(void (*function)());
 
   size_t write(uint8_t value) override;
-  size_t write(int value) {
-    return write(uint8_t(value));
-  }
-  size_t write(unsigned value) {
-    return write(uint8_t(value));
-  }
-  size_t write(long value) {
-    return write(uint8_t(value));
-  }
-  size_t write(unsigned long value) {
-    return write(uint8_t(value));
-  }
   using Print::write;
   int available() override {
     return received_ - taken_;
