@@ -42,6 +42,7 @@ ARM_LOGS = (
 # What a page takes for granted, made just before the command that starts so.
 GIVEN = {
     "jcbsim compare old new": OLD_AND_NEW,
+    "jcbsim mutate build scenarios --count": f"{NEW_PROJECT} && cmake --build build",
     "jcbsim run scenes/bench/step.yaml --firmware old": OLD_AND_NEW,
     "jcbsim-compare-revisions main .": HISTORY,
     "jcbsim identify robot.xml": ARM_LOGS,
