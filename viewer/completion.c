@@ -2,7 +2,7 @@
 
 #include <ctype.h>
 
-#include "viewer/sim/probe.h"
+#include "viewer/sim/console_probe.h"
 
 // How controllers/common/line.c brings in a list.
 static const char* const LISTS[] = {"choose from: ", "takes one of: "};

@@ -64,7 +64,8 @@ static void find_matches(Prompt* prompt, Session* session) {
   const char* term = plot_last_term(prompt->text);
   signals_add_variables(signals);  // brings in the firmware's variables
   const Signal* exact = signals_find(signals, term);
-  if (exact) prompt->matches[prompt->match_count++] = exact;
+  prompt->matches[0] = exact;
+  prompt->match_count = exact != NULL;
   for (int i = 0; i < signals->count; i++) {
     const Signal* signal = signals->items[i];
     if (signal == exact || !has_words(signal->name, term)) continue;

@@ -154,7 +154,7 @@ void ui_draw(App* app) {
   if (framed) ui_header(app, cut_top(&rest, HEADER));
   if (!app->hides_side && rest.width > SIDE + LEAST_VIEW) ui_side(app, cut_right(&rest, SIDE));
   if (framed) ui_timeline(app, cut_bottom(&rest, TIMELINE));
-  if (!app->hides_plots && app->session->plot_count && rest.height > LEAST_FOR_PLOTS) {
+  if (!app->hides_plots && app->session->plot_count && (int)rest.height > LEAST_FOR_PLOTS) {
     ui_plots(app, cut_bottom(&rest, ui_plots_height(app, rest)));
   }
   app->view = rest;

@@ -1,4 +1,4 @@
-#include "viewer/sim/probe.h"
+#include "viewer/sim/console_probe.h"
 
 #include <ctype.h>
 
