@@ -90,9 +90,10 @@ static void add_first_change(json_t* marks, json_t* changes) {
   }
   const bool is_fault = *text_of(first, "of") == 'f' && number_of(first, "value") != 0;
   const bool is_named = *text_of(first, "name") && (is_fault || *text_of(first, "of") == 'm');
-  AUTO_FREE char* who = json_object_size(joined) > 1
-                            ? format_text("%zu boards", json_object_size(joined))
-                            : format_text("%s", boards.text);
+  AUTO_FREE char* who =
+      json_object_size(joined) > 1
+          ? format_text("%s +%zu", text_of(first, "board"), json_object_size(joined) - 1)
+          : format_text("%s", boards.text);
   add_mark(marks, at, is_fault ? "fault" : "mode",
            format_text("%s: %s", who, is_named ? text_of(first, "name") : what),
            format_text("%s: %s", boards.text, what));

@@ -7,7 +7,7 @@
 #include "viewer/input.h"
 #include "viewer/ui/ui.h"
 
-enum { HEADER = 42, TIMELINE = 38, SIDE = 350, LEAST_FOR_PLOTS = 240, LEAST_VIEW = 280 };
+enum { HEADER = 42, TIMELINE = 38, SIDE = 350, LEAST_FOR_PLOTS = 340, LEAST_VIEW = 280 };
 
 static void draw_bar(Canvas* canvas, Box box) {
   canvas_fill(canvas, box, 0, BAR);

@@ -131,7 +131,7 @@ static int rows_needed(const App* app, double width) {
 
 double ui_plots_height(const App* app, Box room) {
   const int count = app->session->plot_count;
-  const double row = USUAL_CHART + 16 + LEGEND_ROW * most_legend_rows(app, 0, count);
+  const double row = USUAL_CHART + LEGEND_ROW * (1 + fmax(most_legend_rows(app, 0, count), 2));
   double height =
       fmin(fmax(row * rows_needed(app, room.width), room.height / 4), 0.7 * room.height);
   if (app->plots_height > 0) height = app->plots_height;

@@ -99,7 +99,7 @@ def test_a_crowded_failure_has_its_picture_and_legible_labels(tmp_path: Path) ->
     assert jcbsim("run", scenario, "--html", tmp_path / "page.html")[0] == 1
     seen = browse(tmp_path / "page.html")
     assert seen["pictures"] == ["data:image/png"]
-    assert {"STALL", "jam", "knee_jcb: JCB_FAULT_STALL"} <= set(seen["plots"][0]["labels"])
+    assert {"STALL", "jam", "knee_jcb +1: JCB_FAULT_STALL"} <= set(seen["plots"][0]["labels"])
 
 
 @pytest.mark.parametrize("verb", ["run", "test", "compare"])
