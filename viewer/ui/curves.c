@@ -266,8 +266,8 @@ void curves_draw(Readings* readings, App* app, const Plot* plot, Box box) {
       const float* samples = plot->curves[i].samples[build];
       readings->values[i][build] = readings->frequencies[i][build] = NAN;
       if (!samples) continue;
-      drawing.stretches[drawing.count++] =
-          (Stretch){samples, mjMAX(left, session->first_step), end, i, build};
+      const int64_t first = mjMAX(left, session->first_step);
+      drawing.stretches[drawing.count++] = (Stretch){samples, first, mjMAX(end, first), i, build};
     }
   }
   const int64_t last = mjMIN(now, session->end_step) - 1;
