@@ -3,6 +3,7 @@
 #include <ctype.h>
 #include <unistd.h>
 
+#include "runner/util/builds.h"
 #include "runner/util/json.h"
 #include "verbs/mutate/build_copy.h"
 #include "verbs/mutate/programs.h"
@@ -27,28 +28,32 @@ static json_t* run_counting(const Job* job) {
   return json_pack("{sb}", "complete", !result || flag_of(result, "complete"));
 }
 
-// The reader that goes with a compiler: gcov-13 for gcc-13, and `llvm-cov gcov` for clang. A
-// launcher such as ccache may come before the compiler.
-static bool name_reader(Pile* words, const BuildStep* step, Error* error) {
+// The one that goes with the compiler, as gcov-13 with gcc-13. A launcher such as ccache may come
+// before the compiler. The caller frees it.
+static char* gcov_for(const BuildStep* step) {
   int at = 0;
   while (at + 1 < step->word_count && *step->words[at + 1] != '-') at++;
-  AUTO_FREE char* version = PROGRAM_OUTPUT(error, step->folder, step->words[at], "--version");
-  if (!version) return false;
-  if (strstr(version, "clang")) {
-    char* path = PROGRAM_OUTPUT(error, step->folder, step->words[at], "-print-prog-name=llvm-cov");
-    if (!pile_keep(words, path)) return false;
-    path[strcspn(path, "\n")] = '\0';
-    pile_keep(words, format_text("gcov"));
-    return true;
-  }
   AUTO_FREE char* real = realpath(step->words[at], NULL);
-  if (!real) return pile_keep(words, format_text("gcov"));
+  if (!real) return format_text("gcov");
   const char* name = strrchr(real, '/');
   const char* tool = strstr(name, "gcc") ? strstr(name, "gcc") : strstr(name, "g++");
   AUTO_FREE char* beside =
       tool ? format_text("%.*sgcov%s", (int)(tool - real), real, tool + 3) : NULL;
-  pile_keep(words, format_text("%s", beside && !access(beside, X_OK) ? beside : "gcov"));
-  return true;
+  return format_text("%s", beside && !access(beside, X_OK) ? beside : "gcov");
+}
+
+static bool has_clang_image(const Suite* suite) {
+  for (int i = 0; i < suite->count; i++) {
+    json_t* images = json_object_get(suite->scenarios[i].result, "images");
+    FOR_EACH_KEY(name, images) {
+      const json_t* image = json_object_get(images, name);
+      if (lies_within(text_of(image, "path"), suite->base) &&
+          strstr(text_of(image, "compiler"), "clang")) {
+        return true;
+      }
+    }
+  }
+  return false;
 }
 
 static void mark_line(json_t* reach, const char* path, size_t line, Reach value) {
@@ -96,7 +101,7 @@ static char* list_counts(const BuildCopy* copy, const char* counts, Error* error
     AUTO_FREE char* notes = format_text("%s.gcno", stem);
     AUTO_FREE char* beside = format_text("%s%s", counts, notes);
     if (access(data, F_OK) || symlink(notes, beside)) continue;
-    if (!words.count && !name_reader(&words, step, error)) return NULL;
+    if (!words.count) pile_keep(&words, gcov_for(step));
     pile_keep(&words, format_text("%s", data));
   }
   if (!words.count) return format_text("%s", "");
@@ -129,6 +134,10 @@ void line_reach_measure(Suite* suite) {
   if (binaries)
     notes_add(suite->warnings, "gcov cannot count a target binary's lines, so %s", LOSS);
   if (binaries == suite->image_count) return;
+  if (has_clang_image(suite)) {
+    notes_add(suite->warnings, "lines are counted only in a build with gcc, so %s", LOSS);
+    return;
+  }
   Error error;
   if (!suite_build(suite, folder, true, &error)) {
     notes_add(suite->warnings, "the firmware does not build for gcov, so %s: %s", LOSS, error.text);

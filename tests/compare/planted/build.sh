@@ -1,11 +1,12 @@
 #!/bin/sh
 # build.sh OUT [PATCH...]
 # Builds the JCB images as they are into OUT/base, and with each NAME.patch into OUT/NAME. The checkout
-# is left alone. CC and CFLAGS choose the compiler and its flags. The supervisors are left out, so
-# that jcbsim takes its own.
+# is left alone. CC and CFLAGS choose the compiler and its flags. The supervisors are copies of
+# those in build/, or in $BUILD.
 set -eu
 here=$(cd "$(dirname "$0")" && pwd)
 root=$here/../../..
+shipped=$(cd "$root" && cd "${BUILD:-build}" && pwd)/lib/jcbsim/firmware
 out=$1
 shift
 [ ! -x "${ENV_DIR:-$root/.env}/bin/cmake" ] || PATH=$PATH:${ENV_DIR:-$root/.env}/bin
@@ -19,6 +20,7 @@ cmake -S "$work" -B "$work/build" -DCMAKE_C_FLAGS="${CFLAGS:--O1} -w" -DCMAKE_BU
 build() {
   cmake --build "$work/build" -j "$(nproc)" >/dev/null
   mkdir -p "$out/$1"
+  cp "$shipped"/*.so "$out/$1"
   cp "$work"/build/images/*.so "$out/$1"
 }
 

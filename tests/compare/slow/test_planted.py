@@ -100,11 +100,9 @@ def test_the_jcb_images_are_identical_under_any_compiler(
 
     shipped = BUILD / "lib/jcbsim/firmware"
     paths = "scenes/bench/rules", "scenes/bench/faults"
-    _, comparison = jcbsim(
-        "compare", shipped, tmp_path / "base", *paths, "--firmware", shipped, "--seeds", "1..1"
-    )
+    _, comparison = jcbsim("compare", shipped, tmp_path / "base", *paths, "--seeds", "1..1")
     assert comparison["verdict"] == "identical"
-    for image in tmp_path.glob("base/*.so"):
+    for image in tmp_path.glob("base/jcb_*.so"):
         a, b = (comparison[side]["images"][image.stem] for side in "ab")
         assert a["hash"] != b["hash"]
         assert ("clang" if compiler == "clang" else level) in b["compiler"]
