@@ -175,7 +175,8 @@ static double fast_peak(double* size, const LongSpectrum* spectrum) {
   const double left = log(power[best - 1] / power[best]);
   const double right = log(power[best + 1] / power[best]);
   const double shift = (left - right) / (2 * (left + right));
-  *size = sqrt(power[best] * exp((right - left) * shift / 4) / (double)blocks) / SPECTRUM_BLOCK;
+  *size =
+      sqrt(power[best] * exp((right - left) * shift / 4) / (double)blocks) / (double)SPECTRUM_BLOCK;
   return (best + shift) / (2 * SPECTRUM_BLOCK);
 }
 
@@ -196,5 +197,5 @@ double long_spectrum_peak(const LongSpectrum* spectrum) {
   double slow_size = 0;
   const double fast = fast_peak(&fast_size, spectrum);
   const double slow = slow_peak(&slow_size, spectrum);
-  return slow_size >= fast_size || fabs(slow - fast) * SPECTRUM_BLOCK < 1 ? slow : fast;
+  return slow_size >= fast_size || fabs(slow - fast) * (double)SPECTRUM_BLOCK < 1 ? slow : fast;
 }
