@@ -157,8 +157,7 @@ static const Schema response_schema = {"a response", sizeof(ResponseSpec), respo
                                        COUNT_OF(response_fields)};
 static const Schema slider_schema = {"a slider", sizeof(SliderSpec), slider_fields,
                                      COUNT_OF(slider_fields)};
-const Schema event_schema = {"an event", sizeof(EventSpec), event_fields,
-                                    COUNT_OF(event_fields)};
+const Schema event_schema = {"an event", sizeof(EventSpec), event_fields, COUNT_OF(event_fields)};
 static const Schema check_schema = {"a check", sizeof(CheckSpec), check_fields,
                                     COUNT_OF(check_fields)};
 
@@ -197,7 +196,7 @@ static const Field fields[] = {
     VALUE(Scenario, log_start, "the log's time at which the run starts"),
     RECORDS(Scenario, columns, column_schema),
     RECORDS(Scenario, parameters, parameter_schema),
-    LIST(Scenario, plots, "the viewer's plots, with `;` between the expressions of one"),
+    LIST(Scenario, plots, "the viewer's plots: `Y; Y2` against time, `Y vs X` or `spectrum of Y`"),
     RECORDS(Scenario, sliders, slider_schema),
 };
 
