@@ -46,10 +46,22 @@ function(bundle_licence library folder)
   set(licence_row "${name} ${version}, ${license}; see ${name}/" PARENT_SCOPE)
 endfunction()
 
+# Debugging information is over half of an installation, and most of that is in GCC's libraries.
+# Symbols and unwind tables stay, for backtraces. The images keep their DWARF, which names their
+# signals, and the plugin keeps its own for `jcbsim debug`.
+function(strip_debug strip)
+  foreach(file ${ARGN})
+    if(strip AND EXISTS "$ENV{DESTDIR}${CMAKE_INSTALL_PREFIX}/${file}")
+      execute_process(COMMAND "${strip}" --strip-debug "$ENV{DESTDIR}${CMAKE_INSTALL_PREFIX}/${file}"
+        COMMAND_ERROR_IS_FATAL ANY)
+    endif()
+  endforeach()
+endfunction()
+
 # Every library that is not the system's comes along. Those for fonts and X11 stay behind, since
 # they look for their settings where they were first installed. Each is one file under the name that
 # the loader asks for, because a wheel holds no links.
-function(bundle_libraries command viewer)
+function(bundle_libraries command viewer strip)
   file(GET_RUNTIME_DEPENDENCIES
     EXECUTABLES "${command}"
     MODULES ${viewer}
@@ -63,16 +75,20 @@ function(bundle_libraries command viewer)
   endforeach()
 
   set(licences "${CMAKE_INSTALL_PREFIX}/share/jcbsim/licenses")
-  set(index "The libraries in lib/jcbsim/deps are unchanged builds from conda-forge, whose recipes\n")
-  string(APPEND index "name their sources.\n\n")
+  set(index "The libraries in lib/jcbsim/deps are builds from conda-forge, whose recipes name\n")
+  string(APPEND index "their sources. They are unchanged, but that GCC's lack their debugging information.\n\n")
   foreach(library ${libraries})
     cmake_path(GET library FILENAME name)
     file(REAL_PATH "${library}" real)
     file(INSTALL FILES "${real}" DESTINATION "${CMAKE_INSTALL_PREFIX}/lib/jcbsim/deps"
       TYPE FILE RENAME "${name}")
+    if(name MATCHES "^lib(stdc\\+\\+|gcc_s|gfortran|quadmath)\\.")
+      strip_debug("${strip}" "lib/jcbsim/deps/${name}")
+    endif()
     set(licence_row "no licence text was found")
     bundle_licence("${real}" "${licences}")
     string(APPEND index "${name}: ${licence_row}\n")
   endforeach()
+  strip_debug("${strip}" bin/jcbsim lib/libjcbsim_run.so lib/jcbsim/viewer.so)
   file(WRITE "$ENV{DESTDIR}${licences}/README.txt" "${index}")
 endfunction()

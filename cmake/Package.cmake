@@ -42,8 +42,9 @@ install(DIRECTORY "${JCBSIM_FIRMWARE_DIR}/" DESTINATION lib/jcbsim/firmware
   FILES_MATCHING PATTERN "*.so" PATTERN "*.elf")
 
 install(SCRIPT cmake/Bundle.cmake)
+install(CODE "set(strip \"${CMAKE_STRIP}\")")
 install(CODE [[bundle_libraries("$<TARGET_FILE:jcbsim>"
-  "$<$<TARGET_EXISTS:jcbsim_viewer>:$<TARGET_FILE_DIR:jcbsim_plugin>/jcbsim/viewer.so>")]])
+  "$<$<TARGET_EXISTS:jcbsim_viewer>:$<TARGET_FILE_DIR:jcbsim_plugin>/jcbsim/viewer.so>" "${strip}")]])
 
 #---------------------------------- Sources and data -----------------------------------------------
 

@@ -106,7 +106,7 @@ def write_wheel(folder: str, files: Files) -> str:
         for name, (content, runs) in files.items():
             entry = zipfile.ZipInfo(name)
             entry.external_attr = (0o100755 if runs else 0o100644) << 16
-            wheel.writestr(entry, content, zipfile.ZIP_DEFLATED, compresslevel=3)
+            wheel.writestr(entry, content, zipfile.ZIP_DEFLATED)
     return f"{NAME}-{TAG}.whl"
 
 
