@@ -161,7 +161,7 @@ enum { JCBSIM_SHARED = -1 };
 
 JCBSIM_API JcbsimState jcbsim_state(const mjModel* m, mjData* d, int device);
 
-// The value in use of a JCBSIM_NUMBER attribute, or NAN if the device has none of that name.
+// The value in use of a number or an integer, or the index of a choice. NAN if there is no such.
 JCBSIM_API double jcbsim_number(const mjModel* m, mjData* d, int device, const char* attribute);
 
 // What a device lacks for an attribute to have any effect, or NULL.

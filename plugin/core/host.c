@@ -95,6 +95,12 @@ const char* jcbsim_lack(const mjModel* m, mjData* d, int device, const char* att
 
 double jcbsim_number(const mjModel* m, mjData* d, int device, const char* attribute) {
   const JcbsimPart* found = host_device(m, d, device, NULL);
-  const JcbsimAttribute* own = found ? attribute_number(&found->type->info, attribute) : NULL;
-  return own ? *(const double*)((const char*)found + own->offset) : NAN;
+  for (int i = 0; found && i < found->type->info.attribute_count; i++) {
+    const JcbsimAttribute* own = &found->type->info.attributes[i];
+    const void* value = (const char*)found + own->offset;
+    if (strcmp(own->name, attribute) != 0) continue;
+    if (own->type == JCBSIM_NUMBER) return *(const double*)value;
+    if (own->type == JCBSIM_INTEGER || own->type == JCBSIM_CHOICE) return *(const int*)value;
+  }
+  return NAN;
 }

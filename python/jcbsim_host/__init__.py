@@ -65,7 +65,7 @@ class Robot:
 
     def send(self, bus: str, data: bytes = b"", **keys: int) -> None:
         """Sends bytes, a CAN frame or a transfer. The keys are the protocol's, such as `id`."""
-        self._link.send({"bus": bus, "data": bytes(data).hex(), **keys})
+        self._link.send({"bus": bus, "data": bytes(iter(data)).hex(), **keys})
         self.drain(bus, _MOST_WAITING)
 
     def drain(self, bus: str, left: int = 0) -> None:

@@ -12,13 +12,14 @@ import importlib
 import os
 import queue
 import selectors
+import subprocess
 import sys
 import threading
 import time
 from _thread import allocate_lock
 from collections.abc import Callable
 from importlib.machinery import ModuleSpec
-from types import ModuleType
+from types import ModuleType, SimpleNamespace
 from typing import Any
 
 from ._link import Link, is_offered
@@ -185,6 +186,9 @@ def install() -> None:
     for name in ("time", "monotonic", "perf_counter"):
         vars(time).update({name: _Clock(name), name + "_ns": _Clock(name + "_ns")})
     vars(time).update(sleep=_Sleep())
+
+    # A wait for another process must take no simulated time, or each run would differ.
+    vars(subprocess).update(time=SimpleNamespace(sleep=_real_sleep))
     vars(threading).update(Lock=_Lock, _allocate_lock=_Lock, _CRLock=None, _time=time.monotonic)
     vars(queue).update(time=time.monotonic, SimpleQueue=vars(queue)["_PySimpleQueue"])
     for owner, name, function in (

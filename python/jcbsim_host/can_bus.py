@@ -25,16 +25,27 @@ class Bus(can.BusABC):
         except (ConnectionError, LookupError) as error:
             raise can.CanInitializationError(str(error)) from None
         self._robot = Robot(self._scheduler)
-        own = self._robot.buses[self._bus]["bitrate"]
-        if bitrate and abs(bitrate / own - 1) > 0.01:
-            raise can.CanInitializationError(
-                f"'{self._bus}' runs at {own:.0f} bit/s, not {bitrate}"
-            )
+        self._check_rates(bitrate, keys)
         self._inbox = self._scheduler.link.open_inbox(self._bus)
         self._echoes: list[can.Message] | None = [] if receive_own_messages else None
         self._can_protocol = can.CanProtocol.CAN_FD if keys.get("fd") else can.CanProtocol.CAN_20
         self.channel_info = f"jcbsim://{self._bus}"
         super().__init__(channel, **keys)
+
+    def _check_rates(self, bitrate: float | None, keys: dict[str, Any]) -> None:
+        """As in python-can's own interfaces, `timing` goes before the rates."""
+        data_bitrate = keys.get("data_bitrate") if keys.get("fd") else None
+        timing = keys.get("timing")
+        if timing is not None:
+            bitrate = getattr(timing, "nom_bitrate", None) or timing.bitrate
+            data_bitrate = getattr(timing, "data_bitrate", None)
+        for name, asked in ("bitrate", bitrate), ("data_bitrate", data_bitrate):
+            own = self._robot.buses[self._bus][name]
+            if asked and abs(float(asked) / own - 1) > 0.01:
+                raise can.CanInitializationError(
+                    f"the {name} of '{self._bus}' is {own:.0f}, not {asked}; "
+                    "give the program and the model the same"
+                )
 
     def send(self, msg: can.Message, timeout: float | None = None) -> None:
         if msg.is_error_frame:
@@ -78,6 +89,9 @@ class Bus(can.BusABC):
             data=packet.data,
             channel=self._bus,
         )
+
+    def flush_tx_buffer(self) -> None:
+        """The bus has each frame as soon as it is sent, so there are none to discard."""
 
     def shutdown(self) -> None:
         super().shutdown()

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import sys
 from typing import Any
 
 import serial
@@ -14,7 +13,7 @@ _native_open = _Native.open
 
 
 def _ignore(port: object, *arguments: object, **keys: object) -> None:
-    """The model sets the wire's format, and it has no control lines."""
+    """The model's wire has no control lines."""
 
 
 class Serial(_Native):  # type: ignore[misc]
@@ -39,10 +38,15 @@ class Serial(_Native):  # type: ignore[misc]
         self.is_open = False
 
     def _reconfigure_port(self, force_update: bool = False) -> None:
-        own = self._robot.buses[self._bus]["bitrate"]
-        if abs(self.baudrate / own - 1) > 0.05 and vars(self).get("_warned") != self.baudrate:
-            self._warned = self.baudrate
-            print(f"{self.portstr} runs at {own:.0f} baud, not {self.baudrate}", file=sys.stderr)
+        """A program may get to its settings in steps, so they count only once it uses the port."""
+        bus = self._robot.buses[self._bus]
+        own = f"{self.bytesize}{self.parity}{self.stopbits}"
+        self._misfit = None
+        if abs(self.baudrate / bus["bitrate"] - 1) > 0.05 or own[:2] != bus["format"][:2]:
+            self._misfit = (
+                f"{self.portstr} runs at {bus['bitrate']:.0f} baud {bus['format']}, not at "
+                f"{self.baudrate} baud {own}; give the program and the model the same"
+            )
 
     def _collect(self) -> int:
         while self._inbox:
@@ -52,6 +56,8 @@ class Serial(_Native):  # type: ignore[misc]
     def _require_open(self) -> None:
         if not self.is_open:
             raise serial.SerialException("Attempting to use a port that is not open")
+        if self._misfit:
+            raise serial.SerialException(self._misfit)
 
     @property
     def in_waiting(self) -> int:

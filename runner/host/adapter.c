@@ -105,6 +105,21 @@ void adapter_hear(Adapter* adapter, const NetworkBus* bus, const JcbsimFrame* fr
   }
 }
 
+bool adapter_was_heard(const Adapter* adapter, const char* sender, Error* error) {
+  for (int i = 0; adapter->buses && i < adapter->network->bus_count; i++) {
+    if (!adapter->buses[i].tried || adapter->buses[i].taken) continue;
+    return FAIL(error,
+                "no node of '%s' heard anything that %s sent: each was off, or has another rate, "
+                "filter or address; --bus-log shows each try",
+                adapter->network->buses[i].name, sender);
+  }
+  return true;
+}
+
+double bus_number(const Network* network, const NetworkBus* bus, const char* attribute) {
+  return jcbsim_number(network->signals->m, network->signals->d, bus->device, attribute);
+}
+
 static json_t* save_packets(const Packets* packets, const Network* network) {
   json_t* list = json_array();
   for (int i = 0; i < packets->count; i++) {

@@ -6,7 +6,7 @@
 #include "runner/host/packet.h"
 
 // The tags of their frames, which lie above those of any scenario's sends.
-enum { ADAPTER_OF_HOST = 0x7FFFFFF0, ADAPTER_OF_PORTS };
+enum { ADAPTER_OF_HOST = 0x7FFFFFF0, ADAPTER_OF_PORTS, ADAPTER_OF_CALLER };
 
 typedef struct {
   bool listening;
@@ -37,6 +37,12 @@ int adapter_waiting(const Adapter* adapter, int bus);
 
 // Takes each frame of a step.
 void adapter_hear(Adapter* adapter, const NetworkBus* bus, const JcbsimFrame* frame);
+
+// Fails if it has sent on a bus where no node took anything. `sender` is for the message.
+bool adapter_was_heard(const Adapter* adapter, const char* sender, Error* error);
+
+// An attribute of a bus, as jcbsim_number gives it.
+double bus_number(const Network* network, const NetworkBus* bus, const char* attribute);
 
 // All that changes in a run. Restoring fails on a state of another model.
 json_t* adapter_save(const Adapter* adapter);

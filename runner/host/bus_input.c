@@ -107,6 +107,7 @@ static bool bind_port(BusInput* input, int index, Error* error) {
   if (bus->kind >= BUS_I2C) {
     return FAIL_AT(error, &name, "'%s' is no UART and no CAN bus; use --host for it", bus->name);
   }
+  port_bind(&input->ports->items[index], bus, bus_number(network, bus, "data_bitrate"));
   input->port_buses[index] = (int)(bus - network->buses);
   input->joins[bus - network->buses] = true;
   return true;
@@ -168,11 +169,7 @@ static void keep_pace(BusInput* input, int64_t time_ns) {
   input->origin_ns += lost_ns;
 }
 
-static bool has_other_bitrate(const Port* port, const NetworkBus* bus) {
-  return port->slcan.asked_bitrate > 0 && fabs(port->slcan.asked_bitrate / bus->bitrate - 1) > 0.01;
-}
-
-static void serve_port(BusInput* input, int index, int64_t time_ns) {
+static bool serve_port(BusInput* input, int index, int64_t time_ns, Error* error) {
   const Adapter* adapter = &input->adapter;
   Port* port = &input->ports->items[index];
   const int number = input->port_buses[index];
@@ -182,13 +179,15 @@ static void serve_port(BusInput* input, int index, int64_t time_ns) {
                    bus->kind == BUS_CAN ? ", as SLCAN" : "");
   }
   const int before = input->live.count;
-  if (adapter_waiting(adapter, number) < MOST_WAITING) port_read(port, &input->live, bus, number);
+  const bool ok = adapter_waiting(adapter, number) >= MOST_WAITING ||
+                  port_read(port, &input->live, bus, number, error);
   for (int i = before; i < input->live.count; i++) input->live.items[i].time_ns = time_ns;
   for (int i = 0; i < adapter->heard.count; i++) {
     if (adapter->heard.items[i].bus == number)
       port_write(port, &adapter->heard.items[i], bus->kind);
   }
   port_flush(port);
+  return ok;
 }
 
 //---------------------------------- Steps ---------------------------------------------------------
@@ -220,7 +219,9 @@ bool bus_input_serve(BusInput* input, int64_t time_ns, int64_t step_ns, Error* e
   const bool serves = is_new && time_ns >= input->due_ns;
   if (serves) {
     keep_pace(input, time_ns);
-    for (int i = 0; i < input->ports->count; i++) serve_port(input, i, time_ns);
+    for (int i = 0; i < input->ports->count; i++) {
+      if (!serve_port(input, i, time_ns, error)) return false;
+    }
     input->due_ns = time_ns + SERVE_EVERY_NS;
   }
   if (serves || !is_new) adapter->heard.count = 0;
@@ -237,6 +238,18 @@ void bus_input_cut(BusInput* input, int64_t time_ns) {
   input->served_ns = 0;
 }
 
+bool bus_input_was_used(const BusInput* input, Error* error) {
+  for (int i = 0; input->ports && i < input->ports->count; i++) {
+    const Port* port = &input->ports->items[i];
+    if (port->was_connected) continue;
+    return FAIL(error,
+                "--port %s=%s had no effect: no program opened it; start one while the run lasts, "
+                "which --set duration=600s makes longer",
+                port->bus, port->path);
+  }
+  return true;
+}
+
 void bus_input_warn(json_t* warnings, const BusInput* input) {
   if (input->lost_ns >= BEHIND_NS) {
     notes_add(
@@ -247,22 +260,13 @@ void bus_input_warn(json_t* warnings, const BusInput* input) {
   if (bus_input_is_interrupted(input)) notes_add(warnings, "a signal ended the run early");
   for (int i = 0; input->ports && i < input->ports->count; i++) {
     const Port* port = &input->ports->items[i];
-    const NetworkBus* bus = &input->adapter.network->buses[input->port_buses[i]];
-    if (!port->was_connected) notes_add(warnings, "no program opened %s", port->path);
     if (port->lost) {
       notes_add(warnings, "the program at %s did not read in time, and lost %" PRId64 " bytes",
                 port->path, port->lost);
     }
     if (port->refused) {
-      notes_add(warnings,
-                "%s refused %" PRId64 " SLCAN lines, as malformed or as frames before an 'O'",
+      notes_add(warnings, "%s answered %" PRId64 " unknown SLCAN commands with an error",
                 port->path, port->refused);
-    }
-    if (has_other_bitrate(port, bus)) {
-      notes_add(
-          warnings,
-          "the program at %s asked for %.0f bit/s, which on a real bus of %.0f would not work",
-          port->path, port->slcan.asked_bitrate, bus->bitrate);
     }
   }
 }

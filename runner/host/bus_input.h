@@ -43,6 +43,9 @@ static inline bool bus_input_is_interrupted(const BusInput* input) {
   return input->ports && input->ports->signal && *input->ports->signal;
 }
 
+// Fails if no program has opened one of the ports.
+bool bus_input_was_used(const BusInput* input, Error* error);
+
 // Adds a sentence for each thing that went amiss at a port.
 void bus_input_warn(json_t* warnings, const BusInput* input);
 

@@ -7,13 +7,27 @@ static const double DEFAULT_TIMEOUT = 20;
 
 enum { MOST_TURNS_AT_ONCE = 10000, MOST_UNSENT = 10000 };
 
+static json_t* describe_bus(const Network* network, const NetworkBus* bus) {
+  json_t* about = json_pack("{ss sf}", "kind", bus->type->name, "bitrate", bus->bitrate);
+  if (bus->kind == BUS_CAN) {
+    json_object_set_new(about, "data_bitrate",
+                        json_finite(bus_number(network, bus, "data_bitrate")));
+  }
+  if (bus->kind == BUS_UART) {
+    json_object_set_new(about, "format",
+                        json_sprintf("%.0f%c%.0f", bus_number(network, bus, "data_bits"),
+                                     "NEO"[(int)bus_number(network, bus, "parity")],
+                                     bus_number(network, bus, "stop_bits")));
+  }
+  return about;
+}
+
 static json_t* greet(const Network* network, uint64_t seed) {
   const mjModel* m = network->signals->m;
   json_t* buses = json_object();
   json_t* actuators = json_array();
   for (const NetworkBus* bus = network->buses; bus < network->buses + network->bus_count; bus++) {
-    json_object_set_new(buses, bus->name,
-                        json_pack("{ss sf}", "kind", bus->type->name, "bitrate", bus->bitrate));
+    json_object_set_new(buses, bus->name, describe_bus(network, bus));
   }
   for (int i = 0; i < m->nactuator; i++) {
     const char* name = mj_id2name(m, mjOBJ_ACTUATOR, i);

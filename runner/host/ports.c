@@ -1,10 +1,11 @@
 #include "runner/host/ports.h"
 
+#include <asm/termbits.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <sys/ioctl.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
-#include <termios.h>
 #include <unistd.h>
 
 static const int SIGNALS[] = {SIGINT, SIGTERM, SIGHUP};
@@ -28,14 +29,12 @@ static bool is_stale(const char* path) {
 // It is locked until only its owner can open it. Once it has been opened and closed, a read of the
 // master tells whether a program has it open.
 static bool open_terminal(int master, char name[64]) {
-  struct termios settings;
-  if (ptsname_r(master, name, 64) || grantpt(master) || chmod(name, 0600) || unlockpt(master) ||
-      tcgetattr(master, &settings)) {
+  if (ptsname_r(master, name, 64) || grantpt(master) || chmod(name, 0600) || unlockpt(master)) {
     return false;
   }
-  cfmakeraw(&settings);
+  const struct termios2 raw = {.c_cflag = B38400 | CS8 | CREAD | CLOCAL, .c_cc[VMIN] = 1};
   const int slave = open(name, O_RDWR | O_NOCTTY | O_CLOEXEC);
-  return slave >= 0 && !close(slave) && !tcsetattr(master, TCSANOW, &settings);
+  return slave >= 0 && !close(slave) && !ioctl(master, TCSETS2, &raw);
 }
 
 bool ports_add(Ports* ports, const char* request, Error* error) {
@@ -149,24 +148,76 @@ void port_flush(Port* port) {
   memmove(port->unwritten, port->unwritten + done, (size_t)port->unwritten_count);
 }
 
-static void take_slcan(Port* port, Packets* packets, int index, char byte) {
-  Packet packet;
-  const char* reply = slcan_take(&port->slcan, &packet, byte);
-  if (!reply) return;
-  port->refused += *reply == '\a';
-  keep(port, reply, (int)strlen(reply));
-  packet.bus = index;
-  if (!*reply) APPEND(packets->items, packets->count, packet);
+//---------------------------------- What a program sends ------------------------------------------
+
+// Only the kernel's own interface has any rate, where that of libc has a list.
+void port_bind(Port* port, const NetworkBus* bus, double data_bitrate) {
+  struct termios2 settings;
+  port->data_bitrate = data_bitrate;
+  if (bus->kind != BUS_UART || port->was_connected || ioctl(port->master, TCGETS2, &settings) ||
+      settings.c_ospeed != 38400) {
+    return;
+  }
+  settings.c_cflag = (settings.c_cflag & ~(tcflag_t)CBAUD) | BOTHER;
+  settings.c_ispeed = settings.c_ospeed = (speed_t)bus->bitrate;
+  ioctl(port->master, TCSETS2, &settings);
 }
 
-void port_read(Port* port, Packets* packets, const NetworkBus* bus, int index) {
+static bool rate_fits(const Port* port, const char* what, double asked, double own,
+                      double tolerance, Error* error) {
+  return asked == 0 || fabs(asked / own - 1) <= tolerance ||
+         FAIL(error,
+              "the program at %s has set a %s of %.0f, and that of '%s' is %.0f, so a real bus "
+              "would not carry its data; give both the same",
+              port->path, what, asked, port->bus, own);
+}
+
+// S7 is 800 kbit/s to Lawicel, and 750 to python-can.
+static bool slcan_rates_fit(const Port* port, const NetworkBus* bus, Error* error) {
+  const Slcan* slcan = &port->slcan;
+  const double asked = slcan->bitrate == 750e3 && bus->bitrate == 800e3 ? 0 : slcan->bitrate;
+  return rate_fits(port, "bit rate", asked, bus->bitrate, 0.01, error) &&
+         rate_fits(port, "data bit rate", slcan->data_bitrate, port->data_bitrate, 0.01, error);
+}
+
+static bool take_slcan(Port* port, Packets* packets, const NetworkBus* bus, int index, char byte,
+                       Error* error) {
+  Slcan* slcan = &port->slcan;
+  Packet packet;
+  const char* reply = slcan_take(slcan, &packet, byte);
+  if (!reply) return true;
+  keep(port, reply, (int)strlen(reply));
+  if (slcan->open && !slcan_rates_fit(port, bus, error)) {
+    *slcan = (Slcan){0};
+    return false;
+  }
+  if (*reply == '\a' && slcan_was_frame(slcan)) {
+    return FAIL(error, "the frame '%s' at %s was not sent; %s", slcan->line, port->path,
+                slcan->open && !slcan->only_listens
+                    ? "write its identifier, length and data, as in t1232A1B2"
+                    : "open the channel with 'O' first");
+  }
+  port->refused += *reply == '\a';
+  packet.bus = index;
+  if (!*reply) APPEND(packets->items, packets->count, packet);
+  return true;
+}
+
+// A pseudo-terminal keeps the baud rate that a program sets, but neither its parity nor its bits.
+bool port_read(Port* port, Packets* packets, const NetworkBus* bus, int index, Error* error) {
   Packet bytes = {.address = -1, .bus = index};
   const ssize_t count = read(port->master, bytes.data, sizeof bytes.data);
   port->connected = count > 0 || (count < 0 && errno == EAGAIN);
   port->was_connected |= port->connected;
   bytes.length = count > 0 ? (int)count : 0;
-  if (bus->kind == BUS_UART && bytes.length) APPEND(packets->items, packets->count, bytes);
-  for (int i = 0; bus->kind == BUS_CAN && i < bytes.length; i++) {
-    take_slcan(port, packets, index, (char)bytes.data[i]);
+  if (bus->kind == BUS_UART && bytes.length) {
+    struct termios2 settings = {0};
+    ioctl(port->master, TCGETS2, &settings);
+    if (!rate_fits(port, "baud rate", settings.c_ospeed, bus->bitrate, 0.05, error)) return false;
+    APPEND(packets->items, packets->count, bytes);
   }
+  for (int i = 0; bus->kind == BUS_CAN && i < bytes.length; i++) {
+    if (!take_slcan(port, packets, bus, index, (char)bytes.data[i], error)) return false;
+  }
+  return true;
 }

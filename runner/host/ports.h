@@ -12,8 +12,9 @@ typedef struct {
   int master;
   bool connected, was_connected;  // a program has it open
   Slcan slcan;
-  int64_t refused;  // SLCAN commands
-  int64_t lost;     // bytes that a program was too slow to read
+  double data_bitrate;  // of its CAN bus
+  int64_t refused;      // SLCAN commands
+  int64_t lost;         // bytes that a program was too slow to read
   int unwritten_count;
   char unwritten[1 << 14];
 } Port;
@@ -34,8 +35,12 @@ bool ports_add(Ports* ports, const char* request, Error* error);
 void ports_catch_signals(Ports* ports);
 void ports_close(Ports* ports);
 
-// Adds to `packets` what the program has written, for that bus of the network.
-void port_read(Port* port, Packets* packets, const NetworkBus* bus, int index);
+// Gives it the bus's rates, which suit a program that sets none.
+void port_bind(Port* port, const NetworkBus* bus, double data_bitrate);
+
+// Adds to `packets` what the program has written, for that bus of the network. Fails on what a real
+// adapter would not have brought onto that bus.
+bool port_read(Port* port, Packets* packets, const NetworkBus* bus, int index, Error* error);
 
 // The first keeps a packet for the program, and the second writes what is kept.
 void port_write(Port* port, const Packet* packet, BusKind kind);

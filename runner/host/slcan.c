@@ -34,7 +34,18 @@ static bool read_frame(Packet* packet, const char* line, int length, uint8_t fla
          hex_read(packet->data, line + head, bytes);
 }
 
-// As with a CANable, a frame gets no reply. Filters and register settings are taken and ignored.
+// The two timing registers of an SJA1000 at 16 MHz. Other adapters have longer forms of their own.
+static double bitrate_of_registers(const char* digits) {
+  uint8_t timing[2];
+  if (strlen(digits) != 4 || !hex_read(timing, digits, 2)) return 0;
+  return 8e6 / ((timing[0] & 63) + 1) / (3 + (timing[1] & 15) + (timing[1] >> 4 & 7));
+}
+
+bool slcan_was_frame(const Slcan* slcan) {
+  return memchr(LETTERS, tolower((unsigned char)*slcan->line), sizeof FLAGS);
+}
+
+// As with a CANable, a frame gets no reply. Filters are taken and ignored.
 static const char* obey(Slcan* slcan, Packet* packet, const char* line, int length) {
   if (!length) return ACCEPTED;
   const char* frame = memchr(LETTERS, tolower((unsigned char)*line), sizeof FLAGS);
@@ -51,7 +62,14 @@ static const char* obey(Slcan* slcan, Packet* packet, const char* line, int leng
       return ACCEPTED;
     case 'S':
       if (length != 2 || !isdigit((unsigned char)line[1])) return REFUSED;
-      slcan->asked_bitrate = BITRATES[line[1] - '0'];
+      slcan->bitrate = BITRATES[line[1] - '0'];
+      return ACCEPTED;
+    case 's':
+      slcan->bitrate = bitrate_of_registers(line + 1);
+      return ACCEPTED;
+    case 'Y':
+      if (length != 2 || !isdigit((unsigned char)line[1])) return REFUSED;
+      slcan->data_bitrate = 1e6 * (line[1] - '0');
       return ACCEPTED;
     case 'Z':
       slcan->stamps = line[1] == '1';
@@ -63,7 +81,7 @@ static const char* obey(Slcan* slcan, Packet* packet, const char* line, int leng
     case 'F':
       return "F00\r";
     default:
-      return *line && strchr("sYMmAX", *line) ? ACCEPTED : REFUSED;
+      return *line && strchr("MmAX", *line) ? ACCEPTED : REFUSED;
   }
 }
 

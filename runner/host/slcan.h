@@ -9,7 +9,7 @@ enum { SLCAN_LINE = 160 };
 // All zero is closed.
 typedef struct {
   bool open, only_listens, stamps;
-  double asked_bitrate;  // by the last S command, or 0
+  double bitrate, data_bitrate;  // that the program has asked for, or 0
   int length;
   char line[SLCAN_LINE];
 } Slcan;
@@ -17,6 +17,9 @@ typedef struct {
 // Takes a byte from the program. At the end of a command it gives the reply, and else NULL. The
 // reply to a frame that is to be sent is empty, and the frame is then in `packet`.
 const char* slcan_take(Slcan* slcan, Packet* packet, char byte);
+
+// Whether the last command was a frame, well formed or not.
+bool slcan_was_frame(const Slcan* slcan);
 
 // Writes the line for a frame that was heard, and returns its length.
 int slcan_write(char line[SLCAN_LINE], const Slcan* slcan, const Packet* packet);

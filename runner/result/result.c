@@ -9,7 +9,6 @@
 #include "base/memory.h"
 #include "runner/result/response_output.h"
 #include "runner/run/identity.h"
-#include "runner/run/outside.h"
 #include "runner/signals/status.h"
 #include "runner/util/computer.h"
 #include "runner/util/json.h"
@@ -230,7 +229,7 @@ json_t* result_of_run(const Run* run, const char* problem) {
   json_t* result = result_without_run(scenario->where.file, outcome, problem);
   json_t* warnings = json_array();
   if (!scenario->checks.count) notes_add(warnings, "the scenario has no checks");
-  outside_warn(warnings, run);
+  bus_input_warn(warnings, &run->bus_input);
   if (outcome != OUTCOME_PASSED) doubt_wiring(warnings, &run->model);
   for (int i = 0; i < scenario->responses.count; i++) {
     AUTO_FREE char* doubt = response_warning(&run->responses[i]);

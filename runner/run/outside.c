@@ -99,17 +99,6 @@ static bool has_sent(const Adapter* adapter) {
   return false;
 }
 
-static bool was_heard(const Adapter* adapter, const char* sender, Error* error) {
-  for (int i = 0; adapter->buses && i < adapter->network->bus_count; i++) {
-    if (!adapter->buses[i].tried || adapter->buses[i].taken) continue;
-    return FAIL(error,
-                "no node of '%s' heard anything that %s sent: each was off, or has another rate, "
-                "filter or address; --bus-log shows each try",
-                adapter->network->buses[i].name, sender);
-  }
-  return true;
-}
-
 static bool host_has_acted(const Host* host) {
   return host->ctrl_count || has_sent(&host->adapter);
 }
@@ -121,23 +110,27 @@ static bool host_has_looked(const Host* host) {
   return json_array_size(host->watch);
 }
 
-// A host that only looks may be a logger or a test, unless the scenario counts on one.
+// A host that only looks may be a logger, or a policy that never got to act. So the scenario must
+// say that it needs none.
 Outcome outside_review(const Run* run, Error* error) {
   const Host* host = &run->host;
   const Adapter* ports = &run->bus_input.adapter;
-  if (host_is_given(host) && !host_has_acted(host) && (run->needs_host || !host_has_looked(host))) {
-    error_set(error,
-              "the host '%.200s' had no effect: it %sset no ctrl and sent nothing; docs/host.md "
-              "says how a program takes part",
-              host->conversation.command, host->finished ? "exited, having " : "");
+  const bool may_watch = run->scenario.host.text && !run->needs_host;
+  if (host_is_given(host) && !host_has_acted(host) && !(may_watch && host_has_looked(host))) {
+    error_set(error, "the host '%.200s' had no effect: it %sset no ctrl and sent nothing; %s",
+              host->conversation.command, host->finished ? "exited, having " : "",
+              host_has_looked(host) ? "if it is only to watch, add --set host=false"
+                                    : "docs/host.md says how a program takes part");
     return OUTCOME_ERROR;
   }
+  if (!bus_input_was_used(&run->bus_input, error)) return OUTCOME_ERROR;
   if (run->needs_host && !host_is_given(host) && !has_sent(ports)) {
     error_set(error, "the scenario needs a host, and nothing came in through a port");
     error_locate(error, &run->scenario.host);
     return OUTCOME_ERROR;
   }
-  return was_heard(&host->adapter, "the host", error) && was_heard(ports, "the port", error)
+  return adapter_was_heard(&host->adapter, "the host", error) &&
+                 adapter_was_heard(ports, "the port", error)
              ? OUTCOME_PASSED
              : OUTCOME_FAILED;
 }
@@ -147,14 +140,6 @@ Outcome outside_finish(Run* run, Error* error) {
   return !host_is_given(host) || run->outlasts_duration || host_finish(host, run->time_ns, error)
              ? OUTCOME_PASSED
              : blame_host(host);
-}
-
-void outside_warn(json_t* warnings, const Run* run) {
-  const Host* host = &run->host;
-  if (host_is_given(host) && run->complete && !host_has_acted(host) && host_has_looked(host)) {
-    notes_add(warnings, "the host only watched: it set no ctrl and sent nothing");
-  }
-  bus_input_warn(warnings, &run->bus_input);
 }
 
 //---------------------------------- State ---------------------------------------------------------

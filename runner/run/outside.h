@@ -24,9 +24,6 @@ Outcome outside_review(const Run* run, Error* error);
 // Then the host is told, and must exit well.
 Outcome outside_finish(Run* run, Error* error);
 
-// Adds sentences to a result's warnings.
-void outside_warn(json_t* warnings, const Run* run);
-
 // For snapshots, as a text that the caller frees; NULL if there is nothing outside. `whole` makes
 // it good for another run.
 char* outside_save(const Run* run, bool whole);

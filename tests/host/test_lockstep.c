@@ -132,7 +132,9 @@ TEST(a_missing_or_idle_host_does_not_pass) {
   static const char WATCHER[] = "say '{\"protocol\":1,\"watch\":[\"time\"]}'";
   write_scenario(CHECK);
   expect_host("", "", 2, "had no effect");
-  expect_host(WATCHER, "", 0, "the host only watched");
+  expect_host(WATCHER, "", 2, "if it is only to watch, add --set host=false");
+  expect_host(WATCHER, "--set host=false", 0, "PASS");
+  expect_host("", "--set host=false", 2, "had no effect");
   expect_refusal(jcbsim("run talk.yaml --host no-such-program"), "not found");
   expect_refusal(jcbsim("run talk.yaml --host-timeout 3"), "goes with --host");
   expect_answer("\"send\":[{\"bus\":\"can\",\"id\":1024}]", 1, "no node of 'can' heard anything");

@@ -65,9 +65,11 @@ def test_compare_tells_two_builds_apart_under_the_policy(tmp_path):
 
 def test_the_client_reads_signals_and_talks(host):
     status, result = host("""
-        import jcbsim_host, math, sys
+        import jcbsim_host, math, subprocess, sys
         assert "mujoco" not in sys.modules
         robot = jcbsim_host.connect()
+        subprocess.run(["sleep", "0.05"], timeout=60)
+        assert robot.time == 0
         robot.sleep(0.003)
         robot.send("can", b"\\1\\2", id=0x10)
         reply = robot.receive("can")
@@ -154,6 +156,39 @@ def test_python_can_code_with_threads_gives_the_same_bits(host):
     assert host(program)[1]["bus_hash"] == result["bus_hash"]
 
 
+def test_settings_that_a_real_bus_would_not_carry_are_refused(host):
+    status, result = host("""
+        import can, serial
+
+        def attempt(action):
+            try:
+                action()
+            except (serial.SerialException, can.CanError) as error:
+                print(error)
+
+        port = serial.Serial("jcbsim://serial")
+        attempt(port.read)
+        port.baudrate, port.parity = 115200, "E"
+        attempt(lambda: port.write(b"A"))
+        port.parity, port.stopbits = "N", 2
+        port.write(b"B")
+        slow = can.BitTiming.from_sample_point(8_000_000, 250_000, 75)
+        for keys in {"bitrate": 500000}, {"timing": slow}, {"fd": True, "data_bitrate": 2000000}:
+            attempt(lambda: can.Bus("jcbsim://can", "socketcan", **keys))
+        with can.Bus("jcbsim://can", "socketcan", fd=True, data_bitrate=5000000) as bus:
+            bus.flush_tx_buffer()
+    """)
+    assert status == 0, result["problem"]
+    assert [text.split(";")[0] for _, text in said(result)] == [
+        "jcbsim://serial runs at 115200 baud 8N1, not at 9600 baud 8N1",
+        "jcbsim://serial runs at 115200 baud 8N1, not at 115200 baud 8E1",
+        "the bitrate of 'can' is 1000000, not 500000",
+        "the bitrate of 'can' is 1000000, not 250000",
+        "the data_bitrate of 'can' is 5000000, not 2000000",
+        "(exited)",
+    ]
+
+
 def test_an_exception_in_a_thread_fails_the_run(host):
     status, result = host("""
         import threading, time, serial
@@ -194,7 +229,12 @@ def test_an_example_runs_in_lockstep(name, bus):
     [
         ("sketch", "serial", python("sketch.py"), "going to 30.0"),
         ("elbow", "can", python("elbow.py"), "arrived"),
-        ("sketch", "serial", ["picocom", "-q", "-x", "700", "-t", "go 30\n"], "going to 30.0"),
+        (
+            "sketch",
+            "serial",
+            ["picocom", "-b", "115200", "-q", "-x", "700", "-t", "go 30\n"],
+            "going to 30.0",
+        ),
     ],
     ids=["pyserial", "python-can", "picocom"],
 )
