@@ -26,6 +26,7 @@ class RobotEnv(gymnasium.Env[Vector, Action]):
     and ctrl; both get the environment's generator. The firmware then boots for `warm_start` seconds
     with the links held, and the run goes on freely for `warm_up` seconds. Without those two
     functions or a scatter, that is simulated once, and each episode restores it with new noise.
+    What you write into the model itself lasts until an episode with settings loads it again.
     """
 
     metadata = {"render_modes": ["rgb_array"]}
@@ -50,6 +51,8 @@ class RobotEnv(gymnasium.Env[Vector, Action]):
         camera: str | int = -1,
     ) -> None:
         settings = dict(set or {}) | ({} if warm_start is None else {"warm_start": warm_start})
+        if "seed" in settings:
+            raise InputError("each episode draws its own seed; give yours to reset(seed=...)")
         self.run = run = Run(path, firmware=firmware, set=settings)
         timestep = run.model.opt.timestep
         if not (period >= timestep and abs(period / timestep - round(period / timestep)) < 1e-6):
@@ -135,6 +138,8 @@ class RobotEnv(gymnasium.Env[Vector, Action]):
     def step(self, action: Action) -> tuple[Vector, float, bool, bool, dict[str, Any]]:
         run = self.run
         space: Any = self.action_space
+        if np.size(action) != len(self.actions):
+            raise InputError(f"the action's shape is {np.shape(action)}; give {space.shape}")
         run[self.actions] = np.clip(action, space.low, space.high)
         try:
             run.advance(self.period)

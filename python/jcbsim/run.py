@@ -21,7 +21,7 @@ from jcbsim.result import Result
 
 StrPath = str | os.PathLike[str]
 Names = list[str] | tuple[str, ...]
-Settings = Mapping[str, str | float]
+Settings = Mapping[str, ArrayLike]
 
 # Python sees Ctrl-C only between calls, so a long stretch is taken in parts of this many seconds.
 PART = 0.25
@@ -107,6 +107,13 @@ def plain(value: object) -> object:
     raise TypeError(f"an event cannot hold a {type(value).__name__}")
 
 
+def setting_text(value: ArrayLike) -> str:
+    """As a scenario or MJCF has it."""
+    if isinstance(value, bool | np.bool_):
+        return str(value).lower()
+    return " ".join(map(str, np.ravel(value))) if np.ndim(value) else str(value)
+
+
 class Selection:
     """The arguments for reading or writing some signals, made once since a loop repeats them."""
 
@@ -169,7 +176,7 @@ class Run:
         path, *firmware = (os.path.join(self._folder, p) if moved else p for p in self._paths)
         with self._lock:
             self._selections: dict[str | tuple[str, ...], Selection] = {}
-            pairs = text_array(f"{key}={value}" for key, value in settings.items())
+            pairs = text_array(f"{key}={setting_text(value)}" for key, value in settings.items())
             self._call(library.jcbsim_run_load, encode(path), text_array(firmware), pairs)
             if self._recorded is not None:
                 self.record(*self._recorded)

@@ -26,6 +26,7 @@ JcbsimRun* jcbsim_run_new(void) {
 void handle_unload(JcbsimRun* handle) {
   Loaded* loaded = &handle->loaded;
   handle_drop_events(loaded, 0);
+  adapter_close(&loaded->adapter);
   run_close(&loaded->run);
   for (int i = 0; i < loaded->inbox_count; i++) {
     free(loaded->inboxes[i].frames);
@@ -57,13 +58,21 @@ const char* jcbsim_run_error(const JcbsimRun* run) {
   return run->error.text;
 }
 
+// The plugin would meet another timestep, or RK4, with a fatal error in whichever call came next.
 bool handle_is_loaded(JcbsimRun* handle) {
-  return handle->loaded.ready ||
-         FAIL(&handle->error, "the run holds no scenario, as none has loaded; load or reset it");
+  if (!handle->loaded.ready) {
+    return FAIL(&handle->error, "the run holds no scenario, as none has loaded; load or reset it");
+  }
+  const mjOption* options = &handle->m->opt;
+  return (options->timestep == handle->loaded.timestep &&
+          (options->integrator == mjINT_RK4) == handle->loaded.has_rk4) ||
+         FAIL(&handle->error,
+              "the model's timestep or integrator has changed since the run was loaded; put it "
+              "back, or load the run with the setting 'timestep'");
 }
 
 bool handle_can_go_on(JcbsimRun* handle) {
-  return handle_is_loaded(handle) &&
+  return handle_is_loaded(handle) && handle_check_data(handle) &&
          (!jcbsim_run_done(handle) ||
           FAIL(&handle->error, "the run %s at %.9g s; restore or reset it%s",
                handle->loaded.stopped_as ? "stopped" : "ended", jcbsim_run_time(handle),
@@ -81,7 +90,12 @@ static JcbsimStatus open_with(JcbsimRun* handle, Opener* open, const char* path,
   options.keeper = handle;
   loaded->bus_hash = HASH_START;
   loaded->ready = open(&loaded->run, path, &options, &handle->error);
-  return status_of_input(loaded->ready);
+  if (!loaded->ready) return JCBSIM_BAD_INPUT;
+  loaded->timestep = handle->m->opt.timestep;
+  loaded->has_rk4 = handle->m->opt.integrator == mjINT_RK4;
+  adapter_open(&loaded->adapter, &loaded->run.network, ADAPTER_OF_CALLER);
+  handle_mark_data(handle);
+  return JCBSIM_OK;
 }
 
 JcbsimStatus handle_open(JcbsimRun* handle, const char* path, const RunOptions* options) {
@@ -201,6 +215,9 @@ static void on_frame(void* context, const JcbsimFrame* frame) {
   memcpy(head, words, sizeof head);
   loaded->bus_hash = hash_bytes(hash_bytes(loaded->bus_hash, head, sizeof head), frame->data,
                                 (size_t)frame->length);
+  if (frame->tag == ADAPTER_OF_CALLER) {
+    adapter_hear(&loaded->adapter, network_bus(&loaded->run.network, frame->device), frame);
+  }
   if (loaded->inbox_count) handle_hear(loaded, frame);
   if (handle->watcher.frame) handle->watcher.frame(handle, frame);
 }
@@ -218,7 +235,11 @@ static bool step_stretch(void* argument, Error* error) {
   while (!run->complete && run->time_ns < stretch->end_ns) {
     if (!run_step(run, error) || (handle->goes_on && !handle->goes_on(handle))) return false;
   }
-  if (!run->complete || !handle->loaded.awaits_caller) return true;
+  if (!run->complete) return true;
+  run->stopped_as = OUTCOME_FAILED;
+  if (!handle->loaded.awaits_caller) {
+    return adapter_was_heard(&handle->loaded.adapter, "this program", error);
+  }
   run->stopped_as = OUTCOME_ERROR;
   return FAIL_AT(error, &run->scenario.host,
                  "the scenario needs a host (%s), and this program set no ctrl and sent nothing",
@@ -252,6 +273,7 @@ JcbsimStatus handle_step_until(JcbsimRun* handle, int64_t end_ns) {
   const bool ok = model_guard(step_stretch, &(Stretch){handle, end_ns}, &handle->error);
   jcbsim_set_tap(before);
   loaded->wall_seconds += wall_clock() - began;
+  handle_mark_data(handle);
   loaded->fresh = false;
   if (loaded->awaits_caller) loaded->ctrl_hash = hash_of_ctrl(handle);
   if (!ok) handle_stop(handle, run->stopped_as, &handle->error);
@@ -294,6 +316,7 @@ JcbsimStatus jcbsim_run_finish(JcbsimRun* run) {
   Loaded* loaded = &run->loaded;
   if (!handle_is_loaded(run)) return JCBSIM_BAD_INPUT;
   if (!jcbsim_run_done(run)) {
+    if (!handle_check_data(run)) return JCBSIM_BAD_INPUT;
     const int64_t duration_ns = loaded->run.duration_ns;
     if (loaded->endless) loaded->run.duration_ns = loaded->run.time_ns;
     handle_step_until(run, INT64_MAX);

@@ -36,13 +36,17 @@ typedef struct {
 // What one load gives. All zero is nothing.
 typedef struct {
   Run run;
-  bool ready;
   Pile kept;  // the texts that the run points to
+  bool ready;
   bool endless;
-  bool awaits_caller;  // the scenario needs a host, and the caller has not acted as one yet
-  uint64_t ctrl_hash;  // as the run left it, while it awaits that
-  int64_t wanted_ns;   // the sum of what it was asked to advance
-  bool fresh;          // the signals are of the present
+  bool awaits_caller;   // the scenario needs a host, and the caller has not acted as one yet
+  bool fresh;           // the signals are of the present
+  bool has_rk4;         // as it was loaded
+  double timestep;      // likewise
+  double data_time;     // mjData's, as the run left it
+  uint64_t ctrl_hash;   // as the run left it, while it awaits the caller
+  uint64_t fresh_hash;  // of what a caller may write, when the signals were last made fresh
+  int64_t wanted_ns;    // the sum of what it was asked to advance
   Outcome stopped_as;
   Error problem;  // why it has stopped
   bool resumed;   // from a file, so `bus_hash` is not of the whole run
@@ -54,6 +58,7 @@ typedef struct {
   int added_count;
   bool* usable_ctrl;  // by ctrl index: something is known to read it
   KeptTrace trace;
+  Adapter adapter;  // only to tell whether the caller's sends are heard
   Inbox* inboxes;
   int inbox_count;
   Pile given_names, given_frames, given_result;  // by the last call for each
@@ -104,6 +109,12 @@ static inline JcbsimStatus status_of_input(bool good) {
 
 // Gives the model just loaded to the handle. A RunOptions.keep.
 bool handle_keep_model(void* handle, Model* model, Error* error);
+
+// A caller holds the data, and may step or reset it. The first notes how the run leaves it. The
+// second fails if it has been moved in time since, and after a reset at time 0 puts back what the
+// scenario had given it.
+void handle_mark_data(JcbsimRun* handle);
+bool handle_check_data(JcbsimRun* handle);
 
 // jcbsim_run_restore_file, after whose failure the run is of no more use.
 bool handle_resume(JcbsimRun* handle, const char* path);

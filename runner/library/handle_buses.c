@@ -80,6 +80,7 @@ JcbsimStatus jcbsim_run_send(JcbsimRun* run, const char* to, int64_t address, co
                                  .data = data,
                                  .length = length,
                                  .read_length = read_length,
+                                 .tag = ADAPTER_OF_CALLER,
                                  .can_flags = (uint8_t)flags};
   const bool ok = is_board(run, to) ? type_lines(run, to, &message) : send_on_bus(run, to, message);
   run->loaded.awaits_caller &= !ok;

@@ -14,6 +14,7 @@ struct JcbsimSaved {
   bool resumed, awaits_caller;
   AddedEvent* events;  // with text and time alone
   int event_count;
+  json_t* adapter;
 };
 
 // Only a scatter makes the seed a part of the model.
@@ -32,7 +33,8 @@ static uint64_t identity_of(JcbsimRun* handle) {
 }
 
 static bool can_save(JcbsimRun* handle) {
-  return handle_is_loaded(handle) && (!handle->loaded.stopped_as || handle_can_go_on(handle));
+  return handle_is_loaded(handle) && handle_check_data(handle) &&
+         (!handle->loaded.stopped_as || handle_can_go_on(handle));
 }
 
 static JcbsimSaved* save(JcbsimRun* run) {
@@ -47,7 +49,8 @@ static JcbsimSaved* save(JcbsimRun* run) {
                        .awaits_caller = loaded->awaits_caller,
                        .ctrl_hash = loaded->ctrl_hash,
                        .events = allocate((size_t)loaded->added_count, sizeof(AddedEvent)),
-                       .event_count = loaded->added_count};
+                       .event_count = loaded->added_count,
+                       .adapter = adapter_save(&loaded->adapter)};
   for (int i = 0; i < own->event_count; i++) {
     own->events[i].text = format_text("%s", loaded->added[i]->text);
     own->events[i].added_ns = loaded->added[i]->added_ns;
@@ -65,6 +68,7 @@ void jcbsim_saved_free(JcbsimSaved* saved) {
   if (!saved) return;
   for (int i = 0; i < saved->event_count; i++) free(saved->events[i].text);
   free(saved->events);
+  json_decref(saved->adapter);
   snapshot_free(&saved->snapshot);
   free(saved);
 }
@@ -107,7 +111,8 @@ static bool restore_saved(void* argument, Error* error) {
   loaded->resumed = saved->resumed;
   loaded->awaits_caller = saved->awaits_caller;
   loaded->ctrl_hash = saved->ctrl_hash;
-  return true;
+  handle_mark_data(handle);
+  return adapter_restore(&loaded->adapter, saved->adapter);
 }
 
 static void go_on_from_here(Loaded* loaded) {
@@ -159,6 +164,8 @@ bool handle_resume(JcbsimRun* handle, const char* path) {
   loaded->wanted_ns = loaded->run.time_ns;
   loaded->resumed = true;
   loaded->awaits_caller = false;
+  memset(loaded->adapter.buses, 0, (size_t)loaded->run.network.bus_count * sizeof(AdapterBus));
+  handle_mark_data(handle);
   go_on_from_here(loaded);
   return true;
 }

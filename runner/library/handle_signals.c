@@ -1,4 +1,5 @@
 // Reading, writing and recording signals by name.
+#include "base/hash.h"
 #include "runner/library/handle.h"
 #include "runner/run/effects.h"
 
@@ -29,6 +30,26 @@ static bool is_state(const JcbsimRun* handle, const Signal* signal) {
          signal->source == &handle->loaded.run.signals.time;
 }
 
+// Of what a caller may write into the data.
+static uint64_t hash_of_inputs(const mjModel* m, const mjData* d) {
+  const struct {
+    const mjtNum* values;
+    mjtSize count;
+  } arrays[] = {{d->qpos, m->nq},
+                {d->qvel, m->nv},
+                {d->act, m->na},
+                {d->ctrl, m->nu},
+                {d->qfrc_applied, m->nv},
+                {d->xfrc_applied, 6 * m->nbody},
+                {d->mocap_pos, 3 * m->nmocap},
+                {d->mocap_quat, 4 * m->nmocap}};
+  uint64_t hash = HASH_START;
+  for (int i = 0; i < COUNT_OF(arrays); i++) {
+    hash = hash_bytes(hash, arrays[i].values, (size_t)arrays[i].count * sizeof(mjtNum));
+  }
+  return hash;
+}
+
 // A step leaves what MuJoCo derives from the state, such as the places of bodies, as it was before
 // that step. It is brought up to date only when it is read, since that costs nearly as much as a
 // step. A run that has stopped stays as it is, for whoever looks for the cause.
@@ -36,6 +57,7 @@ JcbsimStatus jcbsim_run_read(JcbsimRun* run, const char* const* names, int count
   Loaded* loaded = &run->loaded;
   if (!handle_is_loaded(run)) return JCBSIM_BAD_INPUT;
   loaded->run.signals.time = jcbsim_run_time(run);
+  loaded->fresh = loaded->fresh && loaded->fresh_hash == hash_of_inputs(run->m, run->d);
   for (int i = 0; i < count; i++) {
     const Signal* signal = require(run, names[i]);
     if (!signal) return JCBSIM_BAD_INPUT;
@@ -43,6 +65,7 @@ JcbsimStatus jcbsim_run_read(JcbsimRun* run, const char* const* names, int count
       loaded->fresh = model_guard(refresh, &loaded->run, &run->error);
       if (!loaded->fresh) handle_stop(run, OUTCOME_FAILED, &run->error);
       if (!loaded->fresh) return JCBSIM_FAILED;
+      loaded->fresh_hash = hash_of_inputs(run->m, run->d);
     }
     values[i] = signal_value(signal);
   }

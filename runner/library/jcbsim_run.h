@@ -44,8 +44,9 @@ JcbsimStatus jcbsim_run_load(JcbsimRun* run, const char* path, const char* const
                              const char* const* settings);
 
 // NULL until it is loaded. They keep their addresses over a load of the same model files, unless
-// other settings change a size. Set ctrl, applied forces and positions as you like, but do not step
-// them.
+// other settings change a size. Set ctrl, applied forces and positions as you like, and at time 0
+// reset the data to a keyframe. The run refuses to go on after another's mj_step, or a new
+// timestep.
 mjModel* jcbsim_run_model(const JcbsimRun* run);
 mjData* jcbsim_run_data(const JcbsimRun* run);
 
@@ -133,6 +134,7 @@ typedef struct {
 
 // Queues a CAN frame, bytes on a UART, or a transfer as a bus's master, which on I2C then reads
 // `read_length` bytes. To a board, it types the text on the console. `address` is -1 for none.
+// The run fails at its end if no node of a bus has heard any of what was sent there.
 JcbsimStatus jcbsim_run_send(JcbsimRun* run, const char* to, int64_t address, const void* data,
                              int length, int flags, int read_length);
 

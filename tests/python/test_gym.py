@@ -121,6 +121,13 @@ def test_an_episode_ends_with_its_scenario_a_condition_or_a_crash():
         assert terminated and "crashed" in info["problem"]
 
 
+def test_an_action_is_not_spread_over_several_actuators():
+    env = RobotEnv(ROOT / "models/ur5e/ur5e.xml", period=0.01, observations="*/angle")
+    env.reset()
+    with pytest.raises(jcbsim.InputError, match=r"shape is \(1,\); give \(6,\)"):
+        env.step(np.float32([0.1]))
+
+
 @pytest.mark.parametrize(
     ("wrong", "message"),
     [
@@ -128,6 +135,7 @@ def test_an_episode_ends_with_its_scenario_a_condition_or_a_crash():
         ({"reward": "hip/angel"}, "did you mean"),
         ({"actions": "hip/angle"}, "cannot be written"),
         ({"warm_up": -1}, "warm_up"),
+        ({"set": {"seed": 3}}, "its own seed"),
     ],
 )
 def test_bad_input_shows_at_once(wrong, message):

@@ -293,6 +293,67 @@ def test_model_and_data_outlive_the_run_and_their_copies_keep_its_settings():
     assert b"its own firmware or settings" in elsewhere.stderr
 
 
+def test_a_reset_of_the_data_at_the_start_keeps_the_runs_seed():
+    def result(seed, resets):
+        run = jcbsim.Run(HIP, seed=seed, set={"duration": 0.2})
+        if resets:
+            mujoco.mj_resetData(run.model, run.data)
+        run["hip/ctrl"] = 0.3
+        return hashes(run.finish())
+
+    assert result(2, True) == result(2, False) != result(1, False)
+
+
+@pytest.mark.parametrize("meddle", [mujoco.mj_step, mujoco.mj_resetData])
+def test_data_that_another_has_moved_in_time_is_refused(meddle):
+    run = jcbsim.Run(STEP)
+    run.advance(0.01)
+    saved = run.save()
+    meddle(run.model, run.data)
+    for call in lambda: run.advance(0.01), run.finish, run.save:
+        with pytest.raises(jcbsim.InputError, match="has been stepped or reset"):
+            call()
+    run.restore(saved)
+    assert run.finish().passed
+
+
+@pytest.mark.parametrize(("name", "value"), [("timestep", 0.002), ("integrator", 1)])
+def test_a_changed_timestep_or_integrator_does_not_end_the_interpreter(name, value):
+    run = jcbsim.Run(STEP)
+    setattr(run.model.opt, name, value)
+    for call in lambda: run.advance(0.01), run.result, lambda: run["hip/angle"]:
+        with pytest.raises(jcbsim.InputError, match="timestep or integrator has changed"):
+            call()
+    run.reset()
+    assert run.finish().passed
+
+
+def test_a_derived_signal_follows_a_pose_that_is_written_between_two_reads():
+    run = jcbsim.Run(ROOT / "models/ur5e/ur5e.xml")
+    before = run["*/z"]
+    run.data.qpos[1] = -1
+    assert np.nanmax(run["*/z"] - before) > 0.5
+
+
+def test_sends_that_nothing_hears_fail_the_run():
+    run = jcbsim.Run(ROOT / "tests/network/rig.xml", firmware=IMAGES, set={"duration": 0.02})
+    run.advance(0.005)
+    before = run.save()
+    for address, passes in (0x10, True), (0x500, False), (None, True):
+        run.restore(before)
+        if address:
+            run.send("can", b"1", address=address)
+        result = run.finish()
+        assert result.passed == passes
+        assert passes or "no node of 'can' heard anything" in result.problem
+
+
+def test_settings_may_be_truth_values_and_arrays(tmp_path):
+    path = scenario(tmp_path, "duration: 0.01 s\nhost: a policy\n")
+    assert jcbsim.Run(path, set={"host": False}).finish().passed
+    assert jcbsim.run.setting_text(np.array([1.5, 2])) == "1.5 2.0"
+
+
 def test_stepping_releases_the_gil():
     run = jcbsim.Run(HIP)
     thread = threading.Thread(target=run._call, args=(_library.library.jcbsim_run_advance, 30))
