@@ -165,7 +165,7 @@ TEST(listed_logs_are_fitted_or_held_out_each_with_its_settings) {
   json_auto_t* result = json_of(jcbsim("fit many.yaml --json"));
   const double spread = json_figure(result, "parameters.1.uncertainty");
   assert_near(value_of(result, "axle.damping"), 0.9, 3 * spread);
-  assert_true(spread < 0.05);
+  assert_true(spread < 0.15);
   assert_int_equal(json_array_size(json_at(result, "logs")), 3);
   assert_string_equal(text_of(json_at(result, "logs.2"), "file"), "c.csv");
   assert_true(json_is_true(json_at(result, "logs.2.held_out")));

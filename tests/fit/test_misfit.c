@@ -32,7 +32,8 @@ static const Effect effects[] = {
 
 static int number_from(const char* variable, int fallback) {
   const char* text = getenv(variable);
-  return text ? (int)strtol(text, NULL, 10) : fallback;
+  const long number = text ? strtol(text, NULL, 10) : fallback;
+  return number > 0 && number < 1000000 ? (int)number : fallback;
 }
 
 // A pendulum under a current of three sines.
@@ -146,8 +147,8 @@ TEST(an_effect_that_the_model_lacks_is_said_or_within_three_sigma) {
     outside += verdict.sigmas > 3;
     named += verdict.named;
   }
-  report("fits that are over 3σ off without a word", misled / count, 0.1);
-  report("fits that are over 3σ off", outside / count, 0.3);
+  report("fits that are over 3σ off without a word", misled / fmax(count, 1), 0.1);
+  report("fits that are over 3σ off", outside / fmax(count, 1), 0.3);
   assert_true(named >= 0.3 * count);
 }
 
@@ -163,9 +164,9 @@ TEST(noise_alone_raises_no_alarm_whatever_its_colour) {
     outside += verdict.sigmas > 3;
     squares += verdict.sigmas * verdict.sigmas;
   }
-  report("false alarms", warned / count, 0.05);
-  report("right models that are over 3σ off", outside / count, 0.1);
-  assert_between(sqrt(squares / count), 0.4, 2.5);
+  report("false alarms", warned / fmax(count, 1), 0.05);
+  report("right models that are over 3σ off", outside / fmax(count, 1), 0.1);
+  assert_between(sqrt(squares / fmax(count, 1)), 0.4, 2.5);
 }
 
 TEST(each_effect_comes_back_once_it_is_fitted) {

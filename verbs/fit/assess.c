@@ -387,7 +387,7 @@ static void allow_for_lack(const Work* work, const Differences* principal, const
     for (int k = 0; k < n; k++) spans[k] = ROW(principal->spans, k, n)[i];
     double* spread = &work->assessment->spreads[work->axes[i]];
     *spread = sqrt(*spread * *spread + mju_mulVecMatVec(spans, shifts, spans, n) +
-                   (work->assessment->lack.found ? lacking[i] : 0));
+                   (work->assessment->lack.suspected ? lacking[i] : 0));
   }
 }
 

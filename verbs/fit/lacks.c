@@ -20,6 +20,7 @@ typedef struct {
   const LackSearch* search;
   double* effect;  // room for one
   double least;    // that it must explain
+  double most;     // that one has explained
   double score;
   Lack lack;
 } Work;
@@ -28,10 +29,11 @@ typedef struct {
 static bool try_effect(Work* work, double preference) {
   const Residuals* residuals = &work->search->misfit->residuals;
   const double explained = misfit_try(work->search->misfit, work->effect);
+  work->most = fmax(work->most, explained);
   if (explained <= work->least || explained * preference <= work->score) return false;
   work->score = explained * preference;
   work->lack =
-      (Lack){.found = true,
+      (Lack){.suspected = true,
              .share = explained / mju_dot(residuals->values, residuals->values, residuals->rows)};
   return true;
 }
@@ -151,7 +153,7 @@ static void try_drive(Work* work, const char* instance, double torque, double sp
     if (search->misfit->size > 0 && is_absent(search, instance, tried[k]->attribute)) {
       work->score = score;
       work->lack = before;
-      work->lack.found = true;
+      work->lack.suspected = true;
       continue;
     }
     error_set(&work->lack.effect, "%s.%s%s", instance, tried[k]->attribute,
@@ -288,6 +290,9 @@ Lack lack_find(const LackSearch* search, const json_t* duties, double chance) {
   }
   for (int i = 0; i < problem->fitted_channels; i++) try_shapes(&work, i);
   for (int i = 0; i < 2 * search->misfit->unknowns; i++) try_drift(&work, i / 2, i % 2);
-  work.lack.found |= has_smooth_channel(search, chance);
+
+  // In a run that rattles, a search can stop at a point from which almost any change helps.
+  work.lack.found = work.most > fmax(work.least, chance) || has_smooth_channel(search, chance);
+  work.lack.suspected |= work.lack.found;
   return work.lack;
 }

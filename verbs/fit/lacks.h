@@ -6,10 +6,11 @@
 #include "verbs/fit/evaluate.h"
 
 typedef struct {
-  bool found;
-  Error effect;  // the one that explains most, in words; empty if it has no name
-  Error remedy;  // likewise
-  double share;  // of the squared error that it explains
+  bool suspected;  // enough to widen the uncertainties
+  bool found;      // enough to say so
+  Error effect;    // the one that explains most, in words; empty if it has no name
+  Error remedy;    // likewise
+  double share;    // of the squared error that it explains
 } Lack;
 
 // An effect and the residuals must share no noise, so they come from different runs.
