@@ -17,7 +17,7 @@ static const double HINTED = 2.5, SHOWN = 4.5;
 static const double ABSORBED = 10;
 
 static const double SMOOTH = 10;      // RMS over that of white noise with the same steps
-static const double IMITATED = 1e-6;  // an effect of which the parameters leave less, in squares
+static const double IMITATED = 1e-3;  // an effect of which the parameters leave less, in squares
 
 enum { SHIFTS = 64, NEAREST_SHIFT = 4, BLOCKS = 16 };
 

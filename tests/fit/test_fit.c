@@ -165,14 +165,14 @@ TEST(listed_logs_are_fitted_or_held_out_each_with_its_settings) {
   json_auto_t* result = json_of(jcbsim("fit many.yaml --json"));
   const double spread = json_figure(result, "parameters.1.uncertainty");
   assert_near(value_of(result, "axle.damping"), 0.9, 3 * spread);
-  assert_true(spread < 0.15);
+  assert_true(spread < 0.1);
   assert_int_equal(json_array_size(json_at(result, "logs")), 3);
   assert_string_equal(text_of(json_at(result, "logs.2"), "file"), "c.csv");
   assert_true(json_is_true(json_at(result, "logs.2.held_out")));
 
   // The tachometer's delay is not fitted.
   assert_false(flag_of(result, "model_fits"));
-  assert_contains(json_string_value(json_at(result, "warnings.0")), "a delay in 'speed'");
+  assert_contains(shell("cat fitted/report.html")->out, "the model does not fit");
   expect_refusal(jcbsim("fit many.yaml --holdout wheel.csv --holdout ./half_1.csv"),
                  "every log is held out");
   expect_refusal(shell("sed -i 's/amp: 0.5/axle.damping: 1/' many.yaml; jcbsim fit many.yaml"),
