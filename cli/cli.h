@@ -119,6 +119,9 @@ const Option* option_at(const Verb* verb, int index);
 void print_help(FILE* out);
 void print_verb_help(FILE* out, const Verb* verb);
 
+// What `jcbsim help` takes besides a verb, separated by spaces. The caller frees it.
+char* help_topics(void);
+
 // Prints to standard error, and returns OUTCOME_ERROR.
 Outcome complain(const char* text);
 

@@ -54,8 +54,9 @@ void print_help(FILE* out) {
             verbs[i]->operand, verbs[i]->summary);
   }
   fputs(
-      "\n'jcbsim COMMAND --help' lists a command's options, and 'jcbsim --version' the "
-      "versions.\n\n"
+      "\n'jcbsim COMMAND --help' lists a command's options, 'jcbsim help' the other topics, and\n"
+      "'jcbsim --version' the versions. The manual is in docs/, or once installed in\n"
+      "share/jcbsim/docs/. It starts with tutorial.md.\n\n"
       "Exit status: 0 all that was asked for happened and held; 1 the firmware or the robot "
       "failed;\n"
       "2 bad usage or input; 3 compare could not decide.\n",

@@ -1,8 +1,8 @@
 # jcbsim_add_firmware(NAME [HEAP BYTES] [PREEMPT] [FREERTOS] [ARDUINO] SOURCE...)
 #
 # Builds the image NAME.so, as the target NAME, in JCBSIM_FIRMWARE_DIR, with every flag that the
-# loader needs. docs/firmware.md gives the reason for each. The targets NAME_avr and NAME_cortex_m3
-# build the same sources for those chips: see docs/target.md.
+# loader needs. The reasons stand above the function. The targets NAME_avr and NAME_cortex_m3 build
+# the same sources for those chips: see docs/target.md.
 include_guard(GLOBAL)
 include(CheckCCompilerFlag)
 include("${CMAKE_CURRENT_LIST_DIR}/Arduino.cmake")

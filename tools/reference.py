@@ -1,7 +1,8 @@
 """Writes the manual's reference tables from the tables in the code. `make docs` runs this.
 
-A page marks a table with <!--help:TOPIC--> and <!--end-->, and gets what `jcbsim help TOPIC`
-prints. With --check it writes nothing, and fails if a page is out of date or a topic has no place.
+A page marks a table with <!--help:TOPIC--> and <!--end-->, and gets what
+`jcbsim help TOPIC --table` prints. With --check it writes nothing, and fails if a page is out of
+date or a topic has no place.
 """
 
 import argparse
@@ -29,7 +30,7 @@ def main() -> None:
 
     def fill(match: re.Match[str]) -> str:
         unplaced.discard(match[2])
-        return f"{match[1]}{help_on(options.jcbsim, match[2])}{match[3]}"
+        return f"{match[1]}{help_on(options.jcbsim, match[2], '--table')}{match[3]}"
 
     for page in sorted(options.docs.glob("*.md")):
         old = page.read_text()

@@ -36,7 +36,8 @@ void gait_change(Gait* gait, Line* line) {
   // There are too many keys to list in one line.
   for (int i = 0; i < line->count; i++) {
     if (line->used[i]) continue;
-    line_refuse(line, "unknown key '%s'; give name or a constant of docs/biped.md", line->keys[i]);
+    line_refuse(line, "unknown key '%s'; give name or a constant of controllers/biped/gait.h",
+                line->keys[i]);
   }
   if (line_ok(line)) *gait = changed;
 }

@@ -183,7 +183,7 @@ typedef struct {
   double rated_speed;  // infinite if it has none
 } HalNameplate;
 
-// One joint, between a supervisor and the host: see jcbsim.axis in docs/supervisor.md.
+// One joint, between a supervisor and the host: see Axes in docs/supervisor.md.
 typedef struct {
   double ctrl;                     // in
   double position, speed, kp, kd;  // in: the rest of a legged command, whose torque is ctrl

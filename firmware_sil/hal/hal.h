@@ -1,5 +1,5 @@
 // The firmware API: macros that describe a board, and accessors for its I/O block.
-// docs/firmware.md has a whole example.
+// examples/starter/sil/glue.c is a whole example, which docs/firmware.md explains.
 #ifndef JCBSIM_HAL_HAL_H_
 #define JCBSIM_HAL_HAL_H_
 

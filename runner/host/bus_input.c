@@ -1,6 +1,5 @@
 #include "runner/host/bus_input.h"
 
-#include <errno.h>
 #include <inttypes.h>
 #include <time.h>
 
@@ -8,8 +7,9 @@
 #include "runner/util/file.h"
 #include "runner/util/json.h"
 #include "runner/util/text.h"
+#include "runner/util/text_file.h"
 
-enum { BUS_INPUT_FORMAT = 1, MOST_PACKETS = 1 << 22, MOST_LINE = 4096 };
+enum { BUS_INPUT_FORMAT = 1, MOST_PACKETS = 1 << 22, MOST_MIB = 512 };
 
 // A run catches up on a delay as short as the first, and a window, which steps in bursts, on the
 // second. A longer gap between a window's steps than the third is a pause.
@@ -26,8 +26,9 @@ enum { MOST_WAITING = 32 };
 
 //---------------------------------- The file ------------------------------------------------------
 
-static bool read_head(BusInput* input, const json_t* head, Error* error) {
+static bool read_head(BusInput* input, const char* line, Error* error) {
   const Network* network = input->adapter.network;
+  json_auto_t* head = json_loads(line, 0, NULL);
   if (number_of(head, "bus_input") != (double)BUS_INPUT_FORMAT) {
     return FAIL(error,
                 "this is no bus input of format %d; make one with --port and --save-scenario",
@@ -42,32 +43,38 @@ static bool read_head(BusInput* input, const json_t* head, Error* error) {
   return true;
 }
 
-static bool read_line(BusInput* input, const char* line, bool first, Error* error) {
+static bool read_line(BusInput* input, const char* line, Error* error) {
   Packets* packets = &input->recorded;
   const int64_t last_ns = packets->count ? packets->items[packets->count - 1].time_ns : 0;
+  if (!line[strspn(line, " \t")]) return true;
   json_error_t syntax;
   json_auto_t* object = json_loads(line, 0, &syntax);
-  if (first) return read_head(input, object, error);
-  if (!line[strspn(line, " \t\r\n")]) return true;
-  if (!object) return FAIL(error, "this is not JSON of up to %d bytes: %s", MOST_LINE, syntax.text);
+  if (!object) return FAIL(error, "this is not JSON: %s; give each packet one line", syntax.text);
   if (packets->count >= MOST_PACKETS) return FAIL(error, "there are too many lines; keep fewer");
   return packets_add_json(packets, object, input->adapter.network, error) &&
          (number_of(object, "time") >= (double)last_ns ||
           FAIL(error, "give each line a 'time' in ns, in order"));
 }
 
+// Ends the line at `*rest`, whichever ending it has, and moves `*rest` to the next or to NULL.
+static char* take_line(char** rest) {
+  char* end = *rest + strcspn(*rest, "\r\n");
+  const bool is_pair = !strncmp(end, "\r\n", 2);
+  char* line = strsep(rest, "\r\n");
+  if (is_pair) ++*rest;
+  return line;
+}
+
 static bool read_file(BusInput* input, const Source* source, Error* error) {
   AUTO_FREE char* path = scenario_path(source);
-  FILE* file = fopen(path, "re");
-  if (!file) return FAIL_AT(error, source, "cannot read %s: %s", path, strerror(errno));
-  char line[MOST_LINE] = "";
-  bool ok = true;
-  input->hash = HASH_START;
-  for (int number = 1; ok && (fgets(line, sizeof line, file) || number == 1); number++) {
-    input->hash = hash_text(input->hash, line);
-    ok = read_line(input, line, number == 1, error) || FAIL_IN(error, "%s:%d", path, number);
+  AUTO_FREE char* text = text_file_read(path, "a bus input", MOST_MIB, error);
+  if (!text) return LOCATE(error, source);
+  input->hash = hash_text(HASH_START, text);
+  char* rest = text;
+  bool ok = read_head(input, take_line(&rest), error) || FAIL_IN(error, "%s:1", path);
+  for (int number = 2; ok && rest; number++) {
+    ok = read_line(input, take_line(&rest), error) || FAIL_IN(error, "%s:%d", path, number);
   }
-  fclose(file);
   return ok;
 }
 

@@ -49,7 +49,11 @@ char* text_file_read(const char* path, const char* kind, int most_mib, Error* er
   if (!bytes) return NULL;
   const bool wide = !strncmp(bytes, "\xFF\xFE", 2) || !strncmp(bytes, "\xFE\xFF", 2);
   char* text = decode(bytes, size, wide ? "UTF-16" : "UTF-8");
-  if (!text && !wide) text = decode(bytes, size, "WINDOWS-1252");
+  if (!text && !wide) {
+    // Windows-1252 has no letter for these. Other code pages have, as in a DBC file's comments.
+    for (char* at = bytes; (at = strpbrk(at, "\x81\x8D\x8F\x90\x9D"));) *at = '?';
+    text = decode(bytes, size, "WINDOWS-1252");
+  }
   if (!text) error_set(error, "%s: this is not text; save or export it as %s in UTF-8", path, kind);
   if (text && !strncmp(text, "\uFEFF", 3)) memmove(text, text + 3, strlen(text + 3) + 1);
   return text;

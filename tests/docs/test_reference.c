@@ -36,11 +36,12 @@ static void expect_row(const char* section, const char* name, const char* cells)
 }
 
 TEST(help_gives_units_defaults_and_meanings) {
-  assert_contains(jcbsim("help drive")->out, "| `torque_constant` (1 N·m/A) | at the motor");
-  assert_contains(jcbsim("help jcbsim.uart")->out, "`parity` (**none** or even or odd)");
-  assert_contains(jcbsim("help checks")->out, "| `target` | an expression to subtract |");
+  assert_contains(jcbsim("help drive")->out, "\n  torque_constant (1 N·m/A)         at the motor");
+  assert_contains(jcbsim("help uart")->out, "parity (none or even or odd; by default none)\n");
+  assert_contains(jcbsim("help jcbsim.uart --table")->out, "`parity` (**none** or even or odd)");
+  assert_contains(jcbsim("help checks --table")->out, "| `target` | an expression to subtract |");
   assert_contains(jcbsim("help sweep")->out, "Usage: jcbsim sweep");
-  assert_contains(jcbsim("help")->out, " fields ");
+  assert_contains(jcbsim("help")->out, " fields");
   assert_int_equal(jcbsim("help encodr")->status, 2);
   assert_contains(jcbsim("help encodr")->err, "did you mean 'encoder'");
 }
@@ -49,9 +50,11 @@ TEST(bash_completes_commands_and_their_own_options) {
   write_file(
       "complete.sh", "%s%s", jcbsim("completion bash")->out,
       "try() { COMP_WORDS=(\"$@\") COMP_CWORD=$(($# - 1)); _jcbsim; echo ${COMPREPLY[*]}; }\n"
-      "try jcbsim sw; try jcbsim sweep --sh; try jcbsim info --sh; try jcbsim run sc\n");
-  assert_string_equal(shell("bash complete.sh")->out, "sweep\n--shard\n\n\n");
-  assert_contains(jcbsim("completion fish")->out, "from sweep' -l shard -r");
+      "try jcbsim sw; try jcbsim sweep --sh; try jcbsim info --sh; try jcbsim run sc\n"
+      "try jcbsim help sc; try jcbsim help sw; try jcbsim completion z; try jcbsim help --t\n");
+  assert_string_equal(shell("bash complete.sh")->out,
+                      "sweep\n--shard\n\n\nscenario\nsweep\nzsh\n--table\n");
+  assert_contains(jcbsim("completion fish")->out, "is sweep' -l shard -r");
   assert_int_equal(jcbsim("completion csh")->status, 2);
 }
 

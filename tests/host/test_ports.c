@@ -59,6 +59,19 @@ TEST(a_session_on_two_ports_is_private_and_repeats_bit_for_bit) {
   assert_contains(live, "bus_hash");
   assert_string_equal(shell("%s again/result.json", HASHES)->out, live);
 
+  // As Windows saves it, and with an old Mac's line ends.
+  shell(
+      "cp kept/session.yaml.input plain; { printf '\\357\\273\\277'; sed 's/$/\\r/' plain; } "
+      ">windows;"
+      "iconv -f UTF-8 -t UTF-16 plain >wide; tr '\\n' '\\r' <plain >mac");
+  static const char* const copies[] = {"windows", "wide", "mac"};
+  for (int i = 0; i < COUNT_OF(copies); i++) {
+    shell("cp %s kept/session.yaml.input", copies[i]);
+    assert_int_equal(jcbsim("run kept/session.yaml --out again")->status, 0);
+    assert_string_equal(shell("%s again/result.json", HASHES)->out, live);
+  }
+
+  shell("cp windows kept/session.yaml.input");
   shell("echo '{\"time\":0,\"bus\":\"serial\",\"data\":\"41\"}' >>kept/session.yaml.input");
   expect_refusal(jcbsim("run kept/session.yaml"), "session.yaml.input:4: give each line a 'time'");
 }

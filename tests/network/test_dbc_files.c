@@ -51,21 +51,23 @@ TEST(it_reads_attributes_tables_and_nested_selectors) {
 }
 
 TEST(it_reads_the_same_however_it_is_saved) {
-  static const char* const filters[] = {"sed 's/$/\\r/' | iconv -f UTF-8 -t WINDOWS-1252",
-                                        "iconv -f UTF-8 -t UTF-16",
-                                        "printf '\\357\\273\\277'; cat",
-                                        "tr '\\n' '\\r'",
-                                        "sed 's/$/  \\n/'",
-                                        "sed 's/^[ \\t]*//'",
-                                        "sed '/^ SG_/s/ /\\t/g'",
-                                        "sed '/^ SG_/s/ /\\xC2\\xA0/g'",
-                                        "sed '/^ SG_/s/[|@,]/ & /g'",
-                                        "sed 's/ : /:/; s/ ;$/;/'",
-                                        "sed 's/;$//'",
-                                        "sed 's/^BO_ 16 /\\/\\/ A note\\n&/'",
-                                        "sed 1,11d",
-                                        "head -c -1",
-                                        "cat; printf '\\032'"};
+  static const char* const filters[] = {
+      "sed 's/$/\\r/' | iconv -f UTF-8 -t WINDOWS-1252",
+      "iconv -f UTF-8 -t UTF-16",
+      "printf '\\357\\273\\277'; cat",
+      "tr '\\n' '\\r'",
+      "sed 's/$/  \\n/'",
+      "sed 's/^[ \\t]*//'",
+      "sed '/^ SG_/s/ /\\t/g'",
+      "sed '/^ SG_/s/ /\\xC2\\xA0/g'",
+      "sed '/^ SG_/s/[|@,]/ & /g'",
+      "sed 's/ : /:/; s/ ;$/;/'",
+      "sed 's/;$//'",
+      "sed 's/^BO_ 16 /\\/\\/ A note\\n&/'",
+      "sed 1,11d",
+      "iconv -f UTF-8 -t WINDOWS-1252 | LC_ALL=C sed '/^CM_/s/\"/&\\x81\\x40/'",  // GBK
+      "head -c -1",
+      "cat; printf '\\032'"};
   char* clean = contents_of("cat");
   for (int i = 0; i < COUNT_OF(filters); i++) {
     char* text = contents_of(filters[i]);

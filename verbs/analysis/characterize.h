@@ -1,4 +1,4 @@
-// The kinematic and dynamic figures of a serial arm. docs/analysis.md defines them.
+// The kinematic and dynamic figures of a serial arm. docs/analysis.md lists them.
 #ifndef JCBSIM_VERBS_ANALYSIS_CHARACTERIZE_H_
 #define JCBSIM_VERBS_ANALYSIS_CHARACTERIZE_H_
 
