@@ -220,7 +220,7 @@ static const HalPeripheral peripherals[] = {
     HAL_PORTS(Io, bus, HAL_FIELDBUS_MASTER, 1, SERVO_FRAME),
     HAL_PINS(Io, warm_start, HAL_WARM_START, 1),
     HAL_PORTS(Io, console, HAL_CONSOLE, 1, LINE_SIZE),
-    HAL_PERIPHERAL(Io, axis, HAL_AXIS, ARM_MOST_JOINTS, HAL_OPTIONAL, 0),
+    HAL_PERIPHERAL(Io, axis, HAL_AXIS, ARM_MOST_JOINTS, HAL_OPTIONAL | HAL_AS_NEEDED, 0),
 };
 
 HAL_IMAGE(io, peripherals, on_event);
