@@ -11,19 +11,20 @@ typedef struct Binding {
   _Atomic(const mjData*) data;  // NULL while it is free for another
   const JcbsimSystem* system;
   Backlog* backlogs;  // by device
-  struct Binding* next;
+  _Atomic(struct Binding*) next;
 } Binding;
 
-// Append-only lists, so that a step reads them without a lock.
-static _Atomic(Binding*) bindings[1 << BUCKET_BITS];
+// Append-only lists, so that a step reads them without a lock. The first of each is here, or the
+// heap would grow as new data came to lie at new addresses.
+static Binding bindings[1 << BUCKET_BITS];
 static pthread_mutex_t bindings_lock = PTHREAD_MUTEX_INITIALIZER;
 
-static _Atomic(Binding*)* bucket_of(const mjData* d) {
+static Binding* bucket_of(const mjData* d) {
   return &bindings[(uintptr_t)d * UINT64_C(0x9E3779B97F4A7C15) >> (64 - BUCKET_BITS)];
 }
 
-static Binding* find_in(_Atomic(Binding*)* bucket, const mjData* d) {
-  Binding* binding = *bucket;
+static Binding* find_in(Binding* bucket, const mjData* d) {
+  Binding* binding = bucket;
   while (binding && binding->data != d) binding = binding->next;
   return binding;
 }
@@ -44,13 +45,13 @@ void binding_end(const mjData* d) {
 // Takes over the caller's share of the system.
 static void bind_to(const mjData* d, const JcbsimSystem* system) {
   binding_end(d);
-  _Atomic(Binding*)* bucket = bucket_of(d);
+  Binding* bucket = bucket_of(d);
   pthread_mutex_lock(&bindings_lock);
   Binding* binding = find_in(bucket, NULL);
   if (!binding) {
     binding = allocate(1, sizeof *binding);
-    binding->next = *bucket;
-    *bucket = binding;
+    binding->next = bucket->next;
+    bucket->next = binding;
   }
   binding->system = system;
   binding->backlogs = allocate((size_t)system->count, sizeof(Backlog));
@@ -63,8 +64,7 @@ const JcbsimSystem* binding_build(const mjModel* m, mjData* d, Error* error) {
   if (!system) return NULL;
   bind_to(d, system);
   for (int i = 0; i < m->nplugin; i++) {
-    const bool acts =
-        i == system->leader || i == system->drive_instance || i == system->sensor_instance;
+    const bool acts = i == system->leader || i == system->drive_instance;
     if (instance_type(m, i)) d->plugin_data[i] = acts ? (uintptr_t)system->hash : IDLE_INSTANCE;
   }
   return system;

@@ -70,7 +70,7 @@ static void on_compute(const mjModel* m, mjData* d, int instance, int capability
   if (!system) return;
   if (capability == mjPLUGIN_ACTUATOR && instance == system->drive_instance) {
     step_forces(system, m, d);
-  } else if (capability == mjPLUGIN_PASSIVE && instance == system->sensor_instance) {
+  } else if (capability == mjPLUGIN_PASSIVE && instance == system->leader) {
     step_passive(system, m, d);
   }
 }

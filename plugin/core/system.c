@@ -172,14 +172,12 @@ static void sort_devices(JcbsimSystem* system) {
   }
 }
 
-// Of MuJoCo's calls to instances of one sort, the first does all the work.
-static void choose_callers(JcbsimSystem* system, const mjModel* m) {
-  system->drive_instance = system->sensor_instance = NONE;
-  for (int i = (int)m->nplugin - 1; i >= 0; i--) {
+static int first_drive_instance(const mjModel* m) {
+  for (int i = 0; i < m->nplugin; i++) {
     const JcbsimDeviceType* type = instance_type(m, i);
-    if (type) *(is_actuator(type) ? &system->drive_instance : &system->sensor_instance) = i;
+    if (type && is_actuator(type)) return i;
   }
-  if (system->sensor_instance == NONE) system->sensor_instance = system->drive_instance;
+  return NONE;
 }
 
 static void identify(JcbsimSystem* system, const mjModel* m) {
@@ -219,7 +217,7 @@ static bool build(JcbsimSystem* system, const mjModel* m, Error* error) {
     if (instance_type(m, i) && !add_devices(system, m, i, error)) return false;
   }
   sort_devices(system);
-  choose_callers(system, m);
+  system->drive_instance = first_drive_instance(m);
   if (!wiring_connect(system, m, error)) return false;
   identify(system, m);
   system->plan = plan_make(system);

@@ -16,9 +16,8 @@ struct JcbsimSystem {
   int count;
   int first[JCBSIM_PHASE_COUNT + 1];  // where each phase starts
   int clock;                          // where the SystemState is in plugin_state
-  int leader;                         // the instance whose callback advances everything
+  int leader;                         // the instance whose callbacks do all the rest
   int drive_instance;                 // the instance whose callback computes all forces
-  int sensor_instance;                // likewise for sensordata and what is passive
   double timestep;
   uint64_t hash;         // of all the above: tells systems apart within a process
   uint64_t fingerprint;  // of the state's layout and the images: the same in every process
