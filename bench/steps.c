@@ -83,14 +83,15 @@ void bench_steps(void) {
   all[3] = settled_twin(&all[0], BIPED, TWIN_ROTORS);
   all[4] = settled_twin(&all[1], ARM, TWIN_SERVOS);
   take_turns(all, 5);
-  print_ratio("biped's step, against a rigid twin", "1.2× or less", &all[0], &all[2]);
+  print_ratio("biped's step, against a rigid twin", "1.07× or less", &all[0], &all[2]);
   print_ratio("against a twin with rotor joints", "0.8× or less", &all[0], &all[3]);
-  print_ratio("UR5e's step, against a rigid twin", "2.5× or less", &all[1], &all[4]);
+  print_ratio("UR5e's step, against a rigid twin", "1.5× or less", &all[1], &all[4]);
   for (int i = 0; i < 5; i++) release(&all[i]);
 }
 
 // The robot that `jcbsim new` writes, on a floor. It stands under a command from the console, or
-// under the same through the 48 actuators of the legged model, which no twin has.
+// under the same through the 48 actuators of the legged model, which no twin has. The plain model
+// has frictionloss in its joints, which `new` moves into the drives: the second twin has it back.
 void bench_quadruped(void) {
   static const char MODEL[] = "./quadruped/model/standing.xml";
   new_project("quadruped", SOURCE_DIR "/models/plain/quadruped.xml");
