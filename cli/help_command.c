@@ -22,11 +22,13 @@ typedef struct {
 static void add_plain(Table* table, const char* name, const char* note, const char* help) {
   AUTO_FREE char* entry = format_text(*note ? "%s (%s)" : "%s%s", name, note);
   if (!table->rows++) printf("%ss:\n", table->heading);
-  printf("  %s", entry);
-  if (help && text_width(entry) >= NAME_COLUMNS) printf("\n  %*s", NAME_COLUMNS, "");
-  if (help && text_width(entry) < NAME_COLUMNS) printf("%*s", NAME_COLUMNS - text_width(entry), "");
-  for (const char* at = help; at && *at; at++) {
-    if (*at != '`') putchar(*at);
+  print_terminal(stdout, "  %s", entry);
+  if (help) {
+    AUTO_FREE char* meaning = format_text("%s", help);
+    for (char* at = meaning; (at = strchr(at, '`'));) *at = '\'';
+    const int gap = NAME_COLUMNS - text_width(entry);
+    if (gap < 1) putchar('\n');
+    print_terminal(stdout, "%*s%s", gap < 1 ? 2 + NAME_COLUMNS : gap, "", meaning);
   }
   putchar('\n');
 }

@@ -40,6 +40,7 @@ TEST(help_gives_units_defaults_and_meanings) {
   assert_contains(jcbsim("help uart")->out, "parity (none or even or odd; by default none)\n");
   assert_contains(jcbsim("help jcbsim.uart --table")->out, "`parity` (**none** or even or odd)");
   assert_contains(jcbsim("help checks --table")->out, "| `target` | an expression to subtract |");
+  assert_contains(jcbsim("help checks")->out, "from which 'from' and 'to' count\n");
   assert_contains(jcbsim("help sweep")->out, "Usage: jcbsim sweep");
   assert_contains(jcbsim("help")->out, " fields");
   assert_int_equal(jcbsim("help encodr")->status, 2);

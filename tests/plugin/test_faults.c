@@ -219,7 +219,7 @@ TEST(every_fault_is_in_the_manual) {
   char* page = read_file(SOURCE_DIR "/docs/faults.md");
   for (int i = 0; jcbsim_fault_type(i); i++) {
     char row[32];
-    snprintf(row, sizeof row, "\n| `%s` |", jcbsim_fault_type(i)->name);
+    snprintf(row, sizeof row, "\n| `%s` (", jcbsim_fault_type(i)->name);
     assert_contains(page, row);
   }
   free(page);
