@@ -89,7 +89,7 @@ TEST(ram_that_stays_in_its_copy_gives_way_to_another_state_and_to_a_write) {
   uint8_t* ram = (uint8_t*)sim->d->plugin_state;
   ram += (const uint8_t*)info.ram - ram;
   sim_run(sim, 0.3);
-  for (int whole_state = 0; whole_state < 2; whole_state++) {
+  for (int by_write = 0; by_write < 2; by_write++) {
     AUTO_FREE mjtNum* start = state_of(sim->m, sim->d);
     step_towards(sim, sim->d, 0.1);
     AUTO_FREE mjtNum* first = state_of(sim->m, sim->d);
@@ -97,11 +97,11 @@ TEST(ram_that_stays_in_its_copy_gives_way_to_another_state_and_to_a_write) {
     mj_setState(sim->m, sim->d, start, mjSTATE_INTEGRATION);
     step_towards(sim, sim->d, -0.1);
     assert_memory_not_equal(ram, first_ram, info.ram_size);
-    if (whole_state) {
-      mj_setState(sim->m, sim->d, first, mjSTATE_INTEGRATION);
-    } else {
+    if (by_write) {
       memcpy(ram, first_ram, info.ram_size);
       jcbsim_ram_written(sim->m, sim->d, board, 0, info.ram_size);
+    } else {
+      mj_setState(sim->m, sim->d, first, mjSTATE_INTEGRATION);
     }
     assert_goes_on_as_new_data_does(sim);
   }
