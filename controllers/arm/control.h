@@ -64,7 +64,8 @@ static inline double law_pace(Law law) {
 // A cycle is control_advance, then any switches, then control_update.
 void control_advance(Control* control, const Motion* motion, const Senses* senses);
 
-// Leaves the plan as the new law needs it: see docs/force.md.
+// Position, speed and torque carry over. A spring that gives way to a stiff law stays where it is,
+// unless a move is running, which it then rejoins.
 void control_switch(Control* control, Law law, Motion* motion);
 
 // Back to position control, coming to rest as soon as it may.
