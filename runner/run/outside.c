@@ -99,7 +99,7 @@ static bool has_sent(const Adapter* adapter) {
   return false;
 }
 
-static bool host_has_acted(const Host* host) {
+bool outside_host_has_acted(const Host* host) {
   return host->ctrl_count || has_sent(&host->adapter);
 }
 
@@ -116,7 +116,8 @@ Outcome outside_review(const Run* run, Error* error) {
   const Host* host = &run->host;
   const Adapter* ports = &run->bus_input.adapter;
   const bool may_watch = run->scenario.host.text && !run->needs_host;
-  if (host_is_given(host) && !host_has_acted(host) && !(may_watch && host_has_looked(host))) {
+  if (host_is_given(host) && !outside_host_has_acted(host) &&
+      !(may_watch && host_has_looked(host))) {
     error_set(error, "the host '%.200s' had no effect: it %sset no ctrl and sent nothing; %s",
               host->conversation.command, host->finished ? "exited, having " : "",
               host_has_looked(host) ? "if it is only to watch, add --set host=false"

@@ -24,6 +24,9 @@ Outcome outside_review(const Run* run, Error* error);
 // Then the host is told, and must exit well.
 Outcome outside_finish(Run* run, Error* error);
 
+// Whether it has set a ctrl or sent anything.
+bool outside_host_has_acted(const Host* host);
+
 // For snapshots, as a text that the caller frees; NULL if there is nothing outside. `whole` makes
 // it good for another run.
 char* outside_save(const Run* run, bool whole);

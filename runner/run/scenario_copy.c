@@ -3,6 +3,8 @@
 
 #include <yaml.h>
 
+#include "runner/run/outside.h"
+
 typedef struct {
   yaml_document_t yaml;
   bool failed;  // a text is not UTF-8
@@ -130,8 +132,10 @@ static bool detach(Scenario* scenario, Writer* writer, const Run* run, const cha
   scenario->model.text = path_from(writer, path, run->model_path);
   scenario->extends = (SourceList){0};  // all that they gave is in it
   scenario->variables = scenario->vary = (SourceMap){0};
-  if (host_is_given(&run->host) && !scenario->host.text)
+  if (host_is_given(&run->host) && !run->needs_host &&
+      (!scenario->host.text || outside_host_has_acted(&run->host))) {
     scenario->host.text = "as when it was saved";
+  }
   if (run->bus_input.ports) {
     const char* input = pile_keep(&writer->kept, format_text("%s.input", path));
     if (!bus_input_write(&run->bus_input, run->time_ns + run->step_ns, input, error)) return false;

@@ -304,6 +304,17 @@ def test_a_reset_of_the_data_at_the_start_keeps_the_runs_seed():
     assert result(2, True) == result(2, False) != result(1, False)
 
 
+def test_a_reset_of_the_data_at_the_start_keeps_the_scenarios_storage(tmp_path):
+    model = tmp_path / "m.xml"
+    model.write_text(CRASHING.read_text().replace('"crashing"', '"calibrating"'))
+    path = scenario(tmp_path, "duration: 30 ms\n", model)
+    command("run", path, "--firmware", IMAGES, "--save-storage", tmp_path / "b.nvm")
+    run = jcbsim.Run(path, firmware=IMAGES, set={"storage": str(tmp_path / "b.nvm")})
+    mujoco.mj_resetData(run.model, run.data)
+    run.finish()
+    assert run["b:found"] == 1000
+
+
 @pytest.mark.parametrize("meddle", [mujoco.mj_step, mujoco.mj_resetData])
 def test_data_that_another_has_moved_in_time_is_refused(meddle):
     run = jcbsim.Run(STEP)
