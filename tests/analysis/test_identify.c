@@ -241,6 +241,25 @@ TEST(friction_that_is_well_known_is_determined_in_a_light_model) {
   assert_true(flag_of(result, "model_fits"));
 }
 
+// A pendulum whose dry friction, 0.09 N·m and 0.15 of the load, is a fifth greater forwards.
+TEST(friction_by_load_that_differs_by_direction_is_not_taken_for_a_mass) {
+  write_file("pendulum.xml",
+             "<mujoco><worldbody><body><joint name='x' axis='0 1 0'/><inertial pos='0 0 -0.15' "
+             "mass='0.6' diaginertia='1e-6 1e-6 1e-6'/></body></worldbody></mujoco>");
+  json_auto_t* result = json_of(
+      shell("awk 'BEGIN { print \"time,x/angle,x/torque\"; for (t = 0; t < 20; t += 0.005) {"
+            "q = sin(t) + 0.4 * sin(3.7 * t); v = cos(t) + 1.48 * cos(3.7 * t);"
+            "load = 0.883 * sin(q) - 0.0135 * (sin(t) + 5.476 * sin(3.7 * t));"
+            "dry = (0.09 + 0.15 * sqrt(load * load)) * (v > 0 ? 1.2 : -0.8);"
+            "printf \"%%g,%%.9f,%%g\\n\", t, q, load + dry + 0.05 * v + 0.01 * (rand() - 0.5)"
+            "} }' >pendulum.csv; jcbsim identify pendulum.xml pendulum.csv --json"));
+  expect_parameter(result, "x.load_friction", 0.15, 0.02);
+  expect_parameter(result, "x.load_forward", 0.15 * 0.2, 0.1);
+  expect_parameter(result, "x.offset", 0.09 * 0.2, 0.2);
+  assert_near(json_figure(json_named(result, "parameters", "x.mx"), "value"), 0, 3e-4);
+  assert_true(flag_of(result, "model_fits"));
+}
+
 TEST(a_poor_motion_is_called_so) {
   log_motion("excite");
   const char* text =

@@ -91,6 +91,8 @@ static void read_drive(ArmJoint* joint, const mjModel* m, mjData* d, int device)
                    coulomb * jcbsim_number(m, d, device, "friction_asymmetry");
   joint->viscous_asymmetry += viscous * jcbsim_number(m, d, device, "viscous_asymmetry");
   joint->load_friction = jcbsim_number(m, d, device, "load_friction") + efficiency_loss / 2;
+  joint->load_asymmetry = jcbsim_number(m, d, device, "load_friction") *
+                          jcbsim_number(m, d, device, "friction_asymmetry");
   joint->stribeck_speed = jcbsim_number(m, d, device, "stribeck_speed");
   if (joint->stribeck_speed > 0) {
     joint->stribeck_friction += jcbsim_number(m, d, device, "breakaway_friction") - coulomb;

@@ -18,7 +18,7 @@ typedef struct {
   double rotor_inertia, coulomb_friction, viscous_friction;
   double offset,
       viscous_asymmetry;  // what is added in either direction, and for each unit of speed
-  double load_friction, stribeck_friction, stribeck_speed;
+  double load_friction, load_asymmetry, stribeck_friction, stribeck_speed;
   double torque_constant;            // NAN without a drive
   double torque_limit, speed_limit;  // INFINITY if the model has none
 } ArmJoint;

@@ -168,14 +168,16 @@ double equation_torque(double* gradient, const Equation* equation, const Arm* ar
   const double speed = own[DRIVE_STRIBECK_SPEED];
   const double ratio = speed > 0 ? pow(y[drive + DRIVE_VISCOUS] / speed, 2) : 0;
   const double curve = speed > 0 ? direction * exp(-ratio) : 0;
+  const double by_load = own[DRIVE_LOAD] * direction + own[DRIVE_LOAD_ASYMMETRY];
   if (gradient) {
-    mju_scl(gradient, y, 1 + own[DRIVE_LOAD] * direction * mju_sign(load), regressor_size(arm));
+    mju_scl(gradient, y, 1 + by_load * mju_sign(load), regressor_size(arm));
     mju_copy(gradient + drive, y + drive, DRIVE_SIZE);
     gradient[drive + DRIVE_LOAD] = direction * fabs(load);
+    gradient[drive + DRIVE_LOAD_ASYMMETRY] = fabs(load);
     gradient[drive + DRIVE_STRIBECK] = curve;
     gradient[drive + DRIVE_STRIBECK_SPEED] =
         speed > 0 ? own[DRIVE_STRIBECK] * curve * 2 * ratio / speed : 0;
   }
-  return load + mju_dot(y + drive, own, DRIVE_SIZE) + own[DRIVE_LOAD] * direction * fabs(load) +
+  return load + mju_dot(y + drive, own, DRIVE_SIZE) + by_load * fabs(load) +
          own[DRIVE_STRIBECK] * curve;
 }

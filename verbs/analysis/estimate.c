@@ -177,7 +177,10 @@ static bool drop_weakest_terms(Solver* solver) {
     if (!own) continue;
     dropped = true;
     solver->chosen[own] = false;
-    if (regressor_term(solver->arm, own) == DRIVE_STRIBECK) solver->chosen[own + 1] = false;
+
+    // The next term only shapes these. Alone, the load's would pass for a wrong torque constant.
+    const int term = regressor_term(solver->arm, own);
+    if (term == DRIVE_STRIBECK || term == DRIVE_LOAD) solver->chosen[own + 1] = false;
   }
   return dropped;
 }

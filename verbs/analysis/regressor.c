@@ -154,6 +154,7 @@ void regressor_model(double* parameters, const Arm* arm) {
     drive[DRIVE_OFFSET] = arm->joints[i].offset;
     drive[DRIVE_ASYMMETRY] = arm->joints[i].viscous_asymmetry;
     drive[DRIVE_LOAD] = arm->joints[i].load_friction;
+    drive[DRIVE_LOAD_ASYMMETRY] = arm->joints[i].load_asymmetry;
     drive[DRIVE_STRIBECK] = arm->joints[i].stribeck_friction;
     drive[DRIVE_STRIBECK_SPEED] = arm->joints[i].stribeck_speed;
   }
@@ -174,7 +175,8 @@ void regressor_bounds(double* bounds, const Arm* arm) {
       const ArmJoint* joint = &arm->joints[drive / DRIVE_SIZE];
       bounds[i] = 10 * (mass * (joint->linear ? 1 : length) + joint->rotor_inertia +
                         joint->coulomb_friction + joint->viscous_friction);
-      if (drive % DRIVE_SIZE == DRIVE_LOAD) bounds[i] = 1;
+      const int term = drive % DRIVE_SIZE;
+      if (term == DRIVE_LOAD || term == DRIVE_LOAD_ASYMMETRY) bounds[i] = 1;
       continue;
     }
     const int k = (drive < 0 ? i : i - regressor_payload(arm)) % BODY_SIZE;
@@ -201,6 +203,7 @@ static const struct {
     {"offset", "N·m", "N"},
     {"viscous_forward", "N·m·s/rad", "N·s/m"},
     {"load_friction", "1", NULL},
+    {"load_forward", "1", NULL},
     {"stribeck", "N·m", "N"},
     {"stribeck_speed", "rad/s", "m/s"},
 };

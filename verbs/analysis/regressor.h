@@ -1,7 +1,7 @@
 // An arm's torques are linear in its parameters: torque = Y(q, speed, acceleration) · parameters.
 //
-// The parameters are ten for each link, in its body's frame and about that frame's origin; eight
-// for each drive; and ten for a payload, in the tip's frame. A drive's last three are not linear: Y
+// The parameters are ten for each link, in its body's frame and about that frame's origin; nine
+// for each drive; and ten for a payload, in the tip's frame. A drive's last four are not linear: Y
 // has zeros for them, and equation_torque adds their part.
 #ifndef JCBSIM_VERBS_ANALYSIS_REGRESSOR_H_
 #define JCBSIM_VERBS_ANALYSIS_REGRESSOR_H_
@@ -17,6 +17,7 @@ enum {
   DRIVE_OFFSET,  // which is also Coulomb friction by direction
   DRIVE_ASYMMETRY,
   DRIVE_LOAD,
+  DRIVE_LOAD_ASYMMETRY,
   DRIVE_STRIBECK,
   DRIVE_STRIBECK_SPEED,
   DRIVE_SIZE,
