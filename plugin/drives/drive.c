@@ -53,6 +53,14 @@ static double commanded_level(const Drive* drive, const JcbsimStep* step) {
   return command->level * ((int)command->in_a - (int)command->in_b);
 }
 
+// A bridge that shorts the winding while its PWM is low gives the same mean voltage whichever way
+// the current flows.
+static Source pins_source(const Drive* drive, bool in_a, bool in_b, double duty, double supply) {
+  return drive->decay == DECAY_BRAKE && in_a != in_b
+             ? linear_source((in_a ? duty : -duty) * supply, supply)
+             : bridge_source(in_a, in_b, duty, supply, drive->diode_drop);
+}
+
 static void motor_prepare(Motor* motor, const Drive* drive, const JcbsimStep* step) {
   const DriveState* state = jcbsim_state_of(&drive->device, step);
   const Command* command = &state->command;
@@ -84,11 +92,9 @@ static void motor_prepare(Motor* motor, const Drive* drive, const JcbsimStep* st
     motor->demanded = goal + drive->lag.mean * (state->end_current - goal);
     motor->source = (Source){0};
   } else if (wired && (state->injected == 0 || command->in_a == command->in_b)) {
-    motor->source = bridge_source(command->in_a, command->in_b, command->level, motor->supply,
-                                  drive->diode_drop);
+    motor->source = pins_source(drive, command->in_a, command->in_b, command->level, motor->supply);
   } else if (wired) {
-    motor->source = bridge_source(level >= 0, level < 0, fmin(fabs(level), 1), motor->supply,
-                                  drive->diode_drop);
+    motor->source = pins_source(drive, level >= 0, level < 0, fmin(fabs(level), 1), motor->supply);
   } else {
     motor->source = linear_source(level, motor->supply);
   }

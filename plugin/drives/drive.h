@@ -14,6 +14,7 @@
 #include "plugin/drives/winding.h"
 
 enum { STAGE_CURRENT, STAGE_BRIDGE, STAGE_THREE_PHASE };
+enum { DECAY_COAST, DECAY_BRAKE };
 enum { TENDON_ROD, TENDON_CABLE };
 enum { ACT_TWIST, ACT_SPEED, ACT_SIZE };
 
@@ -25,7 +26,7 @@ struct Drive {
   JcbsimPart device;
 
   // Attributes: see docs/mjcf.md.
-  int stage, tendon;
+  int stage, decay, tendon;
   double gear_ratio, rotor_inertia, torque_constant;
   double resistance, inductance, current_limit, current_bandwidth;
   double supply_voltage, diode_drop, undervoltage;

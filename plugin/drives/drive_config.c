@@ -24,6 +24,8 @@ static const JcbsimAttribute attributes[] = {
      "a three-phase stage leaves this to its firmware"},
     {"current_bandwidth", AT(current_bandwidth), "Hz", 1e-3, 1e9, INFINITY, "of a `current` stage"},
     {"supply_voltage", AT(supply_voltage), "V", 0, 1e6, INFINITY, "without a `jcbsim.supply`"},
+    {"decay", JCBSIM_CHOICE, offsetof(Drive, decay), "coast or brake", 0, 0, DECAY_COAST,
+     "what a board's bridge does while its PWM is low"},
     {"diode_drop", AT(diode_drop), "V", 0, 100, 0, NULL},
     {"undervoltage", AT(undervoltage), "V", 0, 1e6, 0,
      "at or below it the switches open and the brake closes"},
@@ -376,6 +378,7 @@ static const char* lack(const JcbsimPart* device, const char* attribute) {
     const char *attribute, *lack;
     bool lacks;
   } rows[] = {{"diode_drop", "bridge", drive->stage == STAGE_CURRENT},
+              {"decay", "bridge on a board", drive->stage != STAGE_BRIDGE || drive->board == NONE},
               {"current_bandwidth", "current stage", drive->stage != STAGE_CURRENT},
               {"supply_voltage", "supply of its own", drive->supply != NONE},
               {"brake_time", "brake_torque", drive->brake_torque == 0},

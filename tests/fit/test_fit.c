@@ -251,6 +251,21 @@ TEST(a_knee_that_only_creeps_says_nothing_of_viscous_friction) {
   json_decref(result);
 }
 
+// Friction alone imitates a bridge that brakes between its pulses well enough to mislead.
+TEST(a_bridge_with_the_other_decay_is_named) {
+  write_file("swing.yaml",
+             "model: models/bench/knee.xml\nduration: 1.2 s\nrecord: [knee/angle, knee/ctrl]\n"
+             "record_every: 5 ms\nevents: [{at: 0.3 s, ctrl: {knee: 30 deg}}, "
+             "{at: 0.7 s, ctrl: {knee: 0}}]\n");
+  write_file("decay.yaml",
+             "model: models/bench/knee.xml\nlog: swing/trace.csv\ncolumns:\n"
+             "  - {name: target, column: knee/ctrl, ctrl: knee}\n"
+             "  - {name: angle, column: knee/angle, matches: knee/angle}\n"
+             "parameters: [{name: gearmotor.coulomb_friction}]\n");
+  jcbsim("run swing.yaml --set gearmotor.decay=brake --out swing");
+  assert_contains(jcbsim("fit decay.yaml")->out, "gearmotor.decay; try setting it to brake");
+}
+
 TEST(ctrl_c_says_how_to_go_on) {
   write_wheel(WHEEL);
   assert_int_equal(
@@ -332,6 +347,6 @@ RUN_TESTS(CASE(a_lossless_ring_gives_the_stiffness_from_a_factor_of_two_either_w
           CASE(the_model_can_include_the_result_and_is_never_overwritten),
           CASE(what_the_log_does_not_tell_is_said_and_gets_no_number),
           CASE(a_knee_that_only_creeps_says_nothing_of_viscous_friction),
-          CASE(ctrl_c_says_how_to_go_on),
+          CASE(a_bridge_with_the_other_decay_is_named), CASE(ctrl_c_says_how_to_go_on),
           CASE(an_interrupted_fit_resumes_and_ends_as_one_that_was_not),
           CASE(bad_requests_are_refused_with_their_place))

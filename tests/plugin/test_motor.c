@@ -141,6 +141,23 @@ TEST(the_bridge_drives_coasts_and_brakes_as_its_switches_do) {
   sim_free(behind);
 }
 
+// Both switches of a side are never open, so Ohm's law holds for the mean voltage.
+TEST(a_bridge_that_brakes_between_pulses_is_linear_in_its_duty) {
+  for (int i = 0; i < 18; i++) {
+    const bool forwards = i % 2;
+    const double duty = 0.3 * (i / 2 % 3);
+    const int emf = 6 * (i / 6 - 1);
+    const double volts = (forwards ? 12 : -12) * duty;
+    Sim* sim = bridge_rig("supply_voltage=12 decay=brake", emf);
+    assert_near(bridge_current(sim, forwards, !forwards, duty), (volts - emf) / R, 1e-6);
+    assert_near(sim_get(sim, "joint/power"), volts * (volts - emf) / R, 1e-5);
+    probe_of(sim, "b")->io.bridge.enable = 0;
+    sim_run(sim, 0.05);
+    assert_near(sim_get(sim, "joint/current"), 0, 0);
+    sim_free(sim);
+  }
+}
+
 TEST(the_bridge_limits_its_current_and_opens_on_low_voltage) {
   Sim* limited = bridge_rig("supply_voltage=12 current_limit=3", 0);
   Sim* low = bridge_rig("supply_voltage=5.4 undervoltage=5.5", 2);
@@ -213,6 +230,7 @@ TEST(the_winding_heats_and_its_resistance_rises) {
 RUN_TESTS(CASE(the_37d_meets_its_datasheet), CASE(current_rises_with_the_windings_time_constant),
           CASE(speed_follows_mujocos_dcmotor),
           CASE(the_bridge_drives_coasts_and_brakes_as_its_switches_do),
+          CASE(a_bridge_that_brakes_between_pulses_is_linear_in_its_duty),
           CASE(the_bridge_limits_its_current_and_opens_on_low_voltage),
           CASE(a_current_loop_has_its_bandwidth_limit_and_voltage_ceiling),
           CASE(drives_share_a_sagging_supply), CASE(the_winding_heats_and_its_resistance_rises))

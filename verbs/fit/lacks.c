@@ -77,6 +77,13 @@ typedef struct {
   double stribeck_speed;  // to set with it, or 0
 } Probe;
 
+// The drive's `decay`, by its index.
+static const char* const decays[] = {"coast", "brake"};
+
+static const char* other_decay(const LackSearch* search, const char* instance) {
+  return decays[present(search, instance, "decay") == 0];
+}
+
 static void add_setting(SourceMap* map, Pile* texts, const char* instance, const char* attribute,
                         double value) {
   source_map_add(map, pile_keep(texts, format_text("%s.%s", instance, attribute)),
@@ -86,6 +93,11 @@ static void add_setting(SourceMap* map, Pile* texts, const char* instance, const
 // Breakaway goes up with sliding friction, which it may not be below.
 static void set_probe(SourceMap* map, Pile* texts, const LackSearch* search, const char* instance,
                       const Probe* probe) {
+  if (!strcmp(probe->attribute, "decay")) {
+    source_map_add(map, pile_keep(texts, format_text("%s.decay", instance)),
+                   other_decay(search, instance), ON_TRIAL);
+    return;
+  }
   const bool adds = strcmp(probe->attribute, "current_bandwidth") != 0;
   add_setting(map, texts, instance, probe->attribute,
               (adds ? present(search, instance, probe->attribute) : 0) + probe->step);
@@ -102,7 +114,8 @@ static bool is_absent(const LackSearch* search, const char* instance, const char
   if (!strcmp(attribute, "breakaway_friction")) {
     return value < 1.001 * present(search, instance, "coulomb_friction") || value == 0;
   }
-  return isinf(value) || (value == 0 && strstr(attribute, "_friction"));
+  return !strcmp(attribute, "decay") || isinf(value) ||
+         (value == 0 && strstr(attribute, "_friction"));
 }
 
 // The steps are a fair share of the friction that there is, or else of the drive's torque. A probe
@@ -119,6 +132,8 @@ static void try_drive(Work* work, const char* instance, double torque, double sp
       {"viscous_friction", step / speed, 0},
       {"load_friction", fmin(step / torque, 0.1), 0},
       {"torque_offset", step, 0},
+      {"friction_asymmetry", present(search, instance, "load_friction") > 0 ? 0.2 : 0, 0},
+      {"decay", present(search, instance, "resistance") > 0 ? 1 : 0, 0},
       {"viscous_asymmetry", present(search, instance, "viscous_friction") > 0 ? 0.3 : 0, 0},
       {"breakaway_friction", step, has_curve ? 0 : 0.1 * speed},
       {"breakaway_friction", has_curve ? 0 : step, 0.6 * speed},
@@ -159,6 +174,8 @@ static void try_drive(Work* work, const char* instance, double torque, double sp
     error_set(&work->lack.effect, "%s.%s%s", instance, tried[k]->attribute,
               tried[k]->stribeck_speed > 0 ? " with a stribeck_speed" : "");
     error_set(&work->lack.remedy, "try fitting that too");
+    if (!strcmp(tried[k]->attribute, "decay"))
+      error_set(&work->lack.remedy, "try setting it to %s", other_decay(search, instance));
   }
   points_free(points, count);
   pile_free(&texts);
