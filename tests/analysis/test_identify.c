@@ -308,4 +308,5 @@ RUN_TESTS(CASE(the_regressor_gives_the_models_torques),
           CASE(friction_by_load_direction_and_speed_is_found_where_there_is_any),
           CASE(what_the_model_lacks_is_said_and_widens_the_payloads_uncertainty),
           CASE(friction_that_is_well_known_is_determined_in_a_light_model),
+          CASE(friction_by_load_that_differs_by_direction_is_not_taken_for_a_mass),
           CASE(a_poor_motion_is_called_so), CASE(wrong_columns_signs_and_units_are_named))
