@@ -11,4 +11,7 @@
 // where the file is.
 bool changed_lines(bool* changed, int count, const char* path, const char* revision, Error* error);
 
+// Whether any tracked file of the repository that holds the folder differs from the revision.
+bool anything_changed(const char* folder, const char* revision);
+
 #endif  // JCBSIM_VERBS_MUTATE_CHANGED_LINES_H_

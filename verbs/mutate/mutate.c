@@ -132,6 +132,13 @@ static int by_rank(const void* a, const void* b) {
   return x->rank != y->rank ? (x->rank > y->rank) - (x->rank < y->rank) : strcmp(x->path, y->path);
 }
 
+// A pull request that touches only a page or a comment has nothing to answer for. A revision from
+// which nothing at all differs is more likely the wrong one.
+static bool may_have_none(const Mutation* mutation) {
+  const char* since = mutation->request->since;
+  return since && anything_changed(mutation->suite->build.source_folder, since);
+}
+
 static bool choose_mutants(Mutation* mutation, Error* error) {
   const MutationRequest* request = mutation->request;
   Suite* suite = mutation->suite;
@@ -149,10 +156,15 @@ static bool choose_mutants(Mutation* mutation, Error* error) {
     size_t size = 0;
     const char* text = pile_keep(&suite->kept, file_read(&size, path, "a source", 64, error));
     if (!text) return false;
+    Error own;
     const bool added =
-        add_mutants(mutation, pile_keep(&suite->kept, format_text("%s", path)), text, error);
+        add_mutants(mutation, pile_keep(&suite->kept, format_text("%s", path)), text, &own);
     known += added;
-    if (!added) unknown = path;
+
+    // A source from elsewhere may be in no repository, which says nothing of the revision.
+    if (added || (unknown && is_within(unknown, suite->build.source_folder))) continue;
+    unknown = path;
+    *error = own;
   }
   if (unknown && !known)
     return FAIL_IN(error, "--since %s: give a revision of the repository that holds %s",
@@ -160,6 +172,13 @@ static bool choose_mutants(Mutation* mutation, Error* error) {
   if (unknown)
     notes_add(suite->warnings, "sources such as %s were left out, since git knows no '%s' there",
               unknown, request->since);
+  if (!mutation->mutants.count && may_have_none(mutation)) return true;
+  if (!mutation->mutants.count && unknown) {
+    return FAIL(error,
+                "--since %s: git knows no such revision for sources such as %s, and the others "
+                "have not changed; drop --since, or give an earlier revision",
+                request->since, unknown);
+  }
   if (!mutation->mutants.count) {
     return request->since ? FAIL(error,
                                  "--since %s: no code that the scenarios' firmware compiles has "
@@ -224,7 +243,7 @@ static bool try_mutants(Mutation* mutation, Error* error) {
       json_array_append_new(fate == FATE_KILLED ? mutation->kills : mutation->survivors, entry);
     }
   }
-  return counted(mutation) ||
+  return counted(mutation) || may_have_none(mutation) ||
          FAIL(error, "none of the %d mutants compiles to other code; give more sources or lines",
               mutation->tried);
 }
@@ -265,8 +284,9 @@ static json_t* describe(const Mutation* mutation) {
 
 static Outcome carry_out(Mutation* mutation, Error* error) {
   Suite* suite = mutation->suite;
-  if (!choose_mutants(mutation, error) || !suite_build(suite, suite->base, false, error))
-    return OUTCOME_ERROR;
+  if (!choose_mutants(mutation, error)) return OUTCOME_ERROR;
+  if (!mutation->mutants.count) return OUTCOME_PASSED;
+  if (!suite_build(suite, suite->base, false, error)) return OUTCOME_ERROR;
   const Outcome outcome = suite_record(suite, error);
   if (outcome != OUTCOME_PASSED) return outcome;
   line_reach_measure(suite);

@@ -55,6 +55,12 @@ json_t* mutation_report(const json_t* result, int least) {
   }
   const double killed = number_of(result, "killed");
   const double total = number_of(result, "total");
+  if (total == 0) {
+    report_conclude(report, json_object_get(result, "warnings"), "measured",
+                    "There are no mutants: what differs from %s is no code that they can change.",
+                    text_of(result, "since"));
+    return report;
+  }
   AUTO_FREE char* summary = format_text(
       "The scenarios kill %.0f of %.0f mutants (%.1f%%), and %.0f of the %.0f that change an "
       "output.\n"

@@ -236,6 +236,26 @@ def test_what_cannot_be_measured_is_refused(project, words, status, message):
     assert message in done.stderr
 
 
+def test_a_source_in_no_repository_does_not_hide_what_since_found(tmp_path):
+    sil = make_project(tmp_path, "-GNinja")
+    shutil.rmtree(tmp_path / ".git")
+    write(sil / "own.h", "enum { OWN = 1 };\n")
+    library = tmp_path / "library.c"
+    library.write_text('#include "sil/own.h"\n' + library.read_text())
+    commit(sil)
+    for revision, message in ("nowhere", "sil/own.h"), ("HEAD", "the others have not changed"):
+        done = run(JCBSIM, "mutate", "build", "scenarios", "--since", revision, cwd=sil)
+        assert done.returncode == 2 and message in done.stderr
+
+    # A change that leaves the code alone passes a gate, and what was left out is still said.
+    write(sil / "own.h", "enum { OWN = 1 };\n// A remark.\n")
+    words = "mutate", "build", "scenarios", "--since", "HEAD", "--min-score", "80"
+    assert "There are no mutants" in must(JCBSIM, *words, cwd=sil)
+    result = json.loads(must(JCBSIM, *words, "--json", cwd=sil))
+    assert (result["killed"], result["total"]) == (0, 0)
+    assert "were left out" in result["warnings"][0]
+
+
 def test_an_interrupted_command_leaves_nothing(project, tmp_path):
     command = [JCBSIM, "mutate", "build", "scenarios"]
     settings = os.environ | {"TMPDIR": str(tmp_path)}
