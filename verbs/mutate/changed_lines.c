@@ -58,6 +58,8 @@ bool changed_lines(bool* changed, int count, const char* path, const char* revis
 bool anything_changed(const char* folder, const char* revision) {
   Error error;
   AUTO_FREE char* commit = commit_in(folder, revision, &error);
-  AUTO_FREE char* sum = commit && *commit ? GIT(&error, folder, "diff", "--shortstat", "--no-ext-diff", "--no-textconv", commit, "--") : NULL;
+  AUTO_FREE char* sum = commit && *commit ? GIT(&error, folder, "diff", "--shortstat",
+                                                "--no-ext-diff", "--no-textconv", commit, "--")
+                                          : NULL;
   return commit && (!*commit || (sum && *sum));
 }
