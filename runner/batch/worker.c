@@ -10,7 +10,6 @@
 #include "runner/result/failure_picture.h"
 #include "runner/result/mcap_trace.h"
 #include "runner/result/result.h"
-#include "runner/result/status_log.h"
 #include "runner/result/traffic.h"
 #include "runner/run/scenario_copy.h"
 #include "runner/util/json.h"
@@ -22,7 +21,6 @@ typedef struct {
   JcbsimRun* handle;
   Run* run;  // the handle's
   Plots plots;
-  StatusLog statuses;
   FailurePicture picture;
   McapTrace mcap;
   Recorder recorder;
@@ -204,23 +202,16 @@ static bool save_scenario(const Work* work, Error* error) {
                             "Its bus_input has what came in through the ports.", error);
 }
 
-static void observe(void* observer) {
-  Work* work = observer;
-  status_log_sample(&work->statuses);
+static void observe(void* handle) {
+  Work* work = work_of(handle);
   plots_sample(&work->plots);
   failure_picture_sample(&work->picture);
   mcap_trace_sample(&work->mcap);
 }
 
-static json_t* result_of_work(const Work* work) {
-  json_t* result = handle_result(work->handle);
-  json_object_set_new(result, "changes", status_log_result(&work->statuses));
-  return result;
-}
-
 // Its log ends with the failures, which it takes from a result.
 static bool commit_mcap(Work* work, Error* error) {
-  json_auto_t* result = result_of_work(work);
+  json_auto_t* result = handle_result(work->handle);
   return mcap_trace_commit(&work->mcap, result, error);
 }
 
@@ -232,9 +223,7 @@ static json_t* carry_out(Work* work) {
     plots_open(&work->plots, run, end_of(work));
     failure_picture_open(&work->picture, run);
   }
-  status_log_open(&work->statuses, run);
-  run->observe = observe;
-  run->observer = work;
+  work->handle->observe = observe;
   Error error;
   bool ok = run_to_end(work);
   transcript_flush(&run->transcript, run->time_ns);
@@ -245,7 +234,7 @@ static json_t* carry_out(Work* work) {
     ok = false;
   }
 
-  json_t* result = result_of_work(work);
+  json_t* result = handle_result(work->handle);
   if (ok && job->save)
     json_object_set_new(result, "saved_at", json_real((double)run->time_ns / 1e9));
   if (draws) {
@@ -280,7 +269,6 @@ json_t* worker_run(const Job* job, const RunOptions* options, Progress* progress
   traffic_free(&work.traffic);
   recorder_free(&work.recorder);
   plots_free(&work.plots);
-  status_log_free(&work.statuses);
   mcap_trace_free(&work.mcap);
   jcbsim_run_free(handle);
   free(own.overrides.items);

@@ -27,6 +27,7 @@ void handle_unload(JcbsimRun* handle) {
   Loaded* loaded = &handle->loaded;
   handle_drop_events(loaded, 0);
   adapter_close(&loaded->adapter);
+  status_log_free(&loaded->statuses);
   run_close(&loaded->run);
   for (int i = 0; i < loaded->inbox_count; i++) {
     free(loaded->inboxes[i].frames);
@@ -83,6 +84,13 @@ bool handle_can_go_on(JcbsimRun* handle) {
 
 typedef bool Opener(Run* run, const char* path, const RunOptions* options, Error* error);
 
+static void observe(void* observer) {
+  JcbsimRun* handle = observer;
+  status_log_sample(&handle->loaded.statuses);
+  handle_keep_row(&handle->loaded);
+  if (handle->observe) handle->observe(handle);
+}
+
 static JcbsimStatus open_with(JcbsimRun* handle, Opener* open, const char* path,
                               RunOptions options) {
   Loaded* loaded = &handle->loaded;
@@ -95,6 +103,9 @@ static JcbsimStatus open_with(JcbsimRun* handle, Opener* open, const char* path,
   loaded->has_rk4 = handle->m->opt.integrator == mjINT_RK4;
   adapter_open(&loaded->adapter, &loaded->run.network, ADAPTER_OF_CALLER);
   handle_mark_data(handle);
+  status_log_open(&loaded->statuses, &loaded->run);
+  loaded->run.observe = observe;
+  loaded->run.observer = handle;
   return JCBSIM_OK;
 }
 
@@ -309,6 +320,7 @@ json_t* handle_result(JcbsimRun* handle) {
   json_t* result = result_of_run(&loaded->run, loaded->stopped_as ? loaded->problem.text : NULL);
   json_object_set_new(result, "bus_hash",
                       loaded->resumed ? json_null() : json_hash(loaded->bus_hash));
+  json_object_set_new(result, "changes", status_log_result(&loaded->statuses));
   return result;
 }
 

@@ -5,6 +5,7 @@
 #include <jansson.h>
 
 #include "runner/library/jcbsim_run.h"
+#include "runner/result/status_log.h"
 #include "runner/run/run.h"
 
 // An event from jcbsim_run_event.
@@ -53,6 +54,7 @@ typedef struct {
   uint64_t bus_hash;
   uint64_t identity;  // that a JcbsimSaved must have; 0 until it is needed
   double wall_seconds;
+  StatusLog statuses;
 
   AddedEvent** added;
   int added_count;
@@ -77,6 +79,7 @@ struct JcbsimRun {
 
   // For the command. Each function may be NULL, and gets the handle as its context.
   JcbsimTap watcher;
+  void (*observe)(void* handle);  // at each sample
   bool (*goes_on)(void* handle);  // after each step
   void* owner;
 };
@@ -121,6 +124,9 @@ bool handle_resume(JcbsimRun* handle, const char* path);
 
 bool handle_add_event(JcbsimRun* handle, const char* text, int64_t added_ns);
 void handle_drop_events(Loaded* loaded, int kept);
+
+// Adds the present sample to the trace, if one is kept and a row is due.
+void handle_keep_row(Loaded* loaded);
 
 // Drops the rows from the present on.
 void handle_cut_trace(Loaded* loaded);

@@ -9,6 +9,7 @@ struct JcbsimSaved {
   uint64_t identity;
   const JcbsimRun* origin;  // only to compare
   Snapshot snapshot;
+  StatusHistory statuses;
   uint64_t seed, bus_hash, ctrl_hash;
   int64_t wanted_ns;
   bool resumed, awaits_caller;
@@ -55,6 +56,7 @@ static JcbsimSaved* save(JcbsimRun* run) {
     own->events[i].text = format_text("%s", loaded->added[i]->text);
     own->events[i].added_ns = loaded->added[i]->added_ns;
   }
+  status_history_copy(&own->statuses, &loaded->statuses.history);
   snapshot_save(&own->snapshot, &loaded->run);
   return own;
 }
@@ -69,6 +71,7 @@ void jcbsim_saved_free(JcbsimSaved* saved) {
   for (int i = 0; i < saved->event_count; i++) free(saved->events[i].text);
   free(saved->events);
   json_decref(saved->adapter);
+  status_history_free(&saved->statuses);
   snapshot_free(&saved->snapshot);
   free(saved);
 }
@@ -105,6 +108,7 @@ static bool restore_saved(void* argument, Error* error) {
   if (saved->origin != handle || common < saved->event_count || loaded->run.time_ns > before_ns) {
     effects_resume(&loaded->run);
   }
+  status_history_copy(&loaded->statuses.history, &saved->statuses);
   loaded->run.seed = saved->seed;
   loaded->bus_hash = saved->bus_hash;
   loaded->wanted_ns = saved->wanted_ns;
@@ -161,6 +165,7 @@ bool handle_resume(JcbsimRun* handle, const char* path) {
   Loaded* loaded = &handle->loaded;
   if (!model_guard(restore_file, &(Transfer){handle, NULL, path}, &handle->error)) return false;
   effects_resume(&loaded->run);
+  status_log_restart(&loaded->statuses);
   loaded->wanted_ns = loaded->run.time_ns;
   loaded->resumed = true;
   loaded->awaits_caller = false;

@@ -149,11 +149,9 @@ static int64_t next_row_after(const Run* run, int64_t time_ns) {
   return every_ns ? (time_ns / every_ns + 1) * every_ns : 0;
 }
 
-// A Run.observe.
-static void keep_row(void* observer) {
-  Loaded* loaded = observer;
+void handle_keep_row(Loaded* loaded) {
   KeptTrace* trace = &loaded->trace;
-  if (loaded->run.time_ns < trace->next_ns) return;
+  if (!trace->columns || loaded->run.time_ns < trace->next_ns) return;
   trace->next_ns = next_row_after(&loaded->run, loaded->run.time_ns);
   const size_t width = 1 + (size_t)trace->count;
   if (trace->row_count == trace->capacity) {
@@ -181,8 +179,6 @@ JcbsimStatus jcbsim_run_record(JcbsimRun* run, const char* const* names, int cou
   free((void*)loaded->trace.columns);
   free(loaded->trace.rows);
   loaded->trace = (KeptTrace){.columns = columns, .count = count};
-  loaded->run.observe = keep_row;
-  loaded->run.observer = loaded;
   return JCBSIM_OK;
 }
 

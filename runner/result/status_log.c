@@ -8,103 +8,123 @@
 // been in it before and goes back to the mode that it came from.
 enum { BRIEF_NS = 50000000 };
 
+void status_history_free(StatusHistory* history) {
+  free(history->tallies);
+  free(history->changes);
+  *history = (StatusHistory){0};
+}
+
+void status_history_copy(StatusHistory* to, const StatusHistory* from) {
+  status_history_free(to);
+  for (int i = 0; i < from->tally_count; i++)
+    APPEND(to->tallies, to->tally_count, from->tallies[i]);
+  for (int i = 0; i < from->count; i++) APPEND(to->changes, to->count, from->changes[i]);
+}
+
 void status_log_open(StatusLog* log, Run* run) {
   const Signals* signals = &run->signals;
   *log = (StatusLog){.run = run};
+  int count = 0;
   for (int i = 0; i < signals->status_count; i++) {
     const Status* status = &signals->statuses[i];
-    APPEND(log->tallies, log->tally_count,
-           (StatusTally){status->signal, status->device, status->is_fault, 0, 0});
+    APPEND(log->followed, count,
+           (FollowedStatus){status->signal, status->device, status->is_fault});
   }
   for (int i = 0; i < run->trace.count; i++) {
-    StatusTally tally = {.signal = run->trace.columns[i]};
-    tally.device = status_board_of_variable(&tally.is_fault, tally.signal);
-    if (tally.device >= 0) APPEND(log->tallies, log->tally_count, tally);
+    FollowedStatus variable = {.signal = run->trace.columns[i]};
+    variable.device = status_board_of_variable(&variable.is_fault, variable.signal);
+    if (variable.device >= 0) APPEND(log->followed, count, variable);
   }
+  log->history = (StatusHistory){allocate((size_t)count, sizeof(StatusTally)), count, NULL, 0};
 }
 
 void status_log_free(StatusLog* log) {
-  free(log->tallies);
-  free(log->changes);
+  free(log->followed);
+  status_history_free(&log->history);
   *log = (StatusLog){0};
 }
 
+void status_log_restart(StatusLog* log) {
+  for (int i = 0; i < log->history.tally_count; i++) log->history.tallies[i] = (StatusTally){0};
+  log->history.count = 0;
+}
+
 // The last change of a status before that place in the log, or -1.
-static int change_before(const StatusLog* log, int status, int place) {
-  while (place > 0 && log->changes[place - 1].status != status) place--;
+static int change_before(const StatusHistory* history, int status, int place) {
+  while (place > 0 && history->changes[place - 1].status != status) place--;
   return place - 1;
 }
 
 // True if the mode is back from brief repeats, which then leave the log.
-static bool take_back_visits(StatusLog* log, int status) {
-  int origin = change_before(log, status, log->count);
-  const double value = log->tallies[status].value;
-  while (origin >= 0 && log->changes[origin].value != value) {
-    if (!log->changes[origin].is_brief || !log->changes[origin].is_repeat) return false;
-    origin = change_before(log, status, origin);
+static bool take_back_visits(StatusHistory* history, int status) {
+  int origin = change_before(history, status, history->count);
+  const double value = history->tallies[status].value;
+  while (origin >= 0 && history->changes[origin].value != value) {
+    if (!history->changes[origin].is_brief || !history->changes[origin].is_repeat) return false;
+    origin = change_before(history, status, origin);
   }
   if (origin < 0) return false;
   int kept = origin + 1;
-  for (int i = kept; i < log->count; i++) {
-    if (log->changes[i].status != status) log->changes[kept++] = log->changes[i];
+  for (int i = kept; i < history->count; i++) {
+    if (history->changes[i].status != status) history->changes[kept++] = history->changes[i];
   }
-  log->tallies[status].count -= log->count - kept;
-  log->count = kept;
+  history->tallies[status].count -= history->count - kept;
+  history->count = kept;
   return true;
 }
 
-static void add_change(StatusLog* log, int status) {
-  const int64_t time_ns = log->run->time_ns;
-  StatusTally* tally = &log->tallies[status];
-  int earlier = change_before(log, status, log->count);
+static void add_change(StatusHistory* history, int status, bool is_fault, int64_t time_ns) {
+  StatusTally* tally = &history->tallies[status];
+  int earlier = change_before(history, status, history->count);
   if (earlier >= 0)
-    log->changes[earlier].is_brief = time_ns - log->changes[earlier].time_ns < BRIEF_NS;
-  if (!tally->is_fault && take_back_visits(log, status)) return;
-  while (earlier >= 0 && log->changes[earlier].value != tally->value) {
-    earlier = change_before(log, status, earlier);
+    history->changes[earlier].is_brief = time_ns - history->changes[earlier].time_ns < BRIEF_NS;
+  if (!is_fault && take_back_visits(history, status)) return;
+  while (earlier >= 0 && history->changes[earlier].value != tally->value) {
+    earlier = change_before(history, status, earlier);
   }
   tally->count++;
-  APPEND(log->changes, log->count,
+  APPEND(history->changes, history->count,
          (StatusChange){status, time_ns, false, earlier >= 0, tally->value});
 }
 
 void status_log_sample(StatusLog* log) {
   Signals* signals = &log->run->signals;
-  for (int i = 0; i < log->tally_count; i++) {
-    StatusTally* tally = &log->tallies[i];
-    const double value = signal_value(tally->signal);
+  for (int i = 0; i < log->history.tally_count; i++) {
+    StatusTally* tally = &log->history.tallies[i];
+    const double value = signal_value(log->followed[i].signal);
     if (value == tally->value) continue;
     if (i < signals->status_count) status_watch(signals, &signals->statuses[i]);
     tally->value = value;
-    if (tally->count < MOST_CHANGES) add_change(log, i);
+    if (tally->count >= MOST_CHANGES) continue;
+    add_change(&log->history, i, log->followed[i].is_fault, log->run->time_ns);
   }
 }
 
 // A variable would only repeat what its board shows, if that shows anything.
-static bool is_wanted(const Signals* signals, const StatusTally* tally) {
-  return !signal_is_variable(tally->signal) ||
-         !status_of(signals, tally->device, tally->is_fault)->changes;
+static bool is_wanted(const Signals* signals, const FollowedStatus* status) {
+  return !signal_is_variable(status->signal) ||
+         !status_of(signals, status->device, status->is_fault)->changes;
 }
 
 json_t* status_log_result(const StatusLog* log) {
   Signals* signals = &log->run->signals;
-  AUTO_FREE Enumeration* names = allocate((size_t)log->tally_count, sizeof *names);
-  for (int i = 0; i < log->tally_count; i++) {
-    if (log->tallies[i].count) names[i] = signal_names(signals, log->tallies[i].signal);
+  AUTO_FREE Enumeration* names = allocate((size_t)log->history.tally_count, sizeof *names);
+  for (int i = 0; i < log->history.tally_count; i++) {
+    if (log->history.tallies[i].count) names[i] = signal_names(signals, log->followed[i].signal);
   }
   json_t* list = json_array();
-  for (int i = 0; i < log->count; i++) {
-    const StatusChange* change = &log->changes[i];
-    const StatusTally* tally = &log->tallies[change->status];
+  for (int i = 0; i < log->history.count; i++) {
+    const StatusChange* change = &log->history.changes[i];
+    const FollowedStatus* status = &log->followed[change->status];
     const Enumeration* own = &names[change->status];
     AUTO_FREE char* name = enumeration_text(own, change->value, false);
-    const bool is_passing = !tally->is_fault && own->count && !name && change->is_brief;
-    if (is_passing || !is_wanted(signals, tally)) continue;
+    const bool is_passing = !status->is_fault && own->count && !name && change->is_brief;
+    if (is_passing || !is_wanted(signals, status)) continue;
     json_array_append_new(
         list,
         json_pack("{sf so ss so sI so}", "time", (double)change->time_ns / 1e9, "board",
-                  json_text(jcbsim_device(signals->m, signals->d, tally->device).name), "of",
-                  tally->is_fault ? "fault" : "mode", "signal", json_text(tally->signal->name),
+                  json_text(jcbsim_device(signals->m, signals->d, status->device).name), "of",
+                  status->is_fault ? "fault" : "mode", "signal", json_text(status->signal->name),
                   "value", (json_int_t)fmin(change->value, 0x1p62), "name", json_text(name)));
   }
   return list;

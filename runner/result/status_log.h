@@ -13,7 +13,7 @@
 enum { MOST_CHANGES = 200 };
 
 typedef struct {
-  int status;  // in StatusLog.tallies
+  int status;  // in StatusLog.followed
   int64_t time_ns;
   bool is_brief, is_repeat;  // it did not last; the status has had that value before
   double value;
@@ -23,20 +23,36 @@ typedef struct {
   const Signal* signal;
   int device;
   bool is_fault;
+} FollowedStatus;
+
+typedef struct {
   double value;
   int count;  // of its changes in the log
 } StatusTally;
 
+// It points into no run, so that it can be saved with one and restored into another.
 typedef struct {
-  Run* run;
-  StatusTally* tallies;  // for each of Signals.statuses, and then each variable
+  StatusTally* tallies;  // for each of StatusLog.followed
   int tally_count;
   StatusChange* changes;
   int count;
+} StatusHistory;
+
+typedef struct {
+  Run* run;
+  FollowedStatus* followed;  // each of Signals.statuses, and then each variable
+  StatusHistory history;
 } StatusLog;
+
+// Replaces `to`, which may be all zero.
+void status_history_copy(StatusHistory* to, const StatusHistory* from);
+void status_history_free(StatusHistory* history);
 
 void status_log_open(StatusLog* log, Run* run);
 void status_log_free(StatusLog* log);
+
+// Forgets all changes, for a run that goes on from a snapshot file.
+void status_log_restart(StatusLog* log);
 
 // Call it from Run.observe.
 void status_log_sample(StatusLog* log);

@@ -85,6 +85,22 @@ def test_a_run_in_pieces_with_reads_and_a_rewind_has_the_commands_bits_and_trace
     }
 
 
+def test_the_result_has_the_commands_changes_of_mode_and_none_that_were_undone():
+    path = ROOT / "scenes/bench/faults/jam.yaml"
+    expected = json.loads(command("run", path, "--json").stdout)
+    assert "JCB_FAULT_STALL" in [change["name"] for change in expected["changes"]]
+    run = jcbsim.Run(path)
+    run.advance(0.3)
+    saved = run.save()
+    run.event(fault="reset", device="knee_jcb")
+    assert run.finish().json["changes"] != expected["changes"]
+    for own in run, jcbsim.Run(path):
+        own.restore(saved)
+        result = own.finish().json
+        assert result["changes"] == expected["changes"]
+        assert set(result) == set(expected)
+
+
 def test_added_events_act_as_those_of_a_file(tmp_path):
     path = scenario(
         tmp_path,
