@@ -18,7 +18,7 @@ enum {
 };
 
 // HalCore.mode.
-enum { STARTING, RUNNING, FAULTED, OFF };
+static enum { STARTING, RUNNING, FAULTED, OFF } mode;
 
 typedef struct {
   HalCore core;
@@ -170,7 +170,8 @@ static void cycle(void) {
   for (uint32_t bus = 0; bus < MOST_BUSES; bus++) {
     if (robot.rounds[bus].used) start_round(bus);
   }
-  io.core.mode = io.core.fault ? FAULTED : robot.off ? OFF : robot.started ? RUNNING : STARTING;
+  mode = io.core.fault ? FAULTED : robot.off ? OFF : robot.started ? RUNNING : STARTING;
+  io.core.mode = mode;
 }
 
 static void boot(void) {

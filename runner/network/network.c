@@ -137,7 +137,7 @@ static void add_field_signal(Signals* signals, NetworkBus* bus, const Heard* hea
                  &field->name, si ? pile_keep(&bus->messages.kept, format_text("%s", si)) : NULL,
                  &heard->values[index]);
   signal->written_unit = heard->to_si[index] != 1 ? field->unit : NULL;
-  signal->names = (Enumeration){NULL, field->names, field->name_count};
+  signal->names = (Enumeration){.values = field->names, .count = field->name_count};
 }
 
 static Signal* add_statistic(Signals* signals, const NetworkBus* bus, const Heard* heard,

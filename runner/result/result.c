@@ -9,6 +9,7 @@
 #include "base/memory.h"
 #include "runner/result/response_output.h"
 #include "runner/run/identity.h"
+#include "runner/signals/constants.h"
 #include "runner/signals/status.h"
 #include "runner/util/computer.h"
 #include "runner/util/json.h"
@@ -70,7 +71,7 @@ Enumeration check_names(const Check* check) {
   const char* const limits[] = {spec->equals.text, spec->below.text, spec->above.text};
   for (int i = 0; i < COUNT_OF(limits); i++) {
     if (!limits[i] || !isalpha((unsigned char)*limits[i])) continue;
-    const Enumeration names = signal_names_with(check->signal.signals, signal, limits[i]);
+    const Enumeration names = constant_enum(check->signal.signals, signal, limits[i]);
     if (names.count) return names;
   }
   return signal_names(check->signal.signals, signal);

@@ -14,7 +14,7 @@ enum { CONSOLE_LINES = 20, FAULT_LINES = 6, MARK_WIDTH = 5 };
 char* summary_of_value(const json_t* check, double value) {
   FOR_EACH(named, json_object_get(check, "names")) {
     if (number_at(named, 0) != value) continue;
-    AUTO_FREE char* number = display_text(check, value, 10);
+    AUTO_FREE char* number = display_text(check, value, 16);
     return format_text("%s (%s)", json_string_value(json_array_get(named, 1)), number);
   }
   const double scale = number_of(json_object_get(check, "display"), "scale");

@@ -7,6 +7,7 @@
 #include "base/suggest.h"
 #include "runner/run/check.h"
 #include "runner/run/response/response.h"
+#include "runner/signals/constants.h"
 #include "runner/signals/quantity.h"
 
 // Case is free, and a hyphen or a space may stand for an underscore.
@@ -138,16 +139,32 @@ static bool bind_band(Check* check, const Unit* unit, Error* error) {
   return true;
 }
 
+// For a limit that is no quantity, as `error` says.
+static bool read_constant(double* limit, const Expression* expression, const Source* source,
+                          Error* error) {
+  const Signal* signal = expression_last_signal(expression);
+  if (!signal) return false;
+  const Enumeration names = constant_enum(expression->signals, signal, source->text);
+  if (names.count) {
+    *limit = enumeration_find(&names, source->text)->value;
+    return true;
+  }
+  Error why;
+  if (constant_is_ambiguous(expression->signals, signal, source->text, &why))
+    return FAIL_AT(error, source, "%s", why.text);
+  if (isalpha((unsigned char)*source->text) && !strchr(source->text, ' ')) {
+    constant_suggest(expression->signals, signal, source->text, error);
+  }
+  return false;
+}
+
 static bool read_limit(double* limit, Check* check, const Source* source, const Unit* unit,
                        Error* error) {
   Unit written = {0};
   *limit = NAN;
   if (!source->text) return true;
-  if (!read_quantity(limit, &written, source, unit, error)) {
-    const NamedValue* named = expression_named_value(&check->signal, source->text);
-    if (named) *limit = named->value;
-    return named;
-  }
+  if (!read_quantity(limit, &written, source, unit, error))
+    return read_constant(limit, &check->signal, source, error);
   if (written.known) check->shown = written;
   return true;
 }

@@ -90,9 +90,8 @@ static DwarfEntry* declaration_of(const DwarfIndex* index, Dwarf_Die die) {
   return entry_at(index, die.addr);
 }
 
-DwarfScopes dwarf_index_scopes(const DwarfIndex* index, Dwarf_Die* die) {
-  DwarfScopes scopes = {{dwarf_diename(die)}, 1, 1, false};
-  if (!scopes.names[0] || !*scopes.names[0]) return (DwarfScopes){0};
+DwarfScopes dwarf_index_scopes_as(const DwarfIndex* index, Dwarf_Die* die, const char* own_name) {
+  DwarfScopes scopes = {{own_name}, 1, 1, false};
   const DwarfEntry* entry = declaration_of(index, *die);
   for (int depth = 0; entry && depth < MAX_DEPTH && scopes.count < MAX_SCOPES; depth++) {
     const DwarfEntry* parent = entry_at(index, entry->parent);
@@ -108,6 +107,11 @@ DwarfScopes dwarf_index_scopes(const DwarfIndex* index, Dwarf_Die* die) {
     entry = declaration_of(index, scope);
   }
   return scopes;
+}
+
+DwarfScopes dwarf_index_scopes(const DwarfIndex* index, Dwarf_Die* die) {
+  const char* name = dwarf_diename(die);
+  return name && *name ? dwarf_index_scopes_as(index, die, name) : (DwarfScopes){0};
 }
 
 bool dwarf_same_scopes(const DwarfScopes* a, const DwarfScopes* b) {

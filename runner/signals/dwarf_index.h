@@ -43,6 +43,9 @@ void dwarf_index_close(DwarfIndex* index);
 DwarfScopes dwarf_index_scopes(const DwarfIndex* index, Dwarf_Die* die);
 bool dwarf_same_scopes(const DwarfScopes* a, const DwarfScopes* b);
 
+// The same for an entry that may have no name of its own.
+DwarfScopes dwarf_index_scopes_as(const DwarfIndex* index, Dwarf_Die* die, const char* own_name);
+
 // The entry that defines a struct, class or union, which its unit may only declare. NULL if no
 // unit does.
 DwarfEntry* dwarf_index_definition(const DwarfIndex* index, Dwarf_Die* type);

@@ -42,6 +42,16 @@ static double constant_of(Dwarf_Die* enumerator) {
   return (double)debug_info_number(enumerator, DW_AT_const_value, 0);
 }
 
+// As Enumeration.scope.
+static const char* scope_around(const DwarfReader* reader, Dwarf_Die* die) {
+  const DwarfScopes scopes = dwarf_index_scopes_as(&reader->index, die, "");
+  const char* text = NULL;
+  for (int i = 1; i < scopes.count; i++) {
+    text = pile_keep(reader->kept, format_text("%s::%s", scopes.names[i], text ? text : ""));
+  }
+  return text;
+}
+
 Enumeration dwarf_enumeration(const DwarfReader* reader, Dwarf_Die* type) {
   Dwarf_Attribute attribute;
   Dwarf_Die own;
@@ -59,7 +69,8 @@ Enumeration dwarf_enumeration(const DwarfReader* reader, Dwarf_Die* type) {
   }
   const char* name = dwarf_diename(type) ? dwarf_diename(type) : dwarf_diename(&own);
   return (Enumeration){name ? pile_keep(reader->kept, format_text("%s", name)) : NULL,
-                       pile_keep(reader->kept, values), count};
+                       pile_keep(reader->kept, values), count,
+                       scope_around(reader, dwarf_diename(type) ? type : &own)};
 }
 
 // `declared` is the type before its typedefs were peeled off. Of the floating types of 16 bytes,

@@ -24,10 +24,28 @@ size_t enumeration_prefix(const Enumeration* enumeration) {
   return prefix;
 }
 
+char* enumeration_full_name(const Enumeration* enumeration, const NamedValue* named) {
+  const char* type = enumeration->type;
+  return format_text("%s%s%s%s", enumeration->scope ? enumeration->scope : "", type ? type : "",
+                     type ? "::" : "", named->name);
+}
+
+// Both end with ::, and `written` has that length.
+static bool ends_with_scopes(const char* scopes, const char* written, size_t length) {
+  const size_t all = scopes ? strlen(scopes) : 0;
+  return all && all >= length && !strncmp(scopes + all - length, written, length) &&
+         (all == length || scopes[all - length - 1] == ':');
+}
+
+// The constants of a plain enum are also members of the scope around it.
 const NamedValue* enumeration_find(const Enumeration* enumeration, const char* name) {
-  const size_t scope = enumeration->type ? strlen(enumeration->type) : 0;
-  if (scope && !strncmp(name, enumeration->type, scope) && !strncmp(name + scope, "::", 2)) {
-    name += scope + 2;
+  const char* colon = strrchr(name, ':');
+  if (colon) {
+    AUTO_FREE char* own = enumeration_full_name(enumeration, &(NamedValue){"", 0});
+    const size_t length = (size_t)(colon + 1 - name);
+    if (!ends_with_scopes(own, name, length) && !ends_with_scopes(enumeration->scope, name, length))
+      return NULL;
+    name += length;
   }
   const size_t skips[] = {0, enumeration_prefix(enumeration)};
   for (int i = 0; i < COUNT_OF(skips); i++) {

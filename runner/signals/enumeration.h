@@ -15,13 +15,18 @@ typedef struct {
   const char* type;  // its tag or typedef; NULL if it has none
   const NamedValue* values;
   int count;
+  const char* scope;  // the namespaces and classes around it, each followed by ::; or NULL
 } Enumeration;
 
 // The length of the words that all its names start with, as the MODE_ of MODE_IDLE and MODE_RUN.
 size_t enumeration_prefix(const Enumeration* enumeration);
 
-// The constant of that name, with or without its scope (Mode::) and the prefix; or NULL.
+// The constant of that name, with or without the prefix and any of its inner scopes, as in
+// motor::Mode::RUN; or NULL.
 const NamedValue* enumeration_find(const Enumeration* enumeration, const char* name);
+
+// With all its scopes. The caller frees it.
+char* enumeration_full_name(const Enumeration* enumeration, const NamedValue* named);
 
 // The name of a value, which the caller frees; or NULL. If each constant is one bit, a sum of them
 // is A|B. A `brief` name lacks the prefix.

@@ -7,8 +7,8 @@
 
 #include "base/memory.h"
 #include "base/suggest.h"
+#include "runner/signals/constants.h"
 #include "runner/signals/filter.h"
-#include "runner/signals/status.h"
 
 enum { MAX_DEPTH = 32, STACK_SIZE = 4 * MAX_DEPTH + 8, MAX_MEMORY = 1 << 20 };
 
@@ -298,11 +298,15 @@ static bool parse_call(Unit* unit, Parser* parser, const char* name) {
 }
 
 static bool use_signal(Unit* unit, Parser* parser, const char* name) {
-  const NamedValue* named = expression_named_value(parser->out, name);
-  if (named && !signals_find(parser->signals, name)) {
-    *unit = (Unit){0};
-    emit(parser, (Operation){.number = named->value});
-    return true;
+  if (parser->signals && !signals_find(parser->signals, name)) {
+    const Signal* last = expression_last_signal(parser->out);
+    const Enumeration names = constant_enum(parser->signals, last, name);
+    if (names.count) {
+      *unit = (Unit){0};
+      emit(parser, (Operation){.number = enumeration_find(&names, name)->value});
+      return true;
+    }
+    if (constant_is_ambiguous(parser->signals, last, name, parser->error)) return false;
   }
   const Signal* signal = NULL;
   if (parser->signals) {
@@ -492,12 +496,9 @@ bool expression_never_forgets(const Expression* expression) {
   return false;
 }
 
-const NamedValue* expression_named_value(const Expression* expression, const char* name) {
+const Signal* expression_last_signal(const Expression* expression) {
   for (int i = expression->count - 1; i >= 0; i--) {
-    const Signal* signal = expression->operations[i].signal;
-    if (!signal) continue;
-    const Enumeration names = signal_names_with(expression->signals, signal, name);
-    return enumeration_find(&names, name);
+    if (expression->operations[i].signal) return expression->operations[i].signal;
   }
   return NULL;
 }

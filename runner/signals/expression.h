@@ -41,8 +41,8 @@ const Signal* expression_sole_signal(const Expression* expression);
 // Whether it has a filter whose value depends on all of the past.
 bool expression_never_forgets(const Expression* expression);
 
-// The value of this name among those of the last signal that it reads, or NULL.
-const NamedValue* expression_named_value(const Expression* expression, const char* name);
+// The last that it reads, whose values a name in it or in a limit may be one of; or NULL.
+const Signal* expression_last_signal(const Expression* expression);
 
 // False if it is made of bare numbers, or of units that cannot give this one.
 bool expression_may_be_in(const Expression* expression, const Unit* unit);

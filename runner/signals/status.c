@@ -15,7 +15,8 @@ struct StatusSource {
   Enumeration names;
   Scalar variable;  // without bits for an enum alone
   int rank;
-  int misses;  // changes of the status to a value that the variable did not have
+  int misses;            // changes of the status to a value that the variable did not have
+  double named_seconds;  // for which the status has had a value, other than 0, with a name here
 };
 
 void status_add(Signals* signals, const Signal* signal, int device, bool is_fault) {
@@ -99,8 +100,9 @@ static void offer_variable(void* context, const char* name, const Scalar* scalar
   if (!scalar->names.count) return;
   const int fit = variable_fit(status, name, &scalar->names);
   if (fit < 0) return;
-  APPEND(status->sources, status->source_count,
-         (StatusSource){scalar->names, *scalar, fit ? RANK_VARIABLE + fit : RANK_ANY_VARIABLE, 0});
+  APPEND(
+      status->sources, status->source_count,
+      (StatusSource){scalar->names, *scalar, fit ? RANK_VARIABLE + fit : RANK_ANY_VARIABLE, 0, 0});
 }
 
 // One enum may carry on where another ends, as a supervisor's faults follow those of its boards.
@@ -122,7 +124,7 @@ static void join_enums(Status* status, int rank) {
   }
   if (count == longest) return;
   APPEND(status->sources, status->source_count,
-         (StatusSource){.names = {NULL, status->joined, count}, .rank = rank + 1});
+         (StatusSource){.names = {.values = status->joined, .count = count}, .rank = rank + 1});
 }
 
 static void list_sources(Signals* signals, Status* status) {
@@ -148,10 +150,25 @@ static bool differs(const Signals* signals, const Status* status, const StatusSo
          scalar_read(&source->variable, firmware_ram_of(signals, status->device)) != status->value;
 }
 
+// Counts the time since the last call for the value that the status had then.
+static void count_time(const Signals* signals, Status* status) {
+  const double seconds = signals->time - status->counted_until;
+  status->counted_until = signals->time;
+  for (int i = 0; status->value != 0 && seconds > 0 && i < status->source_count; i++) {
+    StatusSource* source = &status->sources[i];
+    bool is_named = false;
+    for (int j = 0; j < source->names.count; j++) {
+      is_named |= source->names.values[j].value == status->value;
+    }
+    if (is_named) source->named_seconds += seconds;
+  }
+}
+
 // A change to 0 is no evidence, since a reset or a loss of power makes one too.
 bool status_watch(Signals* signals, Status* status) {
   const double value = signal_value(status->signal);
   if (value == status->value) return false;
+  count_time(signals, status);
   status->value = value;
   if (value == 0) return true;
   list_sources(signals, status);
@@ -178,21 +195,31 @@ static bool is_credible(const Signals* signals, const Status* status, const Stat
   return !is_refuted(status, source);
 }
 
+// Drivers have enums of modes too, such as a pin's. One of the same rank is no rival if it has had
+// a name for the status for less than a quarter as long.
 static Enumeration status_names(Signals* signals, Status* status) {
   status_watch(signals, status);
   list_sources(signals, status);
+  count_time(signals, status);
+  if (!status->sources) return (Enumeration){0};
+  const StatusSource* const end = status->sources + status->source_count;
   const StatusSource* best = NULL;
-  bool tied = false;
-  for (int i = 0; i < status->source_count; i++) {
-    const StatusSource* source = &status->sources[i];
-    if ((best && source->rank < best->rank) || !is_credible(signals, status, source)) continue;
-    if (!best || source->rank > best->rank) {
+  for (const StatusSource* source = status->sources; source < end; source++) {
+    const int lead = !best ? 1 : source->rank - best->rank;
+    if ((lead > 0 || (!lead && source->named_seconds > best->named_seconds)) &&
+        is_credible(signals, status, source))
       best = source;
-      tied = false;
-    }
-    tied |= !enumerations_equal(&source->names, &best->names);
   }
-  return best && !tied ? best->names : (Enumeration){0};
+  if (!best) return (Enumeration){0};
+  for (const StatusSource* source = status->sources; source < end; source++) {
+    const bool is_rival =
+        source->rank == best->rank && 4 * source->named_seconds >= best->named_seconds;
+    if (is_rival && !enumerations_equal(&source->names, &best->names) &&
+        is_credible(signals, status, source)) {
+      return (Enumeration){0};
+    }
+  }
+  return best->names;
 }
 
 //---------------------------------- Any signal ----------------------------------------------------
@@ -213,29 +240,12 @@ Enumeration signal_names(Signals* signals, const Signal* signal) {
   return status ? status_names(signals, status) : signal->names;
 }
 
-// Of the enums that have the name, those that fit the signal best must agree on its value.
-Enumeration signal_names_with(Signals* signals, const Signal* signal, const char* name) {
+int signal_enum_fit(const Signals* signals, const Signal* signal, const Enumeration* names) {
   const Status* status = as_status(signals, signal);
-  const int board = status ? status->device : firmware_board_of(signal);
-  if (enumeration_find(&signal->names, name)) return signal->names;
-  if (board < 0) return (Enumeration){0};
-  const VariableTree* tree = firmware_variables_of(signals, board);
-  const Enumeration* best = NULL;
-  int best_fit = 0;
-  bool tied = false;
-  for (int i = 0; i < tree->enum_count; i++) {
-    const NamedValue* named = enumeration_find(&tree->enums[i], name);
-    if (!named) continue;
+  return status ? enum_fit(status, names) : 0;
+}
 
-    // A name that lacks its prefix says too little, unless the enum is the status's own.
-    const int fit = status ? enum_fit(status, &tree->enums[i]) : 0;
-    if (fit <= 0 && strcmp(named->name, name) != 0 && !strstr(name, "::")) continue;
-    if (!best || fit > best_fit) {
-      best = &tree->enums[i];
-      best_fit = fit;
-      tied = false;
-    }
-    tied |= fit == best_fit && named->value != enumeration_find(best, name)->value;
-  }
-  return best && !tied ? *best : (Enumeration){0};
+int signal_board(const Signals* signals, const Signal* signal) {
+  const Status* status = as_status(signals, signal);
+  return status ? status->device : firmware_board_of(signal);
 }

@@ -17,6 +17,7 @@ struct Status {
   int device;
   bool is_fault;
   double value;           // when it was last watched
+  double counted_until;   // s
   int changes;            // so far, to anything but 0
   bool is_read;           // the sources have been listed
   StatusSource* sources;  // that may have its names
@@ -41,8 +42,10 @@ bool signal_may_have_names(const Signals* signals, const Signal* signal);
 // As far as they are known by now.
 Enumeration signal_names(Signals* signals, const Signal* signal);
 
-// The signal's names, if `name` is one of them. A board's status and variables can also be held
-// against any constant that has one value throughout its firmware; then it is that constant's enum.
-Enumeration signal_names_with(Signals* signals, const Signal* signal, const char* name);
+// Positive if the signal is a mode or a fault, and the enum's own names say that it is one too.
+int signal_enum_fit(const Signals* signals, const Signal* signal, const Enumeration* names);
+
+// The board of a mode, a fault or a variable; else -1.
+int signal_board(const Signals* signals, const Signal* signal);
 
 #endif  // JCBSIM_RUNNER_SIGNALS_STATUS_H_

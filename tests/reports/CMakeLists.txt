@@ -1,5 +1,16 @@
 add_test_image(named named SHOWN=phase)
 add_test_image(named_counting named SHOWN=ticks+3)
 add_test_image(named_silent named SHOWN=0)
+add_test_image(plain_mode plain_mode)
 
 add_sim_test(explaining)
+
+include(CheckLanguage)
+check_language(CXX)
+if(CMAKE_CXX_COMPILER)
+  enable_language(CXX)
+  set(JCBSIM_FIRMWARE_DIR "${TEST_IMAGE_DIR}")
+  jcbsim_add_firmware(scoped images/scoped.cpp)
+  add_sim_test(scoped_names)
+  add_dependencies(test_scoped_names scoped)
+endif()

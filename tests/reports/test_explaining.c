@@ -39,6 +39,25 @@ TEST(a_mode_that_follows_no_enum_stays_a_number) {
   assert_contains(jcbsim("run named.yaml")->out, ", must be 1\n");
 }
 
+TEST(of_two_enums_that_are_called_a_mode_the_values_choose_one) {
+  write_scenario("plain_mode", "checks: [{name: m, signal: b/mode, metric: max, equals: 0}]");
+  assert_contains(jcbsim("run named.yaml --set duration=0.1s")->out,
+                  "MODE_SPEED (7), must be MODE_OFF (0)");
+  assert_contains(jcbsim("run named.yaml --set duration=15ms")->out, "m  1, must be 0");
+}
+
+TEST(a_constant_can_be_a_target_and_a_comparison_names_the_values) {
+  write_scenario(
+      "named",
+      "checks:\n"
+      "  - {signal: b/mode, target: PHASE_HALT, from: 40 ms, metric: peak, equals: 0}\n");
+  assert_int_equal(jcbsim("run named.yaml")->status, 0);
+  write_scenario("named", "checks: [{name: m, signal: b/mode, metric: final, above: 0}]");
+  const Output* output =
+      jcbsim("compare " TEST_IMAGE_DIR " " TEST_IMAGE_DIR " named.yaml --set-b duration=25ms");
+  assert_contains(output->out, "PHASE_HALT (200)  PHASE_RUN (2)");
+}
+
 TEST(a_recorded_variable_stands_in_for_a_mode_that_the_board_does_not_show) {
   for (int silent = 0; silent < 2; silent++) {
     write_scenario(silent ? "named_silent" : "named", "record: ['b:*']");
@@ -125,6 +144,8 @@ TEST(an_mcap_file_replaces_only_one_of_ours) {
 
 RUN_TESTS(CASE(values_show_by_the_names_of_the_firmwares_enums),
           CASE(a_mode_that_follows_no_enum_stays_a_number),
+          CASE(of_two_enums_that_are_called_a_mode_the_values_choose_one),
+          CASE(a_constant_can_be_a_target_and_a_comparison_names_the_values),
           CASE(a_recorded_variable_stands_in_for_a_mode_that_the_board_does_not_show),
           CASE(plots_have_marks_and_only_the_limits_that_a_sample_can_meet),
           CASE(a_mode_that_only_interrupts_another_is_logged_once),

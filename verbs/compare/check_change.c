@@ -175,19 +175,32 @@ static json_t* describe_values(const SeedRuns* runs, int check) {
   return values;
 }
 
+// The name of the value, if it has one and every seed gave it.
+static json_t* describe_name(const SeedRuns* runs, int check) {
+  FOR_EACH(named, json_object_get(json_array_get(runs->checks, (size_t)check), "names")) {
+    int same = 0;
+    for (int run = 0; run < runs->count; run++)
+      same += seed_runs_reading(runs, run, check).value == number_at(named, 0);
+    if (same && same == runs->count) return json_incref(json_array_get(named, 1));
+  }
+  return json_null();
+}
+
 static json_t* describe(const Pairs* pairs, const SeedRuns sides[SIDES], const Match* match) {
   const double known = pairs->a.count ? 0 : NAN;
   const double difference = known + pairs->difference.mean;
   const double margin = moments_margin(&pairs->difference, SHOWN_RISK);
   return json_pack(
-      "{so ss so so so s[oo] so si s{si si} s{so so} sO?}", "name",
+      "{so ss so so so s[oo] so si s{si si} s{so so} s{so so} sO?}", "name",
       json_text(text_of(pairs->check, "name")), "goal", pairs->goal.name, "a",
       json_finite(known + pairs->a.mean), "b", json_finite(known + pairs->b.mean), "difference",
       json_finite(difference), "interval", json_finite(difference - margin),
       json_finite(difference + margin), "tolerance", json_finite(tolerance_of(pairs)), "pairs",
       pairs->a.count, "failures", "a", pairs->failures.a, "b", pairs->failures.b, "values", "a",
       describe_values(&sides[0], match->index[0]), "b", describe_values(&sides[1], match->index[1]),
-      "display", json_object_get(pairs->check, "display"));
+      "names", "a", describe_name(&sides[0], match->index[0]), "b",
+      describe_name(&sides[1], match->index[1]), "display",
+      json_object_get(pairs->check, "display"));
 }
 
 Finding metric_judge(json_t* list, const SeedRuns sides[SIDES], const Match* match,

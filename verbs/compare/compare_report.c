@@ -40,6 +40,8 @@ static bool both_fail(const json_t* scenario) {
 
 static char* format_value(const json_t* metric, const char* key) {
   const double value = number_of(metric, key);
+  const char* name = text_of(json_object_get(metric, "names"), key);
+  if (*name) return format_text("%s (%.0f)", name, value);
   return isnan(value) ? format_text("none") : display_text(metric, value, 4);
 }
 

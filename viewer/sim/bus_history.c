@@ -110,7 +110,8 @@ static bool fits(const NetworkBus* bus, const Message* message, const PastFrame*
          message_checksums_hold(message, past->bytes);
 }
 
-// A request and its reply may look alike. Then what the scenario sends tells them apart.
+// A request and its reply may look alike. Then what the scenario sends tells them apart. A
+// variant follows the message of which it is one, and goes before it.
 const Heard* frame_message(const NetworkBus* bus, const PastFrame* past) {
   const bool is_own = past->frame.sender == JCBSIM_HOST;
   const Heard* found[2] = {0};
@@ -118,8 +119,8 @@ const Heard* frame_message(const NetworkBus* bus, const PastFrame* past) {
   for (const Heard* heard = bus->heard; heard < bus->heard + bus->messages.count; heard++) {
     if (!fits(bus, heard->message, past)) continue;
     const bool suits = bus->heard[heard->message->family].sent == is_own;
+    counts[suits] += !found[suits] || found[suits]->message->family != heard->message->family;
     found[suits] = heard;
-    counts[suits]++;
   }
   const bool best = counts[true] > 0;
   return counts[best] == 1 ? found[best] : NULL;
@@ -132,7 +133,7 @@ char* frame_fields(const Heard* heard, const PastFrame* past) {
     const MessageField* field = &message->fields[i];
     if (!field->name.text || !message_has(message, field, past->bytes, message->length)) continue;
     const double value = field_decode(field, field_read(field, past->bytes));
-    const Enumeration names = {NULL, field->names, field->name_count};
+    const Enumeration names = {.values = field->names, .count = field->name_count};
     AUTO_FREE char* name = enumeration_text(&names, value * heard->to_si[i], false);
     error_append(&text, "%s%s=", *text.text ? "  " : "", field->name.text);
     if (name) {
