@@ -184,6 +184,12 @@ static void brighten(mjvScene* scene) {
   }
 }
 
+// MuJoCo's fonts have no other characters.
+static bool is_ascii(const char* text) {
+  while (*text && (unsigned char)*text < 0x7f) text++;
+  return !*text;
+}
+
 // The plugin labels a lamp with a number, since only the runner reads debug information.
 static void name_lamps(mjvScene* scene, Signals* signals) {
   for (mjvGeom* geom = scene->geoms; geom < scene->geoms + scene->ngeom; geom++) {
@@ -197,8 +203,50 @@ static void name_lamps(mjvScene* scene, Signals* signals) {
         continue;
       const Enumeration names = signal_names(signals, status->signal);
       AUTO_FREE char* name = enumeration_text(&names, value, false);
-      if (name) snprintf(geom->label, sizeof geom->label, "%s: %s", board.name, name);
+      if (name && is_ascii(name))
+        snprintf(geom->label, sizeof geom->label, "%s: %s", board.name, name);
     }
+  }
+}
+
+// Where a label starts and ends, in pixels from the middle of the view.
+typedef struct {
+  double left, right, y;
+} LabelPlace;
+
+static LabelPlace place_of_label(const mjvGeom* geom, const mjvGLCamera* camera,
+                                 const mjrContext* context, int height) {
+  mjtNum offset[3];
+  mjtNum forward[3];
+  mjtNum up[3];
+  mjtNum right[3];
+  for (int i = 0; i < 3; i++) offset[i] = geom->pos[i] - camera->pos[i];
+  mju_f2n(forward, camera->forward, 3);
+  mju_f2n(up, camera->up, 3);
+  mju_cross(right, forward, up);
+  const double nearness =
+      camera->orthographic ? 1 : camera->frustum_near / mju_dot3(offset, forward);
+  const double scale = nearness * height / (camera->frustum_top - camera->frustum_bottom);
+  const double x = scale * mju_dot3(offset, right);
+  LabelPlace place = {x, x, scale * mju_dot3(offset, up)};
+  for (const char* at = geom->label; *at; at++) {
+    place.right += context->charWidth[(unsigned char)*at % COUNT_OF(context->charWidth)];
+  }
+  return place;
+}
+
+void view3d_thin_labels(mjvScene* scene, const mjrContext* context, int height) {
+  const mjvGLCamera camera = mjv_averageCamera(&scene->camera[0], &scene->camera[1]);
+  AUTO_FREE LabelPlace* taken = NULL;
+  int count = 0;
+  for (mjvGeom* geom = scene->geoms; geom < scene->geoms + scene->ngeom; geom++) {
+    if (geom->objtype != mjOBJ_SENSOR || !*geom->label) continue;
+    const LabelPlace own = place_of_label(geom, &camera, context, height);
+    for (int i = 0; i < count; i++) {
+      const bool is_level = fabs(own.y - taken[i].y) < context->charHeight;
+      if (is_level && own.left < taken[i].right && taken[i].left < own.right) *geom->label = '\0';
+    }
+    if (*geom->label) APPEND(taken, count, own);
   }
 }
 
@@ -211,6 +259,7 @@ void view3d_render(View3d* view3d, Signals* signals, const Model* ghost, int wid
     view3d->scene.geoms[i].label[0] = '\0';
   }
   name_lamps(&view3d->scene, signals);
+  view3d_thin_labels(&view3d->scene, context, height);
   if (!has_sky(m)) add_backdrop(&view3d->scene);
   if (!m->nlight) brighten(&view3d->scene);
   if (view3d->camera.type == mjCAMERA_TRACKING || view3d->carries_lights) carry_lights(view3d);

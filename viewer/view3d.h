@@ -30,6 +30,9 @@ bool view3d_load(View3d* view3d, mjModel* m, Error* error);
 void view3d_render(View3d* view3d, Signals* signals, const Model* ghost, int width, int height);
 void view3d_close(View3d* view3d);
 
+// Takes its label from each lamp that would print over an earlier one's, in a view of this height.
+void view3d_thin_labels(mjvScene* scene, const mjrContext* context, int height);
+
 // Copies the last rendering into a picture, at its left edge and this many rows from its top.
 void view3d_read(View3d* view3d, cairo_surface_t* picture, int top);
 

@@ -5,6 +5,7 @@
 #include "tests/viewer/rig.h"
 #include "viewer/input.h"
 #include "viewer/sim/save.h"
+#include "viewer/ui/chart.h"
 #include "viewer/ui/curves.h"
 #include "viewer/ui/ui.h"
 
@@ -468,6 +469,76 @@ TEST(the_bus_panel_decodes_the_past_and_follows_a_rewind) {
   app_close(&app);
 }
 
+TEST(a_packet_on_a_uart_is_decoded_as_the_variant_that_it_is) {
+  setenv("JCBSIM_FIRMWARE_PATH", TEST_IMAGE_DIR, 1);
+  shell("cp " SOURCE_DIR "/tests/network/rig.xml .");
+  write_file("talk.yaml",
+             "model: rig.xml\nduration: 1 s\n"
+             "messages: [{name: Ping, bus: serial, fields: [{bytes: A5}, "
+             "{name: id, type: u8, each: [1, 2]}]}]\n"
+             "events: [{at: 0, bus: serial, bytes: A5 02}]\n");
+  open_app("talk.yaml");
+  run_for(SECOND / 10);
+  press(CHORD(GLFW_KEY_B, GLFW_MOD_CONTROL));
+  const Network* network = &session_run(app.session)->network;
+  const NetworkBus* uart = network_find_bus(network, &(Source){.text = "serial"}, &error);
+  const int bus = (int)(uart - network->buses);
+  click(HIT_BUS, bus, 0.5);
+  draw_at(1280, 800);
+  int age = 0;
+  while (bus_history_frame(&app.session->traffic, bus, age)->frame.sender != JCBSIM_HOST) age++;
+  const Heard* heard = frame_message(uart, bus_history_frame(&app.session->traffic, bus, age));
+  require(heard, "the packet is not decoded");
+  assert_string_equal(heard->message->name.text, "Ping.2");
+  app_close(&app);
+}
+
+TEST(the_console_does_not_cover_the_latest_frames) {
+  open_app("scenes/bench/step.yaml");
+  run_for(SECOND / 5);
+  press(CHORD(GLFW_KEY_B, GLFW_MOD_CONTROL));
+  click(HIT_TRAFFIC_ORDER, true, 0.5);
+  press(GLFW_KEY_ENTER);
+  for (int i = 0; i < 6; i++) {
+    type("help");
+    press(GLFW_KEY_ENTER);
+    run_for(SECOND / 50);
+  }
+  draw_at(1280, 800);
+  const Box frames = canvas_find(&app.canvas, HIT_TRAFFIC, 0);
+  assert_between(frames.y + frames.height, 150,
+                 canvas_find(&app.canvas, HIT_KEY, GLFW_KEY_ENTER).y);
+  app_close(&app);
+}
+
+TEST(a_long_name_on_an_axis_leaves_room_for_the_curves) {
+  const NamedValue value = {"ENCODER_LOST_WHILE_THE_BRIDGE_WAS_ENABLED_AND_THE_ROTOR_TURNED", 1};
+  Chart chart = {.x = {.high = 1}, .y = {.high = 2, .names = {.values = &value, .count = 1}}};
+  Canvas canvas = {0};
+  canvas_begin(&canvas, 225, 120, 1);
+  assert_true(chart_begin(&chart, &canvas, (Box){0, 0, 225, 120}));
+  assert_between(chart.area.width, 100, 180);
+  canvas_close(&canvas);
+}
+
+// The camera sees 2 m across 200 pixels, and each label is 40 pixels by 10.
+TEST(no_lamps_label_is_printed_over_another) {
+  static const float places[][2] = {{0, 0}, {0.3F, 0.05F}, {0.5F, 0}, {0, 0.15F}, {-0.3F, 0}};
+  mjvGeom geoms[COUNT_OF(places)];
+  for (int i = 0; i < COUNT_OF(places); i++) {
+    geoms[i] =
+        (mjvGeom){.objtype = mjOBJ_SENSOR, .pos = {places[i][0], 1, places[i][1]}, .label = "aaaa"};
+  }
+  const mjvGLCamera camera = {.forward = {0, 1, 0},
+                              .up = {0, 0, 1},
+                              .frustum_bottom = -0.1F,
+                              .frustum_top = 0.1F,
+                              .frustum_near = 0.1F};
+  mjvScene scene = {.ngeom = COUNT_OF(geoms), .geoms = geoms, .camera = {camera, camera}};
+  view3d_thin_labels(&scene, &(mjrContext){.charWidth['a'] = 10, .charHeight = 10}, 200);
+  for (int i = 0; i < COUNT_OF(geoms); i++) assert_int_equal(!*geoms[i].label, i == 1 || i == 4);
+}
+
 TEST(a_board_that_only_prints_gets_no_console) {
   write_file("mute.xml",
              "<mujoco><option timestep='0.0005'/>%s<sensor><plugin name='b' "
@@ -493,4 +564,8 @@ RUN_TESTS(CASE(sliders_reach_the_firmware_and_ctrl_and_follow_a_rewind),
           CASE(each_of_the_ghosts_curves_has_a_colour_and_a_reading_of_its_own),
           CASE(the_console_asks_the_board_what_it_takes_and_leaves_the_run_alone),
           CASE(the_bus_panel_decodes_the_past_and_follows_a_rewind),
+          CASE(a_packet_on_a_uart_is_decoded_as_the_variant_that_it_is),
+          CASE(the_console_does_not_cover_the_latest_frames),
+          CASE(a_long_name_on_an_axis_leaves_room_for_the_curves),
+          CASE(no_lamps_label_is_printed_over_another),
           CASE(a_board_that_only_prints_gets_no_console))

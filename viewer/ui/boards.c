@@ -69,7 +69,7 @@ static void draw_drive(Canvas* canvas, Box row, const Model* model, int index, c
               round(100 * channel(&device, "current")) / 100 + 0.0);
   if (row.width == 0) return;
   if (!isfinite(duty)) {
-    canvas_text(canvas, row, TEXT | RIGHT, DIM, "%.1f V", voltage);
+    canvas_text(canvas, row, TEXT | RIGHT, DIM, "%.1f V", round(10 * voltage) / 10 + 0.0);
     return;
   }
   canvas_text(canvas, cut_right(&row, 36), SMALL | RIGHT, DIM, "%.0f%%", round(100 * duty) + 0.0);
@@ -109,8 +109,17 @@ static void draw_board(Canvas* canvas, Box* rest, Run* run, int index, double du
   Colour lamp = channel(&board, "resets") > 0 ? AMBER : GREEN;
   if (!jcbsim_board(&details, model->m, model->d, index) || !details.up) lamp = DIM;
   AUTO_FREE char* mode = status_text(&run->signals, index, false);
+
+  // A name that would be cut, and then look like its neighbour's, has a line to itself.
+  const double width = STATUS_WIDTH + CURRENT_WIDTH + duty_width;
+  const bool fits =
+      canvas_measure(canvas, TEXT, board.name) + 4 <= rest->width - 2 * MARGIN - 18 - width;
   Box row = begin_row(canvas, cut_top(rest, ROW), index, board.name, fault != 0 ? RED : lamp,
-                      STATUS_WIDTH + CURRENT_WIDTH + duty_width);
+                      fits ? width : 0);
+  if (!fits) {
+    Box below = box_inset(cut_top(rest, 16), MARGIN, 0);
+    row = cut_right(&below, width);
+  }
 
   // Without a drive, a long name can have the room of its figures.
   JcbsimDrive first;
@@ -151,15 +160,16 @@ static void draw_supply(Canvas* canvas, Box row, const JcbsimDevice* supply, int
   canvas_text(canvas, row, TEXT | RIGHT, INK, "%.1f V", channel(supply, "voltage"));
 }
 
-// An ideal current stage has no voltage to show.
-static bool has_duty(const Model* model) {
+// The last column's, or NULL: an ideal current stage has no voltage to show.
+static const char* duty_title(const Model* model) {
+  const char* title = NULL;
   for (int i = 0; i < jcbsim_device_count(model->m, model->d); i++) {
     JcbsimDrive drive;
-    if (jcbsim_drive(&drive, model->m, model->d, i) && (drive.takes_volts || drive.supply)) {
-      return true;
-    }
+    if (!jcbsim_drive(&drive, model->m, model->d, i)) continue;
+    if (drive.supply) return "duty";
+    if (drive.takes_volts) title = "voltage";
   }
-  return false;
+  return title;
 }
 
 void ui_boards(App* app, Box* rest) {
@@ -167,8 +177,9 @@ void ui_boards(App* app, Box* rest) {
   const Model* model = &session_run(app->session)->model;
   const int count = jcbsim_device_count(model->m, model->d);
   Box titles = box_inset(cut_top(rest, 14), MARGIN, 0);
-  const double duty_width = has_duty(model) ? DUTY_WIDTH : 0;
-  canvas_text(canvas, cut_right(&titles, duty_width), SMALL | RIGHT, DIM, "duty");
+  const char* duty = duty_title(model);
+  const double duty_width = duty ? DUTY_WIDTH : 0;
+  canvas_text(canvas, cut_right(&titles, duty_width), SMALL | RIGHT, DIM, "%s", duty ? duty : "");
   canvas_text(canvas, cut_right(&titles, CURRENT_WIDTH), SMALL | RIGHT, DIM, "current");
   canvas_text(canvas, cut_right(&titles, STATUS_WIDTH), SMALL, DIM, "mode");
   for (int i = 0; i < count; i++) {

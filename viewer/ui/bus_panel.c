@@ -9,13 +9,18 @@ enum { MOST_ROWS = 64, BYTES_SHOWN = 24 };
 
 // In points.
 static const double LINE = 17, HEADING = 43, FRAME = 8, WIDEST = 780;
-static const double TIME_WIDTH = 74, ADDRESS_WIDTH = 84, PARTY_WIDTH = 166, PERIOD_WIDTH = 70;
+static const double TIME_WIDTH = 74, ADDRESS_WIDTH = 84, WIDEST_PARTY = 250, PERIOD_WIDTH = 70;
 
 typedef struct {
   const PastFrame* latest;
-  int count;         // of its kind
-  int64_t first_ns;  // when the oldest of them started
+  const Heard* kind;  // its message, on a bus whose frames have no address to tell them apart
+  int count;          // of its kind
+  int64_t first_ns;   // when the oldest of them started
 } Row;
+
+typedef struct {
+  double address, party;
+} Widths;
 
 static int by_kind(const void* left, const void* right) {
   const JcbsimFrame* a = &((const Row*)left)->latest->frame;
@@ -23,14 +28,20 @@ static int by_kind(const void* left, const void* right) {
   if (a->address != b->address) return a->address < b->address ? -1 : 1;
   if (a->direction != b->direction) return (int)a->direction - (int)b->direction;
   const int format = (a->can_flags & HAL_CAN_EXTENDED) - (b->can_flags & HAL_CAN_EXTENDED);
-  return format ? format : a->sender - b->sender;
+  if (format || a->sender != b->sender) return format ? format : a->sender - b->sender;
+  const uintptr_t first = (uintptr_t)((const Row*)left)->kind;
+  const uintptr_t second = (uintptr_t)((const Row*)right)->kind;
+  return (first > second) - (first < second);
 }
 
 // Returns how many rows there are. In order, the latest is the first.
 static int gather(Row rows[MOST_ROWS], const BusHistory* history, int bus, bool in_order) {
   int count = 0;
   for (int age = 0; bus_history_frame(history, bus, age); age++) {
-    const Row own = {bus_history_frame(history, bus, age), 0, 0};
+    Row own = {.latest = bus_history_frame(history, bus, age)};
+    if (!in_order && own.latest->frame.address < 0) {
+      own.kind = frame_message(&history->network->buses[bus], own.latest);
+    }
     int at = in_order ? count : 0;
     while (at < count && by_kind(&rows[at], &own)) at++;
     if (at == MOST_ROWS) continue;
@@ -75,8 +86,30 @@ static const char* trouble_of(const NetworkBus* bus, const JcbsimFrame* frame) {
   return frame->answered || bus->kind == BUS_UART ? NULL : "no ack";
 }
 
-// Takes its room off the top of `rest`. A message's fields stand below its bytes.
-static void draw_row(App* app, Box* rest, const NetworkBus* bus, const Row* row, bool measures) {
+// The caller frees it.
+static char* party_text(const App* app, const NetworkBus* bus, const JcbsimFrame* frame) {
+  const char* way = frame->direction == JCBSIM_READ ? "from " : "to ";
+  return format_text("%s%s", bus->type->has_slaves ? way : "",
+                     traffic_party(frame, &session_run(app->session)->model));
+}
+
+// They are those of all rows, so that the columns keep still while some are shown.
+static Widths widths_of(App* app, const NetworkBus* bus, const Row* rows, int count) {
+  Widths widths = {0, 100};
+  for (const Row* row = rows; row < rows + count; row++) {
+    AUTO_FREE char* party = party_text(app, bus, &row->latest->frame);
+    widths.party = fmax(widths.party, canvas_measure(&app->canvas, MONO, party) + 14);
+    if (row->latest->frame.address >= 0) widths.address = ADDRESS_WIDTH;
+  }
+  widths.party = fmin(widths.party, WIDEST_PARTY);
+  return widths;
+}
+
+// Takes its room off the top of `rest`. A message's fields stand below its bytes. Without widths it
+// only measures.
+static void draw_row(App* app, Box* rest, const NetworkBus* bus, const Row* row,
+                     const Widths* widths) {
+  const bool measures = !widths;
   Canvas* canvas = &app->canvas;
   const JcbsimFrame* frame = &row->latest->frame;
   const Heard* heard = frame_message(bus, row->latest);
@@ -90,13 +123,11 @@ static void draw_row(App* app, Box* rest, const NetworkBus* bus, const Row* row,
   if (measures) return;
   canvas_text(canvas, cut_left(&line, TIME_WIDTH), MONO, DIM, "%.4f",
               (double)frame->start_ns / 1e9);
-  const Box address = cut_left(&line, ADDRESS_WIDTH);
+  const Box address = cut_left(&line, widths->address);
   if (frame->address >= 0)
     canvas_text(canvas, address, MONO, BLUE, "0x%02lX", (long)frame->address);
-  const char* way = frame->direction == JCBSIM_READ ? "from " : "to ";
-  canvas_text(canvas, cut_left(&line, PARTY_WIDTH), MONO, INK, "%s%s",
-              bus->type->has_slaves ? way : "",
-              traffic_party(frame, &session_run(app->session)->model));
+  AUTO_FREE char* party = party_text(app, bus, frame);
+  canvas_text(canvas, cut_left(&line, widths->party), MONO, INK, "%s", party);
   const Box period = cut_right(&line, app->traffic_in_order ? 0 : PERIOD_WIDTH);
   if (row->count > 1) {
     canvas_text(canvas, period, MONO | RIGHT, DIM, "%.4g ms",
@@ -109,7 +140,8 @@ static void draw_row(App* app, Box* rest, const NetworkBus* bus, const Row* row,
   canvas_text(canvas, line, MONO, INK, "%s", bytes.text);
 }
 
-static void draw_heading(App* app, Box* rest, const Network* network, int shown) {
+static void draw_heading(App* app, Box* rest, const Network* network, int shown,
+                         const Widths* widths) {
   Canvas* canvas = &app->canvas;
   Box bar = cut_top(rest, 22);
   canvas_chip(canvas, &bar, RIGHT, "in order", app->traffic_in_order, HIT_TRAFFIC_ORDER, true);
@@ -126,9 +158,9 @@ static void draw_heading(App* app, Box* rest, const Network* network, int shown)
   cut_top(rest, 4);
   Box titles = cut_top(rest, LINE);
   canvas_text(canvas, cut_left(&titles, TIME_WIDTH), SMALL, DIM, "time (s)");
-  canvas_text(canvas, cut_left(&titles, ADDRESS_WIDTH), SMALL, DIM, "%s",
+  canvas_text(canvas, cut_left(&titles, widths->address), SMALL, DIM, "%s",
               network->buses[shown].kind == BUS_CAN ? "identifier" : "address");
-  canvas_text(canvas, cut_left(&titles, PARTY_WIDTH), SMALL, DIM, "%s",
+  canvas_text(canvas, cut_left(&titles, widths->party), SMALL, DIM, "%s",
               network->buses[shown].type->has_slaves ? "slave" : "sender");
   canvas_text(canvas, titles, SMALL, DIM, "bytes");
   if (!app->traffic_in_order) canvas_text(canvas, titles, SMALL | RIGHT, DIM, "every");
@@ -143,13 +175,12 @@ void ui_traffic(App* app, Box view) {
   const int count = gather(rows, &session->traffic, session->shown_bus, app->traffic_in_order);
   const int first = app->traffic_scroll = mjMAX(mjMIN(app->traffic_scroll, count - 1), 0);
 
-  // It leaves the console its corner.
   const double width = fmin(WIDEST, view.width - 20);
-  const double most = view.height - 120 - HEADING - LINE;
+  const double most = view.height - 20 - 2 * FRAME - HEADING - LINE;
   Box used = {0, 0, width - 2 * FRAME, 0};
   const Row* end = rows + first;
   for (Box tried = used; end < rows + count; used = tried, end++) {
-    draw_row(app, &tried, bus, end, true);
+    draw_row(app, &tried, bus, end, NULL);
     if (tried.y > most && end > rows + first) break;
   }
   const int shown = (int)(end - rows) - first;
@@ -159,9 +190,10 @@ void ui_traffic(App* app, Box view) {
   canvas_fill(canvas, box, 6, faded(BAR, 0xe8));
   canvas_hit(canvas, box, HIT_TRAFFIC, 0);
   box = box_inset(box, FRAME, FRAME);
-  draw_heading(app, &box, network, session->shown_bus);
+  const Widths widths = widths_of(app, bus, rows, count);
+  draw_heading(app, &box, network, session->shown_bus, &widths);
   for (int i = 0; i < shown; i++) {
-    draw_row(app, &box, bus, app->traffic_in_order ? end - 1 - i : rows + first + i, false);
+    draw_row(app, &box, bus, app->traffic_in_order ? end - 1 - i : rows + first + i, &widths);
   }
   if (!count) canvas_text(canvas, box, TEXT, DIM, "Nothing has passed over this bus lately.");
   if (hidden) canvas_text(canvas, box, SMALL, DIM, "Scroll for %d more.", hidden);

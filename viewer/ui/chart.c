@@ -9,7 +9,7 @@ static const double LABEL_HEIGHT = 14, GAP = 6;
 
 typedef struct {
   double at[MOST_TICKS];
-  char labels[MOST_TICKS][48];
+  char labels[MOST_TICKS][128];
   int count;
   double widest;
 } Ticks;
@@ -113,7 +113,7 @@ static void draw_columns(const Chart* chart, Canvas* canvas, const Ticks* ticks,
   double free_from = box.x;
   for (int i = 0; i < ticks->count; i++) {
     const double x = round(chart_x(chart, ticks->at[i]));
-    const double width = canvas_measure(canvas, SMALL, ticks->labels[i]) + 1;
+    const double width = fmin(canvas_measure(canvas, SMALL, ticks->labels[i]) + 1, box.width);
     const double left = fmin(x - width / 2, box.x + box.width - width);
     canvas_fill(canvas, (Box){x, area.y, 1, area.height}, 0, RAISED);
     if (left < free_from) continue;
@@ -134,8 +134,10 @@ bool chart_begin(Chart* chart, Canvas* canvas, Box box) {
   find_ticks(&rows, canvas, &chart->y,
              fmin(area->height / LABEL_HEIGHT / 1.2, 5 + area->height / 90));
 
-  // The margin grows in steps, so that the curves keep still as the labels change.
-  cut_left(area, fmax(40, 10 * ceil((rows.widest + GAP) / 10)));
+  // The margin grows in steps, so that the curves keep still as the labels change. A long name is
+  // cut short before it crowds them out.
+  const double widest = chart->y.names.count ? fmin(rows.widest, 0.45 * box.width) : rows.widest;
+  cut_left(area, fmax(40, 10 * ceil((widest + GAP) / 10)));
   if (area->width < 20) return false;
   find_ticks(&columns, canvas, &chart->x, area->width / 40);
   find_ticks(&columns, canvas, &chart->x, fmin(area->width / fmax(columns.widest + 12, 40), 10));

@@ -1,4 +1,4 @@
-// A pair of axes in a box, with a grid and labels that are never cut and never touch.
+// A pair of axes in a box, with a grid and labels that never touch. Only a long name is cut.
 #ifndef JCBSIM_VIEWER_UI_CHART_H_
 #define JCBSIM_VIEWER_UI_CHART_H_
 

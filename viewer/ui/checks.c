@@ -91,13 +91,21 @@ static void draw_check(App* app, Box row, int index) {
   const Enumeration names = check_value_names(check);
   describe_limit(limit, sizeof limit, check, &names, scale);
   if (!pointed || canvas_measure(canvas, TEXT, name) < row.width / 2) {
-    cut_right(&row, canvas_text(canvas, row, SMALL | RIGHT, DIM, "%s", limit) + 4);
+    // Values with long names leave the check's own some room, and share the rest.
+    Box figures = row;
+    if (names.count)
+      cut_left(&figures, fmin(canvas_measure(canvas, TEXT, name) + 7, 0.4 * row.width));
+    Box half = figures;
+    cut_left(&half, names.count ? figures.width / 2 : 0);
+    const double taken = canvas_text(canvas, half, SMALL | RIGHT, DIM, "%s", limit) + 4;
+    cut_right(&row, taken);
+    cut_right(&figures, taken);
     const double value = standing.value / scale;
     const Colour colour = standing.decided && !standing.passes ? RED : INK;
     const int digits = fabs(value) >= 100 || !isnan(check->equals) ? 4 : 2 + (fabs(value) >= 1);
     if (!isnan(value)) {
       AUTO_FREE char* text = value_text(&names, standing.value, scale, digits);
-      cut_right(&row, canvas_text(canvas, row, SMALL | RIGHT, colour, "%s", text) + 6);
+      cut_right(&row, canvas_text(canvas, figures, SMALL | RIGHT, colour, "%s", text) + 6);
     }
   }
   canvas_text(canvas, row, TEXT, INK, "%s", name);

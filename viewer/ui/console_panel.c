@@ -152,13 +152,13 @@ static double draw_hints(App* app, Box box, bool measures) {
   return line.y + line.height - box.y;
 }
 
-void ui_console(App* app, Box view) {
+double ui_console(App* app, Box view) {
   Canvas* canvas = &app->canvas;
   const bool open = app->prompt.kind == PROMPT_CONSOLE;
   const bool typable = !app->request->offscreen && app->prompt.board >= 0;
   Log log = {.most = open ? mjMIN(OPEN_LINES, (int)view.height / LINE / 2 + 1) : QUIET_LINES};
   gather(&log, app->session);
-  if (!log.count && !typable) return;
+  if (!log.count && !typable) return 0;
 
   // It is as wide as its lines need, up to a limit.
   double width = open ? 640 : (typable ? 250 : 0);
@@ -180,6 +180,7 @@ void ui_console(App* app, Box view) {
   if (open) draw_hints(app, cut_top(&box, hints), false);
   if (typable) draw_input(app, cut_bottom(&box, LINE));
   pile_free(&log.kept);
+  return height + 10;
 }
 
 //---------------------------------- Finder --------------------------------------------------------
@@ -195,7 +196,9 @@ static void draw_match(App* app, Box row, int index) {
   AUTO_FREE char* value = enumeration_text(&names, signal_value(signal), false);
   if (!value)
     value = format_text("%.5g %s", signal_value(signal), signal->unit ? signal->unit : "");
-  cut_right(&row, 10 + canvas_text(canvas, row, SMALL | RIGHT, DIM, "%s", value));
+  Box half = row;
+  cut_left(&half, row.width / 2);
+  cut_right(&row, 10 + canvas_text(canvas, half, SMALL | RIGHT, DIM, "%s", value));
   canvas_text(canvas, row, MONO, INK, "%s", signal->name);
 }
 

@@ -158,8 +158,9 @@ void ui_draw(App* app) {
     ui_plots(app, cut_bottom(&rest, ui_plots_height(app, rest)));
   }
   app->view = rest;
-  if (app->session->traffic.rings) ui_traffic(app, rest);
-  if (framed || app->prompt.kind == PROMPT_CONSOLE) ui_console(app, rest);
+  Box above = rest;
+  if (framed || app->prompt.kind == PROMPT_CONSOLE) cut_bottom(&above, ui_console(app, rest));
+  if (app->session->traffic.rings) ui_traffic(app, above);
   ui_messages(app, rest);
   if (app->prompt.kind == PROMPT_FINDER) ui_finder(app, rest);
   if (app->helps) ui_help(app, (Box){0, 0, canvas->width, canvas->height});

@@ -49,10 +49,13 @@ static void draw_legend(App* app, Box box, const Plot* plot, const Readings* rea
       canvas_fill(canvas, box_inset(swatch, 3, build == BUILD_B ? 6.5 : 7), 1, colour);
     }
     AUTO_FREE char* text = reading_text(plot, readings, index, build);
-    cut_right(&row, 8 + canvas_text(canvas, row, SMALL | RIGHT, INK, "%s",
-                                    curve->samples[build] ? text : "B lacks it"));
     const char* prefix = build == BUILD_B ? "B  " : "A  ";
-    canvas_text(canvas, row, SMALL, colour, "%s%s", builds > 1 ? prefix : "", curve->text);
+    AUTO_FREE char* name = format_text("%s%s", builds > 1 ? prefix : "", curve->text);
+    Box reading = row;
+    cut_left(&reading, fmin(canvas_measure(canvas, SMALL, name) + 9, 0.35 * row.width));
+    cut_right(&row, 8 + canvas_text(canvas, reading, SMALL | RIGHT, INK, "%s",
+                                    curve->samples[build] ? text : "B lacks it"));
+    canvas_text(canvas, row, SMALL, colour, "%s", name);
   }
 }
 

@@ -19,8 +19,8 @@ void ui_side(App* app, Box box);
 void ui_checks(App* app, Box* rest);
 void ui_boards(App* app, Box* rest);
 
-// These float over the 3D view.
-void ui_console(App* app, Box view);
+// These float over the 3D view. The console returns the height that it takes of its bottom.
+double ui_console(App* app, Box view);
 void ui_traffic(App* app, Box view);
 void ui_finder(App* app, Box view);
 void ui_messages(App* app, Box view);
