@@ -12,6 +12,9 @@ extern const unsigned char report_css[], report_js[];
 
 enum { FIGURE_BYTES = 4200000, PICTURE_BYTES = 1500000, MOST_THINNING = 4 };
 
+// A cell with fewer bytes, such as a number with its unit, stays on one line.
+enum { SHORT_CELL = 24 };
+
 static const char* const classes[] = {"good", "unsure", "bad", "bad"};
 
 //---------------------------------- Size ----------------------------------------------------------
@@ -97,6 +100,10 @@ static void print_cell(FILE* out, const char* tag, const char* text) {
   print_element(out, tag, *text ? text : " ");
 }
 
+static void print_data(FILE* out, const char* text) {
+  print_cell(out, strlen(text) < SHORT_CELL ? "td" : "td class=\"long\"", text);
+}
+
 static void print_verdict(FILE* out, const json_t* part) {
   if (!*text_of(part, "verdict")) return;
   fprintf(out, "<span class=\"verdict %s\">%s</span> ", classes[report_tone(part)],
@@ -112,9 +119,9 @@ static void print_table(FILE* out, const json_t* table) {
     fputs("</tr><tr><td>", out);
     print_verdict(out, item);
     fputs("</td>", out);
-    print_cell(out, "td", text_of(item, "name"));
+    print_data(out, text_of(item, "name"));
     FOR_EACH(cell, json_object_get(item, "cells")) {
-      print_cell(out, "td", json_string_value(cell));
+      print_data(out, json_string_value(cell));
     }
   }
   fputs("</tr></table></div>\n", out);
@@ -152,11 +159,16 @@ static void print_section(FILE* out, const json_t* section, size_t number, bool 
   print_element(out, "b", text_of(section, "name"));
   print_element(out, "span class=\"quiet\"", text_of(section, "summary"));
   fputs("</summary>\n", out);
-  print_picture(out, json_object_get(section, "picture"));
+  fputs("<div class=\"opening\"><div>\n", out);
   print_element(out, "p", text_of(section, "description"));
   print_element(out, "pre class=\"problem\"",
                 text_of(json_object_get(section, "problem"), "summary"));
-  FOR_EACH(item, json_object_get(section, "tables")) print_table(out, item);
+  const json_t* tables = json_object_get(section, "tables");
+  if (json_array_size(tables)) print_table(out, json_array_get(tables, 0));
+  fputs("</div>", out);
+  print_picture(out, json_object_get(section, "picture"));
+  fputs("</div>\n", out);
+  for (size_t i = 1; i < json_array_size(tables); i++) print_table(out, json_array_get(tables, i));
   FOR_EACH(item, json_object_get(section, "notes")) {
     print_element(out, "p class=\"quiet\"", json_string_value(item));
   }
@@ -216,10 +228,10 @@ static void print_overview(FILE* out, const json_t* sections) {
       AUTO_FREE char* cause = cause_of(section);
       fputs("<tr><td>", out);
       print_verdict(out, section);
-      fprintf(out, "</td><td><a href=\"#s%zu\">", section_at);
+      fprintf(out, "</td><td class=\"long\"><a href=\"#s%zu\">", section_at);
       print_with(write_xml, out, "%s</a></td>", text_of(section, "name"));
-      print_cell(out, "td", text_of(section, "summary"));
-      print_cell(out, "td", strcmp(cause, text_of(section, "summary")) != 0 ? cause : "");
+      print_data(out, text_of(section, "summary"));
+      print_data(out, strcmp(cause, text_of(section, "summary")) != 0 ? cause : "");
       fputs("</tr>\n", out);
     }
   }

@@ -3,6 +3,7 @@
 
 const MARGIN = { left: 62, right: 10, top: 6, bottom: 34 };  // the least
 const LINE = 13;  // the height of a label
+const STRIP = 44;  // the height of the whole run, above a window that has a scale of its own
 const MOST_LANES = 3;  // of the marks' labels, above a plot
 
 // The colour of each kind of mark. Where there is no room for all labels, the first kinds get it.
@@ -221,7 +222,8 @@ class Plot {
     }
   }
 
-  // Zoomed in, the values fill the height. Otherwise those of the window do, with the limits.
+  // Zoomed in, the values fill the height. Otherwise they do with the limits. If that would flatten
+  // the window, the plot is split: the window gets its own scale, below a strip with the whole run.
   findRanges() {
     const { figure, view } = this;
     this.whole ??= extent(this.places(), figure.log_x);
@@ -229,8 +231,11 @@ class Plot {
     this.span = extent(this.values(this.range), figure.log_y);
     const judged = figure.window ? extent(this.values(figure.window), figure.log_y) : [];
     const limits = [...figure.limits ?? [], ...figure.end_limits ?? []].map((limit) => limit.at);
-    const overview = [...(judged[0] <= judged[1] ? judged : this.span), ...limits];
-    this.levels = extent(view.range ? this.span : overview, figure.log_y);
+    const [all, own] = [this.span, judged].map((ends) => extent([...ends, ...limits], figure.log_y));
+    const size = ([low, high]) => (figure.log_y ? Math.log(high / low) : high - low);
+    this.split = !view.range && !figure.names?.length && judged[0] <= judged[1] && size(own) > 0
+      && size(all) > 6 * size(own);
+    this.levels = view.range ? this.span : this.split ? own : all;
   }
 
   // The names of the values in view if they have any, and else round numbers.
@@ -253,9 +258,11 @@ class Plot {
   // The margins grow to hold the ticks' labels on the left, and the marks' in lanes at the top.
   layOut(labels) {
     const { figure } = this;
-    this.findRanges();
     this.ticks = this.findTicks(labels);
-    this.left = Math.max(MARGIN.left, ...this.ticks.map((tick) => labels.widthOf(tick.label) + 22));
+    this.stripTicks = (this.split ? this.span : []).map((end) =>
+      ({ at: end, label: tickText(Number(short(end, 3))) }));
+    this.left = Math.max(MARGIN.left,
+      ...[...this.ticks, ...this.stripTicks].map((tick) => labels.widthOf(tick.label) + 22));
     [this.right, this.bottom] = [labels.width - MARGIN.right, labels.height - MARGIN.bottom];
     this.x = axis(...this.range, this.left, this.right, figure.log_x);
     this.top = MARGIN.top;
@@ -271,6 +278,11 @@ class Plot {
       if (place) this.top = Math.max(this.top, place[1] + LINE + 2);
       this.shown.push({ x, text, place, ink: MARKS[mark.kind] });
     }
+    this.marksEnd = this.top;
+    if (this.split) {
+      this.stripY = axis(...this.span, this.top + STRIP - 7, this.top + 7, figure.log_y);
+      this.top += STRIP + 8;
+    }
     const inner = axis(...this.levels, this.bottom - 8, this.top + 14, figure.log_y);
     this.y = axis(inner.value(this.bottom), inner.value(this.top), this.bottom, this.top,
       figure.log_y);
@@ -279,8 +291,9 @@ class Plot {
   drawGrid(pen, labels) {
     const { figure, left, right, top, bottom } = this;
     pen.strokeStyle = colour("line");
-    for (const { at, label } of this.ticks) {
-      const y = Math.round(this.y.pixel(at)) + 0.5;
+    for (const { at, label, scale } of [...this.ticks.map((tick) => ({ ...tick, scale: this.y })),
+      ...this.stripTicks.map((tick) => ({ ...tick, scale: this.stripY }))]) {
+      const y = Math.round(scale.pixel(at)) + 0.5;
       const place = labels.claim(label, [[left - 5 - labels.widthOf(label), y - 6]]);
       if (!place) continue;
       labels.print(label, place, "quiet");
@@ -302,13 +315,13 @@ class Plot {
   }
 
   // Steps that share a pixel become one upright stroke.
-  drawCurve(pen, curve, width) {
+  drawCurve(pen, curve, y, width) {
     let column = null;
     let down = false;
     const finish = () => {
       if (!column) return;
-      pen[down ? "lineTo" : "moveTo"](column.x, this.y.pixel(column.low));
-      pen.lineTo(column.x, this.y.pixel(column.high));
+      pen[down ? "lineTo" : "moveTo"](column.x, y.pixel(column.low));
+      pen.lineTo(column.x, y.pixel(column.high));
       [column, down] = [null, true];
     };
     pen.beginPath();
@@ -317,7 +330,7 @@ class Plot {
       if (curve.reach && (this.x.pixel(curve.x(i + 1)) < 0 || this.x.pixel(curve.x(i - 1)) > width)) {
         continue;
       }
-      if (!Number.isFinite(x + this.y.pixel(low))) {
+      if (!Number.isFinite(x + y.pixel(low))) {
         finish();
         down = false;
       } else if (column && curve.reach && x - column.x < 0.5) {
@@ -329,6 +342,28 @@ class Plot {
     }
     finish();
     pen.stroke();
+  }
+
+  // Shades the window and the selection from `top` to `bottom`, and draws the curves there.
+  drawBand(pen, y, [top, bottom], [from, to], selection) {
+    pen.save();
+    pen.beginPath();
+    pen.rect(this.left, top, this.right - this.left, bottom - top);
+    pen.clip();
+    pen.fillStyle = colour("window");
+    for (const ends of [this.figure.window?.map(this.x.pixel), selection]) {
+      if (ends) pen.fillRect(ends[0], top, ends[1] - ends[0] || 2, bottom - top);
+    }
+    pen.beginPath();
+    pen.rect(from, top, Math.max(to - from, 2), bottom - top);
+    pen.clip();
+    Object.assign(pen, { lineJoin: "round", lineCap: "round", lineWidth: 1.2,
+      globalAlpha: this.curves.length > 1 ? 0.8 : 1 });
+    for (let i = this.curves.length - 1; i >= 0; i--) {
+      pen.strokeStyle = curveColour(i);
+      this.drawCurve(pen, this.curves[i], y, this.right + MARGIN.right);
+    }
+    pen.restore();
   }
 
   // A limit holds across the window, or at its end.
@@ -357,7 +392,7 @@ class Plot {
     pen.setLineDash([2, 3]);
     for (const { x, place, ink } of [...this.shown].reverse()) {
       pen.strokeStyle = colour(ink);
-      line(pen, x, place ? place[1] + 2 : this.top, x, this.bottom);
+      line(pen, x, place ? place[1] + 2 : this.marksEnd, x, this.bottom);
     }
     pen.fillStyle = colour("paper");
     for (const { text, place, ink } of this.shown.filter((mark) => mark.place)) {
@@ -369,12 +404,17 @@ class Plot {
 
   draw(selection) {
     const { canvas, figure } = this;
-    const [width, height] = [canvas.clientWidth, canvas.clientHeight];
+    const width = canvas.clientWidth;
     if (!width) return;
     if (!this.curves) {
       this.curves = figure.curves.map(readCurve);
       this.describe();
     }
+    this.findRanges();
+
+    // A split plot is taller, and stays so while it is zoomed.
+    if (this.split) canvas.classList.add("split");
+    const height = canvas.clientHeight;
     [canvas.width, canvas.height] = [width * devicePixelRatio, height * devicePixelRatio];
     const pen = canvas.getContext("2d");
     pen.scale(devicePixelRatio, devicePixelRatio);
@@ -385,20 +425,15 @@ class Plot {
     this.drawGrid(pen, labels);
     this.drawMarks(pen, labels);
 
+    const across = [this.left, this.right];
+    if (this.split) {
+      this.drawBand(pen, this.stripY, [this.marksEnd, this.marksEnd + STRIP], across, selection);
+    }
+    this.drawBand(pen, this.y, [this.top, this.bottom],
+      this.split ? figure.window.map(this.x.pixel) : across, selection);
     pen.beginPath();
     pen.rect(this.left, this.top, this.right - this.left, this.bottom - this.top);
     pen.clip();
-    pen.fillStyle = colour("window");
-    for (const ends of [figure.window?.map(this.x.pixel), selection]) {
-      if (ends) pen.fillRect(ends[0], 0, ends[1] - ends[0] || 2, height);
-    }
-    Object.assign(pen, { lineJoin: "round", lineCap: "round", lineWidth: 1.2,
-      globalAlpha: this.curves.length > 1 ? 0.8 : 1 });
-    for (let i = this.curves.length - 1; i >= 0; i--) {
-      pen.strokeStyle = curveColour(i);
-      this.drawCurve(pen, this.curves[i], width);
-    }
-    Object.assign(pen, { lineCap: "butt", lineWidth: 1, globalAlpha: 1 });
     this.drawLimits(pen, labels);
   }
 }
@@ -420,12 +455,12 @@ function listMarks(parent, { title, timeline }) {
   const details = add(parent, "details");
   add(details, "summary", "", `${title} (${timeline.length})`);
   details.open = timeline.length <= 12;
-  const table = add(details, "table");
+  const table = add(add(details, "div", "scroll"), "table");
   for (const mark of timeline) {
     const row = add(table, "tr");
     add(row, "td", "", `${mark.at.toFixed(4)} s`);
     add(row, "td", "", mark.kind).style.color = `var(--${MARKS[mark.kind]})`;
-    add(row, "td", "", mark.text);
+    add(row, "td", "long", mark.text);
   }
 }
 
@@ -446,7 +481,8 @@ function showFigures(holder) {
       new Plot(grid, figure, views.get(figure.x_label)).draw();
     }
   };
-  const shaded = figures.some((figure) => figure.window) ? " A check's window is shaded, and sets the scale." : "";
+  const shaded = figures.some((figure) => figure.window)
+    ? " A check's window is shaded, and enlarged below the whole run if it would look flat." : "";
   add(holder, "p", "quiet", HELP + shaded);
   fill(holder, figures.filter((figure) => !figure.minor));
   const minor = figures.filter((figure) => figure.minor);

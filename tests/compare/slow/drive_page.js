@@ -50,6 +50,7 @@ addEventListener("load", async () => {
     title: canvas.parentNode.querySelector("b").textContent,
     legend: canvas.nextSibling.textContent,
     labels: [...canvas.labels],
+    split: canvas.classList.contains("split"),
     span: numbers(canvas.dataset.span),
     pixels: Object.fromEntries(
       ["curve-0", "curve-1", "window", "bad"].map((name) => [name, pixelsOf(canvas, name)])),
@@ -67,6 +68,8 @@ addEventListener("load", async () => {
   Object.assign(seen, { whole: range(), zoomed: drag(0.4, 0.5), panned: drag(0.6, 0.3, true) });
   canvases[0].dispatchEvent(new MouseEvent("dblclick"));
   seen.restored = range();
+  seen.overflow = document.documentElement.scrollWidth - document.documentElement.clientWidth;
+  seen.tallest_row = Math.max(0, ...[...document.querySelectorAll("tr")].map((row) => row.offsetHeight));
   seen.text = document.body.innerText;
   seen.tags = [...new Set([...document.querySelectorAll("*")].map((node) => node.localName))];
   seen.pictures = [...document.images].map((image) => image.naturalWidth && image.src.split(";")[0]);

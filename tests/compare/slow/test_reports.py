@@ -10,7 +10,7 @@ from urllib.parse import unquote
 from xml.etree import ElementTree
 
 import pytest
-from support import ROOT, jcbsim, rewrite
+from support import BUILD, ROOT, jcbsim, rewrite
 
 MARKUP = (
     "</script><img src=x onerror=x()> | *a* _b_ `c` [d](e) ~~f~~ &amp; \\ ]]> \"' "
@@ -18,15 +18,15 @@ MARKUP = (
 )
 
 
-def browse(page: Path) -> Any:
+def browse(page: Path, width: int = 1200) -> Any:
     """What drive_page.js sees in Chromium, with no network."""
     driver = Path(__file__).with_name("drive_page.js").read_text()
     driven = page.with_name("driven.html")
     driven.write_text(page.read_text().replace("</head>", f"<script>{driver}</script></head>", 1))
     options = [
         "--headless", "--no-sandbox", "--disable-gpu", "--disable-background-networking",
-        "--host-resolver-rules=MAP * ~NOTFOUND", "--window-size=1200,900", "--dump-dom",
-        "--virtual-time-budget=5000", f"--user-data-dir={page.parent}/profile",
+        "--host-resolver-rules=MAP * ~NOTFOUND", f"--window-size={width},900",
+        "--dump-dom", "--virtual-time-budget=5000", f"--user-data-dir={page.parent}/profile",
     ]  # fmt: skip
     dom = subprocess.run(
         ["chromium", *options, driven.as_uri()], capture_output=True, text=True, timeout=600
@@ -35,6 +35,7 @@ def browse(page: Path) -> Any:
     assert found, dom.stderr
     seen = json.loads(unquote(found[1]))
     assert seen["errors"] == [] and seen["loaded"] == 0 and seen["overprinted"] == []
+    assert seen["overflow"] == 0
     return seen
 
 
@@ -100,6 +101,29 @@ def test_a_crowded_failure_has_its_picture_and_legible_labels(tmp_path: Path) ->
     seen = browse(tmp_path / "page.html")
     assert seen["pictures"] == ["data:image/png"]
     assert {"STALL", "jam", "knee_jcb +1: JCB_FAULT_STALL"} <= set(seen["plots"][0]["labels"])
+
+
+@pytest.mark.parametrize("width", [500, 1200])
+def test_a_quiet_window_is_enlarged_and_a_wide_table_keeps_its_rows_low(
+    width: int, tmp_path: Path
+) -> None:
+    signal = "sin(200 * time) * (0.01 + 5 * (time < 0.2 s))"
+    ripple = {"signal": signal, "metric": "peak_to_peak", "below": 0.01}
+    content = {
+        "model": str(ROOT / "models/bench/hip.xml"),
+        "duration": 0.5,
+        "events": [{"name": "unbroken" * 12, "at": 0.1, "ctrl": {"hip": 1}}],
+        "checks": [{**ripple, "name": "late", "from": 0.3}, {**ripple, "name": "early", "to": 0.3}],
+    }
+    scenario, page = tmp_path / "quiet.yaml", tmp_path / "page.html"
+    scenario.write_text(json.dumps(content))
+    build = BUILD / "lib/jcbsim/firmware"
+    changed = ["--set-b", "gearmotor.damping=1", "--seeds", "1..2"]
+    jcbsim("compare", build, build, scenario, *changed, "--html", page)
+    seen = browse(page, width)
+    late, early = (next(p for p in seen["plots"] if p["title"] == t) for t in ("late", "early"))
+    assert late["split"] and {"5.01", "0.01"} <= set(late["labels"]) and not early["split"]
+    assert seen["pictures"] and seen["tallest_row"] < 120
 
 
 @pytest.mark.parametrize("verb", ["run", "test", "compare"])
