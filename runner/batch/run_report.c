@@ -38,6 +38,7 @@ static void add_checks(json_t* section, const json_t* checks) {
   FOR_EACH(check, checks) {
     json_t* row = report_add_row(table, text_of(check, "name"));
     report_qualify(row, report_check_definition(check));
+    json_object_set(row, "failed_at", json_object_get(check, "failed_at"));
     if (flag_of(check, "pending")) {
       report_judge(row, "not judged", TONE_UNSURE, summary_of_check(check));
     } else {

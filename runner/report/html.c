@@ -192,7 +192,8 @@ static void print_section(FILE* out, const json_t* section, size_t number, bool 
   fputs("</details>\n", out);
 }
 
-// The first line of its problem, or else its worst row. The caller frees it.
+// The first line of its problem, or else its worst row: of several, the first to fail, since the
+// others may follow from it. The caller frees it.
 static char* cause_of(const json_t* section) {
   const char* problem = text_of(json_object_get(section, "problem"), "summary");
   if (*problem) return format_text("%.*s", (int)strcspn(problem, "\n"), problem);
@@ -204,7 +205,9 @@ static char* cause_of(const json_t* section) {
         worst = row;
         count = 0;
       }
-      count += report_tone(row) == report_tone(worst);
+      if (report_tone(row) != report_tone(worst)) continue;
+      if (number_of(row, "failed_at") < number_of(worst, "failed_at")) worst = row;
+      count++;
     }
   }
   if (!worst) return format_text("%s", "");

@@ -119,7 +119,9 @@ TEST(a_mode_that_only_interrupts_another_is_logged_once) {
 }
 
 TEST(a_suites_page_opens_with_its_failures) {
-  write_scenario("named", "checks: [{name: calm, signal: b/fault, metric: max, equals: 0}]");
+  write_scenario("named",
+                 "checks: [{name: later, signal: b/mode, metric: final, equals: 0},\n"
+                 "  {name: calm, signal: b/fault, metric: max, equals: 0}]");
   write_file("fine.yaml",
              "model: named.xml\nchecks: [{signal: time, metric: max, below: 9}]\n"
              "duration: 5 ms\n");
