@@ -57,36 +57,29 @@ void step_passive(const JcbsimSystem* system, const mjModel* m, mjData* d) {
   }
 }
 
-// Runs the boards that only follow up to the next event of any device that does more, and returns
-// the time of that. The result is the same as in strict order, and a board's RAM is swapped once
-// and not for each period of a current loop.
-static int64_t run_followers(const JcbsimStep* step) {
-  const Plan* plan = &step->system->plan;
-  const PlannedActor* end = plan->actors + plan->actor_count;
-  const int64_t* times = (const int64_t*)step->d->plugin_state;
-  int64_t horizon = step->end_ns + 1;
-  for (const PlannedActor* actor = plan->actors; actor < end; actor++) {
-    if ((!actor->follows || step->tapped) && times[actor->due] < horizon) {
-      horizon = times[actor->due];
-    }
-  }
-  for (const PlannedActor* actor = plan->actors; actor < end; actor++) {
-    if (times[actor->due] >= horizon) continue;
-    actor->device->type->run_ahead(actor->device, step, horizon);
-    if (times[actor->due] < horizon) horizon = times[actor->due];  // it has a crash to report
-  }
-  return horizon;
-}
-
 // Runs the events up to the end of the step in time order; at one instant buses go before boards.
 // An event only ever causes later ones, so each instant takes one pass.
+//
+// A board that only follows may run ahead, up to the next event of any device that does more. The
+// result is the same, and its RAM is swapped once and not for each period of a current loop.
 static void run_events(const JcbsimStep* step) {
   const Plan* plan = &step->system->plan;
-  const PlannedActor* end = plan->actors + plan->actor_count;
   const int64_t* times = (const int64_t*)step->d->plugin_state;
-  for (int64_t now = 0; (now = run_followers(step)) <= step->end_ns;) {
-    for (const PlannedActor* actor = plan->actors; actor < end; actor++) {
-      if (times[actor->due] == now) actor->device->type->run(actor->device, step, now);
+  for (;;) {
+    int64_t now = NEVER;
+    int64_t horizon = step->tapped ? 0 : step->end_ns + 1;
+    for (int i = 0; i < plan->actor_count; i++) {
+      const int64_t due = times[plan->actors[i].due];
+      if (due < now) now = due;
+      if (due < horizon && !plan->actors[i].follows) horizon = due;
+    }
+    if (now > step->end_ns) return;
+    for (int i = 0; i < plan->actor_count; i++) {
+      const int64_t* due = &times[plan->actors[i].due];
+      if (*due != now) continue;
+      const JcbsimPart* device = plan->actors[i].device;
+      device->type->run(device, step, now);
+      if (plan->actors[i].follows && *due < horizon) device->type->run_ahead(device, step, horizon);
     }
   }
 }
