@@ -64,50 +64,6 @@ TEST(more_images_than_a_step_keeps_at_hand_each_keep_their_ram) {
                       "     20 51\n");
 }
 
-static void step_towards(const Sim* sim, mjData* d, double change) {
-  d->ctrl[0] += change;
-  for (int i = 0; i < 200; i++) mj_step(sim->m, d);
-}
-
-// The copy of an image never has the RAM of another mjData's board, so that is moved in.
-static void assert_goes_on_as_new_data_does(const Sim* sim) {
-  mjData* other = mj_copyData(NULL, sim->m, sim->d);
-  step_towards(sim, sim->d, 0);
-  step_towards(sim, other, 0);
-  assert_memory_equal(sim->d->plugin_state, other->plugin_state,
-                      (size_t)sim->m->npluginstate * sizeof(mjtNum));
-  mj_deleteData(other);
-}
-
-// The two runs are equally long, and differ only in their inputs.
-TEST(ram_that_stays_in_its_copy_gives_way_to_another_state_and_to_a_write) {
-  Sim* sim = sim_file("models/ur5e/ur5e.xml");
-  const int board = sim_device(sim, "arm");
-  JcbsimBoard info;
-  jcbsim_board(&info, sim->m, sim->d, board);
-  assert_true(info.notes_size > 0);
-  uint8_t* ram = (uint8_t*)sim->d->plugin_state;
-  ram += (const uint8_t*)info.ram - ram;
-  sim_run(sim, 0.3);
-  for (int by_write = 0; by_write < 2; by_write++) {
-    AUTO_FREE mjtNum* start = state_of(sim->m, sim->d);
-    step_towards(sim, sim->d, 0.1);
-    AUTO_FREE mjtNum* first = state_of(sim->m, sim->d);
-    AUTO_FREE uint8_t* first_ram = memcpy(allocate(info.ram_size, 1), ram, info.ram_size);
-    mj_setState(sim->m, sim->d, start, mjSTATE_INTEGRATION);
-    step_towards(sim, sim->d, -0.1);
-    assert_memory_not_equal(ram, first_ram, info.ram_size);
-    if (by_write) {
-      memcpy(ram, first_ram, info.ram_size);
-      jcbsim_ram_written(sim->m, sim->d, board, 0, info.ram_size);
-    } else {
-      mj_setState(sim->m, sim->d, first, mjSTATE_INTEGRATION);
-    }
-    assert_goes_on_as_new_data_does(sim);
-  }
-  sim_free(sim);
-}
-
 //---------------------------------- Sensors -------------------------------------------------------
 
 static Sim* encoder_rig(const char* flags, const char* more) {
@@ -281,7 +237,6 @@ RUN_TESTS(CASE(idle_instances_stand_by_and_keep_their_type_and_attributes),
           CASE(mujoco_accepts_the_stage_of_our_sensors_and_never_calls_them_in_it),
           CASE(boards_that_run_ahead_end_in_the_state_that_strict_order_gives),
           CASE(more_images_than_a_step_keeps_at_hand_each_keep_their_ram),
-          CASE(ram_that_stays_in_its_copy_gives_way_to_another_state_and_to_a_write),
           CASE(sensordata_is_of_the_start_of_a_step_and_obeys_the_flags_and_the_cutoff),
           CASE(the_force_sensor_agrees_with_mujocos_own),
           CASE(the_imu_agrees_with_mujocos_own_sensors),

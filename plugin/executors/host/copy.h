@@ -23,8 +23,7 @@ typedef struct Copy {
   // The board that it serves or last served, by its place in the state.
   uint8_t* board_ram;
   Notes* board_notes;
-  bool holds;        // that RAM is in this copy, and has yet to be saved
-  uint64_t history;  // of the RAM in this copy, saved or not
+  bool holds;  // that RAM is in this copy
   uint64_t last_step, steps;
   KeptPages* kept;
   struct Copy* next;

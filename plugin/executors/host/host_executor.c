@@ -3,8 +3,7 @@
 //
 // A board's RAM goes into the copy for its first call of a step, and comes back when another board
 // needs that copy or the step ends. Only the I/O block is always up to date in the state. A board
-// with large RAM gets a copy to itself, which keeps its quiet pages from step to step. RAM of
-// middle size is not moved into a copy that still has it.
+// with large RAM gets a copy to itself, which keeps its quiet pages from step to step.
 #include <mujoco/mujoco.h>
 #include <pthread.h>
 #include <stdlib.h>
@@ -12,7 +11,6 @@
 
 #include "base/memory.h"
 #include "plugin/executors/host/descriptor.h"
-#include "plugin/executors/host/history.h"
 #include "plugin/executors/host/imports.h"
 #include "plugin/executors/host/large_ram.h"
 #include "plugin/executors/host/swap.h"
@@ -51,8 +49,7 @@ static bool load(Firmware* firmware, Error* error) {
   firmware->initial_memory = allocate(firmware->memory_size, 1);
   swap_plan(image, copy->ram);
   large_ram_plan(image);
-  image->has_history = history_pays(image);
-  if (image->has_errno || image->has_history || image->page_count) {
+  if (image->has_errno || image->page_count) {
     firmware->notes_size = sizeof(Notes) + (size_t)image->page_count * sizeof(uint64_t);
   }
   image->plain = !firmware->prints && !image->has_long_log && !firmware->takes_seed &&
@@ -91,7 +88,6 @@ __attribute__((noinline)) static void jcbsim_debugged(void) {
 // Leaves the state as it is.
 static void drop(Copy* copy) {
   copy->holds = false;
-  copy->history = 0;
   large_ram_forget(copy);
 }
 
@@ -102,18 +98,13 @@ static void restore(void) {
   }
 }
 
-static void move_out(const Copy* copy) {
-  swap_out(copy->board_ram, copy, false);
-  if (copy->history) copy->board_notes->history = copy->history;
-}
-
 static void save(void) {
   const long faults = write_watch_faults(own.pages);
   own.pages = 0;
   for (Copy* copy = own.copies; copy; copy = copy->next) {
     if (!copy->holds) continue;
     copy->holds = false;
-    move_out(copy);
+    swap_out(copy->board_ram, copy, false);
     if (copy->kept) large_ram_out(copy->board_ram, copy->board_notes, copy, faults);
   }
 }
@@ -153,17 +144,11 @@ static Copy* choose_large_copy(const Image* image, const uint8_t* ram) {
 }
 
 __attribute__((noinline)) static void move_in(Copy* copy, const Processor* processor) {
-  const bool same_board = copy->board_ram == processor->memory;
-  if (copy->holds) move_out(copy);
+  if (copy->holds) swap_out(copy->board_ram, copy, false);
   copy->holds = true;
   copy->board_ram = processor->memory;
-  copy->board_notes = processor->notes;
-  if (copy->image->has_history) {
-    const uint64_t history = copy->board_notes->history;
-    if (same_board && history && history == copy->history) return;
-    copy->history = history ? history : history_start(processor);
-  }
   if (copy->image->page_count) {
+    copy->board_notes = processor->notes;
     copy->last_step = own.step;
     copy->steps++;
     own.pages += copy->image->page_count;
@@ -174,15 +159,12 @@ __attribute__((noinline)) static void move_in(Copy* copy, const Processor* proce
 
 //---------------------------------- Processors ----------------------------------------------------
 
-// For a call, puts the board's RAM into the first copy of its image from `copy` on. NULL as for
-// add_copy.
-static inline Copy* admit(const Processor* processor, const Call* call, Copy* copy) {
+// Puts the board's RAM into the first copy of its image from `copy` on. NULL as for add_copy.
+static inline Copy* admit(const Processor* processor, Copy* copy) {
   const Image* image = processor->firmware->own;
   while (copy && copy->image != image) copy = copy->next;
   if (!copy) copy = add_copy(image);
-  if (!copy) return NULL;
-  if (!copy->holds || copy->board_ram != processor->memory) move_in(copy, processor);
-  if (copy->history) copy->history = history_add(copy->history, processor, call);
+  if (copy && (!copy->holds || copy->board_ram != processor->memory)) move_in(copy, processor);
   return copy;
 }
 
@@ -191,7 +173,7 @@ __attribute__((noinline)) static bool run_in_full(const Processor* processor, Ca
   const Image* image = processor->firmware->own;
   Copy* copy = processor->own;
   if (copy) return copy_call(copy, &copy->error_number, call, crash);
-  copy = admit(processor, call,
+  copy = admit(processor,
                image->page_count ? choose_large_copy(image, processor->memory) : own.copies);
   if (!copy) return true;
   swap_io(copy->ram, processor->memory, image, call->io_spare);
@@ -206,7 +188,7 @@ __attribute__((noinline)) static bool run_in_full(const Processor* processor, Ca
 static bool run(const Processor* processor, Call* call, Crash* crash) {
   const Image* image = processor->firmware->own;
   if (!image->plain || processor->own) return run_in_full(processor, call, crash);
-  const Copy* copy = admit(processor, call, own.copies);
+  const Copy* copy = admit(processor, own.copies);
   if (!copy) return true;
   const size_t size = processor->firmware->io_size - call->io_spare;
   uint8_t* saved = processor->memory + processor->firmware->io_offset;
@@ -220,9 +202,7 @@ static bool run(const Processor* processor, Call* call, Crash* crash) {
 }
 
 static void touch(const Processor* processor, size_t offset, size_t size) {
-  const Image* image = processor->firmware->own;
-  if (image->has_history) ((Notes*)processor->notes)->history = 0;
-  large_ram_touch(processor->notes, image, offset, size);
+  large_ram_touch(processor->notes, processor->firmware->own, offset, size);
 }
 
 static void reset(const Processor* processor, bool fresh) {

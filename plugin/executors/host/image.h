@@ -28,7 +28,7 @@ typedef struct {
   uint64_t entry_address;
   uint64_t heap_mark_address;  // or 0
   size_t log_offset, long_log_offset, seed_offset, running_offset, heap_offset;
-  bool has_long_log, has_tasks, has_heap, has_errno, has_asan, has_history;
+  bool has_long_log, has_tasks, has_heap, has_errno, has_asan;
   bool
       plain;  // a call needs only the I/O block: it has no log, seed, errno, large storage or pages
   Gauge gauges[3];
@@ -38,13 +38,10 @@ typedef struct {
   int unpaged_count;  // the parts from there on are also cut into `pages`
 } Image;
 
-// Processor.notes, in an image that has errno, a history or pages.
+// Processor.notes, in an image that has errno or pages.
 typedef struct {
   int64_t error_number;  // the board's errno
-  union {
-    uint64_t history;  // without pages: see history.h
-    uint64_t saves;    // with them, as are the tags: see large_ram.h
-  };
+  uint64_t saves;        // these two: see large_ram.h
   uint64_t tags[];
 } Notes;
 
