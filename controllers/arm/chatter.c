@@ -61,9 +61,10 @@ void chatter_update(Chatter* chatter, Vec3 normal, double compliance, double wed
   const double coupling = fmin(vec_length(vec_cross(deflection, normal)) / along, MOST_COUPLING);
   const double share = fmax(1 - compliance * CALM_STIFFNESS / arm.scale.compliance, 0) /
                        (1 + senses->wrist.delay / HALVING_DELAY);
-  chatter->added_gain =
-      share * (gain_at(ADDED_GAIN, coupling) +
-               GAIN_BY_STIFFNESS * fmin(arm.scale.compliance / along, STIFFEST_ARM));
+  const double weight = 1 - arm.scale.unlikeness;
+  chatter->added_gain = weight * share *
+                        (gain_at(ADDED_GAIN, coupling) +
+                         GAIN_BY_STIFFNESS * fmin(arm.scale.compliance / along, STIFFEST_ARM));
 
   chatter->gear_torque =
       vecn_towards(chatter->gear_torque, senses->torque, ARM_PERIOD / (ARM_PERIOD + QUICK));
@@ -79,7 +80,7 @@ void chatter_update(Chatter* chatter, Vec3 normal, double compliance, double wed
         gain_at(gains->quick_normal, coupling) + gains->wedged_normal * wedging;
     const double by_normal = quick_normal * vec_dot(quick, normal) +
                              gain_at(gains->slow_normal, coupling) * vec_dot(slow, normal);
-    chatter->torque.at[i] =
-        gains->gear * gear.at[i] + share * (by_force + by_normal * vec_dot(lever, normal));
+    chatter->torque.at[i] = weight * (gains->gear * gear.at[i] +
+                                      share * (by_force + by_normal * vec_dot(lever, normal)));
   }
 }

@@ -10,9 +10,11 @@
 // A speed loop can be this fast on its rotor, in rad/s. The position loop around it has the links
 // to move, and so follows Scale.bandwidth.
 static const double SPEED_BANDWIDTH = 400;
-static const double MOST_SPEED_GAIN = 15000;  // that a servo's word holds
 
-// For a drive without a rated speed, in rad/s and m/s.
+// What a servo's words hold.
+static const double MOST_SPEED_GAIN = 15000, MOST_SPEED = 1500, MOST_ROTOR = 1500;
+
+// For a drive without a rated speed, or with one so high that it means none, in rad/s and m/s.
 static const double USUAL_SPEEDS[2] = {PI, 0.5};
 
 static const HalAxis* plugged;
@@ -56,9 +58,12 @@ static void take_nameplate(Line* line, int joint) {
   if (!problem && !(plate->stiffness > 0 && plate->rotor_inertia > 0)) {
     problem = "needs a stiffness and a rotor_inertia, as its gear is the arm's torque sensor";
   }
+  if (!problem && plate->rotor_inertia > MOST_ROTOR) {
+    problem = "has a rotor of over 1500 kg·m² or kg at the joint; give it a lighter one";
+  }
   if (problem) line_refuse(line, "%s %s", plate->name, problem);
 
-  const bool rated = plate->rated_speed > 0 && isfinite(plate->rated_speed);
+  const bool rated = plate->rated_speed > 0 && plate->rated_speed <= MOST_SPEED;
   ArmDrive* drive = &arm.drives[joint];
   *drive =
       (ArmDrive){.min = fmax(plate->position_min, -LINK_NO_LIMIT),

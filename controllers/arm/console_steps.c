@@ -6,13 +6,14 @@
 static const double WIPE_SETTLING = 0.4;  // s
 static const double RETREAT = 0.02;       // m
 
-// The force of an impact grows with the root of the mass, and then with the gears' stiffness.
+// The force of an impact grows with the root of the mass, and then with the gears' stiffness. Slow
+// servos give way more than their gears, and add an integral of their own; the power is by trial.
 static Task usual_task(void) {
   const Scale* scale = &arm.scale;
   const double gentle = fmin(scale->force / sqrt(scale->mass), scale->deflection);
-  return (Task){.gain = 0.5e-3 * scale->compliance,
+  return (Task){.gain = 0.5e-3 * scale->compliance * pow(scale->slowness, 0.6),
                 .turn_gain = 0.05 / scale->inertia,
-                .integral = 1,
+                .integral = 1 / scale->slowness,
                 .approach = 0.005 * fmin(gentle, scale->length),
                 .reach = 0.05 * scale->length};
 }

@@ -22,13 +22,15 @@ static Vec6 axes(double linear, double angular) {
 }
 
 // An impedance is stable while its mass is not far below the arm's own. An admittance is while the
-// gears' stiffness does not make its mass bounce.
+// gears' stiffness does not make its mass bounce. Light rotors allow only a slow impedance.
 Gains default_gains(void) {
   const double m = arm.scale.mass;
   const double i = arm.scale.inertia;
   const double a = fmax(m, 1 / arm.scale.compliance);
+  const double slow = arm.scale.slowness;
   return (Gains){
-      .impedance = {axes(1000 * m, 50 * i), axes(125 * m, 7.7 * i), axes(8 * m, 0.6 * i)},
+      .impedance = {axes(1000 * m, 50 * i), axes(125 * m * slow, 7.7 * i * slow),
+                    axes(8 * m * slow * slow, 0.6 * i * slow * slow)},
       .admittance = {axes(1000 * a, 50 * i), axes(170 * a, 5.4 * i), axes(15 * a, 0.3 * i)},
       .guide = {axes(0, 0), axes(60 * a, 2 * i), axes(6 * a, 0.2 * i)},
       .guide_force = 2 * arm.scale.force,

@@ -60,6 +60,8 @@ typedef struct {
   double payload;        // what it can carry
   double acceleration;   // what the weakest joint has beyond gravity; at most 1
   double bandwidth;      // that a torque law can have; at most 1
+  double slowness;       // 1 down to half of that bandwidth, and then in inverse proportion
+  double unlikeness;     // 0 for drives like the UR5e's, and 1 for those that chatter.h would shake
 } Scale;
 
 typedef struct {

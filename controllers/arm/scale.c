@@ -106,6 +106,15 @@ static double bandwidth_of(const Survey* own, const Survey* usual) {
   return fmin(1, fmin(shares[0] / shares[1], resonances[0] / resonances[1]));
 }
 
+// The square of the highest frequency at which a rotor swings on its gear.
+static double fastest_rotor(const Arm* chain) {
+  double most = 0;
+  for (int i = 0; i < chain->count; i++) {
+    most = fmax(most, chain->drives[i].stiffness / chain->drives[i].rotor_inertia);
+  }
+  return most;
+}
+
 static void count_freedoms(void) {
   arm.shifts = arm.turns = 0;
   for (int i = 0; i < POSES; i++) {
@@ -146,4 +155,7 @@ void arm_derive(void) {
   scale->acceleration =
       limit(acceleration_of(&arm, &own) / acceleration_of(&ur5e, &usual), LEAST_ACCELERATION, 1);
   scale->bandwidth = bandwidth_of(&own, &usual);
+  scale->slowness = fmax(0.5 / scale->bandwidth, 1);
+  scale->unlikeness =
+      limit(fmax(fastest_rotor(&arm) / fastest_rotor(&ur5e) - 1.2, 2 - 3 * scale->bandwidth), 0, 1);
 }

@@ -66,10 +66,11 @@ static const char* set_phases(Link* link, const HalNameplate* plate) {
 }
 
 static const char* set_drive(Link* link, const HalNameplate* plate) {
-  static const char RANGE[] = "has a range beyond 97 rad or m: narrow it, or give it none";
   const double sensed = plate->pole_pairs > 0 ? USABLE_SHARE * plate->sense_range : MOST_AMPS;
   const double amps = fmin(plate->current_limit, fmin(sensed, MOST_AMPS));
-  const bool limited = isfinite(plate->position_min);
+
+  // A travel that the board's words cannot hold is left to the joint's own stops.
+  const bool limited = fmax(-plate->position_min, plate->position_max) <= LINK_NO_LIMIT;
   const Figure figures[] = {
       {"encoder_counts", plate->encoder[0].counts,
        "has over 1e8 motor counts in a turn of the joint: give fewer counts or a lower gear_ratio"},
@@ -81,8 +82,8 @@ static const char* set_drive(Link* link, const HalNameplate* plate) {
        "needs gear_ratio times torque_constant to be 1500 or less"},
       {"gear_stiffness", plate->stiffness, "has a stiffness over 1e8: leave it out, as rigid"},
       {"torque_limit", fmin(amps * plate->torque_constant, MOST_TORQUE), NULL},
-      {"position_min", limited ? plate->position_min : -LINK_NO_LIMIT, RANGE},
-      {"position_max", limited ? plate->position_max : LINK_NO_LIMIT, RANGE},
+      {"position_min", limited ? plate->position_min : -LINK_NO_LIMIT, NULL},
+      {"position_max", limited ? plate->position_max : LINK_NO_LIMIT, NULL},
       {NULL, 0, NULL}};
   return set_figures(link, figures);
 }
