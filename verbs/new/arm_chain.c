@@ -97,12 +97,15 @@ static bool closes_loop(const ArmChain* arm, const Plan* plan) {
 
 static void find_chain(ArmChain* arm, Plan* plan) {
   const mjModel* m = plan->m;
+  bool all_named = false;  // the robot as a whole is called a finger
   for (int dof = only_child(plan, -1); dof >= 0; dof = only_child(plan, dof)) {
     const int axis = axis_at(plan, dof);
     if (axis < 0) break;
     const char* joint = mj_id2name(m, mjOBJ_JOINT, m->dof_jntid[dof]);
     const bool is_last = only_child(plan, dof) < 0;
-    if (is_last && (names_gripper(joint) || names_gripper(plan->axes[axis].name))) break;
+    const bool named = names_gripper(joint) || names_gripper(plan->axes[axis].name);
+    if (!arm->count) all_named = named;
+    if (is_last && named && !all_named) break;
     if (arm->count == ARM_MOST_AXES) {
       plan_note(plan, "The chain has over %d joints, which is too many for the arm controller.",
                 ARM_MOST_AXES);
@@ -300,10 +303,11 @@ void arm_guess(const ArmChain* arm, Plan* plan) {
     if (motor->origin[PEAK_TORQUE] == GUESSED &&
         motor->value[PEAK_TORQUE] < ROTOR_ACCELERATION * unit * fmax(rotors[i], least)) {
       motor->origin[PEAK_TORQUE] = ABSENT;
-      guess(motor, PEAK_TORQUE, ROTOR_ACCELERATION * unit * fmax(rotors[i], least));
+      guess(motor, PEAK_TORQUE,
+            fmin(ROTOR_ACCELERATION * unit * fmax(rotors[i], least), MOST_TORQUE));
     }
     const double driven = motor->value[PEAK_TORQUE] / (ROTOR_ACCELERATION * unit);
-    guess(motor, ARM_ARMATURE, fmax(rotors[i], fmin(least, driven) * (1 - 1e-6)));
+    guess(motor, ARM_ARMATURE, fmin(fmax(rotors[i], fmin(least, driven) * (1 - 1e-6)), MOST_ROTOR));
     guess(motor, ARM_STIFFNESS,
           fmax(motor->value[ARM_ARMATURE] * ROTOR_RESONANCE * ROTOR_RESONANCE, 10));
     guess(motor, BRAKE_TORQUE, BRAKE_SHARE * motor->value[PEAK_TORQUE]);
@@ -317,4 +321,19 @@ void arm_guess(const ArmChain* arm, Plan* plan) {
         "torque laws need: see arm_stiffness and arm_armature.",
         heavier);
   }
+}
+
+// It mirrors bandwidth_of in controllers/arm/scale.c, with the guessed drives for the UR5e's.
+double arm_slowness(const ArmChain* arm, const Plan* plan) {
+  const double usual_share = ROTOR_SHARE / (1 + ROTOR_SHARE);
+  double slowness = 1;
+  for (int i = 0; i < arm->count; i++) {
+    const Axis* axis = &plan->axes[arm->axes[i]];
+    const double* value = axis->motor.value;
+    const double whole = value[ARM_ARMATURE] + axis->most_inertia;
+    const double stiffness = value[value[STIFFNESS] > 0 ? STIFFNESS : ARM_STIFFNESS];
+    slowness = fmax(slowness, fmax(usual_share * whole / value[ARM_ARMATURE],
+                                   ROTOR_RESONANCE * sqrt(usual_share * whole / stiffness)));
+  }
+  return ceil(0.9 * slowness);
 }

@@ -23,6 +23,10 @@ bool arm_find(ArmChain* arm, Plan* plan, Error* error);
 // Guesses the figures that only the arm controller needs. The others must be known.
 void arm_guess(const ArmChain* arm, Plan* plan);
 
+// How many times slower than its best the arm controller must be on these drives: a whole number,
+// which is 1 for the guessed ones.
+double arm_slowness(const ArmChain* arm, const Plan* plan);
+
 bool arm_write(const ArmChain* arm, Plan* plan, Error* error);
 
 static inline int arm_joint(const ArmChain* arm, const Plan* plan, int index) {

@@ -15,6 +15,7 @@ static const double GOOD_DEXTERITY = 0.14, LEAST_DEXTERITY = 0.065;
 static const double GOOD_MARGIN = 0.6;    // rad from a joint's end
 static const double LEAST_MARGIN = 0.15;  // of that
 static const double GOOD_LOAD = 0.5;      // of its peak torque
+static const double MOST_LOAD = 0.8;
 
 // Shares of the arm's length.
 static const double GOOD_RADIUS = 0.5, GOOD_HEIGHT = 0.15, STROKE = 0.2, CLEARANCE = 0.04;
@@ -24,11 +25,23 @@ static const double GOOD_RADIUS = 0.5, GOOD_HEIGHT = 0.15, STROKE = 0.2, CLEARAN
 // so many times the weight that it carries.
 static const double PRESS_SHARE = 0.3, PUSH_SHARE = 1, RANGE_BY_SIZE = 14, RANGE_BY_WEIGHT = 2.5;
 
+// In 1/s. Nor may it be more than this times the tip's mass and speed, or a push would throw a slow
+// joint past its limit.
+static const double RANGE_BY_MOMENTUM = 60;
+
+// Joints keep to this share of their top speed, which the controller takes to be so many rad/s or
+// m/s where there is none.
+static const double SPEED_SHARE = 0.6, USUAL_SPEEDS[2] = {mjPI, 0.5};
+
+// In m, from a straight line. An arm of two joints whose axes cross cannot keep to one.
+static const double MOST_DETOUR = 5e-5;
+
 static const double RIDGE = 1e-5;
 
 typedef struct {
   const ArmChain* arm;
   Plan* plan;
+  ArmTask* task;
   int probe;
   double *qpos, *jacobian, *weight;  // room for nq, 6·nv and nv numbers
   double columns[ARM_MOST_AXES]
@@ -119,14 +132,30 @@ static double dexterity_of(const Search* search, Ranks ranks) {
   return 1 / sqrt(fmax(sum, 1));
 }
 
+// The bodies of a contact, in order. False if no joint of the arm lies between them.
+static bool bodies_of(int* pair, const Search* search, const mjContact* contact) {
+  if (contact->geom[0] < 0 || contact->geom[1] < 0) return false;
+  const int a = search->plan->m->geom_bodyid[contact->geom[0]];
+  const int b = search->plan->m->geom_bodyid[contact->geom[1]];
+  pair[a > b] = a;
+  pair[a <= b] = b;
+  return arm_link_of(search->arm, search->plan, a) != arm_link_of(search->arm, search->plan, b);
+}
+
+// Its place among the task's overlaps, or their count.
+static int overlap_of(const ArmTask* task, const int* pair) {
+  int i = 0;
+  while (i < task->overlap_count && memcmp(task->overlaps[i], pair, 2 * sizeof *pair) != 0) i++;
+  return i;
+}
+
 static bool collides(const Search* search) {
-  const mjModel* m = search->plan->m;
   mjData* d = search->plan->d;
-  mj_collision(m, d);
+  mj_collision(search->plan->m, d);
   for (const mjContact* contact = d->contact; contact < d->contact + d->ncon; contact++) {
-    if (contact->geom[0] < 0 || contact->geom[1] < 0) continue;
-    if (arm_link_of(search->arm, search->plan, m->geom_bodyid[contact->geom[0]]) !=
-        arm_link_of(search->arm, search->plan, m->geom_bodyid[contact->geom[1]])) {
+    int pair[2];
+    if (bodies_of(pair, search, contact) &&
+        overlap_of(search->task, pair) == search->task->overlap_count) {
       return true;
     }
   }
@@ -139,6 +168,12 @@ static double margin_of(const Search* search, const double* q, int index) {
   const double good = fmin(GOOD_MARGIN * arm_unit(search->arm, search->plan, index),
                            0.45 * (axis->max - axis->min));
   return fmin(q[index] - axis->min, axis->max - q[index]) / good;
+}
+
+// The share of a joint's peak torque that gravity takes.
+static double load_of(const Search* search, int index) {
+  return fabs(search->weight[dof_at(search, index)]) /
+         axis_at(search, index)->motor.value[PEAK_TORQUE];
 }
 
 static double cost_of(Search* search, const double* q, Ranks ranks) {
@@ -155,7 +190,7 @@ static double cost_of(Search* search, const double* q, Ranks ranks) {
     const Axis* axis = axis_at(search, i);
     const double unit = arm_unit(arm, search->plan, i);
 
-    const double load = fabs(search->weight[dof_at(search, i)]) / axis->motor.value[PEAK_TORQUE];
+    const double load = load_of(search, i);
     const double sunk = (base[2] - d->xanchor[3 * axis->joint + 2]) / arm->length;
     cost += 5 * square(fmax(1 - margin_of(search, q, i), 0)) +
             20 * square(fmax(load - GOOD_LOAD, 0)) + 30 * square(fmax(sunk, 0)) +
@@ -186,6 +221,42 @@ static Ranks ranks_of(Search* search, const double* start) {
     ranks.all = (int)fmax(ranks.all, 6 - round(inverse_trace(search, 6) * RIDGE));
   }
   return ranks;
+}
+
+// Only neighbours are taken, and only those that a name can exclude.
+static void find_overlaps(Search* search, const double* start) {
+  const mjModel* m = search->plan->m;
+  mjData* d = search->plan->d;
+  ArmTask* task = search->task;
+  bool touches[MOST_OVERLAPS][STARTS] = {0};
+  for (int i = 0; i < STARTS; i++) {
+    double q[ARM_MOST_AXES] = {0};
+    draw_pose(q, search, start, mjPI);
+    visit(search, q);
+    mj_collision(m, d);
+    for (const mjContact* contact = d->contact; contact < d->contact + d->ncon; contact++) {
+      int pair[2];
+      if (!bodies_of(pair, search, contact) || !mj_id2name(m, mjOBJ_BODY, pair[0]) ||
+          !mj_id2name(m, mjOBJ_BODY, pair[1]) ||
+          abs(arm_link_of(search->arm, search->plan, pair[0]) -
+              arm_link_of(search->arm, search->plan, pair[1])) > 2) {
+        continue;
+      }
+      const int at = overlap_of(task, pair);
+      if (at == MOST_OVERLAPS) continue;
+      if (at == task->overlap_count)
+        memcpy(task->overlaps[task->overlap_count++], pair, sizeof pair);
+      touches[at][i] = true;
+    }
+  }
+  int kept = 0;
+  for (int at = 0; at < task->overlap_count; at++) {
+    int poses = 0;
+    for (int i = 0; i < STARTS; i++) poses += touches[at][i];
+    if (poses < 0.9 * STARTS) continue;
+    memmove(task->overlaps[kept++], task->overlaps[at], sizeof task->overlaps[at]);
+  }
+  task->overlap_count = kept;
 }
 
 // Each start goes downhill by ever smaller random steps.
@@ -246,11 +317,14 @@ static void choose_axes(ArmTask* task, const Search* search) {
   }
 }
 
-// Moves the tip by least squares, with its attitude as a weak wish. Returns how far it gets.
+// Moves the tip by least squares, with its attitude as a weak wish. Returns how far it gets, and
+// lowers the task's speed to what the joints allow.
 static double follow(double* q, Search* search, const double* direction, double length,
                      Ranks ranks) {
   static const double ATTITUDE = 0.03;
   const ArmChain* arm = search->arm;
+  const double stride = length / (double)STROKE_STEPS;
+  double detour[3] = {0};
   for (int step = 0; step < STROKE_STEPS; step++) {
     double gram[36];
     double pull[6] = {0};
@@ -258,14 +332,25 @@ static double follow(double* q, Search* search, const double* direction, double 
     gram_of(gram, search, 6, 1e-8);
     for (int i = 3; i < 6 && ranks.all < 6; i++) gram[7 * (ptrdiff_t)i] += square(ATTITUDE);
     mju_cholFactor(gram, 6, 1e-9);
-    mju_scl3(pull, direction, length / (double)STROKE_STEPS / arm->length);
+    mju_scl3(pull, direction, stride / arm->length);
     mju_cholSolve(pull, gram, pull, 6);
+    mju_addToScl3(detour, direction, -stride);
     for (int i = 0; i < arm->count; i++) {
-      q[i] += mju_dot(search->columns[i], pull, 6) * arm_unit(arm, search->plan, i);
+      const Axis* axis = axis_at(search, i);
+      const double turn = mju_dot(search->columns[i], pull, 6);
+      const double way = turn * arm_unit(arm, search->plan, i);
+      const double top =
+          axis->motor.origin[TOP_SPEED] ? axis->motor.value[TOP_SPEED] : USUAL_SPEEDS[axis->linear];
+      q[i] += way;
+      mju_addToScl3(detour, search->columns[i], turn * arm->length);
+      search->task->speed = fmin(search->task->speed, SPEED_SHARE * top * stride / fabs(way));
     }
     visit(search, q);
-    bool blocked = dexterity_of(search, ranks) < LEAST_DEXTERITY || collides(search);
-    for (int i = 0; i < arm->count; i++) blocked |= margin_of(search, q, i) < LEAST_MARGIN;
+    bool blocked = mju_norm3(detour) > MOST_DETOUR ||
+                   dexterity_of(search, ranks) < LEAST_DEXTERITY || collides(search);
+    for (int i = 0; i < arm->count; i++) {
+      blocked |= margin_of(search, q, i) < LEAST_MARGIN || load_of(search, i) > MOST_LOAD;
+    }
     if (blocked) return length * step / (double)STROKE_STEPS;
   }
   return length;
@@ -351,6 +436,7 @@ static void choose_forces(ArmTask* task, const Search* search) {
   const double mass = mass_of(task, search);
   double range =
       fmin(PRESS_SHARE * strength_along(search, task->axes[0]), RANGE_BY_SIZE * mass * arm->length);
+  range = fmin(range, RANGE_BY_MOMENTUM * mass * task->speed);
   for (int i = 0; i < task->freedoms; i++) {
     range = fmin(range, PUSH_SHARE * strength_along(search, task->axes[i]));
   }
@@ -364,9 +450,11 @@ static void choose_forces(ArmTask* task, const Search* search) {
 void arm_task_choose(ArmTask* task, const ArmChain* arm, Plan* plan) {
   const mjModel* m = plan->m;
   AUTO_FREE double* room = allocate(7 * (size_t)m->nv, sizeof(double));
-  *task = (ArmTask){.qpos = pile_keep(&plan->kept, allocate((size_t)m->nq, sizeof(double)))};
+  *task = (ArmTask){.qpos = pile_keep(&plan->kept, allocate((size_t)m->nq, sizeof(double))),
+                    .speed = INFINITY};
   Search search = {.arm = arm,
                    .plan = plan,
+                   .task = task,
                    .probe = mj_name2id(m, mjOBJ_BODY, arm->probe),
                    .qpos = task->qpos,
                    .jacobian = room,
@@ -378,6 +466,7 @@ void arm_task_choose(ArmTask* task, const ArmChain* arm, Plan* plan) {
   plan_pose(plan, task->qpos);
 
   const Ranks ranks = ranks_of(&search, start);
+  find_overlaps(&search, start);
   find_pose(work, &search, start, ranks);
   visit(&search, work);
   mju_copy3(task->tip, tip_of(&search));

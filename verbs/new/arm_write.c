@@ -24,6 +24,7 @@ typedef struct {
   const ArmChain* arm;
   Plan* plan;
   ArmTask task;
+  double slow;  // every time is so many times longer: see arm_slowness
   const char *key, *wrist, *plate;
 } Writer;
 
@@ -33,6 +34,18 @@ static double to_digits(double value, int digits) {
 }
 
 //---------------------------------- Models --------------------------------------------------------
+
+static void write_exclusions(FILE* out, const Writer* writer) {
+  Plan* plan = writer->plan;
+  for (int i = 0; i < writer->task.overlap_count; i++) {
+    const char* first = mj_id2name(plan->m, mjOBJ_BODY, writer->task.overlaps[i][0]);
+    const char* second = mj_id2name(plan->m, mjOBJ_BODY, writer->task.overlaps[i][1]);
+    fprintf(out, "  <contact><exclude body1=\"%s\" body2=\"%s\"/></contact>\n",
+            plan_xml(plan, first), plan_xml(plan, second));
+    plan_note(plan, "'%s' and '%s' rub in every pose, so in arm.xml they do not collide.", first,
+              second);
+  }
+}
 
 static void write_model(const Writer* writer) {
   const ArmChain* arm = writer->arm;
@@ -69,6 +82,7 @@ static void write_model(const Writer* writer) {
           "  </sensor>\n",
           writer->wrist, task->force_range, FORCE_NOISE * task->force_range, task->torque_range,
           TORQUE_NOISE * task->torque_range, writer->wrist, writer->wrist, arm->sensor);
+  write_exclusions(out, writer);
   scene_close(out);
 }
 
@@ -173,15 +187,18 @@ static void write_pushes(FILE* out, const Writer* writer) {
   double time = FIRST_SPRING;
   for (int s = 0; s < COUNT_OF(springs); s++) {
     const double force = springs[s].force * task->force_range;
-    const double damping = to_digits(1.4 * task->mass * springs[s].rate, 2);
+    const double rate = springs[s].rate / writer->slow;
+    const double mass = to_digits(stiffness_of(writer, s) / (rate * rate), 2);
+    const double damping = to_digits(1.4 * mass * rate, 2);
+    const double push = springs[s].push * writer->slow;
     fprintf(out, "  - {at: %g s, board: arm, send: %s stiffness=%g damping=%g mass=%g}\n", time,
-            springs[s].law, stiffness_of(writer, s), damping, task->mass);
+            springs[s].law, stiffness_of(writer, s), damping, mass);
     time += SPRING_PAUSE;
-    for (int i = 0; i < task->freedoms; i++, time += springs[s].push) {
+    for (int i = 0; i < task->freedoms; i++, time += push) {
       const double* way = task->axes[i];
       fprintf(out, "  - {name: push_%d, at: %g s, push: %s, force: [%g, %g, %g], for: %g s}\n",
               s * task->freedoms + i + 1, time, writer->arm->probe, force * way[0] + 0,
-              force * way[1] + 0, force * way[2] + 0, springs[s].push);
+              force * way[1] + 0, force * way[2] + 0, push);
     }
     time += SPRING_PAUSE;
   }
@@ -191,7 +208,7 @@ static void write_stiffness(const Writer* writer) {
   const ArmTask* task = &writer->task;
   double duration = FIRST_SPRING;
   for (int s = 0; s < COUNT_OF(springs); s++)
-    duration += 2 * SPRING_PAUSE + task->freedoms * springs[s].push;
+    duration += 2 * SPRING_PAUSE + task->freedoms * springs[s].push * writer->slow;
   FILE* out = scenario_begin(
       writer->plan, "stiffness",
       "The arm renders springs, by joint torques and by positions. Each push on its probe must\n"
@@ -210,8 +227,9 @@ static void write_stiffness(const Writer* writer) {
               "  - {name: %s along %s, signal: %s, metric: mean, after: push_%d, from: %g s, to: "
               "%g s,\n"
               "     equals: %g / %g, within: 5%%}\n",
-              springs[s].name, way, way, s * task->freedoms + i + 1, springs[s].settling,
-              springs[s].push, springs[s].force * task->force_range, stiffness_of(writer, s));
+              springs[s].name, way, way, s * task->freedoms + i + 1,
+              springs[s].settling * writer->slow, springs[s].push * writer->slow,
+              springs[s].force * task->force_range, stiffness_of(writer, s));
     }
   }
   check_no_stop(out);
@@ -234,7 +252,8 @@ static void write_wipe(const Writer* writer) {
   const ArmTask* task = &writer->task;
   const double length = writer->arm->length;
   const double force = WIPE_FORCE * task->force_range;
-  const double speed = to_digits(fmin(WIPE_SPEED * length, task->stroke / 2), 2);
+  const double speed =
+      to_digits(fmin(fmin(WIPE_SPEED * length, task->stroke / 2) / writer->slow, task->speed), 2);
   const double lasting = task->stroke / speed;
   double axes[3][3];
   plate_axes(axes, task);
@@ -250,14 +269,14 @@ static void write_wipe(const Writer* writer) {
       PLAN_TEXT(writer->plan,
                 "Hybrid control. The arm finds a hard plate, and wipes it with %g N at %g mm/s.",
                 force, speed * 1e3),
-      "wipe", writer->key, to_digits(3.5 + lasting, 2));
+      "wipe", writer->key, to_digits(3.5 + lasting + 2 * HOVER * length / speed, 2));
   fprintf(out, "\nsignals:\n  force: %s/normal_force\n", writer->plate);
   write_offset(out, writer, "along", axes[1]);
   write_offset(out, writer, "across", axes[0]);
   fprintf(
       out,
       "events:\n"
-      "  - {at: 0.3 s, board: arm, send: \"line by=%.5f,%.5f,%.5f time=0.4\"}\n"
+      "  - {at: 0.3 s, board: arm, send: \"line by=%.5f,%.5f,%.5f speed=%g\"}\n"
       "  - {at: 0.8 s, board: arm, send: \"wipe force=%g length=%g speed=%g approach=%g "
       "frame=%.7g,%.7g,%.7g\"}\n"
       "  - {name: contact, when: force > 0}\n"
@@ -268,31 +287,50 @@ static void write_wipe(const Writer* writer) {
       "  - {name: path, signal: across, metric: rms, after: sliding, to: %.3g s, below: %.2g mm}\n"
       "  - {name: stroke, signal: along, metric: max, equals: %g m, within: 1%%}\n"
       "  - {name: impact, signal: force, metric: max, after: contact, to: 0.3 s, below: %g N}\n",
-      down[0] + 0, down[1] + 0, down[2] + 0, force, task->stroke, speed, approach_of(writer),
+      down[0] + 0, down[1] + 0, down[2] + 0, speed, force, task->stroke, speed, approach_of(writer),
       roll + 0, pitch + 0, yaw + 0, 0.15 * task->stroke, force, 0.7 * lasting, 0.05 * force,
-      0.7 * lasting, 0.1 * length, task->stroke, 2 * force);
+      0.7 * lasting, 0.1 * length * writer->slow, task->stroke, 2 * force);
   check_no_stop(out);
   fputs("plots: [force, across]\n", out);
   fclose(out);
+}
+
+static void write_scenarios(const Writer* writer) {
+  static const double SLOWEST = 12;
+  Plan* plan = writer->plan;
+  if (writer->slow > SLOWEST) {
+    plan_note(plan,
+              "There is no stiffness or wipe scenario: the rotors are too light, or the gears too "
+              "soft, for force control. Raise arm_armature and arm_stiffness.");
+    return;
+  }
+  if (writer->slow > 1) {
+    plan_note(plan,
+              "These rotors and gears slow the arm controller, so stiffness and wipe take %g times "
+              "as long, and the path has that much more room.",
+              writer->slow);
+  }
+  write_stiffness(writer);
+  if (writer->task.stroke > 0) {
+    write_plate(writer);
+    write_wipe(writer);
+  } else {
+    plan_note(plan, "The arm has no room for a straight stroke, so there is no wipe scenario.");
+  }
 }
 
 bool arm_write(const ArmChain* arm, Plan* plan, Error* error) {
   if (!arm->count) return true;
   Writer writer = {.arm = arm,
                    .plan = plan,
+                   .slow = arm_slowness(arm, plan),
                    .key = plan_free_name(plan, mjOBJ_KEY, "work"),
                    .wrist = plan_free_name(plan, mjOBJ_SENSOR, "wrist_sensor"),
                    .plate = plan_free_name(plan, mjOBJ_GEOM, "plate")};
   arm_task_choose(&writer.task, arm, plan);
   if (!writer.task.freedoms) return true;
   write_model(&writer);
-  write_stiffness(&writer);
-  if (writer.task.stroke > 0) {
-    write_plate(&writer);
-    write_wipe(&writer);
-  } else {
-    plan_note(plan, "The arm has no room for a stroke, so there is no wipe scenario.");
-  }
+  write_scenarios(&writer);
   if (plan->settings->firmware.text) return true;
   mjModel* m = plan_load(plan, "<mujoco><include file=\"arm.xml\"/></mujoco>", error);
   mj_deleteModel(m);

@@ -33,6 +33,12 @@ enum {
   FIGURES
 };
 
+// What a JCB's parameters hold, at the joint: see docs/jcb.md. A model's larger limit means none.
+#define LEAST_TORQUE 1e-3
+#define MOST_TORQUE 15000.0
+#define MOST_SPEED 1500.0
+#define MOST_ROTOR 1500.0
+
 // The contype of an arm's probe, which touches nothing but its plate.
 enum { PROBE_CONTYPE = 1 << 30 };
 
@@ -53,6 +59,7 @@ typedef struct {
   int joint, tendon;  // one of them is -1
   bool linear;        // in metres
   bool turns;         // a hinge, or a tendon that adds up the angles of hinges
+  bool wraps;         // a tendon that goes round a geom, on which MuJoCo takes no armature
   bool in_leg;
   double min, max;  // its travel; infinite without limits
   double start;     // where it is in the start pose
