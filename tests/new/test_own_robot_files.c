@@ -54,6 +54,10 @@ TEST(a_file_that_is_no_robot_is_refused_with_the_cause) {
              "<mujoco><asset><mesh file='lost.stl'/></asset><worldbody><body name='arm'><joint/>"
              "<geom type='mesh' mesh='lost'/></body></worldbody></mujoco>");
   expect_refusal(jcbsim("new none --from b.xml"), "body 'arm' takes its mass from mesh 'lost'");
+  write_file("c.xml",
+             "<mujoco><extension><plugin plugin='their.pid'/></extension><actuator>"
+             "<plugin name='thumb' joint='j' plugin='their.pid'/></actuator></mujoco>");
+  expect_refusal(jcbsim("new none --from c.xml"), "actuator 'thumb' is a plugin's");
   expect_refusal(jcbsim("new none --update"), "drives.yaml");
   assert_int_equal(shell("test -e none")->status, 1);
 }
@@ -89,6 +93,9 @@ TEST(a_wrong_figure_is_refused_at_its_line) {
       {"backlash: 1 deg", "give its stiffness too"},
       {"motors: [{joints: kne}]", "did you mean 'knee'"},
       {"motors: [{joints: knee}, {joints: knee}]", "has a motor on line 2 already"},
+      {"peak_torque: 5000\npeak_current: 1", "give it a peak_current above 3.33 A"},
+      {"peak_torque: 0.5\npeak_current: 900", "give it a peak_current below 500 A"},
+      {"gear_ratio: 2000", "fewer motor_bits"},
       {"base: floating", "only a URDF"},
       {"format: 2", "reads format 1"}};
   start_project();
@@ -96,6 +103,61 @@ TEST(a_wrong_figure_is_refused_at_its_line) {
     write_file("p/drives.yaml", "model: ../robot.xml\n%s\n", rows[i][0]);
     expect_refusal(jcbsim("new p --update"), rows[i][1]);
   }
+}
+
+TEST(figures_are_read_as_data_sheets_give_them) {
+  write_robot(LEVER("knee", "axis='0 1 0'"), "<position name='m1' joint='knee' kp='20'/>");
+  assert_int_equal(jcbsim("new sheet --from robot.xml")->status, 0);
+  write_file("sheet/drives.yaml",
+             "model: ../robot.xml\nmotors:\n"
+             "  - {joints: knee, peak_torque: 100 kgf·cm, armature: 0.01 kgm2, kd: 0.5 Nms/rad,\n"
+             "     stiffness: 300, backlash: 3 arcmin, joint_bits: 10, motor_bits: 10}\n");
+  assert_contains(shell("jcbsim new sheet --update && jcbsim test sheet/scenarios")->out,
+                  "4 passed, 0 failed");
+  AUTO_FREE char* model = read_file("sheet/model/robot.xml");
+  assert_contains(model, "\"backlash\" value=\"0.00087266462");
+  assert_contains(model, "\"rotor_inertia\" value=\"4e-06\"");
+  assert_contains(model, "\"torque_constant\" value=\"0.0196133\"");
+  assert_contains(model, "\"kv\" value=\"0.5\"");
+}
+
+TEST(a_joint_beyond_the_boards_torque_is_refused) {
+  write_robot(
+      "<body><joint name='boom' axis='0 1 0'/><geom pos='3 0 0' size='1' mass='900'/></body>",
+      "<position joint='boom' kp='2e6' forcerange='-2e5 2e5'/>");
+  expect_refusal(jcbsim("new boom --from robot.xml"), "actuator 'boom' needs 2.65e+04 N·m");
+  write_robot(LEVER("hair", ""), "<motor joint='hair' ctrlrange='-1e-4 1e-4'/>");
+  expect_refusal(jcbsim("new hair --from robot.xml"), "actuator 'hair' needs 0.0001 N·m");
+}
+
+TEST(a_long_travel_a_shell_mesh_and_a_name_of_the_legged_command_are_served) {
+  write_file(
+      "robot.xml",
+      "<mujoco><asset><mesh name='m' vertex='0 0 0 .2 0 0 0 .2 0 0 0 .2'/></asset><worldbody>"
+      "<body><joint name='x' type='slide' axis='1 0 0' range='-200 200'/>"
+      "<geom type='mesh' mesh='m' mass='1' shellinertia='true'/></body></worldbody><actuator>"
+      "<motor name='x' joint='x' ctrlrange='-9 9'/><position name='x_position' joint='x' "
+      "kp='50'/></actuator></mujoco>");
+  const Output* output = shell("jcbsim new cart --from robot.xml && jcbsim test cart/scenarios");
+  assert_contains(output->out, "is now 'x_position_2'");
+  assert_contains(output->out, "5 passed, 0 failed");
+}
+
+TEST(a_tendon_that_wraps_gets_a_drive_without_a_rotor) {
+  write_file(
+      "robot.xml",
+      "<mujoco><worldbody><site name='a' pos='-.1 0 .02'/><geom name='pulley' type='cylinder' "
+      "size='.03 .01' zaxis='0 1 0' contype='0' conaffinity='0'/><site name='over' pos='0 0 .1'/>"
+      "<body><joint name='j' axis='0 1 0' range='-20 60' damping='.05'/><site name='b' pos='.1 0 "
+      "0'/>"
+      "<geom type='capsule' fromto='0 0 0 .2 0 0' size='.01'/></body></worldbody>"
+      "<tendon><spatial name='t'><site site='a'/><geom geom='pulley' sidesite='over'/>"
+      "<site site='b'/></spatial></tendon>"
+      "<actuator><position tendon='t' kp='3000'/></actuator></mujoco>");
+  assert_contains(shell("jcbsim new finger --from robot.xml && jcbsim test finger/scenarios")->out,
+                  "4 passed, 0 failed");
+  shell("sed -i 's/^armature: 0/armature: 1/' finger/drives.yaml");
+  expect_refusal(jcbsim("new finger --update"), "the tendon of 't' wraps round a geom");
 }
 
 TEST(an_update_loses_nothing_that_the_user_wrote) {
@@ -120,4 +182,8 @@ RUN_TESTS(CASE(an_actuator_that_no_drive_can_serve_is_named_with_the_way_out),
           CASE(a_file_that_is_no_robot_is_refused_with_the_cause),
           CASE(a_figure_is_edited_in_one_place_and_no_run_passes_on_the_old_one),
           CASE(a_wrong_figure_is_refused_at_its_line),
+          CASE(figures_are_read_as_data_sheets_give_them),
+          CASE(a_joint_beyond_the_boards_torque_is_refused),
+          CASE(a_long_travel_a_shell_mesh_and_a_name_of_the_legged_command_are_served),
+          CASE(a_tendon_that_wraps_gets_a_drive_without_a_rotor),
           CASE(an_update_loses_nothing_that_the_user_wrote))

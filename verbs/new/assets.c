@@ -234,6 +234,18 @@ bool assets_mend(Plan* plan, const Error* error) {
   return false;
 }
 
+// Older models say on the geom what MuJoCo now wants to find on the mesh.
+static void move_shell_inertia(const Plan* plan) {
+  FOR_ELEMENTS(element, plan->spec, mjOBJ_GEOM) {
+    mjsGeom* geom = mjs_asGeom(element);
+    if (geom->type != mjGEOM_MESH || geom->typeinertia != mjINERTIA_SHELL) continue;
+    mjsMesh* mesh =
+        mjs_asMesh(mjs_findElement(plan->spec, mjOBJ_MESH, mjs_getString(geom->meshname)));
+    if (mesh) mesh->inertia = mjMESH_INERTIA_SHELL;
+    geom->typeinertia = mjINERTIA_VOLUME;
+  }
+}
+
 static bool collect_meshes(Collection* collection, Error* error) {
   Plan* plan = collection->plan;
   AUTO(pile_free) Pile specks = {0};
@@ -249,6 +261,7 @@ static bool collect_meshes(Collection* collection, Error* error) {
     pile_keep(&specks, format_text("%s", name_of(element)));
     make_speck(mesh);
   }
+  move_shell_inertia(plan);
   return !first || account_for_specks(plan, &specks, first, error);
 }
 

@@ -73,6 +73,21 @@ static bool take_axes(Gripper* gripper, int first) {
   return true;
 }
 
+// With two more like it close by, it is a fingertip of a hand, and holds nothing alone.
+static bool is_fingertip(const Gripper* gripper) {
+  static const double HAND_SIZE = 0.2;
+  const Plan* plan = gripper->plan;
+  const double* xpos = plan->d->xpos;
+  plan_pose(plan, plan->start);
+  int near = 0;
+  for (int i = 0; i < plan->axis_count; i++) {
+    Gripper other = {.plan = gripper->plan};
+    near += take_axes(&other, i) && mju_dist3(xpos + 3 * (ptrdiff_t)other.palm,
+                                              xpos + 3 * (ptrdiff_t)gripper->palm) < HAND_SIZE;
+  }
+  return near > 2;
+}
+
 // Each bit of `ways` says at which end of its travel an axis is open. It opens by `share` of that.
 static void visit_stops(Gripper* gripper, int ways, double share) {
   Plan* plan = gripper->plan;
@@ -330,7 +345,7 @@ bool gripper_write(Plan* plan, Error* error) {
   Gripper gripper = {.plan = plan};
   bool found = false;
   for (int i = 0, tried = 0; !found && i < plan->axis_count && tried < MOST_CANDIDATES; i++) {
-    if (!take_axes(&gripper, i)) continue;
+    if (!take_axes(&gripper, i) || is_fingertip(&gripper)) continue;
     if (!tried++ && !twin_open(&gripper.twin, plan, twin_stand(plan, false), error)) return false;
     for (int stop = 0; tried == 1 && stop < STOPS; stop++)
       gripper.poses[stop] = mj_makeData(gripper.twin.m);

@@ -8,11 +8,33 @@
 #include "verbs/new/assets.h"
 #include "verbs/new/settings.h"
 #include "verbs/new/urdf.h"
+#include "verbs/new/wiring_xml.h"
 
 // MuJoCo writes six digits unless it is told otherwise, by a function that its headers leave out.
 void set_xml_precision(int digits) __asm__("_mjPRIVATE__set_xml_precision");
 
 //---------------------------------- Reading -------------------------------------------------------
+
+// Names the actuators of a plugin that is not there, if there are any.
+static void explain_plugin(const Plan* plan, Error* error) {
+  int count = 0;
+  for (int i = 0; i < plan->sources.count; i++) {
+    AUTO_FREE char* text = text_file_read(plan->sources.blocks[i], "", 256, &(Error){0});
+    for (const char* tag = text ? tag_next(text) : NULL; tag; tag = tag_next(tag + 1)) {
+      if (!tag_is(tag, "plugin")) continue;
+      const char* name = tag_attribute(tag, "joint");
+      if (!name) name = tag_attribute(tag, "tendon");
+      if (!name || count++) continue;
+      if (tag_attribute(tag, "name")) name = tag_attribute(tag, "name");
+      error_append(error, "\n  actuator '%.*s' is a plugin's",
+                   (int)(strchrnul(name, name[-1]) - name), name);
+    }
+  }
+  if (count > 1) error_append(error, ", and so are %d more", count - 1);
+  error_append(
+      error, "\njcbsim loads no other plugin. Remove its <extension>, and %s.",
+      count ? "put a <position> with the same kp and kv in the place of each" : "what uses it");
+}
 
 static bool parse(Plan* plan, const char* path, Error* error) {
   ModelFiles files;
@@ -27,7 +49,11 @@ static bool parse(Plan* plan, const char* path, Error* error) {
   for (char* at = message; *at; at++) {
     if (*at == '\n') *at = at[1] ? ' ' : '\0';
   }
-  return plan->spec || FAIL(error, "MuJoCo cannot read it: %s", message);
+  if (plan->spec) return true;
+  error_set(error, "MuJoCo cannot read it: %s", message);
+  if (strstr(message, "Error: plugin ") && strstr(message, " not found"))
+    explain_plugin(plan, error);
+  return false;
 }
 
 static bool is_follower(const Plan* plan, const char* joint) {
@@ -69,6 +95,21 @@ static void rename_actuator(Plan* plan, mjsElement* actuator, const char* name) 
     }
   }
   mjs_setName(actuator, name);
+}
+
+// An axis finds the rest of its legged command by these names.
+static void clear_legged_names(Plan* plan) {
+  FOR_ELEMENTS(element, plan->spec, mjOBJ_ACTUATOR) {
+    for (int i = 0; i < COUNT_OF(LEGGED_INPUTS); i++) {
+      const char* name = PLAN_TEXT(plan, "%s_%s", name_of(element), LEGGED_INPUTS[i]);
+      mjsElement* other = mjs_findElement(plan->spec, mjOBJ_ACTUATOR, name);
+      if (!other) continue;
+      rename_actuator(plan, other, plan_free_name(plan, mjOBJ_ACTUATOR, name));
+      plan_note(plan,
+                "The legged command of '%s' needs the name '%s', so that actuator is now '%s'.",
+                name_of(element), name, name_of(other));
+    }
+  }
 }
 
 // A board's tuple lists its drive by name, and MuJoCo splits a name there at white space.
@@ -131,6 +172,7 @@ bool import_model(Plan* plan, const char* path, Error* error) {
 
   if (!mjs_firstElement(plan->spec, mjOBJ_ACTUATOR)) add_actuators(plan);
   name_actuators(plan);
+  clear_legged_names(plan);
   bool compiled = plan_compile(plan, error);
   while (!compiled && assets_mend(plan, error)) compiled = plan_compile(plan, error);
   if (!compiled) return FAIL_IN(error, "%s: MuJoCo cannot compile it", path);

@@ -39,7 +39,7 @@ static void guess_motor(Axis* axis, bool needs_gains) {
   const double need = fmax(2 * axis->weight + 20 * length * axis->most_inertia, 0.01);
   const double error = fmin(0.1 * length, 0.5 * (axis->max - axis->min));
   const double asked = fmax(axis->law.kp * error, axis->law.kp > 0 ? 0 : axis->law.kd * length);
-  guess(motor, PEAK_TORQUE, fmin(next_size(fmax(need, asked)), 10000));
+  guess(motor, PEAK_TORQUE, fmin(next_size(fmax(need, asked)), MOST_TORQUE));
 
   // An effort limit is often a large number that means none.
   const double size = fmin(value[PEAK_TORQUE], next_size(fmax(10 * need, 100)));
@@ -48,7 +48,8 @@ static void guess_motor(Axis* axis, bool needs_gains) {
   guess(motor, GEAR_RATIO,
         axis->turns ? clamp(round(300 / speed), 6, 160) : clamp(300 / speed, 300, 1500));
   const double lacking = axis->law.kp / (SPRING_RATE * SPRING_RATE) - axis->least_inertia;
-  guess(motor, ARMATURE, fmax(5e-4 * size / length, lacking > 0 ? next_size(lacking) : 0));
+  const double rotor = fmax(5e-4 * size / length, lacking > 0 ? next_size(lacking) : 0);
+  guess(motor, ARMATURE, axis->wraps ? 0 : rotor);
   guess(motor, FRICTION,
         value[ARMATURE] > 0 ? 0.005 * fmin(size, axis->law.kp > 0 ? axis->law.kp * length : size)
                             : 0);
@@ -119,29 +120,61 @@ static bool adapt_law(Axis* axis, bool to_position) {
   return axis->law.kp <= 0 && scale < 1;
 }
 
+// The supervisor would refuse these as it boots.
+static bool check_board(const Axis* axis, Error* error) {
+  static const double LEAST_CONSTANT = 1e-3, MOST_CONSTANT = 1500, MOST_COUNTS = 1e8;
+  const double* value = axis->motor.value;
+  const double peak = value[PEAK_TORQUE];
+  const char* unit = axis->turns ? "N·m" : "N";
+  const bool overloaded = peak == MOST_TORQUE && axis->weight > peak;
+  if (overloaded || peak < LEAST_TORQUE) {
+    return FAIL(error,
+                "actuator '%s' needs %.3g %s, and a JCB gives %g to %g; leave it as MuJoCo has it "
+                "with --ideal, or check that the model is in metres and kilograms",
+                axis->name, overloaded ? axis->weight : peak, unit, LEAST_TORQUE, MOST_TORQUE);
+  }
+  const double constant = peak / value[PEAK_CURRENT];
+  if (constant < LEAST_CONSTANT || constant > MOST_CONSTANT) {
+    return FAIL(error, "'%s' has %.3g %s an ampere, and a JCB takes %g to %g; give it a %s %.3g A",
+                axis->name, constant, unit, LEAST_CONSTANT, MOST_CONSTANT,
+                constant < 1 ? "peak_current below" : "peak_current above",
+                peak / (constant < 1 ? LEAST_CONSTANT : MOST_CONSTANT));
+  }
+  if (axis->linear && axis->joint >= 0 && ldexp(2 * mjPI, (int)value[JOINT_BITS]) > MOST_COUNTS) {
+    return FAIL(error, "'%s' is a slide, whose scale has 23 joint_bits at most; give it fewer",
+                axis->name);
+  }
+  return ldexp(value[GEAR_RATIO], (int)value[MOTOR_BITS]) <= MOST_COUNTS ||
+         FAIL(error, "'%s' has over 10^8 motor counts in a turn; give it fewer motor_bits",
+              axis->name);
+}
+
 static bool check_motor(const Axis* axis, Error* error) {
   const double* value = axis->motor.value;
   if (value[BACKLASH] > 0 && value[STIFFNESS] == 0) {
     return FAIL(error, "'%s' has backlash, which lies in a gear's spring; give its stiffness too",
                 axis->name);
   }
+  if (axis->wraps &&
+      value[ARMATURE] + value[STIFFNESS] + value[FRICTION] + value[BRAKE_TORQUE] > 0) {
+    return FAIL(error,
+                "the tendon of '%s' wraps round a geom, so MuJoCo can give it no rotor; give it an "
+                "armature and a friction of 0, and no stiffness or brake",
+                axis->name);
+  }
   if (value[ARMATURE] == 0 && value[STIFFNESS] + value[FRICTION] + value[BRAKE_TORQUE] > 0) {
     return FAIL(error, "stiffness, friction and a brake act on the rotor; give '%s' an armature",
                 axis->name);
   }
-  if (axis->motor.origin[KP] && value[KP] == 0) {
-    return FAIL(error, "'%s' cannot hold a position with a kp of 0; give more", axis->name);
-  }
-  return value[GEAR_RATIO] * ldexp(1, (int)value[MOTOR_BITS]) <= 1e8 ||
-         FAIL(error, "'%s' has over 10^8 motor counts in a turn; give it fewer motor_bits",
-              axis->name);
+  return !axis->motor.origin[KP] || value[KP] > 0 ||
+         FAIL(error, "'%s' cannot hold a position with a kp of 0; give more", axis->name);
 }
 
 bool motors_choose_gains(Plan* plan, Error* error) {
   int changed = 0;
   const char* first = NULL;
   for (Axis* axis = plan->axes; axis < plan->axes + plan->axis_count; axis++) {
-    if (!check_motor(axis, error)) return false;
+    if (!check_motor(axis, error) || (plan->supervisor && !check_board(axis, error))) return false;
     double kp = 0;
     double kd = 0;
     const double law_kd = axis->law.kd;

@@ -64,7 +64,8 @@ static bool size_drives(Project* project, Error* error) {
   motors_guess(plan);
   survey_loads(plan);
   arm_guess(&project->arm, plan);
-  return motors_choose_gains(plan, error) || FAIL_IN(error, SETTINGS_FILE);
+  return motors_choose_gains(plan, error) ||
+         FAIL_IN(error, "%s", plan->settings->document ? SETTINGS_FILE : project->model);
 }
 
 static void stamp_file(FILE* out, const Project* project, const char* path) {

@@ -86,9 +86,12 @@ typedef struct {
   Seen* seen;
 } Stand;
 
-// How far from the twin friction may leave a joint.
+// How far from the twin friction and the encoders' steps may leave a joint.
 static double dead_band(const Axis* axis) {
-  return axis->motor.value[FRICTION] / axis->kp + axis->motor.value[BACKLASH];
+  const double* value = axis->motor.value;
+  const double step = fmax(ldexp(2 * mjPI / value[GEAR_RATIO], -(int)value[MOTOR_BITS]),
+                           ldexp(axis->turns ? 2 * mjPI : 1, -(int)value[JOINT_BITS]));
+  return value[FRICTION] / axis->kp + value[BACKLASH] + step;
 }
 
 // Towards the middle of the travel, and well beyond what friction hides.

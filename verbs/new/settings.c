@@ -12,8 +12,8 @@ typedef struct {
 } Figure;
 
 static const Figure figures[FIGURES] = {
-    [PEAK_TORQUE] = {"peak_torque", "N·m", "N", 1e-3, 15000},
-    [TOP_SPEED] = {"top_speed", "rad/s", "m/s", 1e-3, 1500},
+    [PEAK_TORQUE] = {"peak_torque", "N·m", "N", LEAST_TORQUE, MOST_TORQUE},
+    [TOP_SPEED] = {"top_speed", "rad/s", "m/s", 1e-3, MOST_SPEED},
     [ARMATURE] = {"armature", "kg·m²", "kg", 0, 1e6},
     [FRICTION] = {"friction", "N·m", "N", 0, 1e6},
     [GEAR_RATIO] = {"gear_ratio", NULL, "rad/m", 1, 1e5},
@@ -21,7 +21,7 @@ static const Figure figures[FIGURES] = {
     [KD] = {"kd", "N·m·s/rad", "N·s/m", 0, 1e9},
     [STIFFNESS] = {"stiffness", "N·m/rad", "N/m", 0, 1e8},
     [ARM_STIFFNESS] = {"arm_stiffness", "N·m/rad", "N/m", 1, 1e8},
-    [ARM_ARMATURE] = {"arm_armature", "kg·m²", "kg", 1e-9, 1e6},
+    [ARM_ARMATURE] = {"arm_armature", "kg·m²", "kg", 1e-9, MOST_ROTOR},
     [BACKLASH] = {"backlash", "rad", "m", 0, 1},
     [VISCOUS_FRICTION] = {"viscous_friction", "N·m·s/rad", "N·s/m", 0, 1e6},
     [BRAKE_TORQUE] = {"brake_torque", "N·m", "N", 0, 1e6},
@@ -109,12 +109,19 @@ static bool apply(Axis* axis, const Source* sources, Error* error) {
   return true;
 }
 
+// By the name of its actuator, or else of the joint that it alone drives.
 static int find_axis(const Plan* plan, const Source* name, Error* error) {
   Suggestion suggestion = {.typed = name->text};
   for (int i = 0; i < plan->axis_count; i++) {
     if (!strcmp(plan->axes[i].name, name->text)) return i;
     suggestion_offer(&suggestion, plan->axes[i].name);
   }
+  const int joint = mj_name2id(plan->m, mjOBJ_JOINT, name->text);
+  int found = -1;
+  for (int i = 0, count = 0; joint >= 0 && i < plan->axis_count; i++) {
+    if (plan->axes[i].joint == joint) found = count++ ? -1 : i;
+  }
+  if (found >= 0) return found;
   error_set(error, "no drive is named '%s'", name->text);
   suggestion_append(error, &suggestion, "a drive has the name of its actuator");
   error_locate(error, name);

@@ -126,6 +126,9 @@ static void read_law(Axis* axis, const mjModel* m, double gear) {
 static void read_tendon(Axis* axis, const mjModel* m) {
   const ptrdiff_t tendon = axis->tendon;
   read_range(&axis->min, &axis->max, m->tendon_limited[tendon], m->tendon_range + 2 * tendon);
+  for (int i = m->tendon_adr[tendon]; i < m->tendon_adr[tendon] + m->tendon_num[tendon]; i++) {
+    axis->wraps |= m->wrap_type[i] == mjWRAP_SPHERE || m->wrap_type[i] == mjWRAP_CYLINDER;
+  }
   double least = 0;
   double most = 0;
   for (int i = m->tendon_adr[tendon]; i < m->tendon_adr[tendon] + m->tendon_num[tendon]; i++) {
@@ -173,7 +176,7 @@ static void read_motor(Axis* axis, const Plan* plan, double gear) {
                   ? reach_of(m->jnt_actfrclimited[joint], m->jnt_actfrcrange + 2 * joint)
                   : reach_of(m->tendon_actfrclimited[tendon], m->tendon_actfrcrange + 2 * tendon));
   const int dof = joint >= 0 ? m->jnt_dofadr[joint] : 0;
-  if (peak <= 15000) state(&axis->motor, PEAK_TORQUE, peak);
+  if (peak <= MOST_TORQUE) state(&axis->motor, PEAK_TORQUE, peak);
   state(&axis->motor, ARMATURE,
         gear * gear * m->actuator_armature[id] +
             first * (joint >= 0 ? m->dof_armature[dof] : m->tendon_armature[tendon]));
@@ -183,7 +186,8 @@ static void read_motor(Axis* axis, const Plan* plan, double gear) {
                   (joint >= 0 ? m->dof_damping[dof] : m->tendon_damping[tendon]);
   for (int i = 0; joint >= 0 && i < plan->speed_limit_count; i++) {
     if (mj_name2id(m, mjOBJ_JOINT, plan->speed_limits[i].joint) != joint) continue;
-    state(&axis->motor, TOP_SPEED, plan->speed_limits[i].top_speed);
+    const double speed = plan->speed_limits[i].top_speed;
+    if (speed <= MOST_SPEED) state(&axis->motor, TOP_SPEED, speed);
   }
 }
 
@@ -329,8 +333,9 @@ static void fit_rotors(const Plan* plan) {
   for (const Axis* axis = plan->axes; axis < end; axis++) {
     *armature_of(plan->m, axis) = plan->m->actuator_armature[axis->actuator] = 0;
   }
-  for (const Axis* axis = plan->axes; axis < end; axis++)
-    *armature_of(plan->m, axis) += rotor_of(axis);
+  for (const Axis* axis = plan->axes; axis < end; axis++) {
+    if (!axis->wraps) *armature_of(plan->m, axis) += rotor_of(axis);
+  }
   mj_setConst(plan->m, plan->d);
 }
 

@@ -44,6 +44,7 @@ static bool add_mimic(Plan* plan, mjsJoint* joint, const char* tag, Error* error
 
 // A <joint> of a <transmission> has no type.
 static bool read_joints(Plan* plan, const char* text, Error* error) {
+  static const double ENDLESS = 1e5;  // Gazebo gives a wheel or a propeller limits of ±1e16
   mjsJoint* joint = NULL;
   for (const char* tag = tag_next(text); tag; tag = tag_next(tag + 1)) {
     if (tag_is(tag, "joint") && tag_attribute(tag, "type")) {
@@ -54,6 +55,7 @@ static bool read_joints(Plan* plan, const char* text, Error* error) {
     } else if (!strncmp(tag, "</joint", strlen("</joint"))) {
       joint = NULL;
     } else if (joint && tag_is(tag, "limit")) {
+      if (joint->range[1] - joint->range[0] > ENDLESS) joint->limited = mjLIMITED_FALSE;
       APPEND(plan->speed_limits, plan->speed_limit_count,
              (SpeedLimit){PLAN_TEXT(plan, "%s", name_of(joint->element)),
                           number_of(tag, "velocity", 0)});

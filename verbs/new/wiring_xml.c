@@ -5,7 +5,7 @@
 #include "base/clamp.h"
 #include "verbs/new/settings.h"
 
-static const char* const LEGGED_INPUTS[] = {"position", "speed", "kp", "kd"};
+const char* const LEGGED_INPUTS[4] = {"position", "speed", "kp", "kd"};
 
 typedef struct {
   FILE* out;

@@ -7,6 +7,9 @@
 // More boards than this on one bus would not all be ready within the warm start.
 enum { AXES_A_BUS = 16 };
 
+// The endings of the names of the actuators that carry a legged command.
+extern const char* const LEGGED_INPUTS[4];
+
 // A supervisor other than the usual one, which takes some of the axes on a bus of its own.
 typedef struct {
   const char* name;      // of the board and of its image
