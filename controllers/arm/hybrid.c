@@ -126,7 +126,13 @@ static Vec6 approach(Hybrid* hybrid, const Senses* senses) {
   if (hybrid->travelled > task->reach) hybrid->phase = HYBRID_LOST;
   const double heavier = fmax(senses->tool.payload.mass / arm.scale.mass - HEAVY_TOOL, 0);
   const double touch = (TOUCH + TOUCH_BY_MASS * heavier) * arm.scale.force;
-  if (-vec_dot(vec6_linear(senses->wrench), direction) > touch) hybrid->phase = HYBRID_PRESSING;
+
+  // The encoders' steps, times a hand's mass, swing the wrench from cycle to cycle. The threshold
+  // clears that on the UR5e, but a described arm may have a heavier hand for its sensor's range.
+  const double force = -vec_dot(vec6_linear(senses->wrench), direction);
+  const double felt = arm.has_flange ? (force + hybrid->last_touch) / 2 : force;
+  hybrid->last_touch = force;
+  if (felt > touch) hybrid->phase = HYBRID_PRESSING;
   return into_task(hybrid, vec6_of(vec_scale(direction, hybrid->approach_speed), (Vec3){0}));
 }
 

@@ -33,9 +33,10 @@ typedef struct {
   Mat3 frame;
   HybridPhase phase;
   double approach_speed, travelled;
-  double pressed;  // s since it touched
-  Vec6 error;      // in the task frame; its force is filtered
-  Vec6 integral;   // as a speed, so that the gain may change
+  double last_touch;  // N against the approach, a cycle ago
+  double pressed;     // s since it touched
+  Vec6 error;         // in the task frame; its force is filtered
+  Vec6 integral;      // as a speed, so that the gain may change
 
   // To be fed forward.
   VecN steady;  // the joints' speeds for the plan and the learnt slope, without the loop's ripple
