@@ -244,8 +244,8 @@ static void find_overlaps(Search* search, const double* start) {
       }
       const int at = overlap_of(task, pair);
       if (at == MOST_OVERLAPS) continue;
-      if (at == task->overlap_count)
-        memcpy(task->overlaps[task->overlap_count++], pair, sizeof pair);
+      memcpy(task->overlaps[at], pair, sizeof pair);
+      task->overlap_count += at == task->overlap_count;
       touches[at][i] = true;
     }
   }
@@ -253,7 +253,7 @@ static void find_overlaps(Search* search, const double* start) {
   for (int at = 0; at < task->overlap_count; at++) {
     int poses = 0;
     for (int i = 0; i < STARTS; i++) poses += touches[at][i];
-    if (poses < 0.9 * STARTS) continue;
+    if (poses < 0.9 * (double)STARTS) continue;
     memmove(task->overlaps[kept++], task->overlaps[at], sizeof task->overlaps[at]);
   }
   task->overlap_count = kept;
@@ -466,7 +466,8 @@ void arm_task_choose(ArmTask* task, const ArmChain* arm, Plan* plan) {
   plan_pose(plan, task->qpos);
 
   const Ranks ranks = ranks_of(&search, start);
-  find_overlaps(&search, start);
+  Search aside = search;  // with draws of its own
+  find_overlaps(&aside, start);
   find_pose(work, &search, start, ranks);
   visit(&search, work);
   mju_copy3(task->tip, tip_of(&search));

@@ -255,6 +255,7 @@ static void write_wipe(const Writer* writer) {
   const double speed =
       to_digits(fmin(fmin(WIPE_SPEED * length, task->stroke / 2) / writer->slow, task->speed), 2);
   const double lasting = task->stroke / speed;
+  const double descent = to_digits(fmax(0.4 * writer->slow, 2 * HOVER * length / task->speed), 2);
   double axes[3][3];
   plate_axes(axes, task);
   double down[3];
@@ -269,15 +270,16 @@ static void write_wipe(const Writer* writer) {
       PLAN_TEXT(writer->plan,
                 "Hybrid control. The arm finds a hard plate, and wipes it with %g N at %g mm/s.",
                 force, speed * 1e3),
-      "wipe", writer->key, to_digits(3.5 + lasting + 2 * HOVER * length / speed, 2));
+      "wipe", writer->key, to_digits(3.3 + descent + 1.1 * lasting, 2));
   fprintf(out, "\nsignals:\n  force: %s/normal_force\n", writer->plate);
   write_offset(out, writer, "along", axes[1]);
   write_offset(out, writer, "across", axes[0]);
   fprintf(
       out,
       "events:\n"
-      "  - {at: 0.3 s, board: arm, send: \"line by=%.5f,%.5f,%.5f speed=%g\"}\n"
-      "  - {at: 0.8 s, board: arm, send: \"wipe force=%g length=%g speed=%g approach=%g "
+      "  - {at: 0.3 s, board: arm, send: \"line by=%.5f,%.5f,%.5f profile=quintic speed=%.2g; wait "
+      "time=0.2\"}\n"
+      "  - {at: %g s, board: arm, send: \"wipe force=%g length=%g speed=%g approach=%g "
       "frame=%.7g,%.7g,%.7g\"}\n"
       "  - {name: contact, when: force > 0}\n"
       "  - {name: sliding, when: along > %.4f m}\n"
@@ -287,9 +289,10 @@ static void write_wipe(const Writer* writer) {
       "  - {name: path, signal: across, metric: rms, after: sliding, to: %.3g s, below: %.2g mm}\n"
       "  - {name: stroke, signal: along, metric: max, equals: %g m, within: 1%%}\n"
       "  - {name: impact, signal: force, metric: max, after: contact, to: 0.3 s, below: %g N}\n",
-      down[0] + 0, down[1] + 0, down[2] + 0, speed, force, task->stroke, speed, approach_of(writer),
-      roll + 0, pitch + 0, yaw + 0, 0.15 * task->stroke, force, 0.7 * lasting, 0.05 * force,
-      0.7 * lasting, 0.1 * length * writer->slow, task->stroke, 2 * force);
+      down[0] + 0, down[1] + 0, down[2] + 0, 1.9 * HOVER * length / descent, descent + 0.4, force,
+      task->stroke, speed, approach_of(writer), roll + 0, pitch + 0, yaw + 0, 0.15 * task->stroke,
+      force, 0.7 * lasting, 0.05 * force, 0.7 * lasting, 0.1 * length * writer->slow, task->stroke,
+      2 * force);
   check_no_stop(out);
   fputs("plots: [force, across]\n", out);
   fclose(out);
