@@ -83,10 +83,8 @@ static const char* value_of(const char* flag, const BuildStep* step, int* at) {
 static void add_option(Command* command, int* at) {
   const BuildStep* step = command->step;
   const char* word = step->words[*at];
-  if (word_matches("-@(MD|MMD|MP|save-temps*|Werror*|pedantic-errors|flto*)", word) ||
-      value_of("-MF", step, at) || value_of("-MT", step, at) || value_of("-MQ", step, at)) {
-    return;
-  }
+  *at += word_matches("-M[FTQ]", word);
+  if (word_matches("-@(MD|MMD|MP|M[FTQ]*|save-temps*|Werror*|pedantic-errors|flto*)", word)) return;
   const char* flag = strncmp(word, "-I", 2) ? "-iquote" : "-I";
   const char* folder = value_of(flag, step, at);
   if (folder) {
