@@ -38,7 +38,7 @@ static bool bind_and_run(const Scenario* scenario, const Model* model, const uin
     network_stop_listening(&network);
   }
   if (ok) hear(&network, data, size);
-  for (int i = 0; ok && i < network.send_count; i++) send_review(&network.sends[i], error);
+  for (int i = 0; ok && i < network.send_count; i++) send_review(&network.sends[i], i % 2, error);
   events_free(&events);
   network_close(&network);
   signals_close(&signals);
