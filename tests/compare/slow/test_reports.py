@@ -122,7 +122,7 @@ def test_a_quiet_window_is_enlarged_and_a_wide_table_keeps_its_rows_low(
     jcbsim("compare", build, build, scenario, *changed, "--html", page)
     seen = browse(page, width)
     late, early = (next(p for p in seen["plots"] if p["title"] == t) for t in ("late", "early"))
-    assert late["split"] and {"5.01", "0.01"} <= set(late["labels"]) and not early["split"]
+    assert late["split"] and {"5.01", "0.005"} <= set(late["labels"]) and not early["split"]
     assert seen["pictures"] and seen["tallest_row"] < 120
 
 
