@@ -258,6 +258,12 @@ TEST(friction_by_load_that_differs_by_direction_is_not_taken_for_a_mass) {
   expect_parameter(result, "x.offset", 0.09 * 0.2, 0.2);
   assert_near(json_figure(json_named(result, "parameters", "x.mx"), "value"), 0, 3e-4);
   assert_true(flag_of(result, "model_fits"));
+
+  // A rotor that the model lacks is taken for the link's inertia, and so for load.
+  const Output* output = shell(
+      "awk -F, -v OFS=, 'NR > 1 { $3 -= 0.04 * (sin($1) + 5.476 * sin(3.7 * $1)) } 1' pendulum.csv "
+      ">rotor.csv; jcbsim identify pendulum.xml rotor.csv");
+  assert_contains(output->out, "a wrong rotor inertia");
 }
 
 TEST(a_poor_motion_is_called_so) {

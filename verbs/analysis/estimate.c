@@ -187,7 +187,7 @@ static bool drop_weakest_terms(Solver* solver) {
 
 //---------------------------------- What the model lacks ------------------------------------------
 
-enum { GAIN, LAG, DRAG, ROOT, DRIFT, SPRING, CURVE, PLACE, SHAPES };
+enum { GAIN, LAG, DRAG, ROOT, DRIFT, SPRING, CURVE, PLACE, ROTOR, SHAPES };
 
 static const char* const shape_names[SHAPES] = {
     [GAIN] = "a wrong torque constant",
@@ -197,16 +197,28 @@ static const char* const shape_names[SHAPES] = {
     [DRIFT] = "friction that changes with time",
     [SPRING] = "a spring, such as a cable",
     [CURVE] = "a spring, such as a cable",
-    [PLACE] = "friction that changes with position"};
+    [PLACE] = "friction that changes with position",
+    [ROTOR] = "a wrong rotor inertia in the model, which makes the gear's load wrong"};
 
 static double fitted_torque(const Solver* solver, int row) {
   return solver->rows[row]->torque - solver->residuals[row];
 }
 
+// Inertia that is taken for the link's when it is the rotor's adds to friction by load, by the
+// share with which that scales the links' part.
+static double load_share(const Solver* solver, int row) {
+  const double* y = solver->rows[row]->y;
+  const int links = regressor_drive(solver->arm, 0);
+  const double size = mju_dot(y, y, links);
+  const double* gradient = ROW(solver->gradients, row, solver->estimate->size);
+  return size > 0 ? mju_dot(gradient, y, links) / size - 1 : 0;
+}
+
 static double shape_at(const Solver* solver, int row, int shape) {
   const Equation* equation = solver->rows[row];
   const RowSeries* series = &solver->series[equation->joint];
-  const double speed = equation->y[regressor_drive(solver->arm, equation->joint) + DRIVE_VISCOUS];
+  const double* drive = equation->y + regressor_drive(solver->arm, equation->joint);
+  const double speed = drive[DRIVE_VISCOUS];
   const bool inner = row > series->first && row + 1 < series->first + series->count &&
                      solver->rows[row + 1]->block - solver->rows[row - 1]->block == 2;
   const double shapes[SHAPES] = {
@@ -217,7 +229,8 @@ static double shape_at(const Solver* solver, int row, int shape) {
       [DRIFT] = mju_sign(speed) * equation->block,
       [SPRING] = equation->position,
       [CURVE] = equation->position * equation->position,
-      [PLACE] = mju_sign(speed) * equation->position};
+      [PLACE] = mju_sign(speed) * equation->position,
+      [ROTOR] = shape == ROTOR ? drive[DRIVE_ROTOR] * load_share(solver, row) : 0};
   return shapes[shape];
 }
 
