@@ -151,21 +151,24 @@ JcbsimStatus jcbsim_run_save_file(JcbsimRun* run, const char* path) {
                                 "scenario, or save in memory",
                                 path));
   }
-  return status_of_input(snapshot_write(&run->loaded.run, path, &run->error));
+  json_auto_t* changes = status_log_save(&run->loaded.statuses);
+  return status_of_input(snapshot_write(&run->loaded.run, changes, path, &run->error));
 }
 
 static bool restore_file(void* argument, Error* error) {
   const Transfer* transfer = argument;
   Loaded* loaded = &transfer->handle->loaded;
   handle_drop_events(loaded, 0);
-  return snapshot_read(&loaded->run, transfer->path, error);
+  json_auto_t* changes = NULL;
+  if (!snapshot_read(&loaded->run, &changes, transfer->path, error)) return false;
+  status_log_resume(&loaded->statuses, changes);
+  return true;
 }
 
 bool handle_resume(JcbsimRun* handle, const char* path) {
   Loaded* loaded = &handle->loaded;
   if (!model_guard(restore_file, &(Transfer){handle, NULL, path}, &handle->error)) return false;
   effects_resume(&loaded->run);
-  status_log_restart(&loaded->statuses);
   loaded->wanted_ns = loaded->run.time_ns;
   loaded->resumed = true;
   loaded->awaits_caller = false;

@@ -44,9 +44,47 @@ void status_log_free(StatusLog* log) {
   *log = (StatusLog){0};
 }
 
-void status_log_restart(StatusLog* log) {
-  for (int i = 0; i < log->history.tally_count; i++) log->history.tallies[i] = (StatusTally){0};
-  log->history.count = 0;
+json_t* status_log_save(const StatusLog* log) {
+  const StatusHistory* history = &log->history;
+  json_t* values = json_object();
+  json_t* changes = json_array();
+  for (int i = 0; i < history->tally_count; i++) {
+    json_object_set_new(values, log->followed[i].signal->name,
+                        json_real(history->tallies[i].value));
+  }
+  for (int i = 0; i < history->count; i++) {
+    const StatusChange* own = &history->changes[i];
+    json_array_append_new(
+        changes, json_pack("[sIbbf]", log->followed[own->status].signal->name,
+                           (json_int_t)own->time_ns, own->is_brief, own->is_repeat, own->value));
+  }
+  return json_pack("{so so}", "values", values, "list", changes);
+}
+
+void status_log_resume(StatusLog* log, const json_t* saved) {
+  Signals* signals = &log->run->signals;
+  StatusHistory* history = &log->history;
+  history->count = 0;
+  for (int i = 0; i < history->tally_count; i++) {
+    const Signal* signal = log->followed[i].signal;
+    const double value = number_of(json_object_get(saved, "values"), signal->name);
+    history->tallies[i] = (StatusTally){isnan(value) ? signal_value(signal) : value, 0};
+    if (i < signals->status_count) status_watch(signals, &signals->statuses[i]);
+  }
+  FOR_EACH(item, json_object_get(saved, "list")) {
+    const char* name = NULL;
+    json_int_t time_ns = 0;
+    int is_brief = 0;
+    int is_repeat = 0;
+    double value = 0;
+    if (json_unpack(item, "[sIbbF]", &name, &time_ns, &is_brief, &is_repeat, &value)) continue;
+    for (int i = 0; i < history->tally_count; i++) {
+      if (strcmp(name, log->followed[i].signal->name) != 0) continue;
+      history->tallies[i].count++;
+      APPEND(history->changes, history->count,
+             (StatusChange){i, time_ns, is_brief, is_repeat, value});
+    }
+  }
 }
 
 // The last change of a status before that place in the log, or -1.

@@ -51,8 +51,11 @@ void status_history_free(StatusHistory* history);
 void status_log_open(StatusLog* log, Run* run);
 void status_log_free(StatusLog* log);
 
-// Forgets all changes, for a run that goes on from a snapshot file.
-void status_log_restart(StatusLog* log);
+// For a snapshot file: the changes so far, and the last value of each signal, by its name.
+json_t* status_log_save(const StatusLog* log);
+
+// Goes on from those, which may be NULL. A signal that they lack starts from its present value.
+void status_log_resume(StatusLog* log, const json_t* saved);
 
 // Call it from Run.observe.
 void status_log_sample(StatusLog* log);

@@ -2,6 +2,8 @@
 #ifndef JCBSIM_RUNNER_RUN_SNAPSHOT_H_
 #define JCBSIM_RUNNER_RUN_SNAPSHOT_H_
 
+#include <jansson.h>
+
 #include "runner/run/run.h"
 
 // Format 3 has each device's state under its name, with its type's version.
@@ -29,11 +31,12 @@ bool snapshot_restore_format(Run* run, const Snapshot* snapshot, int format);
 
 void snapshot_free(Snapshot* snapshot);
 
-bool snapshot_write(Run* run, const char* path, Error* error);
+// The header keeps `changes`, the log of modes and faults, which the run itself does not need.
+bool snapshot_write(Run* run, json_t* changes, const char* path, Error* error);
 
 // Moves a run that has just been opened to the file's moment. Fails if the file was made with other
 // firmware, another seed or other inputs, or lies past the end of the run. Call it within
-// model_guard.
-bool snapshot_read(Run* run, const char* path, Error* error);
+// model_guard. The caller releases `changes`, which is NULL if the file has none.
+bool snapshot_read(Run* run, json_t** changes, const char* path, Error* error);
 
 #endif  // JCBSIM_RUNNER_RUN_SNAPSHOT_H_

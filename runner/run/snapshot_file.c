@@ -37,9 +37,10 @@ static json_t* describe(const Run* run, int format) {
                    describe_libraries(model), "host", json_text(run->host.conversation.command));
 }
 
-bool snapshot_write(Run* run, const char* path, Error* error) {
+bool snapshot_write(Run* run, json_t* changes, const char* path, Error* error) {
   ContainerWriter writer;
   json_auto_t* header = describe(run, SNAPSHOT_FORMAT);
+  json_object_set(header, "changes", changes);
   const bool created = container_create(&writer, &TYPE, path, header, error);
   if (!created) return false;
   AUTO(snapshot_free) Snapshot snapshot = {0};
@@ -94,7 +95,7 @@ static bool check_duration(Run* run, const json_t* saved, Error* error) {
   return true;
 }
 
-bool snapshot_read(Run* run, const char* path, Error* error) {
+bool snapshot_read(Run* run, json_t** changes, const char* path, Error* error) {
   AUTO(container_close) Container file;
   if (!container_open(&file, &TYPE, path, error)) return false;
   // Formats 1 and 2 have the same body, and do not name themselves in the header.
@@ -106,5 +107,6 @@ bool snapshot_read(Run* run, const char* path, Error* error) {
                 "%s: it has another model, or other events or checks; it was made from %s by %s",
                 path, text_of(file.header, "scenario"), text_of(file.header, "simulator"));
   }
+  *changes = json_incref(json_object_get(file.header, "changes"));
   return check_duration(run, file.header, error) || FAIL_IN(error, "%s", path);
 }

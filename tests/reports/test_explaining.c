@@ -118,6 +118,16 @@ TEST(a_mode_that_only_interrupts_another_is_logged_once) {
   assert_string_equal(modes.text, "JCB_MODE_DAMPING JCB_MODE_STIFFNESS JCB_MODE_POSITION ");
 }
 
+TEST(a_resumed_run_has_the_changes_of_a_straight_one) {
+  write_scenario("named", "checks: [{signal: b/mode, metric: max, below: 500}]");
+  json_auto_t* straight = parse_json(jcbsim("run named.yaml --json")->out);
+  assert_int_equal(jcbsim("run named.yaml --until 25ms --save half")->status, 0);
+  json_auto_t* resumed = parse_json(jcbsim("run named.yaml --resume half --json")->out);
+  assert_int_equal(json_array_size(json_object_get(resumed, "changes")), 4);
+  assert_true(
+      json_equal(json_object_get(resumed, "changes"), json_object_get(straight, "changes")));
+}
+
 TEST(a_suites_page_opens_with_its_failures) {
   write_scenario("named",
                  "checks: [{name: later, signal: b/mode, metric: final, equals: 0},\n"
@@ -151,4 +161,5 @@ RUN_TESTS(CASE(values_show_by_the_names_of_the_firmwares_enums),
           CASE(a_recorded_variable_stands_in_for_a_mode_that_the_board_does_not_show),
           CASE(plots_have_marks_and_only_the_limits_that_a_sample_can_meet),
           CASE(a_mode_that_only_interrupts_another_is_logged_once),
+          CASE(a_resumed_run_has_the_changes_of_a_straight_one),
           CASE(a_suites_page_opens_with_its_failures), CASE(an_mcap_file_replaces_only_one_of_ours))
