@@ -9,6 +9,7 @@ static void passes(const Output* output) {
 }
 
 TEST(it_holds_the_corners_of_its_envelope) {
+  LONG_CASE();
   passes(jcbsim("run " PLATE " --set length=0.6 --set start=-0.49,-0.3,0.099"));
   passes(jcbsim("run " PLATE " --set tilt=5 --set force=5"));
   passes(jcbsim("run " PLATE " --set stiffness=1e4"));
@@ -50,6 +51,7 @@ TEST(a_heavy_tool_does_not_take_its_own_ringing_for_a_touch) {
 }
 
 TEST(it_holds_a_sample_of_random_points) {
+  LONG_CASE();
   passes(jcbsim("sweep " PLATE " --seeds 1..3"));
   passes(jcbsim("sweep " DOME " --seeds 1..3"));
 }

@@ -73,6 +73,7 @@ static void make_nested_repositories(void) {
 }
 
 TEST(the_working_tree_has_the_changes_within_its_submodules) {
+  LONG_CASE();
   make_nested_repositories();
   expect(shell("cd outer; " REVISIONS "HEAD . tests"), 0, "identical");
   expect(shell("cd outer; echo soft >lib/repo/extra; " REVISIONS "HEAD . tests"), 1, "worse");

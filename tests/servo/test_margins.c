@@ -142,6 +142,7 @@ static const Output* run_sprung(Spring spring, const char* range, const char* op
 
 // The second's peak and dip are 0.25% apart, and the first grid shows nothing of them.
 TEST(a_gain_margin_at_a_lightly_damped_resonance_is_right_within_a_decibel) {
+  LONG_CASE();
   static const Spring springs[] = {{0.01, 8000, 0.025}, {0.0001, 120, 0.0004}};
   for (int i = 0; i < COUNT_OF(springs); i++) {
     json_t* json = json_of(run_sprung(springs[i], "from: 120, to: 220, points: 4", "--json"));

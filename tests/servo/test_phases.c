@@ -147,7 +147,7 @@ TEST(alignment_finds_any_offset_and_needs_a_rotor_that_follows) {
         jcbsim("run scenes/bench/foc_alignment.yaml --json --set gearmotor.electrical_offset=%ddeg",
                degrees);
     assert_int_equal(output->status, 0);
-    worst = fmax(worst, fabs(asin(value_of(output, 2))) * 180 / M_PI);
+    worst = fmax(worst, fabs(asin(value_of(output, 3))) * 180 / M_PI);
   }
   report("alignment, in electrical degrees", worst, 1);
 

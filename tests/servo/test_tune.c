@@ -69,6 +69,7 @@ TEST(it_finds_the_limit_of_rigs_drawn_at_random_and_its_gains_settle) {
 }
 
 TEST(it_tunes_the_boards_that_come_with_it) {
+  LONG_CASE();
   static const char* const cases[][2] = {
       {"hip.xml", "set kpp="},
       {"knee.xml", "kpf=0"},
