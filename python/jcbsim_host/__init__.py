@@ -58,10 +58,7 @@ class Robot:
         while not self._link.ended:
             yield self.time
             due = max(due + round(period * 1e9), self._link.now + 1)
-            try:
-                self._scheduler.wait(lambda: False, due)
-            except RunEnded:
-                return
+            self._scheduler.wait(lambda: False, due, raises=False)
 
     def send(self, bus: str, data: bytes = b"", **keys: int) -> None:
         """Sends bytes, a CAN frame or a transfer. The keys are the protocol's, such as `id`."""

@@ -80,6 +80,13 @@ class Link:
         answer["until"] = until
         if wake:
             answer["wake"] = True
+        self._write(answer)
+
+    def say_unfinished(self, why: str) -> None:
+        """After the end, this fails the run, with whatever status the program then exits."""
+        self._write({"unfinished": why})
+
+    def _write(self, answer: dict[str, Any]) -> None:
         line = (self._encode(answer) + "\n").encode()
         try:
             while line:

@@ -8,10 +8,13 @@ launcher that is written in Python is left alone.
 from __future__ import annotations
 
 import atexit
+import datetime
+import gc
 import importlib
 import os
 import queue
 import selectors
+import signal
 import subprocess
 import sys
 import threading
@@ -19,11 +22,12 @@ import time
 from _thread import allocate_lock
 from collections.abc import Callable
 from importlib.machinery import ModuleSpec
-from types import ModuleType, SimpleNamespace
+from types import CodeType, ModuleType, SimpleNamespace
 from typing import Any
 
 from ._link import Link, is_offered
 from ._scheduler import RunEnded, Scheduler, Task, exit_now
+from ._unfinished import is_library
 
 # What time.time() gives at the start of each run: 2024-01-01 00:00 UTC.
 EPOCH = 1_704_067_200
@@ -33,11 +37,13 @@ _ADAPTERS = {"serial": "protocol_jcbsim", "can": "can_bus"}
 
 _scheduler: Scheduler | None = None
 _installed = False
+_early_readers: dict[CodeType, int] = {}  # of a clock that was still real, with their lines
 _real_sleep = time.sleep
 _real_start = threading.Thread.start
 _real_join = threading.Thread.join
 _real_is_alive = threading.Thread.is_alive
 _real_select = selectors.EpollSelector.select
+_real_pause = signal.pause
 
 
 def _managing() -> Scheduler | None:
@@ -51,12 +57,49 @@ class _Clock:
         self._real: Callable[[], float] = getattr(time, name)
         self._start = EPOCH * 10**9 if name.startswith("time") else 0
 
+        # This clock's origin is free. With 0 as ours, a test runner's stopwatch stays near true.
+        self._origin = self._real() if name.startswith("perf_counter") else 0
+
     def __call__(self) -> float:
         if not _scheduler:
-            return self._real()
+            caller = sys._getframe().f_back
+            while caller and caller.f_code.co_filename == __file__:
+                caller = caller.f_back
+            if caller:
+                _early_readers.setdefault(caller.f_code, caller.f_lineno)
+            return self._real() - self._origin
         _scheduler.poll()
         now = self._start + _scheduler.link.now
         return now if self.__name__.endswith("_ns") else now / 10**9
+
+
+class _ClockById:
+    """time.clock_gettime. The clocks of CPU time stay real, as time.process_time does."""
+
+    def __init__(self, suffix: str) -> None:
+        self._real: Callable[[int], float] = getattr(time, "clock_gettime" + suffix)
+        steady = (time.CLOCK_MONOTONIC, time.CLOCK_MONOTONIC_RAW, time.CLOCK_BOOTTIME)
+        self._clocks = dict.fromkeys(steady, getattr(time, "monotonic" + suffix))
+        self._clocks[time.CLOCK_REALTIME] = getattr(time, "time" + suffix)
+
+    def __call__(self, clock: int) -> float:
+        return self._clocks[clock]() if _scheduler and clock in self._clocks else self._real(clock)
+
+
+def _now(cls: type[datetime.datetime], tz: datetime.tzinfo | None = None) -> datetime.datetime:
+    return cls.fromtimestamp(time.time(), tz)
+
+
+def _utcnow(cls: type[datetime.datetime]) -> datetime.datetime:
+    return _now(cls, datetime.timezone.utc).replace(tzinfo=None)
+
+
+def _pause() -> None:
+    scheduler = _managing()
+    if scheduler:
+        scheduler.wait(lambda: False, None)
+    else:
+        _real_pause()
 
 
 class _Sleep:
@@ -114,9 +157,10 @@ def _start(thread: threading.Thread) -> None:
             run()
         except SystemExit:
             pass
-        except Exception:
+        except Exception as error:
             sys.excepthook(*sys.exc_info())
-            if not scheduler.link.ended:
+            # After the end, other errors come of ports that another thread has closed.
+            if not scheduler.link.ended or isinstance(error, AssertionError):
                 exit_now(1)
         finally:
             scheduler.leave(task)
@@ -185,7 +229,16 @@ def install() -> None:
     _installed = True
     for name in ("time", "monotonic", "perf_counter"):
         vars(time).update({name: _Clock(name), name + "_ns": _Clock(name + "_ns")})
-    vars(time).update(sleep=_Sleep())
+    vars(time).update(
+        sleep=_Sleep(), clock_gettime=_ClockById(""), clock_gettime_ns=_ClockById("_ns")
+    )
+    vars(signal).update(pause=_pause)
+
+    # A subclass in datetime's place would fail isinstance and C extensions, so its own dictionary
+    # is changed. Python's caches may point at the old methods, which therefore stay in it.
+    methods = gc.get_referents(vars(datetime.datetime))[0]
+    for name, method in ("now", _now), ("utcnow", _utcnow):
+        methods.update({f"_real_{name}": methods[name], name: classmethod(method)})
 
     # A wait for another process must take no simulated time, or each run would differ.
     vars(subprocess).update(time=SimpleNamespace(sleep=_real_sleep))
@@ -238,6 +291,12 @@ def activate() -> Scheduler:
     install()
     _scheduler = Scheduler(Link())
     importlib.import_module("random").seed(_scheduler.link.greeting["seed"])
+    for code in [code for code in _early_readers if not is_library(code)][:1]:
+        print(
+            f"warning: {code.co_filename}:{_early_readers[code]} read the real clock, and from now "
+            "on time is simulated; import serial or can, or connect, before that line",
+            file=sys.stderr,
+        )
     atexit.register(_send_the_rest)
     os.register_at_fork(after_in_child=_leave_to_parent)
     for library in _ADAPTERS.keys() & sys.modules.keys():

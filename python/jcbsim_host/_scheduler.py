@@ -12,9 +12,11 @@ import sys
 from _thread import allocate_lock, get_ident
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from types import FrameType
 from typing import NoReturn
 
 from ._link import Link
+from ._unfinished import left_undone
 
 # A program that looks at a clock or an empty port this often is waiting by that, and a step passes.
 _POLLS_A_STEP = 100
@@ -25,6 +27,9 @@ _WAITS_AFTER_END = 1000
 
 class RunEnded(SystemExit):
     """Raised once in each thread, where it waits, when the run is over. Its status is 0."""
+
+    def __str__(self) -> str:
+        return "the run has ended; its duration may be too short for this program"
 
 
 def exit_now(status: int) -> NoReturn:
@@ -87,8 +92,17 @@ class Scheduler:
             self._polls = 0
         return has_come
 
-    def wait(self, ready: Callable[[], bool], deadline: int | None, on_bus: bool = False) -> bool:
-        """Lets the others and the run go on until `ready()`, or gives False at the deadline."""
+    def wait(
+        self,
+        ready: Callable[[], bool],
+        deadline: int | None,
+        on_bus: bool = False,
+        raises: bool = True,
+    ) -> bool:
+        """Lets the others and the run go on until `ready()`, or gives False at the deadline.
+
+        At the run's end it raises RunEnded, unless the caller sees to the end itself.
+        """
         if ready():
             return True
         if deadline is not None and deadline <= self.link.now:
@@ -106,8 +120,17 @@ class Scheduler:
             return True
         if self.link.ended and not task.knows_of_end:
             task.knows_of_end = True
-            raise RunEnded
+            if raises:
+                self._report_undone(sys._getframe(), can_be_caught=True)
+                raise RunEnded
         return False
+
+    def _report_undone(self, frame: FrameType, can_be_caught: bool) -> None:
+        for rest in left_undone(frame, can_be_caught):
+            if rest.check:
+                self.link.say_unfinished(f"it waited at {rest.waits_at}, so {rest.check} never ran")
+            elif rest.has_more and can_be_caught:
+                print(f"(cut short at {rest.waits_at} by the run's end)", file=sys.stderr)
 
     def enter(self, task: Task) -> None:
         """In a new thread, whose task its starter has added."""
@@ -150,5 +173,7 @@ class Scheduler:
     def _go_on_alone(self, until: int | None) -> None:
         self._waits_after_end += 1
         if until is None or self._waits_after_end > _WAITS_AFTER_END:
+            for frame in sys._current_frames().values():
+                self._report_undone(frame, can_be_caught=False)
             exit_now(0)
         self.link.now = until

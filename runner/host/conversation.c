@@ -109,7 +109,10 @@ const Turn* conversation_take_turn(Conversation* conversation, char* told) {
     turn.reply = exchange(&turn.answer, conversation, told, &error);
     if (printed->length) turn.printed = format_text("%s", printed->text);
   }
-  if (turn.reply > HOST_FINISHED) turn.answer = format_text("%s", error.text);
+  if (turn.reply > HOST_FINISHED) {
+    free(turn.answer);
+    turn.answer = format_text("%s", error.text);
+  }
   const Turn* added = add_turn(conversation, turn);
   conversation->live = conversation->at;
   return added;

@@ -235,6 +235,16 @@ static char* take_line(HostProcess* process) {
   return line;
 }
 
+// After the run's end no line is an answer, and only the last one is kept.
+static bool take_answer(char** answer, HostProcess* process, bool has_ended) {
+  for (char* line; (line = take_line(process));) {
+    free(*answer);
+    *answer = line;
+    if (!has_ended) return true;
+  }
+  return false;
+}
+
 // A shell gives 126 and 127 for a command that it cannot run, and 128 more than a fatal signal.
 static HostReply describe_exit(const HostProcess* process, Error* error) {
   int status = -SIGKILL;
@@ -265,9 +275,7 @@ static HostReply await_reply(char** answer, HostProcess* process, const char* li
   const char* unsent = line ? line : "";
   for (double left = timeout; left > 0;) {
     send_some(process, &unsent);
-    if (!line) process->received.length = 0;
-    *answer = *unsent ? NULL : take_line(process);
-    if (*answer) return HOST_ANSWERED;
+    if (!*unsent && take_answer(answer, process, !line)) return HOST_ANSWERED;
     if (process->received.length > MOST_LINE) {
       error_set(error, "sent a line of over 16 MiB");
       return HOST_UNUSABLE;

@@ -33,8 +33,9 @@ typedef enum {
 bool host_process_start(HostProcess* process, const char* command, Error* error);
 
 // Sends a line, and waits `timeout` seconds at most for one in return, which the caller frees.
-// Without a line it closes the link, and waits for the exit. After any reply but HOST_ANSWERED the
-// process has been stopped, and after the last two `error` has a predicate, such as "hung".
+// Without a line it closes the link and waits for the exit; the answer is then the last line, if
+// any. After any reply but HOST_ANSWERED the process has been stopped, and after the last two
+// `error` has a predicate, such as "hung".
 HostReply host_process_exchange(char** answer, HostProcess* process, const char* line,
                                 double timeout, Error* error);
 

@@ -240,7 +240,14 @@ bool host_serve(Host* host, int64_t time_ns, Error* error) {
 bool host_finish(Host* host, int64_t time_ns, Error* error) {
   if (host->finished) return true;
   const Turn* turn = conversation_take_turn(&host->conversation, NULL);
-  const bool ok = conclude(host, turn, "after the run's end at", time_ns, error);
+  json_auto_t* last = turn->answer ? json_loads(turn->answer, 0, NULL) : NULL;
+  const char* unfinished = json_string_value(json_object_get(last, "unfinished"));
+  const bool ok = conclude(host, turn, "after the run's end at", time_ns, error) &&
+                  (!unfinished ||
+                   FAIL(error,
+                        "the run ended at %.9g s, before the host had finished: %.600s; if nothing "
+                        "kept it waiting, give a longer duration",
+                        (double)time_ns / 1e9, unfinished));
   host->conversation.at = turn->parent;
   host->finished = false;
   return ok;

@@ -47,7 +47,8 @@ static inline bool host_is_given(const Host* host) {
 // Gives the host its turns at this instant, if any is due. All signals must be of this instant.
 bool host_serve(Host* host, int64_t time_ns, Error* error);
 
-// Tells it that the run is over. Fails unless it then exits with status 0.
+// Tells it that the run is over. Fails unless it then exits with status 0, and has not said that it
+// is unfinished.
 bool host_finish(Host* host, int64_t time_ns, Error* error);
 
 // `whole` makes the state good for another run too.

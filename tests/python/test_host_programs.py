@@ -199,6 +199,71 @@ def test_an_exception_in_a_thread_fails_the_run(host):
     assert "ZeroDivisionError" in result["problem"]
 
 
+TALKER = """
+import asyncio, itertools, serial, signal, sys, threading, time, unittest
+port = serial.Serial("jcbsim://serial", 115200, timeout=0.005)
+def ask():
+    assert port.write(b"a")
+    time.sleep(0.005)
+    if not port.read():
+        raise OSError
+def judge():
+    assert port
+ask()
+"""
+
+CUT_SHORT = {
+    "straight": "time.sleep(9); judge()",
+    "polling": "while port.readline() != b'done': ask()\nif port: sys.exit('bad')",
+    "cases": "for case in 1, 2, 3, 4, 5, 6, 7, 8:\n  time.sleep(0.01)\n  assert case",
+    "way out": "while True:\n  if port.readline() == b'done':\n    assert port\n    break",
+    "status": "def main():\n  time.sleep(9)\n  return not port\nsys.exit(main())",
+    "swallowed": "while port:\n  try: time.sleep(1)\n  except: pass\njudge()",
+    "thread": "def test():\n  time.sleep(9)\n  judge()\nthreading.Thread(target=test).start()",
+    "asyncio": "async def test():\n  await asyncio.sleep(9)\n  judge()\nasyncio.run(test())",
+    "unittest": "class T(unittest.TestCase):\n  def test(self): time.sleep(9)\n"
+    "unittest.main(exit=False)",
+}
+
+ENDLESS = {
+    "loop": "def main():\n  judge()\n  while port: ask()\n  ask()\n  return 0\nsys.exit(main())",
+    "lost": "for _ in itertools.count(): ask()\nsys.exit('lost')",
+    "caught": "try: signal.pause()\nexcept SystemExit: pass\njudge()",
+}
+
+
+@pytest.mark.parametrize("name", CUT_SHORT)
+def test_a_check_that_the_end_cuts_off_fails_the_run(host, name):
+    status, result = host(TALKER + CUT_SHORT[name], "0.05 s")
+    assert status == 1
+    assert "never ran" in result["problem"]
+
+
+@pytest.mark.parametrize("name", ENDLESS)
+def test_a_program_with_no_check_left_passes(host, name):
+    status, result = host(TALKER + ENDLESS[name], "0.05 s")
+    assert status == 0, result["problem"]
+
+
+def test_all_clocks_agree_and_what_is_left_out_is_said(host):
+    status, result = host("""
+        import time
+        from datetime import datetime
+        early = time.time()
+        import serial
+        serial.Serial("jcbsim://serial", 115200).write(b"a")
+        began = datetime.now()
+        time.sleep(0.25)
+        print(datetime.now() - began, time.clock_gettime(time.CLOCK_MONOTONIC))
+        time.sleep(9)
+        print("never")
+    """)
+    warning, clocks, end = (text for _, text in said(result))
+    assert (status, clocks) == (0, "0:00:00.250000 0.25")
+    assert "host.py:4 read the real clock" in warning
+    assert end.endswith("host.py:10 by the run's end)")
+
+
 def test_a_sender_that_never_sleeps_is_held_back_by_the_bus(host):
     program = """
         import can
