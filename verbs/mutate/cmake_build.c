@@ -91,7 +91,37 @@ static bool classify(BuildStep* step) {
   return step->output_at > 0;
 }
 
+// CMake's list of headers to precompile makes system headers of them, which would hide them from
+// the scan. So each gets an -include of its own, and nothing is precompiled.
+static void include_precompiled_headers(CmakeBuild* build, BuildStep* step) {
+  const BuildStep given = *step;
+  step->words = NULL, step->word_count = 0;
+  for (int i = 0; i < given.word_count; i++) {
+    // For clang it is -Xclang -include -Xclang FILE.
+    const int wraps = !strcmp(given.words[i], "-Xclang");
+    const int last = i + 1 + 2 * wraps;
+    if (last >= given.word_count || !word_matches("-include?(-pch)", given.words[i + wraps]) ||
+        !word_matches("*/cmake_pch.h?(xx)?(.pch)", given.words[last])) {
+      APPEND(step->words, step->word_count, given.words[i]);
+      continue;
+    }
+    i = last;
+    char* list = strstr(strrchr(given.words[i], '/'), ".pch")
+                     ? NULL
+                     : read_kept(build, step->folder, given.words[i]);
+    while (list) {
+      char* line = strsep(&list, "\n");
+      if (!word_matches("#include [<\"]*[>\"]", line)) continue;
+      line[strlen(line) - 1] = '\0';
+      APPEND(step->words, step->word_count, "-include");
+      APPEND(step->words, step->word_count, line + strlen("#include <"));
+    }
+  }
+  pile_keep(&build->kept, (void*)step->words);
+}
+
 static void add_step(CmakeBuild* build, BuildStep step) {
+  include_precompiled_headers(build, &step);
   if (!classify(&step)) return;
   step.output = pile_keep(&build->kept, plain_path(step.folder, step.words[step.output_at]));
 

@@ -83,9 +83,10 @@ static bool add_image_folders(Suite* suite, const char* named, Error* error) {
   options->firmware_dir_count = count;
   if (!images) {
     return FAIL(error,
-                "%s: it makes no firmware; give a build that calls jcbsim_add_firmware() or links "
-                "a NAME.elf",
-                named);
+                "%s: its commands make no firmware; give a build that calls jcbsim_add_firmware() "
+                "or links a NAME.elf. If it does, see that `cmake --build %s` passes, and that "
+                "CMAKE_NINJA_FORCE_RESPONSE_FILE is not set",
+                named, named);
   }
   return count || FAIL(error, "%s: it has not been built; run `cmake --build %s`", named, named);
 }

@@ -53,7 +53,9 @@ static const HalPeripheral peripherals[] = {HAL_TIMER_HZ(Io, tick, 1000, 0)};
 HAL_IMAGE(io, peripherals, on_event);
 """
 
-LAW = """#define UNUSED 100  // same_code
+LAW = """#ifndef LAW
+#define LAW
+#define UNUSED 100  // same_code
 enum { SIZE = 200 };  // does_not_compile
 _Static_assert(SIZE == 200, "");
 int library(void);
@@ -64,6 +66,7 @@ static inline int law(void) {
   return library();
 #endif
 }
+#endif
 """
 
 LIBRARY = """int library(void) {
@@ -85,6 +88,9 @@ foreach(name first second)
   target_link_options(${name} PRIVATE "LINKER:-Map=${CMAKE_BINARY_DIR}/${name}.map")
 endforeach()
 target_compile_definitions(second PRIVATE SECOND=1)
+if(PRECOMPILE)
+  target_precompile_headers(second PRIVATE <stdio.h> "../shared headers/law.h")
+endif()
 add_library(unbuilt STATIC unbuilt.c)
 add_executable(tool unbuilt.c)
 target_link_libraries(tool PRIVATE unbuilt)
@@ -193,6 +199,15 @@ def test_each_fate_with_make(project):
 def test_each_fate_with_ninja_and_optimisation(tmp_path):
     options = "-DCMAKE_BUILD_TYPE=Release", "-DCMAKE_INTERPROCEDURAL_OPTIMIZATION=ON"
     expect_each_fate(make_project(tmp_path, "-GNinja", "-DCMAKE_UNITY_BUILD=ON", *options))
+
+
+@pytest.mark.parametrize("compiler", ["gcc", "clang"])
+def test_a_precompiled_header_changes_too(tmp_path, compiler):
+    if not shutil.which(compiler):
+        pytest.skip(f"it needs {compiler}")
+    sil = make_project(tmp_path, "-GNinja", "-DPRECOMPILE=ON", f"-DCMAKE_C_COMPILER={compiler}")
+    words = "scenarios/second.yaml", "--since", "HEAD", "--only", "../shared headers"
+    assert [mutant["from"] for mutant in mutate(*words, cwd=sil)["kills"]] == ["300"]
 
 
 def test_the_seed_alone_picks_the_mutants(project):
