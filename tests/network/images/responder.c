@@ -1,9 +1,9 @@
 // Answers on every bus.
 //
 // CAN: frame 0x10 comes back as 0x11 after 200 µs, 0x700 counts every 10 ms, and the filters pass
-// no standard identifier from 0x400. A frame of "bye" closes them. UART: it greets, echoes each byte, and prints it on its
-// console. Fieldbus: it returns the record before. I2C: every 10 ms it reads `level` from the slave
-// 0x36.
+// no standard identifier from 0x400. A frame of "bye" closes them. UART: it greets, echoes each
+// byte, and prints it on its console. Fieldbus: it returns the record before. I2C: every 10 ms it
+// reads `level` from the slave 0x36.
 #include <stdio.h>
 #include <string.h>
 
