@@ -45,6 +45,7 @@ class Link:
         self.waiting: dict[str, int] = {}
         self.inboxes: dict[str, list[deque[Packet]]] = {}
         self._inbox: dict[str, deque[Packet]] = {}
+        self._last_words: dict[str, str] = {}
         self._watched: dict[str, int] = {}
         self._values: list[float | None] = []
         self._encode = json.JSONEncoder(separators=(",", ":")).encode
@@ -82,9 +83,10 @@ class Link:
             answer["wake"] = True
         self._write(answer)
 
-    def say_unfinished(self, why: str) -> None:
-        """After the end, this fails the run, with whatever status the program then exits."""
-        self._write({"unfinished": why})
+    def say_after_end(self, key: str, text: str) -> None:
+        """jcbsim reads only the last line, so each one repeats the first text of each key."""
+        self._last_words.setdefault(key, text)
+        self._write(self._last_words)
 
     def _write(self, answer: dict[str, Any]) -> None:
         line = (self._encode(answer) + "\n").encode()

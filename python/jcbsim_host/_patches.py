@@ -22,7 +22,7 @@ import time
 from _thread import allocate_lock
 from collections.abc import Callable
 from importlib.machinery import ModuleSpec
-from types import CodeType, ModuleType, SimpleNamespace
+from types import ModuleType, SimpleNamespace
 from typing import Any
 
 from ._link import Link, is_offered
@@ -37,7 +37,7 @@ _ADAPTERS = {"serial": "protocol_jcbsim", "can": "can_bus"}
 
 _scheduler: Scheduler | None = None
 _installed = False
-_early_readers: dict[CodeType, int] = {}  # of a clock that was still real, with their lines
+_early_readers: dict[str, int] = {}  # files that read a clock while it was real, with a line
 _real_sleep = time.sleep
 _real_start = threading.Thread.start
 _real_join = threading.Thread.join
@@ -66,7 +66,7 @@ class _Clock:
             while caller and caller.f_code.co_filename == __file__:
                 caller = caller.f_back
             if caller:
-                _early_readers.setdefault(caller.f_code, caller.f_lineno)
+                _early_readers.setdefault(caller.f_code.co_filename, caller.f_lineno)
             return self._real() - self._origin
         _scheduler.poll()
         now = self._start + _scheduler.link.now
@@ -291,11 +291,10 @@ def activate() -> Scheduler:
     install()
     _scheduler = Scheduler(Link())
     importlib.import_module("random").seed(_scheduler.link.greeting["seed"])
-    for code in [code for code in _early_readers if not is_library(code)][:1]:
-        print(
-            f"warning: {code.co_filename}:{_early_readers[code]} read the real clock, and from now "
-            "on time is simulated; import serial or can, or connect, before that line",
-            file=sys.stderr,
+    for path in [path for path in _early_readers if not is_library(path)][:1]:
+        _scheduler.link.answer["warning"] = (
+            f"{path}:{_early_readers[path]} read the real clock, which then jumped to simulated "
+            "time; import serial or can, or connect, before that line"
         )
     atexit.register(_send_the_rest)
     os.register_at_fork(after_in_child=_leave_to_parent)

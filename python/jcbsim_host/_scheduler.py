@@ -128,9 +128,16 @@ class Scheduler:
     def _report_undone(self, frame: FrameType, can_be_caught: bool) -> None:
         for rest in left_undone(frame, can_be_caught):
             if rest.check:
-                self.link.say_unfinished(f"it waited at {rest.waits_at}, so {rest.check} never ran")
+                self.link.say_after_end(
+                    "unfinished",
+                    f"it waited at {rest.waits_at}, so {rest.check} never ran (a program that may "
+                    "be cut off can catch jcbsim_host.RunEnded)",
+                )
             elif rest.has_more and can_be_caught:
-                print(f"(cut short at {rest.waits_at} by the run's end)", file=sys.stderr)
+                self.link.say_after_end(
+                    "warning",
+                    f"the run ended while it waited at {rest.waits_at}; the rest never ran",
+                )
 
     def enter(self, task: Task) -> None:
         """In a new thread, whose task its starter has added."""

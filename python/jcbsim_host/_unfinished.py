@@ -9,7 +9,6 @@ run in each round, and do not count.
 from __future__ import annotations
 
 import ast
-import inspect
 import linecache
 import os
 import re
@@ -21,8 +20,9 @@ from typing import Any, NamedTuple
 
 _TEST_RUNNERS = ("unittest.case", "unittest.suite", "_pytest.")
 _LIBRARIES = (os.path.dirname(os.__file__), os.path.dirname(__file__), "<frozen")
-_CATCHES_END = re.compile(r"\b(BaseException|SystemExit|RunEnded|CancelledError)\b")
+_ENDS = "BaseException|SystemExit|RunEnded|CancelledError"
 _FINITE = re.compile("range|arange|linspace|zip|product|list|sorted|reversed|items|values|split")
+_CLEANS_UP = re.compile("close|stop|shutdown|disable|disconnect|clean_?up")
 _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 _LOOPS = (ast.While, ast.For, ast.AsyncFor)
 
@@ -40,13 +40,13 @@ class Rest(NamedTuple):
 # ---------------------------------- Source --------------------------------------------------------
 
 
-def is_library(code: CodeType) -> bool:
-    return code.co_filename.startswith(_LIBRARIES) or "-packages/" in code.co_filename
+def is_library(path: str) -> bool:
+    return path.startswith(_LIBRARIES) or "-packages/" in path
 
 
 @cache
 def _parse(path: str) -> ast.Module:
-    text = "".join(linecache.getlines(path))
+    text = "" if path.endswith(".so") else "".join(linecache.getlines(path))
     command = getattr(sys, "orig_argv", [])
     if path == "<string>" and sys.argv[:1] == ["-c"] and len(command) > len(sys.argv):
         text = command[-len(sys.argv)]
@@ -65,6 +65,19 @@ def _body(code: CodeType) -> Block:
         if isinstance(node, _FUNCTIONS) and [*node.decorator_list, node][0].lineno == first_line:
             return node.body
     return []
+
+
+def _own_functions(stack: list[FrameType]) -> dict[str, list[tuple[str, Block]]]:
+    """The program's functions and methods by name, each with its file."""
+    paths = {frame.f_code.co_filename for frame in stack}
+    modules = (module for module in list(sys.modules.values()) if type(module) is ModuleType)
+    paths |= {str(vars(module).get("__file__")) for module in modules}
+    functions: dict[str, list[tuple[str, Block]]] = {}
+    for path in sorted(path for path in paths if not is_library(path)):
+        for node in ast.walk(_parse(path)):
+            if isinstance(node, _FUNCTIONS):
+                functions.setdefault(node.name, []).append((path, node.body))
+    return functions
 
 
 def _blocks(statement: ast.AST) -> list[Block]:
@@ -98,9 +111,9 @@ def _called(node: ast.AST | None) -> str:
 
 
 def _look_up(node: ast.AST, names: Mapping[str, Any]) -> object:
-    """The value of a dotted name, without running any of the program's code."""
+    """The value of a dotted name, or None. It reads no property."""
     if isinstance(node, ast.Attribute):
-        return inspect.getattr_static(_look_up(node.value, names), node.attr, None)
+        return getattr(_look_up(node.value, names), "__dict__", {}).get(node.attr)
     return names.get(node.id) if isinstance(node, ast.Name) else None
 
 
@@ -119,39 +132,14 @@ def _exits(node: ast.AST) -> bool:
     return _called(node) in ("exit", "_exit", "quit", "SystemExit")
 
 
-def _is_check(node: ast.AST, counts_raise: bool, returns_status: bool) -> bool:
+def _is_check(node: ast.AST, returns_status: bool) -> bool:
     if isinstance(node, ast.Call) and _exits(node):
         return any(map(_may_fail, node.args))
     if isinstance(node, ast.Raise):
-        return _called(node.exc) == "AssertionError" or (
-            counts_raise and _called(node.exc) != "SystemExit"
-        )
+        return _called(node.exc) != "SystemExit"
     if isinstance(node, ast.Return):
         return returns_status and _may_fail(node.value)
     return _asserts(node)
-
-
-def _checks(
-    block: Block, code: CodeType, names: Mapping[str, Any], seen: set[CodeType], **kinds: bool
-) -> Iterator[str]:
-    """Also those in the program's functions that it calls, where a raise is a driver's error."""
-    for node in _nodes(block):
-        if _is_check(node, **kinds):
-            yield f"{code.co_filename}:{getattr(node, 'lineno', 0)}"
-        function = _look_up(node.func, names) if isinstance(node, ast.Call) else None
-        if inspect.isfunction(function) and function.__code__ not in seen:
-            called = function.__code__
-            seen.add(called)
-            if not is_library(called):
-                owner = _look_up(getattr(getattr(node, "func", node), "value", node), names)
-                yield from _checks(
-                    _body(called),
-                    called,
-                    {**function.__globals__, "self": owner},
-                    seen,
-                    counts_raise=False,
-                    returns_status=False,
-                )
 
 
 def _is_finite(items: ast.AST, names: Mapping[str, Any]) -> bool:
@@ -163,11 +151,16 @@ def _is_finite(items: ast.AST, names: Mapping[str, Any]) -> bool:
     return not is_named or isinstance(_look_up(items, names), Sized)
 
 
-def _catches_end(statement: ast.stmt) -> bool:
+def _catches(statement: ast.stmt, exceptions: str) -> bool:
+    """Whether it ends any exception whose name that regular expression matches."""
+
+    def names_one(node: ast.AST | None) -> bool:
+        return bool(re.search(rf"\b({exceptions})\b", ast.dump(node) if node else "BaseException"))
+
     if isinstance(statement, ast.With):
-        return any(_CATCHES_END.search(ast.dump(item)) for item in statement.items)
+        return any(map(names_one, statement.items))
     return any(
-        (handler.type is None or _CATCHES_END.search(ast.dump(handler.type)))
+        names_one(handler.type)
         and not any(isinstance(node, ast.Raise) or _exits(node) for node in _nodes(handler.body))
         for handler in getattr(statement, "handlers", [])
     )
@@ -191,27 +184,38 @@ def _gives_up(block: Block) -> bool:
 class _Unwinding:
     """Follows the end outwards through a stack."""
 
-    def __init__(self, can_be_caught: bool) -> None:
+    def __init__(self, stack: list[FrameType], can_be_caught: bool) -> None:
         self.can_be_caught = can_be_caught
         self.is_caught = False
         self.check = ""
         self.has_more = False
-        self.seen: set[CodeType] = set()
+        self.unseen = _own_functions(stack)
+        for frame in stack:
+            if self.has_more or not is_library(frame.f_code.co_filename):
+                self._leave(frame)
 
-    def leave(self, frame: FrameType) -> None:
-        code, caller = frame.f_code, frame.f_back
-        if is_library(code) and not self.has_more:
-            return
+    def _checks(self, block: Block, path: str, returns_status: bool = False) -> Iterator[str]:
+        """Also those in the program's functions that the block names, each of them once."""
+        for node in _nodes(block):
+            if _is_check(node, returns_status):
+                yield f"{path}:{getattr(node, 'lineno', 0)}"
+            name = node.id if isinstance(node, ast.Name) else _called(node)
+            if not _CLEANS_UP.match(name):
+                for other, body in self.unseen.pop(name, []):
+                    yield from self._checks(body, other)
+
+    def _leave(self, frame: FrameType) -> None:
+        path, caller = frame.f_code.co_filename, frame.f_back
         names = {**frame.f_globals, **frame.f_locals}
         call = linecache.getline(caller.f_code.co_filename, caller.f_lineno) if caller else ""
-        kinds = {"counts_raise": True, "returns_status": bool(re.search(r"[eE]xit\(", call))}
+        returns_status = bool(re.search(r"[eE]xit\(", call))
 
         def skip(block: Block) -> None:
-            if block and not self.is_caught and not is_library(code):
-                self.check = self.check or next(_checks(block, code, names, self.seen, **kinds), "")
+            if block and not self.is_caught and not is_library(path):
+                self.check = self.check or next(self._checks(block, path, returns_status), "")
                 self.has_more |= bool(self.check) or not isinstance(block[0], ast.Return)
 
-        for statement, inner, later in _around(_body(code), frame.f_lineno):
+        for statement, inner, later in _around(_body(frame.f_code), frame.f_lineno):
             if isinstance(statement, _LOOPS) and inner is not statement.orelse:
                 if isinstance(statement, ast.For) and _is_finite(statement.iter, names):
                     skip([statement])
@@ -220,7 +224,7 @@ class _Unwinding:
                     ways_out = _ways_out(statement.body)
                     for block in ways_out:
                         skip([each for each in block if any(map(_asserts, _nodes([each])))])
-                    list(_checks([statement], code, names, self.seen, **kinds))  # these have run
+                    list(self._checks([statement], path))  # these have run
                     later = statement.orelse + later
                     if not ways_out and _gives_up(later):
                         continue
@@ -229,18 +233,18 @@ class _Unwinding:
                     skip([statement])
             elif inner is getattr(statement, "body", None) and not isinstance(statement, ast.If):
                 skip(getattr(statement, "orelse", []))
-                self.is_caught |= self.can_be_caught and _catches_end(statement)
+                if self.can_be_caught and _catches(statement, "RunEnded"):  # so it expects the end
+                    self.check, self.has_more = "", False
+                self.is_caught |= self.can_be_caught and _catches(statement, _ENDS)
             skip(later)
 
 
 def _rest(stack: list[FrameType], can_be_caught: bool) -> Rest:
-    own = [frame for frame in stack if not is_library(frame.f_code)]
+    own = [frame for frame in stack if not is_library(frame.f_code.co_filename)]
     place = f"{own[0].f_code.co_filename}:{own[0].f_lineno}" if own else "a library"
     if any(str(frame.f_globals.get("__name__")).startswith(_TEST_RUNNERS) for frame in stack):
         return Rest(place, "the rest of the tests", True)
-    unwinding = _Unwinding(can_be_caught)
-    for frame in stack:
-        unwinding.leave(frame)
+    unwinding = _Unwinding(stack, can_be_caught)
     return Rest(place, unwinding.check and f"the check at {unwinding.check}", unwinding.has_more)
 
 

@@ -5,7 +5,7 @@
 
 static const double DEFAULT_TIMEOUT = 20;
 
-enum { MOST_TURNS_AT_ONCE = 10000, MOST_UNSENT = 10000 };
+enum { MOST_TURNS_AT_ONCE = 10000, MOST_UNSENT = 10000, MOST_WARNINGS = 20 };
 
 static json_t* describe_bus(const Network* network, const NetworkBus* bus) {
   json_t* about = json_pack("{ss sf}", "kind", bus->type->name, "bitrate", bus->bitrate);
@@ -42,6 +42,7 @@ void host_open(Host* host, const HostOptions* options, Network* network, uint64_
                void (*print)(void* context, const char* text), void* context) {
   *host = (Host){.greeting = greet(network, seed),
                  .greets = true,
+                 .warnings = json_array(),
                  .print = print,
                  .print_context = context,
                  .sets_ctrl = allocate((size_t)network->signals->m->nu, sizeof(bool))};
@@ -64,6 +65,7 @@ void host_close(Host* host) {
   adapter_close(&host->adapter);
   forget_watch(host);
   json_decref(host->greeting);
+  json_decref(host->warnings);
   free(host->sets_ctrl);
   *host = (Host){0};
 }
@@ -145,10 +147,10 @@ static bool use_buses(Adapter* adapter, const json_t* answer, Error* error) {
 }
 
 static bool check_answer(json_t* answer, bool first, Error* error) {
-  static const char* const keys[] = {"protocol", "until",  "wake", "ctrl",
+  static const char* const keys[] = {"protocol", "until",  "wake", "ctrl", "warning",
                                      "watch",    "listen", "send", NULL};
   static const char* const kinds[] = {"a number", "a number or null", "true or false", "an object",
-                                      "a list",   "a list",           "a list"};
+                                      "a string", "a list",           "a list",        "a list"};
   if (json_is_object(answer) && first && number_of(answer, "protocol") != (double)HOST_PROTOCOL) {
     return FAIL(error, "this jcbsim speaks protocol %d; put \"protocol\": %d in the first line",
                 HOST_PROTOCOL, HOST_PROTOCOL);
@@ -156,13 +158,24 @@ static bool check_answer(json_t* answer, bool first, Error* error) {
   if (!json_has_only(answer, keys, error)) return false;
   for (int i = 0; keys[i]; i++) {
     const json_t* value = json_object_get(answer, keys[i]);
-    const bool fits[] = {json_is_number(value), json_is_number(value) || json_is_null(value),
-                         json_is_boolean(value), json_is_object(value), json_is_array(value)};
+    const bool fits[] = {json_is_number(value),  json_is_number(value) || json_is_null(value),
+                         json_is_boolean(value), json_is_object(value),
+                         json_is_string(value),  json_is_array(value)};
     if (value && !fits[mjMIN(i, COUNT_OF(fits) - 1)]) {
       return FAIL(error, "'%s' must be %s", keys[i], kinds[i]);
     }
   }
   return true;
+}
+
+static void take_warning(Host* host, const json_t* answer) {
+  const char* text = text_of(answer, "warning");
+  if (!*text || json_array_size(host->warnings) == MOST_WARNINGS) return;
+  json_auto_t* warning = json_owned(format_text("the host: %.600s", text));
+  FOR_EACH(known, host->warnings) {
+    if (json_equal(known, warning)) return;  // a rewound run hears it again
+  }
+  json_array_append(host->warnings, warning);
 }
 
 static bool obey(Host* host, const Turn* turn, bool first, int64_t time_ns, Error* error) {
@@ -175,6 +188,7 @@ static bool obey(Host* host, const Turn* turn, bool first, int64_t time_ns, Erro
   host->until_ns = until < 9e18 ? llround(fmax(until, 0)) : INT64_MAX;
   if (!json_object_get(answer, "until")) host->until_ns = time_ns + 1;
   host->wakes = flag_of(answer, "wake");
+  take_warning(host, answer);
   host->greets = !first && json_object_get(answer, "protocol");
   return set_watch(host, json_object_get(answer, "watch"), error) &&
          set_ctrl(host, json_object_get(answer, "ctrl"), error) &&
@@ -242,6 +256,7 @@ bool host_finish(Host* host, int64_t time_ns, Error* error) {
   const Turn* turn = conversation_take_turn(&host->conversation, NULL);
   json_auto_t* last = turn->answer ? json_loads(turn->answer, 0, NULL) : NULL;
   const char* unfinished = json_string_value(json_object_get(last, "unfinished"));
+  take_warning(host, last);
   const bool ok = conclude(host, turn, "after the run's end at", time_ns, error) &&
                   (!unfinished ||
                    FAIL(error,

@@ -19,6 +19,7 @@ typedef struct {
   Conversation conversation;
   Adapter adapter;
   json_t* greeting;
+  json_t* warnings;  // that it has given, for the result
   void (*print)(void* context, const char* text);
   void* print_context;
 

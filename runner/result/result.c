@@ -231,6 +231,7 @@ json_t* result_of_run(const Run* run, const char* problem) {
   json_t* warnings = json_array();
   if (!scenario->checks.count) notes_add(warnings, "the scenario has no checks");
   bus_input_warn(warnings, &run->bus_input);
+  json_array_extend(warnings, run->host.warnings);
   if (outcome != OUTCOME_PASSED) doubt_wiring(warnings, &run->model);
   for (int i = 0; i < scenario->responses.count; i++) {
     AUTO_FREE char* doubt = response_warning(&run->responses[i]);

@@ -213,7 +213,7 @@ ask()
 """
 
 CUT_SHORT = {
-    "straight": "time.sleep(9); judge()",
+    "straight": "time.sleep(9)\nclass Rig:\n  def expect(self): raise OSError\nRig().expect()",
     "polling": "while port.readline() != b'done': ask()\nif port: sys.exit('bad')",
     "cases": "for case in 1, 2, 3, 4, 5, 6, 7, 8:\n  time.sleep(0.01)\n  assert case",
     "way out": "while True:\n  if port.readline() == b'done':\n    assert port\n    break",
@@ -228,6 +228,8 @@ CUT_SHORT = {
 ENDLESS = {
     "loop": "def main():\n  judge()\n  while port: ask()\n  ask()\n  return 0\nsys.exit(main())",
     "lost": "for _ in itertools.count(): ask()\nsys.exit('lost')",
+    "expected": "from jcbsim_host import RunEnded\n"
+    "try: time.sleep(9); judge()\nexcept RunEnded: pass",
     "caught": "try: signal.pause()\nexcept SystemExit: pass\njudge()",
 }
 
@@ -258,10 +260,9 @@ def test_all_clocks_agree_and_what_is_left_out_is_said(host):
         time.sleep(9)
         print("never")
     """)
-    warning, clocks, end = (text for _, text in said(result))
-    assert (status, clocks) == (0, "0:00:00.250000 0.25")
-    assert "host.py:4 read the real clock" in warning
-    assert end.endswith("host.py:10 by the run's end)")
+    assert (status, said(result)) == (0, [(0.25, "0:00:00.250000 0.25")])
+    assert "host.py:4 read the real clock" in result["warnings"][1]
+    assert "host.py:10; the rest never ran" in result["warnings"][2]
 
 
 def test_a_sender_that_never_sleeps_is_held_back_by_the_bus(host):
