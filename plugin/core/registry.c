@@ -13,11 +13,13 @@
 enum { MAX_TYPES = 256, MAX_FAULT_ROWS = 512 };
 
 // Two builds of a library give a name twice, and the firmware path chooses between them.
-static struct {
+typedef struct {
   const JcbsimDeviceType* type;
   const JcbsimLibrary* library;
   _Atomic(const JcbsimLibrary*) rival;  // another library that has claimed the name
-} entries[MAX_TYPES];
+} Registered;
+
+static Registered entries[MAX_TYPES];
 // By the number in the name of a standby plugin.
 static const char* standing_for[MAX_TYPES];
 static int standby_count;
@@ -216,6 +218,12 @@ static void give_standby_slot(const JcbsimDeviceType* type) {
   callbacks_register(type, name);
 }
 
+static void add_faults(const JcbsimDeviceType* type) {
+  for (const JcbsimFaultKind* own = type->faults; own && own->kind; own++) {
+    add_fault(own, type->info.name + sizeof "jcbsim");
+  }
+}
+
 static void give_slots(const JcbsimDeviceType* type) {
   give_standby_slot(type);
   if (!mjp_getPlugin(type->info.name, NULL)) callbacks_register(type, NULL);
@@ -235,9 +243,7 @@ bool jcbsim_register_device(const JcbsimDeviceType* type, int version, int mujoc
     library_refuse(library, error.text);
     return false;
   }
-  for (const JcbsimFaultKind* own = type->faults; own && own->kind; own++) {
-    add_fault(own, type->info.name + sizeof "jcbsim");
-  }
+  if (loaded) add_faults(type);
   entries[type_count].type = type;
   entries[type_count].library = library;
   type_count++;
@@ -245,9 +251,14 @@ bool jcbsim_register_device(const JcbsimDeviceType* type, int version, int mujoc
   return true;
 }
 
+static int compare_names(const void* a, const void* b) {
+  return strcmp(((const Registered*)a)->type->info.name, ((const Registered*)b)->type->info.name);
+}
+
+// This runs just after our own types' JCBSIM_REGISTER, whose order depends on the compiler's flags.
 // MuJoCo looks up each instance's plugin many times in a step, and the first 15 slots are the
-// quickest to find. This runs just after JCBSIM_REGISTER.
-__attribute__((constructor(201))) static void give_first_slots(void) {
+// quickest to find.
+__attribute__((constructor(201))) static void finish_own_types(void) {
   static const char* const COMMON[] = {
       "jcbsim.drive",     "jcbsim.board",        "jcbsim.encoder",  "jcbsim.potentiometer",
       "jcbsim.i2c",       "jcbsim.can",          "jcbsim.spi",      "jcbsim.supply",
@@ -256,6 +267,10 @@ __attribute__((constructor(201))) static void give_first_slots(void) {
     const JcbsimDeviceType* type = type_named(COMMON[i]);
     if (type) give_standby_slot(type);
   }
-  for (int i = 0; i < type_count; i++) give_slots(entries[i].type);
+  qsort(entries, (size_t)type_count, sizeof *entries, compare_names);
+  for (int i = 0; i < type_count; i++) {
+    add_faults(entries[i].type);
+    give_slots(entries[i].type);
+  }
   loaded = true;
 }
