@@ -32,7 +32,7 @@ typedef struct {
 typedef struct {
   Link link;
   const char* problem;  // with its nameplate, or NULL
-  double activation;
+  LawState law;
   Impedance typed;  // on the console
   bool by_console;
   bool reported;  // its fault has been printed
@@ -128,16 +128,19 @@ static void start_round(uint32_t bus) {
 
 //---------------------------------- The cycle -----------------------------------------------------
 
-static void command(int joint) {
+// `first` is true in the cycle in which the joints start together.
+static void command(int joint, bool first) {
   Servo* servo = &servos[joint];
   LinkAxis* axis = &servo->link.axis[0];
-  if (!servo->link.enabled || io.core.time_ns < io.warm_start.release_ns) {
-    servo->activation = law_start(&io.axis[joint], &axis->measured);
+  const bool starting = first || io.core.time_ns < io.warm_start.release_ns;
+  if (starting || !servo->link.enabled) {
+    servo->law = law_start(&io.axis[joint], &axis->measured,
+                           starting && io.core.reset_cause == HAL_RESET_POWER);
   }
-  const Impedance wanted = servo->by_console
-                               ? servo->typed
-                               : law_command(&servo->activation, &io.axis[joint], &axis->measured,
-                                             io.cycle.period_ns * 1e-9);
+  const Impedance wanted =
+      servo->by_console
+          ? servo->typed
+          : law_command(&servo->law, &io.axis[joint], &axis->measured, io.cycle.period_ns * 1e-9);
   axis->command = wanted.motion;
   axis->kp = wanted.kp;
   axis->kd = wanted.kd;
@@ -163,9 +166,10 @@ static void cycle(void) {
     ready = ready && servos[i].link.state == LINK_READY;
     if (servos[i].link.state == LINK_FAILED) report_fault(i);
   }
+  const bool first = ready && !robot.started;
   robot.started = robot.started || ready;
   for (int i = 0; robot.started && !robot.off && i < robot.count; i++) {
-    if (servos[i].link.state == LINK_READY) command(i);
+    if (servos[i].link.state == LINK_READY) command(i, first);
   }
   for (uint32_t bus = 0; bus < MOST_BUSES; bus++) {
     if (robot.rounds[bus].used) start_round(bus);
@@ -235,7 +239,7 @@ static void on_follow(Line* line) {
   for (int i = 0; line_ok(line) && i < robot.count; i++) {
     if (!is_meant(i, pattern) || !servos[i].by_console) continue;
     servos[i].by_console = false;
-    servos[i].activation = law_start(&io.axis[i], &servos[i].link.axis[0].measured);
+    servos[i].law = law_start(&io.axis[i], &servos[i].link.axis[0].measured, false);
   }
 }
 

@@ -6,11 +6,12 @@
 static const double FURTHEST = 64;   // rad
 static const double FASTEST = 8192;  // rad/s
 
-double law_start(const HalAxis* axis, const LinkMotion* measured) {
+LawState law_start(const HalAxis* axis, const LinkMotion* measured, bool at_power_up) {
   const HalCtrlLaw* law = &axis->nameplate.law;
-  if (law->dynamics == HAL_CTRL_FILTERED) return axis->ctrl;
+  if (at_power_up && !isnan(axis->activation)) return (LawState){axis->activation, 0};
+  if (law->dynamics != HAL_CTRL_INTEGRATED) return (LawState){axis->ctrl, 0};
   const double gain = law->gain[0] + law->gain[1] * measured->position;
-  return gain == 0 ? 0 : -(law->bias[0] + law->bias[1] * measured->position) / gain;
+  return (LawState){gain == 0 ? 0 : -(law->bias[0] + law->bias[1] * measured->position) / gain, 0};
 }
 
 static double activate(double before, double ctrl, const HalCtrlLaw* law, double period) {
@@ -34,14 +35,22 @@ static Impedance from_affine(double constant, double kp, double kd, const LinkMo
   return out;
 }
 
-Impedance law_command(double* activation, const HalAxis* axis, const LinkMotion* measured,
+Impedance law_command(LawState* state, const HalAxis* axis, const LinkMotion* measured,
                       double period) {
   const HalCtrlLaw* law = &axis->nameplate.law;
   if (law->type == HAL_CTRL_LEGGED) {
     return (Impedance){{axis->position, axis->speed, axis->ctrl}, axis->kp, axis->kd};
   }
-  const double u = *activation =
-      limit(activate(*activation, axis->ctrl, law, period), law->least, law->most);
-  return from_affine(law->gain[0] * u + law->bias[0], -(law->gain[1] * u + law->bias[1]),
-                     -(law->gain[2] * u + law->bias[2]), measured);
+  const double before = state->activation;
+  double u = limit(activate(before, axis->ctrl, law, period), law->least, law->most);
+  if (law->slewmax > 0)
+    u = limit(u, before - law->slewmax * period, before + law->slewmax * period);
+  state->activation = u;
+  const double constant = law->gain[0] * u + law->bias[0];
+  const double kp = -(law->gain[1] * u + law->bias[1]);
+  if (law->ki > 0 && kp > 0) {
+    state->integral += law->ki * period * (constant / kp - measured->position);
+    if (law->imax > 0) state->integral = limit(state->integral, -law->imax, law->imax);
+  }
+  return from_affine(constant + state->integral, kp, -(law->gain[2] * u + law->bias[2]), measured);
 }

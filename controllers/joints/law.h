@@ -11,11 +11,17 @@ typedef struct {
   double kp, kd;
 } Impedance;
 
-// The activation with which a joint starts: one that does not move it from where it is.
-double law_start(const HalAxis* axis, const LinkMotion* measured);
+typedef struct {
+  double activation;
+  double integral;  // as a torque
+} LawState;
 
-// One cycle of `period` seconds. It moves `*activation` on, if the law has dynamics.
-Impedance law_command(double* activation, const HalAxis* axis, const LinkMotion* measured,
+// At power-up a joint starts from the model's activation, if there is one. Otherwise an integrator
+// starts where it does not move the joint, and anything else at ctrl.
+LawState law_start(const HalAxis* axis, const LinkMotion* measured, bool at_power_up);
+
+// One cycle of `period` seconds, by which it moves the state on.
+Impedance law_command(LawState* state, const HalAxis* axis, const LinkMotion* measured,
                       double period);
 
 #endif  // JCBSIM_CONTROLLERS_JOINTS_LAW_H_

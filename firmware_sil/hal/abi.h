@@ -154,10 +154,12 @@ enum { HAL_CTRL_DIRECT = 0, HAL_CTRL_INTEGRATED = 1, HAL_CTRL_FILTERED = 2 };
 
 // What ctrl means. With x = (1, position, speed), the joint is to get the torque
 // (gain·x)·u + bias·x, where u is ctrl after its dynamics, held between `least` and `most`.
+// A PID adds ki times the integral of the way to where that torque is 0, up to `imax`.
 typedef struct {
   uint32_t type, dynamics;
   double gain[3], bias[3];
   double time_constant, least, most;
+  double ki, imax, slewmax;  // the last limits the rate of u; 0 is no limit
 } HalCtrlLaw;
 
 typedef struct {
@@ -181,12 +183,14 @@ typedef struct {
   HalCtrlLaw law;
   double coulomb_friction, viscous_friction;
   double rated_speed;  // infinite if it has none
+  double backlash;     // the whole dead band
 } HalNameplate;
 
 // One joint, between a supervisor and the host: see Axes in docs/supervisor.md.
 typedef struct {
   double ctrl;                     // in
   double position, speed, kp, kd;  // in: the rest of a legged command, whose torque is ctrl
+  double activation;               // in: the law's u at power-up; NaN if the model has none
   struct {
     double position, speed, torque, fault;
   } reply;                 // out: the axis's channels

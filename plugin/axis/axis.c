@@ -20,10 +20,11 @@ typedef struct {
 
   // Attributes: see docs/mjcf.md.
   int type, dyntype;
-  double kp, kv, gainprm[3], biasprm[3], gear, timeconst, act_min, act_max;
+  double kp, kv, gainprm[3], biasprm[3], gear, timeconst, act_min, act_max, ki, imax, slewmax;
 
   int drive, supervisor;
   int ctrl, legged[LEGGED_INPUTS];  // addresses in ctrl
+  int activation;                   // address in act, or NONE
   double origin;                    // the actuator's length at the drive's position 0
   HalNameplate nameplate;
 } Axis;
@@ -47,6 +48,9 @@ static const JcbsimAttribute attributes[] = {
     {"timeconst", AT(timeconst), "s", 0, 1e6, 0, NULL},
     {"act_min", AT(act_min), "", -1e12, 1e12, -INFINITY, NULL},
     {"act_max", AT(act_max), "", -1e12, 1e12, INFINITY, NULL},
+    {"ki", AT(ki), "N·m/(rad·s) or N/(m·s)", 0, 1e12, 0, NULL},
+    {"imax", AT(imax), "N·m or N", 0, 1e12, 0, NULL},
+    {"slewmax", AT(slewmax), "", 0, 1e12, 0, NULL},
 };
 
 static const JcbsimChannel channels[] = {{"position", "rad", "m"},
@@ -67,6 +71,9 @@ static const char* lack(const JcbsimPart* device, const char* attribute) {
       {"kv", "type=\"position\" or \"velocity\"", axis->type == POSITION || axis->type == VELOCITY},
       {"gainprm", "type=\"general\"", general},
       {"biasprm", "type=\"general\"", general},
+      {"ki", "a kp, or a biasprm with one", axis->kp > 0 || axis->biasprm[1] < 0},
+      {"imax", "ki", axis->ki > 0},
+      {"slewmax", "a type other than \"legged\"", axis->type != LEGGED},
       {"timeconst", "dyntype=\"filter\"", axis->dyntype == HAL_CTRL_FILTERED},
       {"act_min", "dyntype", axis->dyntype != HAL_CTRL_DIRECT},
       {"act_max", "dyntype", axis->dyntype != HAL_CTRL_DIRECT}};
@@ -83,6 +90,7 @@ static bool prepare(JcbsimPart* device, size_t* extra, Error* error) {
   if (axis->type == MOTOR && (axis->kp > 0 || axis->kv > 0)) unused = axis->kp > 0 ? "kp" : "kv";
   if (axis->type != GENERAL && mju_norm3(axis->gainprm) > 0) unused = "gainprm";
   if (axis->type != GENERAL && mju_norm3(axis->biasprm) > 0) unused = "biasprm";
+  if (axis->ki > 0 && lack(device, "ki")) unused = "ki";
   if (unused)
     return FAIL(error, "%s needs %s: add that, or leave it out", unused, lack(device, unused));
   if (axis->type == LEGGED && (axis->gear != 1 || axis->dyntype != HAL_CTRL_DIRECT)) {
@@ -110,7 +118,10 @@ static HalCtrlLaw ctrl_law(const Axis* axis) {
                     .dynamics = (uint32_t)axis->dyntype,
                     .time_constant = axis->timeconst,
                     .least = dynamic ? axis->act_min : -INFINITY,
-                    .most = dynamic ? axis->act_max : INFINITY};
+                    .most = dynamic ? axis->act_max : INFINITY,
+                    .ki = axis->gear * axis->gear * axis->ki,
+                    .imax = fabs(axis->gear) * axis->imax,
+                    .slewmax = axis->slewmax};
   to_joint(law.gain, axis->type == GENERAL ? axis->gainprm : gains[axis->type], axis);
   to_joint(law.bias, axis->type == GENERAL ? axis->biasprm : biases[axis->type], axis);
   return law;
@@ -157,6 +168,7 @@ static void describe_drive(HalNameplate* plate, const Drive* drive, const mjMode
   plate->sense_range = drive->inverter.sense_range;
   plate->coulomb_friction = attribute_stated(part, m, "coulomb_friction");
   plate->viscous_friction = attribute_stated(part, m, "viscous_friction");
+  plate->backlash = attribute_stated(part, m, "backlash");
   plate->rated_speed = attribute_stated(part, m, "rated_speed");
 }
 
@@ -183,6 +195,8 @@ static bool configure(JcbsimPart* device, JcbsimSystem* system, const mjModel* m
   axis->drive = mount.drive;
   axis->supervisor = NONE;
   axis->ctrl = m->actuator_ctrladr[actuator];
+  axis->activation =
+      m->actuator_actnum[actuator] > ACT_SIZE ? m->actuator_actadr[actuator] + ACT_SIZE : NONE;
   if (type == mjTRN_TENDON || type == mjTRN_SLIDERCRANK) {
     axis->origin = m->actuator_length0[m->actuator_outadr[actuator]];
   }
@@ -267,6 +281,7 @@ static void read_command(void* registers, const JcbsimPart* device, const Jcbsim
   HalAxis* io = registers;
   if (!io->nameplate.address) io->nameplate = axis->nameplate;
   io->ctrl = clamped_ctrl(step->m, step->d, axis->ctrl);
+  io->activation = axis->activation == NONE ? NAN : step->d->act[axis->activation];
   if (axis->type != LEGGED) return;
   io->position = clamped_ctrl(step->m, step->d, axis->legged[0]) - axis->origin;
   io->speed = clamped_ctrl(step->m, step->d, axis->legged[1]);

@@ -16,7 +16,7 @@
 enum { STAGE_CURRENT, STAGE_BRIDGE, STAGE_THREE_PHASE };
 enum { DECAY_COAST, DECAY_BRAKE };
 enum { TENDON_ROD, TENDON_CABLE };
-enum { ACT_TWIST, ACT_SPEED, ACT_SIZE };
+enum { ACT_TWIST, ACT_SPEED, ACT_SIZE };  // one more may follow, which belongs to its axis
 
 // A change of state between two steps that is no larger than this is taken for a perturbation by
 // mjd_transitionFD, which must move the link and the rotor apart.
