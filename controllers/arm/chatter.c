@@ -1,7 +1,8 @@
 // The gains minimise the force's response to disturbances in a linear model of shoulder, elbow and
 // first wrist, with their gears, servos and delays. It was taken 0.26 to 0.74 m from the base's
 // axis at two heights: sliding both ways at μ = 0.5 on slopes of ±6°, stuck, and free. They work as
-// a set, so one cannot be tuned alone.
+// a set, so one cannot be tuned alone. They are the built-in UR5e's only: on a described arm they
+// amplify the sensors' noise at best, and shake it at worst.
 #include "controllers/arm/chatter.h"
 
 static const double QUICK = 0.004, SLOW = 0.014;  // s, of the high-passes
@@ -20,6 +21,7 @@ typedef struct {
       wedged_normal;  // adds to `quick_normal` as the tool wedges; found by trial, not by the model
 } JointGains;
 
+enum { LARGE_JOINTS = 3 };
 static const JointGains LARGE_JOINT = {.gear = -3.89,
                                        .quick_force = {-1.3, 4.26},
                                        .slow_force = {-3.13, -0.22},
@@ -55,16 +57,16 @@ static Vec6 high_pass(Vec6* low, Vec6 input, double time) {
 
 void chatter_update(Chatter* chatter, Vec3 normal, double compliance, double wedging,
                     const Senses* senses) {
+  if (arm.has_flange) return;
   const Posture* posture = &senses->posture;
   const Vec3 deflection = posture_deflection(posture, normal);
   const double along = fmax(vec_dot(deflection, normal), 1e-9);
   const double coupling = fmin(vec_length(vec_cross(deflection, normal)) / along, MOST_COUPLING);
   const double share = fmax(1 - compliance * CALM_STIFFNESS / arm.scale.compliance, 0) /
                        (1 + senses->wrist.delay / HALVING_DELAY);
-  const double weight = 1 - arm.scale.unlikeness;
-  chatter->added_gain = weight * share *
-                        (gain_at(ADDED_GAIN, coupling) +
-                         GAIN_BY_STIFFNESS * fmin(arm.scale.compliance / along, STIFFEST_ARM));
+  chatter->added_gain =
+      share * (gain_at(ADDED_GAIN, coupling) +
+               GAIN_BY_STIFFNESS * fmin(arm.scale.compliance / along, STIFFEST_ARM));
 
   chatter->gear_torque =
       vecn_towards(chatter->gear_torque, senses->torque, ARM_PERIOD / (ARM_PERIOD + QUICK));
@@ -72,7 +74,7 @@ void chatter_update(Chatter* chatter, Vec3 normal, double compliance, double wed
   const Vec3 quick = vec6_linear(high_pass(&chatter->quick_wrench, senses->wrench, QUICK));
   const Vec3 slow = vec6_linear(high_pass(&chatter->slow_wrench, senses->wrench, SLOW));
   for (int i = 0; i < arm.count; i++) {
-    const JointGains* gains = arm.large >> i & 1 ? &LARGE_JOINT : &WRIST_JOINT;
+    const JointGains* gains = i < LARGE_JOINTS ? &LARGE_JOINT : &WRIST_JOINT;
     const Vec3 lever = posture_lever(posture, i);
     const double by_force = gain_at(gains->quick_force, coupling) * vec_dot(quick, lever) +
                             gain_at(gains->slow_force, coupling) * vec_dot(slow, lever);
@@ -80,7 +82,7 @@ void chatter_update(Chatter* chatter, Vec3 normal, double compliance, double wed
         gain_at(gains->quick_normal, coupling) + gains->wedged_normal * wedging;
     const double by_normal = quick_normal * vec_dot(quick, normal) +
                              gain_at(gains->slow_normal, coupling) * vec_dot(slow, normal);
-    chatter->torque.at[i] = weight * (gains->gear * gear.at[i] +
-                                      share * (by_force + by_normal * vec_dot(lever, normal)));
+    chatter->torque.at[i] =
+        gains->gear * gear.at[i] + share * (by_force + by_normal * vec_dot(lever, normal));
   }
 }

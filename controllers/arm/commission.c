@@ -17,6 +17,9 @@ static const double MOST_SPEED_GAIN = 15000, MOST_SPEED = 1500, MOST_ROTOR = 150
 // For a drive without a rated speed, or with one so high that it means none, in rad/s and m/s.
 static const double USUAL_SPEEDS[2] = {PI, 0.5};
 
+// Of the UR5e's joint encoders, in rad.
+static const double USUAL_STEP = 2 * PI / (1 << 19);
+
 static const HalAxis* plugged;
 static bool spoilt;  // a line has been refused
 
@@ -75,6 +78,7 @@ static void take_nameplate(Line* line, int joint) {
                  .stiffness = plate->stiffness,
                  .coulomb_friction = plate->coulomb_friction,
                  .viscous_friction = plate->viscous_friction};
+  arm.backlash.at[joint] = plate->backlash;
   snprintf(drive->name, sizeof drive->name, "%s", plate->name);
 }
 
@@ -129,6 +133,9 @@ static void on_flange(Line* line) {
   arm_derive();
   const ServoLoop* usual = &ur5e.drives[0].loop;
   for (int i = 0; i < arm.count; i++) {
+    const HalEncoderPlate* encoders = plugged[i].nameplate.encoder;
+    const double fine = fmax(USUAL_STEP * arm.unit.at[i], 2 * PI / fabs(encoders[0].counts));
+    arm.coarseness.at[i] = fmax(2 * PI / fabs(encoders[1].counts) - fine, 0);
     arm.drives[i].loop = (ServoLoop){
         usual->position_gain * arm.scale.bandwidth,
         fmin(SPEED_BANDWIDTH * arm.drives[i].rotor_inertia, MOST_SPEED_GAIN),

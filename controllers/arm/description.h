@@ -61,7 +61,6 @@ typedef struct {
   double acceleration;   // what the weakest joint has beyond gravity; at most 1
   double bandwidth;      // that a torque law can have; at most 1
   double slowness;       // 1 down to half of that bandwidth, and then in inverse proportion
-  double unlikeness;     // 0 for drives like the UR5e's, and 1 for those that chatter.h would shake
 } Scale;
 
 typedef struct {
@@ -72,11 +71,12 @@ typedef struct {
   Pose flange;      // in that frame; the wrist sensor has its origin and axes
   Vec3 gravity;
   double force_range, torque_range;  // of the wrist sensor
+  VecN backlash;                     // of each gear: the whole dead band
+  VecN coarseness;  // by how much a joint encoder's step exceeds the UR5e's, and its motor's
 
   // These follow from the above.
   int shifts, turns;  // the flange's freedoms: in how many directions it moves, and turns in place
   VecN unit;          // the motion that counts as a radian: 1 for a hinge
-  unsigned large;     // a bit for each joint whose links weigh on its gear as its rotor does
   Scale scale;
 } Arm;
 
@@ -104,6 +104,11 @@ static inline double joints_peak(VecN v) {
     if (size > peak) peak = size;
   }
   return peak;
+}
+
+// A servo takes the twist within its gear's backlash for torque too: this much, either way.
+static inline double joint_slack_torque(int joint) {
+  return arm.drives[joint].stiffness * arm.backlash.at[joint] / 2;
 }
 
 // What the drive's friction takes at this speed.

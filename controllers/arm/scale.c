@@ -7,9 +7,6 @@ enum { POSES = 32 };
 // A slide's travel of this many m counts as a radian, on an arm of the UR5e's length.
 static const double SLIDE_UNIT = 0.5;
 
-// A joint is large if its links can have this share of its rotor's inertia.
-static const double LARGE_SHARE = 0.25;
-
 static const double LEAST_ACCELERATION = 0.1;
 
 // Sums and extremes over the poses.
@@ -106,15 +103,6 @@ static double bandwidth_of(const Survey* own, const Survey* usual) {
   return fmin(1, fmin(shares[0] / shares[1], resonances[0] / resonances[1]));
 }
 
-// The square of the highest frequency at which a rotor swings on its gear.
-static double fastest_rotor(const Arm* chain) {
-  double most = 0;
-  for (int i = 0; i < chain->count; i++) {
-    most = fmax(most, chain->drives[i].stiffness / chain->drives[i].rotor_inertia);
-  }
-  return most;
-}
-
 static void count_freedoms(void) {
   arm.shifts = arm.turns = 0;
   for (int i = 0; i < POSES; i++) {
@@ -135,10 +123,8 @@ void arm_derive(void) {
   const Survey own = survey_of(&arm);
   const Survey usual = survey_of(&ur5e);
   scale->length = length_of(&arm) / length_of(&ur5e);
-  arm.large = 0;
   for (int i = 0; i < arm.count; i++) {
     arm.unit.at[i] = arm.links[i].slides ? SLIDE_UNIT * scale->length : 1;
-    if (own.inertia.at[i] > LARGE_SHARE * arm.drives[i].rotor_inertia) arm.large |= 1U << i;
   }
   count_freedoms();
 
@@ -156,6 +142,4 @@ void arm_derive(void) {
       limit(acceleration_of(&arm, &own) / acceleration_of(&ur5e, &usual), LEAST_ACCELERATION, 1);
   scale->bandwidth = bandwidth_of(&own, &usual);
   scale->slowness = fmax(0.5 / scale->bandwidth, 1);
-  scale->unlikeness =
-      limit(fmax(fastest_rotor(&arm) / fastest_rotor(&ur5e) - 1.2, 2 - 3 * scale->bandwidth), 0, 1);
 }

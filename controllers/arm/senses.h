@@ -19,6 +19,7 @@ typedef struct {
   VecN torque;        // through the gears
   double speed_age;   // s
   VecN slow_twist;
+  VecN smooth_twist;     // clear of a coarse encoder's steps
   VecN reported, moved;  // the last position, and its last change
   Posture posture;       // at `feedback`
 

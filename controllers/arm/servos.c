@@ -3,6 +3,10 @@
 // The encoders may disagree by so many rad, or by this many times the twist at the torque limit.
 static const double LEAST_DISAGREEMENT = 0.01, MOST_TWIST = 2;
 
+// A torque crosses its gear's backlash at this gain. What is left of the dead band is less by as
+// much, and with a sign function in its place an unloaded rotor would rattle from side to side.
+static const double SLACK_GAIN = 10;
+
 void servos_init_ur5e(Link links[ARM_MOST_JOINTS]) {
   for (int i = 0; i < ur5e.count; i++) {
     const ArmDrive* drive = &ur5e.drives[i];
@@ -57,8 +61,10 @@ void servos_command(Link links[ARM_MOST_JOINTS], const Course* course, VecN torq
                     bool by_torque) {
   for (int i = 0; i < arm.count; i++) {
     links[i].servo_mode = by_torque ? JCB_MODE_TORQUE : 0;
+    const double slack = by_torque ? joint_slack_torque(i) : 0;
+    const double crossing = limit(SLACK_GAIN * torque.at[i], -slack, slack);
     links[i].axis[0].command =
-        (LinkMotion){course->position.at[i], course->speed.at[i], torque.at[i]};
+        (LinkMotion){course->position.at[i], course->speed.at[i], torque.at[i] + crossing};
   }
 }
 

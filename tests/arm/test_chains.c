@@ -273,7 +273,6 @@ TEST(the_ur5e_is_its_own_measure) {
   arm.scale = (Scale){0};
   arm_derive();
   assert_memory_equal(&arm.scale, &ur5e.scale, sizeof arm.scale);
-  assert_int_equal(arm.large, ur5e.large);
   assert_true(arm_is_square());
 }
 
