@@ -99,6 +99,108 @@ TEST(every_kind_of_ctrl_moves_its_joint_as_in_the_original) {
   sim_free(wired);
 }
 
-RUN_TESTS(CASE(a_quadruped_with_torque_motors_stands_and_squats),
+// Levers under gravity, with the joints a, b and c.
+static void write_levers(const char* before, const char* actuators, const char* key) {
+  static const char LEVER[] =
+      "axis='0 1 0' armature='.01' damping='.1'/><geom type='capsule' fromto='0 0 0 .2 0 0' "
+      "size='.02' contype='0'/></body>";
+  write_file("levers.xml",
+             "<mujoco>%s<option timestep='.0005' integrator='implicitfast'/><worldbody>"
+             "<body><joint name='a' %s<body><joint name='b' %s<body><joint name='c' %s</worldbody>"
+             "<actuator>%s</actuator><keyframe><key %s/></keyframe></mujoco>",
+             before, LEVER, LEVER, LEVER, actuators, key);
+}
+
+// From their first keyframes on, the two keep within 0.015 rad of each other.
+static void expect_alike(const char* first, const char* second) {
+  Sim* sims[] = {sim_path(first), sim_path(second)};
+  for (int i = 0; i < 2; i++) mj_resetDataKeyframe(sims[i]->m, sims[i]->d, 0);
+  for (int round = 0; round < 4; round++) {
+    for (int i = 0; i < 2; i++) sim_run(sims[i], 0.15);
+    for (int i = 0; i < 3; i++) {
+      if (fabs(sims[0]->d->qpos[i] - sims[1]->d->qpos[i]) < 0.015) continue;
+      fail_msg("%s has joint %d at %g, not %g", second, i, sims[1]->d->qpos[i],
+               sims[0]->d->qpos[i]);
+    }
+  }
+  for (int i = 0; i < 2; i++) sim_free(sims[i]);
+}
+
+TEST(a_keyframe_means_the_same_in_each_model) {
+  write_levers("",
+               "<position name='a' joint='a' kp='20' kv='1' timeconst='.3'/>"
+               "<intvelocity name='b' joint='b' kp='5' kv='.2' gear='-2' actrange='-3 3'/>"
+               "<intvelocity name='c' joint='c' kp='20' kv='1' actrange='-3 3'/>",
+               "qpos='.3 .2 .1' qvel='0 0 1' ctrl='.5 0 0' act='.5 -.8 .6'");
+  assert_int_equal(jcbsim("new keyed --from levers.xml --ideal c")->status, 0);
+  expect_alike("levers.xml", "keyed/model/robot.xml");
+  expect_alike("levers.xml", "keyed/model/legged.xml");
+}
+
+TEST(a_pid_and_a_one_sided_motor_act_as_in_the_original) {
+  write_levers("",
+               "<pid joint='a' kp='1' kv='.1' ki='5' imax='.02' gear='-2' input='pos'/>"
+               "<pid joint='b' kp='20' kv='1' slewmax='1' input='pos'/>"
+               "<motor joint='c' gear='-2' ctrlrange='-1 1' forcerange='-.2 1'/>",
+               "qpos='0 0 1.57' ctrl='0 .5 0'");
+  assert_int_equal(jcbsim("new pid --from levers.xml")->status, 0);
+  expect_alike("levers.xml", "pid/model/robot.xml");
+  AUTO_FREE char* model = read_file("pid/model/robot.xml");
+  assert_contains(model, "ctrlrange=\"-0.2 1\"");
+
+  write_levers(
+      "<extension><plugin plugin='mujoco.pid'><instance name='pid'><config key='kp' value='1'/>"
+      "<config key='kd' value='.1'/><config key='ki' value='5'/><config key='imax' value='.1'/>"
+      "</instance></plugin></extension>",
+      "<plugin name='a' joint='a' instance='pid' gear='-2' actdim='1'/>"
+      "<pid joint='b' kp='20' kv='1' slewmax='1' input='pos'/>"
+      "<motor joint='c' gear='-2' ctrlrange='-1 1' forcerange='-.2 1'/>",
+      "qpos='0 0 1.57' ctrl='0 .5 0'");
+  assert_int_equal(
+      shell("jcbsim new plugin --from levers.xml && diff pid/model/robot.xml plugin/model")->status,
+      0);
+  expect_refusal(jcbsim("new ideal --from levers.xml --ideal a"), "'a' cannot stay ideal");
+}
+
+TEST(masses_are_those_that_mujoco_works_out) {
+  write_file("scaled.xml",
+             "<mujoco><compiler settotalmass='14' inertiafromgeom='true'/><worldbody>"
+             "<body><joint name='a'/><geom size='.1'/></body>"
+             "<body><joint type='slide'/><geom size='.02' mass='1e-9' contype='0'/></body>"
+             "</worldbody><actuator><motor joint='a'/></actuator></mujoco>");
+  assert_int_equal(jcbsim("new scaled --from scaled.xml")->status, 0);
+  Sim* sim = sim_path("scaled/model/robot.xml");
+  assert_true(fabs(mj_getTotalmass(sim->m) - 14) < 1e-9);
+  sim_free(sim);
+}
+
+#define URDF_LINK(name, shape)                                    \
+  "<link name='" name                                             \
+  "'><inertial><mass value='.4'/><inertia ixx='.002' iyy='.002' " \
+  "izz='.002' ixy='0' ixz='0' iyz='0'/></inertial>" shape "</link>"
+#define URDF_JOINT(parent, child, place)                                                   \
+  "<joint name='" child "' type='revolute'><parent link='" parent "'/><child link='" child \
+  "'/><origin xyz='" place                                                                 \
+  "'/><axis xyz='0 1 0'/><limit lower='-3' upper='3' effort='9' "                          \
+  "velocity='30'/></joint>"
+#define FOLDED_LEG(name, place)                                                             \
+  URDF_LINK(name "_thigh", "")                                                              \
+  URDF_LINK(name "_shank",                                                                  \
+            "<collision><origin xyz='.15 0 0'/><geometry><sphere radius='.02'/></geometry>" \
+            "</collision>")                                                                 \
+  URDF_JOINT("trunk", name "_thigh", place) URDF_JOINT(name "_thigh", name "_shank", "-.15 0 0")
+
+TEST(a_urdf_quadruped_that_lies_folded_gets_up) {
+  write_file("flat.urdf", "<robot name='flat'>%s%s%s</robot>", URDF_LINK("trunk", ""),
+             FOLDED_LEG("a", ".2 .1 0") FOLDED_LEG("b", ".2 -.1 0"),
+             FOLDED_LEG("c", "-.2 .1 0") FOLDED_LEG("d", "-.2 -.1 0"));
+  assert_contains(jcbsim("new flat --from flat.urdf")->out, "bus_fault, stand, squat.");
+}
+
+RUN_TESTS(CASE(a_keyframe_means_the_same_in_each_model),
+          CASE(a_pid_and_a_one_sided_motor_act_as_in_the_original),
+          CASE(masses_are_those_that_mujoco_works_out),
+          CASE(a_urdf_quadruped_that_lies_folded_gets_up),
+          CASE(a_quadruped_with_torque_motors_stands_and_squats),
           CASE(a_urdf_gripper_holds_a_box_with_its_mimic_finger),
           CASE(every_kind_of_ctrl_moves_its_joint_as_in_the_original))

@@ -45,6 +45,8 @@ TEST(a_file_that_is_no_robot_is_refused_with_the_cause) {
   expect_refusal(jcbsim("new none --from absent.xml"), "absent.xml: cannot read it");
   write_file("a.urdf", "<robot name='a'>\n<xacro:leg side='left'/></robot>");
   expect_refusal(jcbsim("new none --from a.urdf"), "line 2 has a xacro macro");
+  write_file("a.urdf", "<robot name='a'>\n\n<origin xyz='$(optenv IMU 0 0 0)'/></robot>");
+  expect_refusal(jcbsim("new none --from a.urdf"), "line 3 has a xacro macro");
   write_file("a.sdf", "<sdf version='1.6'/>");
   expect_refusal(jcbsim("new none --from a.sdf"), "give an MJCF or URDF file");
   write_robot("<geom size='1'/>", "");
@@ -160,6 +162,45 @@ TEST(a_tendon_that_wraps_gets_a_drive_without_a_rotor) {
   expect_refusal(jcbsim("new finger --update"), "the tendon of 't' wraps round a geom");
 }
 
+TEST(what_a_drive_does_otherwise_is_said) {
+  write_file("robot.xml",
+             "<mujoco><worldbody>" LEVER("a", "") LEVER("b", "") "</worldbody><actuator>"
+             "<position name='p' joint='a' kp='5' gear='2' forcerange='-1 0'/>"
+             "<velocity name='v' joint='a' kv='.01'/><position name='weak' joint='b' kp='1e-4'/>"
+             "</actuator><sensor><actuatorfrc actuator='p'/></sensor></mujoco>");
+  const Output* output = jcbsim("new noted --from robot.xml");
+  assert_contains(output->out, "'p', a drive is as strong both ways");
+  assert_contains(output->out, "'p', a drive has no gear attribute");
+  assert_contains(output->out, "'v', the joint gets a further drive");
+  assert_contains(output->out, "'weak' ignores errors of up to 0.15 rad");
+}
+
+static void write_arm(const char* shoulder, const char* actuators) {
+  AUTO_FREE char* bodies = format_text(
+      "<body><joint name='a' axis='0 1 0' range='-110 110' %s/>"
+      "<geom type='capsule' fromto='0 0 0 0 0 .2' size='.03' contype='0'/>"
+      "<body pos='0 0 .2'><joint name='b' axis='0 1 0' range='-130 130' damping='2.5'/>"
+      "<geom type='capsule' fromto='0 0 0 0 0 .2' size='.03' contype='0'/></body></body>",
+      shoulder);
+  write_robot(bodies, actuators);
+}
+
+TEST(an_arm_gets_the_scenarios_that_it_can_pass_or_the_reason) {
+  static const char MOTORS[] =
+      "<motor joint='a' ctrlrange='-30 30'/><motor joint='b' ctrlrange='-15 15'/>";
+  write_arm("damping='2.5'", MOTORS);
+  assert_int_equal(
+      shell("jcbsim new damped --from robot.xml && jcbsim run damped/scenarios/stiffness.yaml")
+          ->status,
+      0);
+  shell("sed -i 's/^joint_bits: 19/joint_bits: 12/' damped/drives.yaml");
+  assert_contains(jcbsim("new damped --update")->out, "'a' has fewer than 16 joint_bits");
+  write_arm("stiffness='2'", MOTORS);
+  assert_contains(jcbsim("new sprung --from robot.xml")->out, "the joint of 'a' has a spring");
+  write_arm("", "<motor joint='a'/><motor joint='b'/><velocity name='v' joint='b'/>");
+  assert_contains(jcbsim("new twice --from robot.xml")->out, "There is no arm.xml");
+}
+
 TEST(an_update_loses_nothing_that_the_user_wrote) {
   start_project();
   expect_refusal(jcbsim("new p --from robot.xml"), "is there already");
@@ -186,4 +227,6 @@ RUN_TESTS(CASE(an_actuator_that_no_drive_can_serve_is_named_with_the_way_out),
           CASE(a_joint_beyond_the_boards_torque_is_refused),
           CASE(a_long_travel_a_shell_mesh_and_a_name_of_the_legged_command_are_served),
           CASE(a_tendon_that_wraps_gets_a_drive_without_a_rotor),
+          CASE(what_a_drive_does_otherwise_is_said),
+          CASE(an_arm_gets_the_scenarios_that_it_can_pass_or_the_reason),
           CASE(an_update_loses_nothing_that_the_user_wrote))

@@ -16,6 +16,10 @@ static const double ROTOR_SHARE = 0.55, LEAST_ROTOR_SHARE = 0.09, ROTOR_RESONANC
 // with.
 static const double ROTOR_ACCELERATION = 50;
 
+// The torque laws cancel a joint's damping by way of the rotor, which rings if that is more than
+// its inertia times this rate in 1/s.
+static const double DAMPING_RATE = 30;
+
 static const double BRAKE_SHARE = 1.3;  // of the peak torque
 
 // Of the arm's length: the ball's radius, and how far its centre is beyond the hand.
@@ -95,6 +99,21 @@ static bool closes_loop(const ArmChain* arm, const Plan* plan) {
   return false;
 }
 
+// A second drive on a joint would hold it against the arm controller.
+static bool has_rivals(const ArmChain* arm, Plan* plan) {
+  for (int i = 0; i < arm->count; i++) {
+    for (const Axis* axis = plan->axes; axis < plan->axes + plan->axis_count; axis++) {
+      if (axis == &plan->axes[arm->axes[i]] || axis->joint != arm_joint(arm, plan, i)) continue;
+      plan_note(plan,
+                "There is no arm.xml: the arm controller takes one actuator on each joint. To get "
+                "it, remove '%s' and its like.",
+                axis->name);
+      return true;
+    }
+  }
+  return false;
+}
+
 static void find_chain(ArmChain* arm, Plan* plan) {
   const mjModel* m = plan->m;
   bool all_named = false;  // the robot as a whole is called a finger
@@ -114,7 +133,10 @@ static void find_chain(ArmChain* arm, Plan* plan) {
     }
     arm->axes[arm->count++] = axis;
   }
-  if (arm->count < 2 || has_heavy_hand(arm, plan) || closes_loop(arm, plan)) arm->count = 0;
+  if (arm->count < 2 || has_heavy_hand(arm, plan) || closes_loop(arm, plan) ||
+      has_rivals(arm, plan)) {
+    arm->count = 0;
+  }
 }
 
 //---------------------------------- The probe -----------------------------------------------------
@@ -292,7 +314,8 @@ void arm_guess(const ArmChain* arm, Plan* plan) {
   for (int i = 0; i < arm->count; i++) {
     const Axis* axis = &plan->axes[arm->axes[i]];
     const double unit = arm_unit(arm, plan, i);
-    rotors[i] = fmax(ROTOR_SHARE * axis->most_inertia, axis->motor.value[ARMATURE]);
+    rotors[i] = fmax(fmax(ROTOR_SHARE * axis->most_inertia, axis->damping / DAMPING_RATE),
+                     axis->motor.value[ARMATURE]);
     largest = fmax(largest, rotors[i] * unit * unit);
   }
   int heavier = 0;

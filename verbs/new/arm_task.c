@@ -25,6 +25,9 @@ static const double GOOD_RADIUS = 0.5, GOOD_HEIGHT = 0.15, STROKE = 0.2, CLEARAN
 // so many times the weight that it carries.
 static const double PRESS_SHARE = 0.3, PUSH_SHARE = 1, RANGE_BY_SIZE = 14, RANGE_BY_WEIGHT = 2.5;
 
+// Times the friction of a slide along the normal, as far as its strength allows.
+static const double RANGE_BY_FRICTION = 40;
+
 // In 1/s. Nor may it be more than this times the tip's mass and speed, or a push would throw a slow
 // joint past its limit.
 static const double RANGE_BY_MOMENTUM = 60;
@@ -439,6 +442,16 @@ static void choose_forces(ArmTask* task, const Search* search) {
   range = fmin(range, RANGE_BY_MOMENTUM * mass * task->speed);
   for (int i = 0; i < task->freedoms; i++) {
     range = fmin(range, PUSH_SHARE * strength_along(search, task->axes[i]));
+  }
+
+  // A slide along the normal stands still in a stroke, and hunts on its friction.
+  double lever[ARM_MOST_AXES];
+  lever_of(lever, search, task->axes[0]);
+  for (int i = 0; i < arm->count; i++) {
+    const Axis* axis = axis_at(search, i);
+    if (!axis->linear || fabs(lever[i]) < 0.9) continue;
+    range = fmax(range, fmin(RANGE_BY_FRICTION * axis->motor.value[FRICTION],
+                             PUSH_SHARE * strength_along(search, task->axes[0])));
   }
   const int hand = m->site_bodyid[mj_name2id(m, mjOBJ_SITE, arm->sensor)];
   const double weight = m->body_subtreemass[hand] * mju_norm3(m->opt.gravity);

@@ -5,6 +5,7 @@
 #include "verbs/new/arm_chain.h"
 #include "verbs/new/arm_describe.h"
 #include "verbs/new/arm_task.h"
+#include "verbs/new/keys.h"
 #include "verbs/new/scenarios.h"
 #include "verbs/new/settings.h"
 #include "verbs/new/twin.h"
@@ -64,7 +65,7 @@ static void write_model(const Writer* writer) {
       .describe = arm_describe(arm, plan, task->force_range, task->torque_range)};
   FILE* out = plan_file(plan, "model/arm.xml");
   wiring_write(out, plan, &takeover);
-  wiring_write_taken_key(out, plan, &takeover, writer->key, task->qpos, targets);
+  keys_write_taken(out, plan, &takeover, writer->key, task->qpos, targets);
   fprintf(out,
           "\n  <!-- A guess, sized by the arm's strength. -->\n"
           "  <extension>\n"
@@ -298,6 +299,45 @@ static void write_wipe(const Writer* writer) {
   fclose(out);
 }
 
+// The controller knows nothing of it, and so cannot carry it in a torque law.
+static const Axis* find_spring(const Writer* writer) {
+  for (int i = 0; i < writer->arm->count; i++) {
+    const Axis* axis = &writer->plan->axes[writer->arm->axes[i]];
+    if (writer->plan->m->jnt_stiffness[axis->joint] != 0) return axis;
+  }
+  return NULL;
+}
+
+// The bounds are where our own and other arms begin to miss the scenarios' limits.
+static void note_coarse_parts(const Writer* writer) {
+  static const double JOINT_LEAST = 16, MOTOR_LEAST = 18;  // bits in a turn of the joint
+  static const double MOST_BACKLASH = 3.5e-4;              // rad
+  Plan* plan = writer->plan;
+  for (int i = 0; i < writer->arm->count; i++) {
+    const Axis* axis = &plan->axes[writer->arm->axes[i]];
+    const double* value = axis->motor.value;
+    const double unit = arm_unit(writer->arm, plan, i);
+    const char* cause = NULL;
+    if (value[JOINT_BITS] < JOINT_LEAST) {
+      cause = PLAN_TEXT(plan, "fewer than %g joint_bits", JOINT_LEAST);
+    } else if (value[MOTOR_BITS] + log2(value[GEAR_RATIO] * unit) < MOTOR_LEAST) {
+      cause = PLAN_TEXT(
+          plan,
+          "motor_bits and a gear_ratio that give fewer than 2^%g counts in a turn of the joint",
+          MOTOR_LEAST);
+    } else if (value[BACKLASH] > MOST_BACKLASH * unit) {
+      cause = PLAN_TEXT(plan, "a backlash over %.2g %s", MOST_BACKLASH * unit,
+                        axis->linear ? "m" : "rad");
+    }
+    if (!cause) continue;
+    plan_note(plan,
+              "stiffness and wipe may miss their limits: the arm controller measures torque by the "
+              "twist between a joint's two encoders, and '%s' has %s.",
+              axis->name, cause);
+    return;
+  }
+}
+
 static void write_scenarios(const Writer* writer) {
   static const double SLOWEST = 12;
   Plan* plan = writer->plan;
@@ -310,10 +350,22 @@ static void write_scenarios(const Writer* writer) {
   if (writer->slow > 1) {
     plan_note(plan,
               "These rotors and gears slow the arm controller, so stiffness and wipe take %g times "
-              "as long, and the path has that much more room.",
-              writer->slow);
+              "as long, and the path has that much more room. %s",
+              writer->slow,
+              writer->slow > 3
+                  ? "They may still miss their limits: raise the gears' stiffness, or arm_armature."
+                  : "With much friction they may miss their limits.");
   }
-  write_stiffness(writer);
+  note_coarse_parts(writer);
+  const Axis* sprung = find_spring(writer);
+  if (sprung) {
+    plan_note(plan,
+              "There is no stiffness scenario: the joint of '%s' has a spring, which the arm "
+              "controller does not model. Without its stiffness there would be one.",
+              sprung->name);
+  } else {
+    write_stiffness(writer);
+  }
   if (writer->task.stroke > 0) {
     write_plate(writer);
     write_wipe(writer);

@@ -2,9 +2,9 @@
 
 #include <math.h>
 
+#include "verbs/new/keys.h"
 #include "verbs/new/scenarios.h"
 #include "verbs/new/twin.h"
-#include "verbs/new/wiring_xml.h"
 
 // In seconds: it closes from the start, the box is pulled from CLOSED on, and it opens at HELD.
 static const double CLOSED = 0.7;
@@ -268,8 +268,8 @@ static void write_ctrl(FILE* out, const Gripper* gripper, const char* name, doub
   fprintf(out, "  - {name: %s, at: %g s, ctrl: {", name, at);
   for (int i = 0; i < gripper->axis_count; i++) {
     const Axis* axis = &plan->axes[gripper->axes[i]];
-    fprintf(out, "%s%s: %.6g", i ? ", " : "", plan_yaml(plan, wiring_ctrl_name(plan, axis)),
-            wiring_ctrl(plan, axis, gripper->targets[stop][gripper->axes[i]]));
+    fprintf(out, "%s%s: %.6g", i ? ", " : "", plan_yaml(plan, keys_ctrl_name(plan, axis)),
+            keys_ctrl(plan, axis, gripper->targets[stop][gripper->axes[i]]));
   }
   fputs("}}\n", out);
 }
@@ -284,7 +284,7 @@ static void write_grip(const Gripper* gripper, const Box* box, const char* name)
   mju_copy(qpos, gripper->poses[OPEN]->qpos, nq);
   mju_copy3(qpos + nq, box->place);
   attitude_of(qpos + nq + 3, box);
-  wiring_write_key(out, plan, key, qpos, nq + 7, gripper->targets[OPEN]);
+  keys_write(out, plan, key, qpos, nq + 7, gripper->targets[OPEN]);
   scene_close(out);
 
   const double weight = GRAVITY * box->mass;

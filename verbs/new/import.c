@@ -5,6 +5,7 @@
 #include "runner/model/files.h"
 #include "runner/model/tags.h"
 #include "runner/util/text_file.h"
+#include "verbs/new/actuators.h"
 #include "verbs/new/assets.h"
 #include "verbs/new/settings.h"
 #include "verbs/new/urdf.h"
@@ -39,6 +40,7 @@ static void explain_plugin(const Plan* plan, Error* error) {
 static bool parse(Plan* plan, const char* path, Error* error) {
   ModelFiles files;
   char message[1024] = "";
+  actuators_declare_pid();
   model_files_open(&files);
   plan->spec = mj_parseXML(path, &files.vfs, message, sizeof message);
   plan->sources = files.paths;
@@ -144,6 +146,35 @@ static void set_options(Plan* plan) {
   plan->spec->compiler.saveinertial = true;
 }
 
+// MuJoCo's writer forgets settotalmass, writes a moment below 1e-12 as 0, and may round those of a
+// flat plate to ones that it then refuses.
+static bool settle_inertias(Plan* plan, Error* error) {
+  static const double LEAST_MOMENT = 2e-12, ROUNDING = 1e-10;
+  const mjModel* m = plan->m;
+  FOR_ELEMENTS(element, plan->spec, mjOBJ_BODY) {
+    const ptrdiff_t id = mjs_getId(element);
+    const double* moments = m->body_inertia + 3 * id;
+    const double largest = fmax(moments[0], fmax(moments[1], moments[2]));
+    const double margin = LEAST_MOMENT + ROUNDING * largest;
+    const bool frail = largest > 0 && mju_sum(moments, 3) - 2 * largest < margin;
+    if (m->body_mass[id] == 0) continue;
+    mjsBody* body = mjs_asBody(element);
+    body->explicitinertial = true;
+    body->mass = m->body_mass[id];
+    mju_copy3(body->ipos, m->body_ipos + 3 * id);
+    mju_copy4(body->iquat, m->body_iquat + 4 * id);
+    body->ialt.type = mjORIENTATION_QUAT;
+    body->fullinertia[0] = NAN;
+    for (int i = 0; i < 3; i++) body->inertia[i] = moments[i] + (frail ? margin : 0);
+    mjsCompiler* compiler = mjs_getCompiler(element);
+    if (compiler->inertiafromgeom == mjINERTIAFROMGEOM_TRUE) {
+      compiler->inertiafromgeom = mjINERTIAFROMGEOM_AUTO;
+    }
+  }
+  plan->spec->compiler.settotalmass = -1;
+  return plan_compile(plan, error);
+}
+
 static const char* root_tag(const char* text) {
   const char* tag = tag_next(text);
   while (tag && (tag[1] == '?' || tag[1] == '!')) tag = tag_next(tag + 1);
@@ -177,6 +208,7 @@ bool import_model(Plan* plan, const char* path, Error* error) {
   while (!compiled && assets_mend(plan, error)) compiled = plan_compile(plan, error);
   if (!compiled) return FAIL_IN(error, "%s: MuJoCo cannot compile it", path);
   if (plan->is_urdf && !urdf_choose_base(plan, error)) return false;
+  if (!settle_inertias(plan, error)) return FAIL_IN(error, "%s", path);
   return plan->m->nactuator ||
          FAIL(error, "%s: it has no actuator, hinge or slide; give the file with the whole robot",
               path);
@@ -274,21 +306,6 @@ static void keep_order(const Plan* plan) {
   }
 }
 
-// In a drive, `act` is the gear's twist and the rotor's speed. A ctrl that has become a position
-// holds the pose.
-static void adapt_key(const Plan* plan, const mjsKey* key) {
-  const mjModel* m = plan->m;
-  AUTO_FREE double* ctrl = allocate((size_t)m->nu, sizeof(double));
-  mjs_setDouble(key->act, ctrl, 0);
-  if (!plan->positions) return;
-  mju_copy(ctrl, m->key_ctrl + m->nu * mjs_getId(key->element), (int)m->nu);
-  plan_pose(plan, m->key_qpos + m->nq * mjs_getId(key->element));
-  for (const Axis* axis = plan->axes; axis < plan->axes + plan->axis_count; axis++) {
-    ctrl[m->actuator_ctrladr[axis->actuator]] = axis_position(axis, m, plan->d);
-  }
-  mjs_setDouble(key->ctrl, ctrl, (int)m->nu);
-}
-
 static char* save(const Plan* plan, Error* error) {
   char message[1024] = "";
   int size = 1 << 16;
@@ -320,20 +337,29 @@ static void keep_ideal_lines(Plan* plan, const char* section) {
   for (int i = 0; i < plan->axis_count; i++) plan->ideal_lines[plan->axes[i].actuator] = NULL;
 }
 
+static void cut_section(char* text, const char* name) {
+  AUTO_FREE char* opening = format_text("\n  <%s>\n", name);
+  AUTO_FREE char* closing = format_text("\n  </%s>", name);
+  char* start = strstr(text, opening);
+  if (!start) return;
+  const char* rest = strstr(start, closing) + strlen(closing);
+  memmove(start, rest, strlen(rest) + 1);
+}
+
+// A keyframe's ctrl and act depend on the actuators, so each model with drives has its own.
 bool import_write_links(FILE* out, Plan* plan, Error* error) {
-  static const char END[] = "\n  </actuator>\n";
   for (int i = 0; i < plan->axis_count; i++) strip_axis(plan, &plan->axes[i]);
   strip_joints(plan);
   clear_actuator_default(plan);
-  FOR_ELEMENTS(element, plan->spec, mjOBJ_KEY) adapt_key(plan, mjs_asKey(element));
   keep_order(plan);
   if (!plan_compile(plan, error)) return false;
   AUTO_FREE char* text = save(plan, error);
   if (!text) return false;
-  const char* section = strstr(text, "\n  <actuator>\n") + 1;
-  keep_ideal_lines(plan, section);
-  fwrite(text, 1, (size_t)(section - text), out);
-  fputs(strstr(section, END) + strlen(END), out);
+  keep_ideal_lines(plan, strstr(text, "\n  <actuator>\n") + 1);
+  cut_section(text, "extension");
+  cut_section(text, "actuator");
+  cut_section(text, "keyframe");
+  fputs(text, out);
   return true;
 }
 

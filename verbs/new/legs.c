@@ -3,10 +3,10 @@
 #include <math.h>
 
 #include "base/clamp.h"
+#include "verbs/new/keys.h"
 #include "verbs/new/scenarios.h"
 #include "verbs/new/survey.h"
 #include "verbs/new/twin.h"
-#include "verbs/new/wiring_xml.h"
 
 static bool is_solid(const mjModel* m, int geom) {
   for (int i = 0; i < m->npair; i++) {
@@ -70,6 +70,47 @@ static bool is_in_leg(const Legs* legs, const Plan* plan, const Axis* axis, int 
     if (moves_geom(plan, axis, legs->feet[i]) != (i == foot)) return false;
   }
   return true;
+}
+
+// The joints in the longest chain from a body outwards.
+static int depth_below(const mjModel* m, int body) {
+  int depth = 0;
+  for (int child = body + 1; child < m->nbody; child++) {
+    if (m->body_parentid[child] == body) depth = (int)fmax(depth, depth_below(m, child));
+  }
+  return depth + m->body_jntnum[body];
+}
+
+// The first bodies of the limbs with two joints or more, if some start from each corner of the
+// trunk, and else none. The fingers of a hand lie in a row, or closer together.
+static int find_hips(int* hips, const Plan* plan, int root) {
+  static const double LEAST_SPREAD = 0.02;  // m from the middle, each way
+  const mjModel* m = plan->m;
+  plan_pose(plan, m->qpos0);
+  int count = 0;
+  double middle[3] = {0};
+  for (ptrdiff_t body = root + 1; body < m->nbody && count < MOST_FEET; body++) {
+    if (!m->body_jntnum[body] || m->body_rootid[body] != root ||
+        m->body_weldid[m->body_parentid[body]] != m->body_weldid[root] ||
+        depth_below(m, (int)body) < 2) {
+      continue;
+    }
+    hips[count++] = (int)body;
+    mju_addTo3(middle, plan->d->xpos + 3 * body);
+  }
+  unsigned corners = 0;
+  for (int i = 0; i < count; i++) {
+    double offset[3];
+    mju_addScl3(offset, plan->d->xpos + 3 * (ptrdiff_t)hips[i], middle, -1.0 / count);
+    if (fmin(fabs(offset[0]), fabs(offset[1])) < LEAST_SPREAD) continue;
+    corners |= 1U << (2 * (offset[0] > 0) + (offset[1] > 0));
+  }
+  return corners == 15 ? count : 0;
+}
+
+bool legs_at_corners(const Plan* plan, int root) {
+  int hips[MOST_FEET];
+  return find_hips(hips, plan, root) > 0;
 }
 
 //---------------------------------- Poses ---------------------------------------------------------
@@ -152,6 +193,83 @@ static void lift_feet(double* qpos, const Legs* legs, const Plan* plan, const do
   survey_couple(qpos, m);
 }
 
+// The last two joints above a foot, which are taken for its hip and its knee.
+typedef struct {
+  int hip, knee;
+  double length;  // from the one by way of the other to the foot
+} Limb;
+
+static const double* anchor_of(const Plan* plan, ptrdiff_t joint) {
+  return plan->d->xanchor + 3 * joint;
+}
+
+// The solid geom below the most joints, and of those the furthest from the knee; or -1.
+static int find_tip(Limb* limb, const Plan* plan, int top) {
+  const mjModel* m = plan->m;
+  int tip = -1;
+  double best = 0;
+  for (int geom = 0; geom < m->ngeom; geom++) {
+    const int axes = own_axes(plan, geom, -1);
+    if (axes < 2 || !is_solid(m, geom) || !body_is_below(m, m->geom_bodyid[geom], top)) continue;
+    const int link = m->body_weldid[m->geom_bodyid[geom]];
+    const int dof = m->body_dofadr[link] + m->body_dofnum[link] - 1;
+    const int knee = m->dof_jntid[dof];
+    const int hip = m->dof_jntid[m->dof_parentid[dof]];
+    const double shank = mju_dist3(anchor_of(plan, knee), place_of(plan->d, geom));
+    if (100 * axes + shank <= best || m->jnt_type[hip] != mjJNT_HINGE ||
+        m->jnt_type[knee] != mjJNT_HINGE) {
+      continue;
+    }
+    best = 100 * axes + shank;
+    tip = geom;
+    *limb = (Limb){hip, knee, mju_dist3(anchor_of(plan, hip), anchor_of(plan, knee)) + shank};
+  }
+  return tip;
+}
+
+// A folded leg is singular, so the search starts from several bends. Of the poses that get there it
+// takes the nearest to the start.
+static void reach_down(Plan* plan, const Legs* legs, int foot, const Limb* limb) {
+  const mjModel* m = plan->m;
+  const int nq = (int)m->nq;
+  AUTO_FREE double* room = allocate(2 * (size_t)nq, sizeof(double));
+  double *qpos = room, *from = room + nq;
+  mju_copy(from, plan->start, nq);
+  plan_pose(plan, from);
+  double place[3];
+  mju_copy3(place, anchor_of(plan, limb->hip));
+  place[1] = (place[1] + place_of(plan->d, legs->feet[foot])[1]) / 2;
+  place[2] -= legs->height;
+  double least = INFINITY;
+  for (int bend = 0; bend < 9; bend++) {
+    mju_copy(qpos, from, nq);
+    qpos[m->jnt_qposadr[limb->hip]] += bend % 3 - 1;
+    qpos[m->jnt_qposadr[limb->knee]] += floor(bend / 3.0) - 1;
+    for (int i = 0; i < 40; i++) step_towards(qpos, legs, plan, foot, place, NULL);
+    plan_pose(plan, qpos);
+    double cost = 100 * mju_dist3(place, place_of(plan->d, legs->feet[foot])) / legs->height;
+    for (int i = 0; i < nq; i++) cost += fabs(qpos[i] - from[i]);
+    if (cost >= least) continue;
+    least = cost;
+    mju_copy(plan->start, qpos, nq);
+  }
+}
+
+// Some robots lie on their bellies with all joints at zero, their legs folded or stretched out.
+static void unfold(Legs* legs, Plan* plan) {
+  Legs found = {.height = INFINITY};
+  Limb limbs[MOST_FEET] = {0};
+  found.count = find_hips(found.feet, plan, plan->base);
+  for (int i = 0; i < found.count; i++) {
+    found.feet[i] = find_tip(&limbs[i], plan, found.feet[i]);
+    found.height = fmin(found.height, 0.65 * limbs[i].length);
+  }
+  if (!found.count || found.height < 0.01 || legs->height > 0.4 * found.height) return;
+  for (int i = 0; i < found.count; i++) reach_down(plan, &found, i, &limbs[i]);
+  survey_couple(plan->start, plan->m);
+  find_feet(legs, plan, plan->start);
+}
+
 // With all joints at zero most legs are straight, whatever their limits allow. Only a biped stands
 // so.
 void legs_find(Legs* legs, Plan* plan) {
@@ -166,6 +284,7 @@ void legs_find(Legs* legs, Plan* plan) {
     lift_feet(plan->start, legs, plan, m->qpos0, 0.25 * legs->height, true);
     find_feet(legs, plan, plan->start);
   }
+  if (!plan->has_start) unfold(legs, plan);
 
   // Half of the feet carry the robot, at half of their distance from a joint.
   const double weight = m->body_subtreemass[plan->base] * mju_norm3(m->opt.gravity);
@@ -275,10 +394,10 @@ static void write_squat(const Trial* trial, const char* key, double within) {
           MOVE, MOVE + PAUSE, MOVE);
   for (int i = 0; i < plan->axis_count; i++) {
     const Axis* axis = &plan->axes[i];
-    const double high = wiring_ctrl(plan, axis, trial->targets[i]);
-    const double change = wiring_ctrl(plan, axis, trial->squat[i]) - high;
+    const double high = keys_ctrl(plan, axis, trial->targets[i]);
+    const double change = keys_ctrl(plan, axis, trial->squat[i]) - high;
     if (fabs(trial->squat[i] - trial->targets[i]) < 1e-5) continue;
-    fprintf(out, "      %s: %.6g %c %.6g * depth\n", plan_yaml(plan, wiring_ctrl_name(plan, axis)),
+    fprintf(out, "      %s: %.6g %c %.6g * depth\n", plan_yaml(plan, keys_ctrl_name(plan, axis)),
             high, change < 0 ? '-' : '+', fabs(change));
   }
   fputs("\n# The heights are those of the same robot with MuJoCo's own actuators.\nchecks:\n", out);
@@ -322,8 +441,8 @@ static void try_legs(Trial* trial, const Legs* legs, const char* scene) {
   const char* key = plan_free_name(plan, mjOBJ_KEY, "on_floor");
   FILE* out = scene_open(plan, "floor", "the robot on a floor", scene);
   if (!stands) put_on_floor(trial);
-  wiring_write_key(out, plan, key, stands ? trial->standing : trial->twin.d->qpos, (int)plan->m->nq,
-                   trial->targets);
+  keys_write(out, plan, key, stands ? trial->standing : trial->twin.d->qpos, (int)plan->m->nq,
+             trial->targets);
   scene_close(out);
   if (!stands) {
     plan_note(
@@ -354,7 +473,8 @@ static void try_legs(Trial* trial, const Legs* legs, const char* scene) {
 bool legs_write(const Legs* legs, Plan* plan, Error* error) {
   if (plan->base && !legs->count) {
     plan_note(plan,
-              "There is no stand scenario: no two limbs end in geoms that could touch a floor.");
+              "There is no stand scenario: no two limbs with two driven joints each reach down to "
+              "a floor.");
   }
   if (!legs->count) return true;
   AUTO_FREE double* squat = allocate((size_t)plan->axis_count, sizeof(double));

@@ -99,7 +99,8 @@ static void choose_gains(Axis* axis, double* wanted_kp, double* wanted_kd) {
 static bool adapt_law(Axis* axis, bool to_position) {
   if (to_position) {
     axis->law.gain = axis->law.kp = 1;
-    axis->law.bias = axis->law.lag = 0;
+    axis->law.bias = axis->law.lag = axis->law.ki = axis->law.imax = axis->law.slewmax = 0;
+    axis->law.act = -1;
     axis->law.integrates = false;
     axis->law.ctrl_min = axis->min;
     axis->law.ctrl_max = axis->max;
@@ -117,6 +118,7 @@ static bool adapt_law(Axis* axis, bool to_position) {
   }
   axis->law.gain *= scale;
   axis->law.bias *= scale;
+  axis->law.ki *= scale;
   return axis->law.kp <= 0 && scale < 1;
 }
 
@@ -170,6 +172,19 @@ static bool check_motor(const Axis* axis, Error* error) {
          FAIL(error, "'%s' cannot hold a position with a kp of 0; give more", axis->name);
 }
 
+static void note_faint_gains(Plan* plan) {
+  for (const Axis* axis = plan->axes; axis < plan->axes + plan->axis_count; axis++) {
+    const double blind = TORQUE_STEP / axis->kp;
+    if (!plan->supervisor || blind < (axis->turns ? 0.01 : 0.001)) continue;
+    plan_note(
+        plan,
+        "A JCB's torque has steps of %.2g, so with its kp of %.3g, '%s' ignores errors of up to "
+        "%.2g %s. Give it more kp, or leave it as MuJoCo has it with --ideal.",
+        TORQUE_STEP, axis->kp, axis->name, blind, axis->turns ? "rad" : "m");
+    return;
+  }
+}
+
 bool motors_choose_gains(Plan* plan, Error* error) {
   int changed = 0;
   const char* first = NULL;
@@ -191,6 +206,7 @@ bool motors_choose_gains(Plan* plan, Error* error) {
     }
     plan->legged |= !axis_is_servo(axis);
   }
+  note_faint_gains(plan);
   if (changed) {
     plan_note(plan,
               "The gains of %d joint%s are changed to be stable and damped at 2 kHz: %s. More "

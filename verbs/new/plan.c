@@ -101,6 +101,13 @@ void plan_pose(const Plan* plan, const double* qpos) {
   mj_transmission(m, d);
 }
 
+const Axis* plan_axis_of(const Plan* plan, int actuator) {
+  for (int i = 0; i < plan->axis_count; i++) {
+    if (plan->axes[i].actuator == actuator) return &plan->axes[i];
+  }
+  return NULL;
+}
+
 double axis_position(const Axis* axis, const mjModel* m, const mjData* d) {
   return axis->joint >= 0 ? d->qpos[m->jnt_qposadr[axis->joint]] : d->ten_length[axis->tendon];
 }

@@ -35,6 +35,7 @@ enum {
 
 // What a JCB's parameters hold, at the joint: see docs/jcb.md. A model's larger limit means none.
 #define LEAST_TORQUE 1e-3
+#define TORQUE_STEP 0x1p-16
 #define MOST_TORQUE 15000.0
 #define MOST_SPEED 1500.0
 #define MOST_ROTOR 1500.0
@@ -60,6 +61,7 @@ typedef struct {
   bool linear;        // in metres
   bool turns;         // a hinge, or a tendon that adds up the angles of hinges
   bool wraps;         // a tendon that goes round a geom, on which MuJoCo takes no armature
+  bool lopsided;      // a servo that the model lets push harder one way than the other
   bool in_leg;
   double min, max;  // its travel; infinite without limits
   double start;     // where it is in the start pose
@@ -71,6 +73,9 @@ typedef struct {
     double lag;               // s of a filter on ctrl, or 0
     bool integrates;          // ctrl is the rate of what the gain multiplies
     double act_min, act_max;  // of what the gain multiplies, behind a lag or an integrator
+    int act;                  // where the original keeps that in its act, or -1
+    double ki, imax;          // of a PID, with the limit as a torque; 0 without
+    double slewmax;           // the fastest that it follows ctrl; 0 without a limit
   } law;
 
   // Without the rotor, over the poses tried: with all other joints free, and with them locked.
@@ -130,10 +135,18 @@ bool plan_compile(Plan* plan, Error* error);
 // Puts `d` at a qpos, at rest, with its positions and mass matrix worked out.
 void plan_pose(const Plan* plan, const double* qpos);
 
-// Whether its ctrl stands for a position.
-static inline bool axis_is_servo(const Axis* axis) {
-  return axis->law.kp > 0 && axis->law.gain != 0 && !axis->law.integrates;
+// Whether its law pulls it to a position that ctrl has a say in.
+static inline bool axis_has_spring(const Axis* axis) {
+  return axis->law.kp > 0 && axis->law.gain != 0;
 }
+
+// Whether its ctrl is the position of a plain PD loop, perhaps behind a lag.
+static inline bool axis_is_servo(const Axis* axis) {
+  return axis_has_spring(axis) && !axis->law.integrates && axis->law.ki + axis->law.slewmax == 0;
+}
+
+// NULL if the actuator stays MuJoCo's.
+const Axis* plan_axis_of(const Plan* plan, int actuator);
 
 // Where an axis is in `d`, and the row of its Jacobian, which has nv numbers.
 double axis_position(const Axis* axis, const mjModel* m, const mjData* d);

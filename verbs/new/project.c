@@ -90,7 +90,8 @@ static bool write_links(const Project* project, Error* error) {
     stamp_write(out, "../" SETTINGS_FILE, stamp_hash(file->text, file->size));
   }
   for (int i = 0; i < plan->sources.count; i++) stamp_file(out, project, plan->sources.blocks[i]);
-  fputs("<!-- Written by jcbsim new: the original model without its actuators. -->\n", out);
+  fputs("<!-- Written by jcbsim new: the original model without its actuators and keyframes. -->\n",
+        out);
   const bool ok = import_write_links(out, plan, error);
   fclose(out);
   return ok;

@@ -4,6 +4,7 @@
 
 #include "base/clamp.h"
 #include "verbs/new/import.h"
+#include "verbs/new/keys.h"
 #include "verbs/new/twin.h"
 #include "verbs/new/wiring_xml.h"
 
@@ -86,12 +87,13 @@ typedef struct {
   Seen* seen;
 } Stand;
 
-// How far from the twin friction and the encoders' steps may leave a joint.
+// How far from the twin friction, and the steps of the encoders and of a board's torque, may leave
+// a joint.
 static double dead_band(const Axis* axis) {
   const double* value = axis->motor.value;
   const double step = fmax(ldexp(2 * mjPI / value[GEAR_RATIO], -(int)value[MOTOR_BITS]),
                            ldexp(axis->turns ? 2 * mjPI : 1, -(int)value[JOINT_BITS]));
-  return value[FRICTION] / axis->kp + value[BACKLASH] + step;
+  return (value[FRICTION] + TORQUE_STEP) / axis->kp + value[BACKLASH] + step;
 }
 
 // Towards the middle of the travel, and well beyond what friction hides.
@@ -158,8 +160,8 @@ static void write_step(const Stand* stand) {
   for (int i = 0; i < plan->axis_count; i++) {
     const Axis* axis = &plan->axes[i];
     targets[i] = stand->targets[i] + stand->steps[i];
-    fprintf(out, "      %s: %.6g\n", plan_yaml(plan, wiring_ctrl_name(plan, axis)),
-            wiring_ctrl(plan, axis, targets[i]));
+    fprintf(out, "      %s: %.6g\n", plan_yaml(plan, keys_ctrl_name(plan, axis)),
+            keys_ctrl(plan, axis, targets[i]));
   }
 
   // The twin's ctrl goes through the same lag.

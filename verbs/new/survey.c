@@ -5,40 +5,13 @@
 #include <math.h>
 
 #include "base/clamp.h"
+#include "verbs/new/actuators.h"
 #include "verbs/new/settings.h"
 
 // What one supervisor takes.
 enum { MOST_AXES = 96 };
 
 //---------------------------------- What can be served --------------------------------------------
-
-// NULL if a drive can stand for the actuator.
-static const char* obstacle(const mjModel* m, int actuator) {
-  const int type = m->actuator_trntype[actuator];
-  const int target = m->actuator_trnid[2 * (ptrdiff_t)actuator];
-  const int dynamics = m->actuator_dyntype[actuator];
-  const double* gain = m->actuator_gainprm + mjNGAIN * (ptrdiff_t)actuator;
-  if (type == mjTRN_SITE) return "pushes on a site, as a thruster does";
-  if (type == mjTRN_BODY) return "is an adhesion";
-  if (type == mjTRN_SLIDERCRANK) return "is a slider-crank";
-  if (type == mjTRN_SO3 || (type != mjTRN_TENDON && m->jnt_type[target] == mjJNT_BALL)) {
-    return "turns a ball joint";
-  }
-  if (type != mjTRN_TENDON && m->jnt_type[target] == mjJNT_FREE) return "pushes on a free joint";
-  if (m->actuator_plugin[actuator] >= 0) return "is another plugin's";
-  if (m->actuator_gaintype[actuator] == mjGAIN_MUSCLE || dynamics == mjDYN_MUSCLE) {
-    return "is a muscle";
-  }
-  if (m->actuator_gaintype[actuator] == mjGAIN_AFFINE && (gain[1] != 0 || gain[2] != 0)) {
-    return "has a gain that changes with the motion, as a damper does";
-  }
-  if (m->actuator_gaintype[actuator] > mjGAIN_AFFINE || dynamics > mjDYN_FILTEREXACT ||
-      m->actuator_biastype[actuator] > mjBIAS_AFFINE || m->actuator_ctrlnum[actuator] != 1) {
-    return "is none of motor, position, velocity, intvelocity or an affine general";
-  }
-  const double gear = m->actuator_gear[6 * (ptrdiff_t)m->actuator_outadr[actuator]];
-  return gear == 0 ? "has a gear of 0" : NULL;
-}
 
 static bool matches(const Source* pattern, const char* name) {
   return !strcmp(pattern->text, name) || !fnmatch(pattern->text, name, 0);
@@ -72,7 +45,13 @@ static bool check_actuators(const Plan* plan, Error* error) {
   error_set(error, "a drive moves one hinge, slide or tendon, but");
   for (int i = 0; i < plan->m->nactuator; i++) {
     const char* name = mj_id2name(plan->m, mjOBJ_ACTUATOR, i);
-    const char* reason = obstacle(plan->m, i);
+    const char* reason = actuator_obstacle(plan->m, i);
+    if (stays_ideal(plan, name) && plan->m->actuator_plugin[i] >= 0) {
+      return FAIL(error,
+                  "jcbsim runs no other plugin, so actuator '%s' cannot stay ideal; give it a "
+                  "drive, or make it a <position>",
+                  name);
+    }
     if (stays_ideal(plan, name)) continue;
     served += !reason;
     if (reason && refused++ < MOST_NAMED) error_append(error, "\n  actuator '%s' %s", name, reason);
@@ -98,30 +77,6 @@ static bool check_actuators(const Plan* plan, Error* error) {
 
 //---------------------------------- One actuator --------------------------------------------------
 
-static void read_range(double* min, double* max, bool limited, const double* range) {
-  *min = limited ? range[0] : -INFINITY;
-  *max = limited ? range[1] : INFINITY;
-}
-
-static void read_law(Axis* axis, const mjModel* m, double gear) {
-  const ptrdiff_t id = axis->actuator;
-  const ptrdiff_t ctrl = m->actuator_ctrladr[id];
-  const int dynamics = m->actuator_dyntype[id];
-  axis->law.gain = gear * m->actuator_gainprm[mjNGAIN * id];
-  if (m->actuator_biastype[id] == mjBIAS_AFFINE) {
-    const double* bias = m->actuator_biasprm + mjNBIAS * id;
-    axis->law.bias = gear * bias[0];
-    axis->law.kp = 0 - gear * gear * bias[1];
-    axis->law.kd = 0 - gear * gear * bias[2];
-  }
-  axis->law.integrates = dynamics == mjDYN_INTEGRATOR;
-  if (dynamics > mjDYN_INTEGRATOR) axis->law.lag = m->actuator_dynprm[mjNDYN * id];
-  read_range(&axis->law.ctrl_min, &axis->law.ctrl_max, m->actuator_ctrllimited[ctrl],
-             m->actuator_ctrlrange + 2 * ctrl);
-  read_range(&axis->law.act_min, &axis->law.act_max, m->actuator_actlimited[id],
-             m->actuator_actrange + 2 * id);
-}
-
 // A fixed tendon goes as far as its joints let it.
 static void read_tendon(Axis* axis, const mjModel* m) {
   const ptrdiff_t tendon = axis->tendon;
@@ -145,10 +100,6 @@ static void read_tendon(Axis* axis, const mjModel* m) {
   axis->max = fmin(axis->max, most);
 }
 
-static double reach_of(bool limited, const double* range) {
-  return limited ? fmax(fabs(range[0]), fabs(range[1])) : INFINITY;
-}
-
 static void state(Motor* motor, int figure, double value) {
   if (value <= 0 || isinf(value)) return;
   motor->value[figure] = value;
@@ -165,16 +116,7 @@ static void read_motor(Axis* axis, const Plan* plan, double gear) {
   for (const Axis* other = plan->axes; other < axis; other++) {
     if (other->joint == joint && other->tendon == tendon) first = 0;
   }
-  double peak =
-      fabs(gear) * reach_of(m->actuator_forcelimited[id], m->actuator_forcerange + 2 * id);
-  if (axis->law.kp == 0 && axis->law.kd == 0 && !axis->law.integrates) {
-    peak = fmin(peak, fabs(axis->law.gain) * fmax(-axis->law.ctrl_min, axis->law.ctrl_max) +
-                          fabs(axis->law.bias));
-  }
-  peak = fmin(peak,
-              joint >= 0
-                  ? reach_of(m->jnt_actfrclimited[joint], m->jnt_actfrcrange + 2 * joint)
-                  : reach_of(m->tendon_actfrclimited[tendon], m->tendon_actfrcrange + 2 * tendon));
+  const double peak = actuator_read(axis, m, gear);
   const int dof = joint >= 0 ? m->jnt_dofadr[joint] : 0;
   if (peak <= MOST_TORQUE) state(&axis->motor, PEAK_TORQUE, peak);
   state(&axis->motor, ARMATURE,
@@ -233,11 +175,7 @@ static void add_axis(Plan* plan, int actuator) {
     read_range(&axis->min, &axis->max, m->jnt_limited[target], m->jnt_range + 2 * target);
   }
   name_parts(axis, plan);
-  read_law(axis, m, gear);
   read_motor(axis, plan, gear);
-  if (m->actuator_delay[actuator] > 0) {
-    plan_note(plan, "The bus's own delay takes the place of that of actuator '%s'.", axis->name);
-  }
 }
 
 //---------------------------------- Poses ---------------------------------------------------------
@@ -310,6 +248,7 @@ bool survey_axes(Plan* plan, Error* error) {
     plan->supervisor = plan_free_name(plan, mjOBJ_SENSOR, "supervisor");
     plan->bus = plan_free_name(plan, mjOBJ_SENSOR, "bus");
   }
+  actuators_note_changes(plan);
   choose_start(plan);
   find_base(plan);
   return true;

@@ -3,11 +3,15 @@
 #include <math.h>
 
 #include "runner/model/tags.h"
+#include "verbs/new/legs.h"
 #include "verbs/new/settings.h"
 
 bool urdf_check(const char* text, Error* error) {
   for (const char* tag = tag_next(text); tag; tag = tag_next(tag + 1)) {
-    if (strncmp(tag, "<xacro:", strlen("<xacro:")) != 0) continue;
+    const char* place = tag_attribute(tag, "xyz");
+    const bool computed =
+        place && memchr(place, '$', (size_t)(strchrnul(place, place[-1]) - place));
+    if (strncmp(tag, "<xacro:", strlen("<xacro:")) != 0 && !computed) continue;
     return FAIL(error, "line %d has a xacro macro; expand it first, with 'xacro FILE > robot.urdf'",
                 tag_line(tag, text));
   }
@@ -140,8 +144,9 @@ bool urdf_choose_base(Plan* plan, Error* error) {
   const mjModel* m = plan->m;
   const bool floats = m->njnt && m->jnt_type[0] == mjJNT_FREE;
   const bool rooted = m->nbody > 1 && !m->body_jntnum[1];
-  const bool wanted =
-      base->text ? !strcmp(base->text, "floating") : floats || (rooted && has_legs(plan, 1));
+  const bool wanted = base->text
+                          ? !strcmp(base->text, "floating")
+                          : floats || (rooted && (has_legs(plan, 1) || legs_at_corners(plan, 1)));
   if (wanted == floats) return true;
   if (floats || !rooted) {
     return FAIL_AT(error, base, "the URDF says how its base is joined to the world; remove this");

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "base/clamp.h"
+#include "verbs/new/keys.h"
 #include "verbs/new/settings.h"
 
 const char* const LEGGED_INPUTS[4] = {"position", "speed", "kp", "kd"};
@@ -21,20 +22,6 @@ static int taken_count(const Wiring* wiring) {
 
 static bool has_supervisor(const Wiring* wiring) {
   return wiring->plan->supervisor && taken_count(wiring) < wiring->plan->axis_count;
-}
-
-static bool is_taken(const Wiring* wiring, const Axis* axis) {
-  for (int i = 0; i < taken_count(wiring); i++) {
-    if (wiring->plan->axes + wiring->takeover->axes[i] == axis) return true;
-  }
-  return false;
-}
-
-static const Axis* axis_of(const Plan* plan, int actuator) {
-  for (int i = 0; i < plan->axis_count; i++) {
-    if (plan->axes[i].actuator == actuator) return &plan->axes[i];
-  }
-  return NULL;
 }
 
 // For the axis at that place in the order.
@@ -56,15 +43,18 @@ typedef struct {
 // A link that is too light for its spring at this timestep takes some of the rotor's inertia.
 static Gear gear_of(const Wiring* wiring, const Axis* axis) {
   const double* value = axis->motor.value;
-  const bool for_arm = value[STIFFNESS] == 0 && is_taken(wiring, axis);
+  const bool for_arm = value[STIFFNESS] == 0 && is_taken(wiring->takeover, wiring->plan, axis);
   const double rotor =
-      value[is_taken(wiring, axis) && value[ARM_ARMATURE] > 0 ? ARM_ARMATURE : ARMATURE];
+      value[is_taken(wiring->takeover, wiring->plan, axis) && value[ARM_ARMATURE] > 0 ? ARM_ARMATURE
+                                                                                      : ARMATURE];
   Gear gear = {value[for_arm ? ARM_STIFFNESS : STIFFNESS], 0, rotor, rotor};
   if (gear.stiffness == 0) return gear;
   const double h = wiring->plan->m->opt.timestep;
   gear.damping = fmin(gear.stiffness / 2000, 0.1 * sqrt(gear.stiffness * rotor));
   const double needed = h * h * gear.stiffness / 4 + h * gear.damping / 2;
-  const double link = is_taken(wiring, axis) ? 0 : axis->least_inertia;  // its neighbours yield too
+  const double link = is_taken(wiring->takeover, wiring->plan, axis)
+                          ? 0
+                          : axis->least_inertia;  // its neighbours yield too
   gear.armature = clamp(3 * needed - link, 0, rotor / 2);
   return gear;
 }
@@ -120,7 +110,7 @@ static void write_joint_encoder(FILE* out, const Wiring* wiring, const Axis* axi
 
 static void write_law(FILE* out, const Wiring* wiring, const Axis* axis) {
   Plan* plan = wiring->plan;
-  if (wiring->legged || is_taken(wiring, axis)) {
+  if (wiring->legged || is_taken(wiring->takeover, wiring->plan, axis)) {
     config_text(out, "type", wiring->legged ? "legged" : "motor");
     return;
   }
@@ -140,6 +130,9 @@ static void write_law(FILE* out, const Wiring* wiring, const Axis* axis) {
         out, "biasprm",
         PLAN_TEXT(plan, "%.12g %.12g %.12g", axis->law.bias, 0 - axis->law.kp, 0 - axis->law.kd));
   }
+  config(out, "ki", axis->law.ki);
+  config(out, "imax", axis->law.imax);
+  config(out, "slewmax", axis->law.slewmax);
   if (!axis->law.integrates && axis->law.lag == 0) return;
   config_text(out, "dyntype", axis->law.integrates ? "integrator" : "filter");
   config(out, "timeconst", axis->law.lag);
@@ -262,14 +255,15 @@ static void write_actuator(const Wiring* wiring, const Axis* axis, const char* i
   FILE* out = wiring->out;
   const double peak = axis->motor.value[PEAK_TORQUE];
   const int group = plan->m->actuator_group[axis->actuator];
-  fprintf(out,
-          "    <plugin name=\"%s\" %s instance=\"%s\" actdim=\"2\"\n            armature=\"%.12g\"",
-          plan_xml(plan, axis->name), wiring_target(plan, axis), instance,
-          gear_of(wiring, axis).armature);
+  fprintf(
+      out,
+      "    <plugin name=\"%s\" %s instance=\"%s\" actdim=\"%d\"\n            armature=\"%.12g\"",
+      plan_xml(plan, axis->name), wiring_target(plan, axis), instance,
+      keys_act_size(plan, axis, wiring->legged, wiring->takeover), gear_of(wiring, axis).armature);
   if (group) fprintf(out, " group=\"%d\"", group);
   if (wiring->legged) {
     end_actuator(out, -peak, peak);
-  } else if (is_taken(wiring, axis)) {
+  } else if (is_taken(wiring->takeover, wiring->plan, axis)) {
     end_actuator(out, axis->min, axis->max);
   } else {
     end_actuator(out, axis->law.ctrl_min, axis->law.ctrl_max);
@@ -281,7 +275,7 @@ static void write_actuators(const Wiring* wiring, const char* const* instances) 
   FILE* out = wiring->out;
   fputs("\n  <actuator>\n", out);
   for (int i = 0; i < plan->m->nactuator; i++) {
-    const Axis* axis = axis_of(plan, i);
+    const Axis* axis = plan_axis_of(plan, i);
     if (axis) {
       write_actuator(wiring, axis, instances[axis - plan->axes]);
     } else {
@@ -372,63 +366,6 @@ static void write_tuples(const Wiring* wiring) {
   fputs("  </custom>\n", out);
 }
 
-//---------------------------------- Commands ------------------------------------------------------
-
-static double servo_ctrl(const Axis* axis, double position) {
-  return axis_is_servo(axis) ? (axis->law.kp * position - axis->law.bias) / axis->law.gain : 0;
-}
-
-double wiring_ctrl(const Plan* plan, const Axis* axis, double position) {
-  return plan->legged ? position : servo_ctrl(axis, position);
-}
-
-const char* wiring_ctrl_name(Plan* plan, const Axis* axis) {
-  return plan->legged ? PLAN_TEXT(plan, "%s_position", axis->name) : axis->name;
-}
-
-static void write_numbers(FILE* out, const char* attribute, const double* values, int count) {
-  fprintf(out, "\n         %s=\"", attribute);
-  for (int i = 0; i < count; i++) fprintf(out, "%s%.8g", i ? " " : "", values[i]);
-  fputc('"', out);
-}
-
-// Without targets, each axis stays at its start.
-static void write_key(const Wiring* wiring, const char* name, const double* qpos, int nq,
-                      const double* targets) {
-  const Plan* plan = wiring->plan;
-  const mjModel* m = plan->m;
-  const int count = plan->axis_count;
-  const int nu = (int)m->nu + (wiring->legged ? COUNT_OF(LEGGED_INPUTS) * count : 0);
-  AUTO_FREE double* ctrl = allocate((size_t)nu, sizeof(double));
-  for (int i = 0; i < count; i++) {
-    const Axis* axis = &plan->axes[i];
-    const double target = targets ? targets[i] : axis->start;
-    if (wiring->legged) {
-      ctrl[m->nu + i] = target;
-      ctrl[m->nu + i + 2 * (ptrdiff_t)count] = axis->kp;
-      ctrl[m->nu + i + 3 * (ptrdiff_t)count] = axis->kd;
-    } else {
-      ctrl[m->actuator_ctrladr[axis->actuator]] =
-          is_taken(wiring, axis) ? target : servo_ctrl(axis, target);
-    }
-  }
-  fprintf(wiring->out, "\n  <keyframe>\n    <key name=\"%s\"", name);
-  write_numbers(wiring->out, "qpos", qpos, nq);
-  write_numbers(wiring->out, "ctrl", ctrl, nu);
-  fputs("/>\n  </keyframe>\n", wiring->out);
-}
-
-void wiring_write_key(FILE* out, Plan* plan, const char* name, const double* qpos, int nq,
-                      const double* targets) {
-  write_key(&(Wiring){.out = out, .plan = plan, .legged = plan->legged}, name, qpos, nq, targets);
-}
-
-void wiring_write_taken_key(FILE* out, Plan* plan, const Takeover* takeover, const char* name,
-                            const double* qpos, const double* targets) {
-  write_key(&(Wiring){.out = out, .plan = plan, .takeover = takeover}, name, qpos, (int)plan->m->nq,
-            targets);
-}
-
 //---------------------------------- The model -----------------------------------------------------
 
 static void write_model(Wiring* wiring) {
@@ -441,7 +378,7 @@ static void write_model(Wiring* wiring) {
     order[placed] = plan->axes + wiring->takeover->axes[placed];
   }
   for (size_t i = 0; i < count; i++) {
-    if (!is_taken(wiring, &plan->axes[i])) order[placed++] = &plan->axes[i];
+    if (!is_taken(wiring->takeover, wiring->plan, &plan->axes[i])) order[placed++] = &plan->axes[i];
   }
   wiring->order = order;
 
@@ -457,7 +394,7 @@ static void write_model(Wiring* wiring) {
   write_actuators(wiring, instances);
   write_sensors(wiring, instances);
   write_tuples(wiring);
-  write_key(wiring, plan->start_key, plan->start, (int)plan->m->nq, NULL);
+  keys_write_all(wiring->out, plan, wiring->legged, wiring->takeover);
 }
 
 void wiring_write(FILE* out, Plan* plan, const Takeover* takeover) {

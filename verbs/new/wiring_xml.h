@@ -19,8 +19,15 @@ typedef struct {
   const char* describe;  // the board's `description`, or NULL
 } Takeover;
 
+static inline bool is_taken(const Takeover* takeover, const Plan* plan, const Axis* axis) {
+  for (int i = 0; takeover && i < takeover->count; i++) {
+    if (plan->axes + takeover->axes[i] == axis) return true;
+  }
+  return false;
+}
+
 // A whole model but for its closing </mujoco>: links.xml included, the electronics of every axis,
-// and the start keyframe. The ctrl of an axis that is taken over is its position. The others go to
+// and the keyframes. The ctrl of an axis that is taken over is its position. The others go to
 // the plan's supervisor. `takeover` may be NULL.
 void wiring_write(FILE* out, Plan* plan, const Takeover* takeover);
 
@@ -28,19 +35,7 @@ void wiring_write(FILE* out, Plan* plan, const Takeover* takeover);
 // carry position, speed, kp and kd.
 void wiring_write_legged(FILE* out, Plan* plan);
 
-// The ctrl that sends an axis to a position in the model that the scenarios use, and its actuator.
-double wiring_ctrl(const Plan* plan, const Axis* axis, double position);
-const char* wiring_ctrl_name(Plan* plan, const Axis* axis);
-
 // The attribute that joins an actuator to the axis's joint or tendon.
 const char* wiring_target(Plan* plan, const Axis* axis);
-
-// A <keyframe> section for that model, in which each axis is sent to its target.
-void wiring_write_key(FILE* out, Plan* plan, const char* name, const double* qpos, int nq,
-                      const double* targets);
-
-// The same for a model that wiring_write has written with a takeover.
-void wiring_write_taken_key(FILE* out, Plan* plan, const Takeover* takeover, const char* name,
-                            const double* qpos, const double* targets);
 
 #endif  // JCBSIM_VERBS_NEW_WIRING_XML_H_
