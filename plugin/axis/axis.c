@@ -189,14 +189,15 @@ static bool configure(JcbsimPart* device, JcbsimSystem* system, const mjModel* m
   Axis* axis = (Axis*)device;
   JcbsimMount mount;
   if (!jcbsim_mount(&mount, device, JCBSIM_ON_DRIVE, system, m, error)) return false;
-  const Drive* drive = (const Drive*)system->devices[mount.drive];
+  Drive* drive = (Drive*)system->devices[mount.drive];
   const int actuator = drive->device.element;
   const int type = m->actuator_trntype[actuator];
   axis->drive = mount.drive;
   axis->supervisor = NONE;
   axis->ctrl = m->actuator_ctrladr[actuator];
-  axis->activation =
-      m->actuator_actnum[actuator] > ACT_SIZE ? m->actuator_actadr[actuator] + ACT_SIZE : NONE;
+  drive->keeps_activation = m->actuator_actnum[actuator] > ACT_SIZE &&
+                            (axis->dyntype != HAL_CTRL_DIRECT || axis->slewmax > 0);
+  axis->activation = drive->keeps_activation ? m->actuator_actadr[actuator] + ACT_SIZE : NONE;
   if (type == mjTRN_TENDON || type == mjTRN_SLIDERCRANK) {
     axis->origin = m->actuator_length0[m->actuator_outadr[actuator]];
   }

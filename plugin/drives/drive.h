@@ -49,6 +49,7 @@ struct Drive {
   double link_inertia;  // or 0 where MuJoCo has the figure
   bool biased;          // it has cogging or an offset
   int act, output, ctrl;
+  bool keeps_activation;      // its axis has claimed one more act
   int board, supply, safety;  // or NONE
 };
 

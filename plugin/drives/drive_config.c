@@ -200,7 +200,7 @@ static bool check_actuator(const Drive* drive, const mjModel* m, Error* error) {
   if (m->actuator_dyntype[id] != mjDYN_NONE) return refuse(error, "a dyntype", OWN_CLASS);
   if (m->actuator_biastype[id] != mjBIAS_NONE) return refuse(error, "a bias", OWN_CLASS);
   if (m->actuator_gaintype[id] != mjGAIN_FIXED) return refuse(error, "a gaintype", OWN_CLASS);
-  if (m->actuator_actnum[id] != ACT_SIZE && m->actuator_actnum[id] != ACT_SIZE + 1) {
+  if (m->actuator_actnum[id] != ACT_SIZE + drive->keeps_activation) {
     return FAIL(error, "it keeps its twist and rotor speed in act: give the actuator actdim=\"2\"");
   }
   if (m->actuator_actlimited[id]) return refuse(error, "an actrange", OWN_CLASS);
