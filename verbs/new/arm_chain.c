@@ -20,7 +20,8 @@ static const double ROTOR_ACCELERATION = 50;
 // its inertia times this rate in 1/s.
 static const double DAMPING_RATE = 30;
 
-static const double BRAKE_SHARE = 1.3;  // of the peak torque
+// Of the peak torque. The second is the most that a motor of our guessing loses to friction.
+static const double BRAKE_SHARE = 1.3, FRICTION_SHARE = 0.02;
 
 // Of the arm's length: the ball's radius, and how far its centre is beyond the hand.
 static const double PROBE_RADIUS = 0.008, PROBE_REACH = 0.025;
@@ -323,11 +324,11 @@ void arm_guess(const ArmChain* arm, Plan* plan) {
     Motor* motor = &plan->axes[arm->axes[i]].motor;
     const double unit = arm_unit(arm, plan, i);
     const double least = LEAST_ROTOR_SHARE * largest / (unit * unit);
-    if (motor->origin[PEAK_TORQUE] == GUESSED &&
-        motor->value[PEAK_TORQUE] < ROTOR_ACCELERATION * unit * fmax(rotors[i], least)) {
+    const double needed = fmax(ROTOR_ACCELERATION * unit * fmax(rotors[i], least),
+                               motor->value[FRICTION] / FRICTION_SHARE);
+    if (motor->origin[PEAK_TORQUE] == GUESSED && motor->value[PEAK_TORQUE] < needed) {
       motor->origin[PEAK_TORQUE] = ABSENT;
-      guess(motor, PEAK_TORQUE,
-            fmin(ROTOR_ACCELERATION * unit * fmax(rotors[i], least), MOST_TORQUE));
+      guess(motor, PEAK_TORQUE, fmin(needed, MOST_TORQUE));
     }
     const double driven = motor->value[PEAK_TORQUE] / (ROTOR_ACCELERATION * unit);
     guess(motor, ARM_ARMATURE, fmin(fmax(rotors[i], fmin(least, driven) * (1 - 1e-6)), MOST_ROTOR));
