@@ -129,13 +129,13 @@ void bench_start(void) {
 
 // The time takes in the start of both programs.
 void bench_host(void) {
+  static const char HOST[] = "python3 '" SOURCE_DIR "/bench/arm_host.py'";
   double seconds[TURNS];
   fclose(begin_scenario("hosted.yaml", "models/ur5e/ur5e.xml",
                         "keyframe: nominal\nduration: 20 s\nhost: arm_host.py\n"
                         "checks: [{signal: elbow/speed, metric: rms, above: 0.1 rad/s}]\n"));
   for (int i = 0; i < TURNS; i++) {
-    seconds[i] =
-        JCBSIM("run", "hosted.yaml", "--host", "python3 '" SOURCE_DIR "/bench/arm_host.py'").wall;
+    seconds[i] = JCBSIM("run", "hosted.yaml", "--host", HOST).wall;
   }
   print_row("the UR5e under a Python host in lockstep at 500 Hz", "5× real time or more",
             "%.1f× (%.1f to %.1f)", 20 / quantile(seconds, TURNS, 0.5),
