@@ -177,7 +177,7 @@ TEST(what_a_drive_does_otherwise_is_said) {
 
 static void write_arm(const char* shoulder, const char* actuators) {
   AUTO_FREE char* bodies = format_text(
-      "<body><joint name='a' axis='0 1 0' range='-110 110' %s/>"
+      "<body name='upper'><joint name='a' axis='0 1 0' range='-110 110' %s/>"
       "<geom type='capsule' fromto='0 0 0 0 0 .2' size='.03' contype='0'/>"
       "<body pos='0 0 .2'><joint name='b' axis='0 1 0' range='-130 130' damping='2.5'/>"
       "<geom type='capsule' fromto='0 0 0 0 0 .2' size='.03' contype='0'/></body></body>",
@@ -195,6 +195,16 @@ TEST(an_arm_gets_the_scenarios_that_it_can_pass_or_the_reason) {
       0);
   shell("sed -i 's/^joint_bits: 19/joint_bits: 12/' damped/drives.yaml");
   assert_contains(jcbsim("new damped --update")->out, "'a' has fewer than 16 joint_bits");
+
+  // The plate needs contacts, and then the first link would rub on its pedestal.
+  shell(
+      "sed -i \"s|<worldbody>|<option><flag contact='disable'/></option>&<geom size='.05'/>|\" "
+      "robot.xml");
+  assert_contains(jcbsim("new ghost --from robot.xml")->out, "'world' and 'upper' rub");
+  write_arm("armature='2'", "<motor joint='a' ctrlrange='-4 4'/><motor joint='b'/>");
+  assert_int_equal(
+      shell("jcbsim new weak --from robot.xml && jcbsim run weak/scenarios/wipe.yaml")->status, 0);
+  assert_contains(shell("grep ^duration weak/scenarios/wipe.yaml")->out, "7.9 s");  // not 5.9
   write_arm("stiffness='2'", MOTORS);
   assert_contains(jcbsim("new sprung --from robot.xml")->out, "the joint of 'a' has a spring");
   write_arm("", "<motor joint='a'/><motor joint='b'/><velocity name='v' joint='b'/>");

@@ -249,6 +249,20 @@ static double approach_of(const Writer* writer) {
   return to_digits(0.0025 * fmin(writer->arm->length, force / fmax(mass, sqrt(mass))), 2);
 }
 
+// An arm with weak motors starts and ends its stroke gently, which takes up to 2 s more.
+static double time_to_spare(const Writer* writer) {
+  static const double BRISK = 8;  // rad/s²
+  for (int i = 0; i < writer->arm->count; i++) {
+    const Axis* axis = &writer->plan->axes[writer->arm->axes[i]];
+    const double* value = axis->motor.value;
+    const double inertia = axis->most_inertia + value[ARM_ARMATURE];
+    if (value[PEAK_TORQUE] - axis->weight <
+        BRISK * arm_unit(writer->arm, writer->plan, i) * inertia)
+      return 2;
+  }
+  return 0;
+}
+
 static void write_wipe(const Writer* writer) {
   const ArmTask* task = &writer->task;
   const double length = writer->arm->length;
@@ -271,7 +285,7 @@ static void write_wipe(const Writer* writer) {
       PLAN_TEXT(writer->plan,
                 "Hybrid control. The arm finds a hard plate, and wipes it with %g N at %g mm/s.",
                 force, speed * 1e3),
-      "wipe", writer->key, to_digits(3.3 + descent + 1.1 * lasting, 2));
+      "wipe", writer->key, to_digits(3.3 + descent + 1.1 * lasting + time_to_spare(writer), 2));
   fprintf(out, "\nsignals:\n  force: %s/normal_force\n", writer->plate);
   write_offset(out, writer, "along", axes[1]);
   write_offset(out, writer, "across", axes[0]);
@@ -299,11 +313,14 @@ static void write_wipe(const Writer* writer) {
   fclose(out);
 }
 
-// The controller knows nothing of it, and so cannot carry it in a torque law.
+// The controller would take its torque for a load, or for a collision.
 static const Axis* find_spring(const Writer* writer) {
+  static const double SLIGHT = 1e-3;  // of the peak torque, for a radian
   for (int i = 0; i < writer->arm->count; i++) {
     const Axis* axis = &writer->plan->axes[writer->arm->axes[i]];
-    if (writer->plan->m->jnt_stiffness[axis->joint] != 0) return axis;
+    const double torque =
+        writer->plan->m->jnt_stiffness[axis->joint] * arm_unit(writer->arm, writer->plan, i);
+    if (torque > SLIGHT * axis->motor.value[PEAK_TORQUE]) return axis;
   }
   return NULL;
 }
@@ -341,6 +358,15 @@ static void note_coarse_parts(const Writer* writer) {
 static void write_scenarios(const Writer* writer) {
   static const double SLOWEST = 12;
   Plan* plan = writer->plan;
+  const Axis* sprung = find_spring(writer);
+  if (sprung) {
+    plan_note(
+        plan,
+        "There is no stiffness or wipe scenario: the joint of '%s' has a spring, which the arm "
+        "controller does not model. To get them, remove that joint's stiffness.",
+        sprung->name);
+    return;
+  }
   if (writer->slow > SLOWEST) {
     plan_note(plan,
               "There is no stiffness or wipe scenario: the rotors are too light, or the gears too "
@@ -357,15 +383,7 @@ static void write_scenarios(const Writer* writer) {
                   : "With much friction they may miss their limits.");
   }
   note_coarse_parts(writer);
-  const Axis* sprung = find_spring(writer);
-  if (sprung) {
-    plan_note(plan,
-              "There is no stiffness scenario: the joint of '%s' has a spring, which the arm "
-              "controller does not model. Without its stiffness there would be one.",
-              sprung->name);
-  } else {
-    write_stiffness(writer);
-  }
+  write_stiffness(writer);
   if (writer->task.stroke > 0) {
     write_plate(writer);
     write_wipe(writer);
@@ -382,7 +400,12 @@ bool arm_write(const ArmChain* arm, Plan* plan, Error* error) {
                    .key = plan_free_name(plan, mjOBJ_KEY, "work"),
                    .wrist = plan_free_name(plan, mjOBJ_SENSOR, "wrist_sensor"),
                    .plate = plan_free_name(plan, mjOBJ_GEOM, "plate")};
+
+  // wipe.xml has contacts even if the model has none, so the search must see them.
+  const int flags = plan->m->opt.disableflags;
+  plan->m->opt.disableflags &= ~mjDSBL_CONTACT;
   arm_task_choose(&writer.task, arm, plan);
+  plan->m->opt.disableflags = flags;
   if (!writer.task.freedoms) return true;
   write_model(&writer);
   write_scenarios(&writer);

@@ -228,7 +228,7 @@ static int find_tip(Limb* limb, const Plan* plan, int top) {
 }
 
 // A folded leg is singular, so the search starts from several bends. Of the poses that get there it
-// takes the nearest to the start.
+// takes the nearest to the start, and if none does it leaves the leg as it is.
 static void reach_down(Plan* plan, const Legs* legs, int foot, const Limb* limb) {
   const mjModel* m = plan->m;
   const int nq = (int)m->nq;
@@ -247,7 +247,8 @@ static void reach_down(Plan* plan, const Legs* legs, int foot, const Limb* limb)
     qpos[m->jnt_qposadr[limb->knee]] += floor(bend / 3.0) - 1;
     for (int i = 0; i < 40; i++) step_towards(qpos, legs, plan, foot, place, NULL);
     plan_pose(plan, qpos);
-    double cost = 100 * mju_dist3(place, place_of(plan->d, legs->feet[foot])) / legs->height;
+    if (mju_dist3(place, place_of(plan->d, legs->feet[foot])) > 0.1 * legs->height) continue;
+    double cost = 0;
     for (int i = 0; i < nq; i++) cost += fabs(qpos[i] - from[i]);
     if (cost >= least) continue;
     least = cost;
