@@ -36,6 +36,7 @@ checks:
   - {name: a second fault leaves the first, signal: bus/Frame.byte, metric: final, equals: 3}
   - {name: it stays off, signal: knee/voltage, metric: peak, after: unknown, from: 2 ms, to: 90 ms,
      below: 1 mV}
+  - {name: and takes no command, signal: knee_jcb/mode, metric: max, after: refused, to: 9 ms, below: 64}
   - {name: idle clears it, signal: knee_jcb/fault, metric: max, after: idle, from: 2 ms, equals: 0}
   - {name: it runs again, signal: knee/voltage, metric: max, after: again, above: 11 V}
   - {name: idle turns it off, signal: knee/voltage, metric: peak, after: stop, from: 1.5 ms,

@@ -2,7 +2,7 @@ description: >-
   A stall is the duty limit for stall_time within 1/64 rad. A sensor fault is more than sensor_limit
   between encoder and potentiometer for 5 ms.
 model: ../../../models/bench/hip.xml
-duration: 2.9 s
+duration: 3 s
 seed: 1
 set: {gearmotor.diode_drop: 0}
 events:
@@ -14,9 +14,11 @@ events:
   - {at: 1.401 s, ctrl: {hip: 1.5}}
   - {at: 1.6 s, board: bench, ctrl: {hip: 0},
      send: "set duty_limit=1 kp_max=50 sensor_limit=0.1; restart"}
-  - {at: 1.9 s, fault: open, device: pot, value: 0.9, for: 4 ms}
-  - {at: 1.95 s, fault: open, device: pot, value: 0.9, for: 4 ms}
+  - {at: 1.9 s, fault: open, device: pot, value: 0.9, for: 4.5 ms}
+  - {at: 1.95 s, fault: open, device: pot, value: 0.9, for: 4.5 ms}
   - {at: 2 s, fault: drift, device: pot, value: -0.2 rad/s}
+  - {at: 2.7 s, board: bench, send: "set sensor_limit=1; restart"}
+  - {name: spike, at: 2.9 s, fault: open, device: pot, value: 0.9, for: 5 ms}
   - {name: too slow, when: hip_jcb/fault == 6}
   - {name: stall, at: 1.1 s, when: hip_jcb/fault == 6}
   - {name: apart, when: hip_jcb/fault == 5}
@@ -32,3 +34,4 @@ checks:
      equals: 0}
   - {name: a drift counts from sensor_limit, signal: time - 2 s, metric: min, after: apart,
      equals: 0.1 / 0.2, within: 8%}
+  - {name: one of 5 ms is a fault, signal: hip_jcb/fault, metric: peak_to_peak, after: spike, equals: 5}
