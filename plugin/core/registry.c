@@ -264,8 +264,8 @@ __attribute__((constructor(201))) static void finish_own_types(void) {
       "jcbsim.i2c",       "jcbsim.can",          "jcbsim.spi",      "jcbsim.supply",
       "jcbsim.load_cell", "jcbsim.force_torque", "jcbsim.fieldbus", "jcbsim.current_sensor"};
   for (int i = 0; i < COUNT_OF(COMMON); i++) {
-    const JcbsimDeviceType* type = type_named(COMMON[i]);
-    if (type) give_standby_slot(type);
+    const int found = find(COMMON[i]);
+    if (found != NONE) give_standby_slot(entries[found].type);
   }
   qsort(entries, (size_t)type_count, sizeof *entries, compare_names);
   for (int i = 0; i < type_count; i++) {

@@ -145,9 +145,9 @@ static void transfer_samples(Archive* archive, Series* series) {
   const int64_t kept =
       transfer_count(archive, series->spectrum ? HAS_SPECTRUM : series->count, HAS_SPECTRUM);
   if (archive->in) series_free(series);
-  if (kept == HAS_SPECTRUM) {
-    if (archive->in) series->spectrum = allocate(1, sizeof *series->spectrum);
-    LongSpectrum* spectrum = series->spectrum;
+  if (archive->in && kept == HAS_SPECTRUM) series->spectrum = allocate(1, sizeof *series->spectrum);
+  LongSpectrum* spectrum = series->spectrum;
+  if (spectrum) {
     TRANSFER(archive, *spectrum);
     archive->broken |= spectrum->count <= SPECTRUM_BLOCK || spectrum->count > INT64_MAX / 4;
   } else if (archive->out) {
