@@ -1,8 +1,8 @@
 // The gains minimise the force's response to disturbances in a linear model of shoulder, elbow and
 // first wrist, with their gears, servos and delays. It was taken 0.26 to 0.74 m from the base's
 // axis at two heights: sliding both ways at μ = 0.5 on slopes of ±6°, stuck, and free. They work as
-// a set, so one cannot be tuned alone. They are the built-in UR5e's only: on a described arm they
-// amplify the sensors' noise at best, and shake it at worst.
+// a set, so one cannot be tuned alone. Only the built-in UR5e gets their torque: on a described arm
+// it amplifies the sensors' noise at best, and shakes the arm at worst.
 #include "controllers/arm/chatter.h"
 
 static const double QUICK = 0.004, SLOW = 0.014;  // s, of the high-passes
@@ -35,6 +35,9 @@ static const JointGains WRIST_JOINT = {.gear = -1.58,
 static const Gain ADDED_GAIN = {2, -0.41};
 static const double GAIN_BY_STIFFNESS = -1.07e-5;
 
+// A described arm has no damping, but needs some of that speed against its joints' friction.
+static const double UNDAMPED_SHARE = 0.5;
+
 // The model's folded end. Beyond it the gains stay as they are there.
 static const double MOST_COUPLING = 1.5, STIFFEST_ARM = 1.7e5;
 
@@ -57,7 +60,6 @@ static Vec6 high_pass(Vec6* low, Vec6 input, double time) {
 
 void chatter_update(Chatter* chatter, Vec3 normal, double compliance, double wedging,
                     const Senses* senses) {
-  if (arm.has_flange) return;
   const Posture* posture = &senses->posture;
   const Vec3 deflection = posture_deflection(posture, normal);
   const double along = fmax(vec_dot(deflection, normal), 1e-9);
@@ -67,6 +69,10 @@ void chatter_update(Chatter* chatter, Vec3 normal, double compliance, double wed
   chatter->added_gain =
       share * (gain_at(ADDED_GAIN, coupling) +
                GAIN_BY_STIFFNESS * fmin(arm.scale.compliance / along, STIFFEST_ARM));
+  if (arm.has_flange) {
+    chatter->added_gain *= UNDAMPED_SHARE;
+    return;
+  }
 
   chatter->gear_torque =
       vecn_towards(chatter->gear_torque, senses->torque, ARM_PERIOD / (ARM_PERIOD + QUICK));
