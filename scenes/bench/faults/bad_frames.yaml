@@ -12,4 +12,5 @@ events:
 checks:
   - {name: it follows, signal: knee/angle, target: goal, metric: peak, from: 1 s, below: 4 deg}
   - {name: it never stops, signal: knee_jcb/mode, metric: min, from: 0.5 s, above: 63}
-  - {name: it has met bad sums, signal: "knee_jcb:state.bad_frames", metric: final, above: 0}
+  - {name: it has met bad sums, signal: "knee_jcb:state.bad_frames", metric: final, above: 0,
+     below: 1.3 * 80}

@@ -19,5 +19,6 @@ events:
 checks:
   - {name: both have given way, signal: "min(pitch/angle, -roll/angle)", metric: min, after: start,
      above: 0.04 rad}
+  - {name: it runs, signal: ankle_jcb/mode, metric: final, equals: 64}
   - {name: it stays there, signal: "hypot(screw_a/voltage, screw_b/voltage)", metric: max,
      after: start, below: 2.5 V}
