@@ -327,10 +327,16 @@ static const char* floor_scene(Plan* plan) {
   const int kinds = scene_contact_kinds(m);
   return PLAN_TEXT(
       plan,
+      "  <asset>\n"
+      "    <texture name=\"jcbsim_tiles\" type=\"2d\" builtin=\"checker\"\n"
+      "             width=\"64\" height=\"64\" rgb1=\"0.8 0.8 0.8\" rgb2=\"1 1 1\"/>\n"
+      "    <material name=\"jcbsim_tiles\" texture=\"jcbsim_tiles\"\n"
+      "              texrepeat=\"4 4\" texuniform=\"true\"/>\n"
+      "  </asset>\n"
       "  <worldbody>\n"
       "    <light type=\"directional\" pos=\"0 0 3\" dir=\"-0.2 0.4 -1\" castshadow=\"false\"/>\n"
       "    <geom type=\"plane\" size=\"0 0 0.1\" contype=\"%d\" conaffinity=\"%d\" condim=\"3\"\n"
-      "          group=\"0\" rgba=\"0.45 0.5 0.57 1\"/>\n"
+      "          group=\"0\" material=\"jcbsim_tiles\" rgba=\"0.5 0.55 0.62 1\"/>\n"
       "  </worldbody>\n",
       kinds, kinds);
 }
