@@ -5,7 +5,7 @@
 #include "verbs/new/arm_chain.h"
 #include "verbs/new/arm_describe.h"
 #include "verbs/new/arm_task.h"
-#include "verbs/new/keys.h"
+#include "verbs/new/keyframes.h"
 #include "verbs/new/scenarios.h"
 #include "verbs/new/settings.h"
 #include "verbs/new/twin.h"
@@ -65,7 +65,7 @@ static void write_model(const Writer* writer) {
       .describe = arm_describe(arm, plan, task->force_range, task->torque_range)};
   FILE* out = plan_file(plan, "model/arm.xml");
   wiring_write(out, plan, &takeover);
-  keys_write_taken(out, plan, &takeover, writer->key, task->qpos, targets);
+  keyframes_write_taken(out, plan, &takeover, writer->key, task->qpos, targets);
   fprintf(out,
           "\n  <!-- A guess, sized by the arm's strength. -->\n"
           "  <extension>\n"

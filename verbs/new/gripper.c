@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "verbs/new/keys.h"
+#include "verbs/new/keyframes.h"
 #include "verbs/new/scenarios.h"
 #include "verbs/new/twin.h"
 
@@ -268,8 +268,8 @@ static void write_ctrl(FILE* out, const Gripper* gripper, const char* name, doub
   fprintf(out, "  - {name: %s, at: %g s, ctrl: {", name, at);
   for (int i = 0; i < gripper->axis_count; i++) {
     const Axis* axis = &plan->axes[gripper->axes[i]];
-    fprintf(out, "%s%s: %.6g", i ? ", " : "", plan_yaml(plan, keys_ctrl_name(plan, axis)),
-            keys_ctrl(plan, axis, gripper->targets[stop][gripper->axes[i]]));
+    fprintf(out, "%s%s: %.6g", i ? ", " : "", plan_yaml(plan, keyframes_ctrl_name(plan, axis)),
+            keyframes_ctrl(plan, axis, gripper->targets[stop][gripper->axes[i]]));
   }
   fputs("}}\n", out);
 }
@@ -284,7 +284,7 @@ static void write_grip(const Gripper* gripper, const Box* box, const char* name)
   mju_copy(qpos, gripper->poses[OPEN]->qpos, nq);
   mju_copy3(qpos + nq, box->place);
   attitude_of(qpos + nq + 3, box);
-  keys_write(out, plan, key, qpos, nq + 7, gripper->targets[OPEN]);
+  keyframes_write(out, plan, key, qpos, nq + 7, gripper->targets[OPEN]);
   scene_close(out);
 
   const double weight = GRAVITY * box->mass;

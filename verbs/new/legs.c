@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "base/clamp.h"
-#include "verbs/new/keys.h"
+#include "verbs/new/keyframes.h"
 #include "verbs/new/scenarios.h"
 #include "verbs/new/survey.h"
 #include "verbs/new/twin.h"
@@ -70,47 +70,6 @@ static bool is_in_leg(const Legs* legs, const Plan* plan, const Axis* axis, int 
     if (moves_geom(plan, axis, legs->feet[i]) != (i == foot)) return false;
   }
   return true;
-}
-
-// The joints in the longest chain from a body outwards.
-static int depth_below(const mjModel* m, int body) {
-  int depth = 0;
-  for (int child = body + 1; child < m->nbody; child++) {
-    if (m->body_parentid[child] == body) depth = (int)fmax(depth, depth_below(m, child));
-  }
-  return depth + m->body_jntnum[body];
-}
-
-// The first bodies of the limbs with two joints or more, if some start from each corner of the
-// trunk, and else none. The fingers of a hand lie in a row, or closer together.
-static int find_hips(int* hips, const Plan* plan, int root) {
-  static const double LEAST_SPREAD = 0.02;  // m from the middle, each way
-  const mjModel* m = plan->m;
-  plan_pose(plan, m->qpos0);
-  int count = 0;
-  double middle[3] = {0};
-  for (ptrdiff_t body = root + 1; body < m->nbody && count < MOST_FEET; body++) {
-    if (!m->body_jntnum[body] || m->body_rootid[body] != root ||
-        m->body_weldid[m->body_parentid[body]] != m->body_weldid[root] ||
-        depth_below(m, (int)body) < 2) {
-      continue;
-    }
-    hips[count++] = (int)body;
-    mju_addTo3(middle, plan->d->xpos + 3 * body);
-  }
-  unsigned corners = 0;
-  for (int i = 0; i < count; i++) {
-    double offset[3];
-    mju_addScl3(offset, plan->d->xpos + 3 * (ptrdiff_t)hips[i], middle, -1.0 / count);
-    if (fmin(fabs(offset[0]), fabs(offset[1])) < LEAST_SPREAD) continue;
-    corners |= 1U << (2 * (offset[0] > 0) + (offset[1] > 0));
-  }
-  return corners == 15 ? count : 0;
-}
-
-bool legs_at_corners(const Plan* plan, int root) {
-  int hips[MOST_FEET];
-  return find_hips(hips, plan, root) > 0;
 }
 
 //---------------------------------- Poses ---------------------------------------------------------
@@ -260,7 +219,7 @@ static void reach_down(Plan* plan, const Legs* legs, int foot, const Limb* limb)
 static void unfold(Legs* legs, Plan* plan) {
   Legs found = {.height = INFINITY};
   Limb limbs[MOST_FEET] = {0};
-  found.count = find_hips(found.feet, plan, plan->base);
+  found.count = hips_find(found.feet, plan, plan->base);
   for (int i = 0; i < found.count; i++) {
     found.feet[i] = find_tip(&limbs[i], plan, found.feet[i]);
     found.height = fmin(found.height, 0.65 * limbs[i].length);
@@ -401,11 +360,12 @@ static void write_squat(const Trial* trial, const char* key, double within) {
           MOVE, MOVE + PAUSE, MOVE);
   for (int i = 0; i < plan->axis_count; i++) {
     const Axis* axis = &plan->axes[i];
-    const double high = keys_ctrl(plan, axis, trial->targets[i]);
-    const double change = keys_ctrl(plan, axis, trial->squat[i]) - high;
+    const double high = keyframes_ctrl(plan, axis, trial->targets[i]);
+    const double change = keyframes_ctrl(plan, axis, trial->squat[i]) - high;
     if (fabs(trial->squat[i] - trial->targets[i]) < 1e-5) continue;
-    fprintf(out, "      %s: %.6g %c %.6g * depth\n", plan_yaml(plan, keys_ctrl_name(plan, axis)),
-            high, change < 0 ? '-' : '+', fabs(change));
+    fprintf(out, "      %s: %.6g %c %.6g * depth\n",
+            plan_yaml(plan, keyframes_ctrl_name(plan, axis)), high, change < 0 ? '-' : '+',
+            fabs(change));
   }
   fputs("\n# The heights are those of the same robot with MuJoCo's own actuators.\nchecks:\n", out);
   write_height(out, trial, "it is down", &trial->bottom, MOVE, within);
@@ -448,8 +408,8 @@ static void try_legs(Trial* trial, const Legs* legs, const char* scene) {
   const char* key = plan_free_name(plan, mjOBJ_KEY, "on_floor");
   FILE* out = scene_open(plan, "floor", "the robot on a floor", scene);
   if (!stands) put_on_floor(trial);
-  keys_write(out, plan, key, stands ? trial->standing : trial->twin.d->qpos, (int)plan->m->nq,
-             trial->targets);
+  keyframes_write(out, plan, key, stands ? trial->standing : trial->twin.d->qpos, (int)plan->m->nq,
+                  trial->targets);
   scene_close(out);
   if (!stands) {
     plan_note(

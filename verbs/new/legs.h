@@ -2,9 +2,7 @@
 #ifndef JCBSIM_VERBS_NEW_LEGS_H_
 #define JCBSIM_VERBS_NEW_LEGS_H_
 
-#include "verbs/new/plan.h"
-
-enum { MOST_FEET = 12 };
+#include "verbs/new/hips.h"
 
 // All zero is a robot without legs.
 typedef struct {
@@ -19,8 +17,5 @@ void legs_find(Legs* legs, Plan* plan);
 
 // The robot on a floor, standing and squatting. If even its twin falls, a note says so instead.
 bool legs_write(const Legs* legs, Plan* plan, Error* error);
-
-// Whether limbs start from all four corners of that root body's trunk.
-bool legs_at_corners(const Plan* plan, int root);
 
 #endif  // JCBSIM_VERBS_NEW_LEGS_H_

@@ -4,7 +4,7 @@
 
 #include "base/clamp.h"
 #include "verbs/new/import.h"
-#include "verbs/new/keys.h"
+#include "verbs/new/keyframes.h"
 #include "verbs/new/twin.h"
 #include "verbs/new/wiring_xml.h"
 
@@ -160,8 +160,8 @@ static void write_step(const Stand* stand) {
   for (int i = 0; i < plan->axis_count; i++) {
     const Axis* axis = &plan->axes[i];
     targets[i] = stand->targets[i] + stand->steps[i];
-    fprintf(out, "      %s: %.6g\n", plan_yaml(plan, keys_ctrl_name(plan, axis)),
-            keys_ctrl(plan, axis, targets[i]));
+    fprintf(out, "      %s: %.6g\n", plan_yaml(plan, keyframes_ctrl_name(plan, axis)),
+            keyframes_ctrl(plan, axis, targets[i]));
   }
 
   // The twin's ctrl goes through the same lag.

@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "runner/model/tags.h"
-#include "verbs/new/legs.h"
+#include "verbs/new/hips.h"
 #include "verbs/new/settings.h"
 
 bool urdf_check(const char* text, Error* error) {
@@ -144,9 +144,10 @@ bool urdf_choose_base(Plan* plan, Error* error) {
   const mjModel* m = plan->m;
   const bool floats = m->njnt && m->jnt_type[0] == mjJNT_FREE;
   const bool rooted = m->nbody > 1 && !m->body_jntnum[1];
-  const bool wanted = base->text
-                          ? !strcmp(base->text, "floating")
-                          : floats || (rooted && (has_legs(plan, 1) || legs_at_corners(plan, 1)));
+  const bool wanted =
+      base->text
+          ? !strcmp(base->text, "floating")
+          : floats || (rooted && (has_legs(plan, 1) || hips_find((int[MOST_FEET]){0}, plan, 1)));
   if (wanted == floats) return true;
   if (floats || !rooted) {
     return FAIL_AT(error, base, "the URDF says how its base is joined to the world; remove this");

@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "base/clamp.h"
-#include "verbs/new/keys.h"
+#include "verbs/new/keyframes.h"
 #include "verbs/new/settings.h"
 
 const char* const LEGGED_INPUTS[4] = {"position", "speed", "kp", "kd"};
@@ -259,7 +259,8 @@ static void write_actuator(const Wiring* wiring, const Axis* axis, const char* i
       out,
       "    <plugin name=\"%s\" %s instance=\"%s\" actdim=\"%d\"\n            armature=\"%.12g\"",
       plan_xml(plan, axis->name), wiring_target(plan, axis), instance,
-      keys_act_size(plan, axis, wiring->legged, wiring->takeover), gear_of(wiring, axis).armature);
+      keyframes_act_size(plan, axis, wiring->legged, wiring->takeover),
+      gear_of(wiring, axis).armature);
   if (group) fprintf(out, " group=\"%d\"", group);
   if (wiring->legged) {
     end_actuator(out, -peak, peak);
@@ -394,7 +395,7 @@ static void write_model(Wiring* wiring) {
   write_actuators(wiring, instances);
   write_sensors(wiring, instances);
   write_tuples(wiring);
-  keys_write_all(wiring->out, plan, wiring->legged, wiring->takeover);
+  keyframes_write_all(wiring->out, plan, wiring->legged, wiring->takeover);
 }
 
 void wiring_write(FILE* out, Plan* plan, const Takeover* takeover) {

@@ -1,4 +1,4 @@
-#include "verbs/new/keys.h"
+#include "verbs/new/keyframes.h"
 
 #include <math.h>
 
@@ -25,15 +25,15 @@ static double set_point(const Axis* axis, double position) {
   return axis_has_spring(axis) ? (axis->law.kp * position - axis->law.bias) / axis->law.gain : 0;
 }
 
-double keys_ctrl(const Plan* plan, const Axis* axis, double position) {
+double keyframes_ctrl(const Plan* plan, const Axis* axis, double position) {
   return plan->legged ? position : set_point(axis, position);
 }
 
-const char* keys_ctrl_name(Plan* plan, const Axis* axis) {
+const char* keyframes_ctrl_name(Plan* plan, const Axis* axis) {
   return plan->legged ? PLAN_TEXT(plan, "%s_position", axis->name) : axis->name;
 }
 
-int keys_act_size(const Plan* plan, const Axis* axis, bool legged, const Takeover* takeover) {
+int keyframes_act_size(const Plan* plan, const Axis* axis, bool legged, const Takeover* takeover) {
   return DRIVE_ACT + (axis->law.act >= 0 && !legged && !is_taken(takeover, plan, axis));
 }
 
@@ -48,7 +48,7 @@ static Inputs inputs_of(Plan* plan, bool legged, const Takeover* takeover) {
   for (int i = 0; i < m->nactuator; i++) {
     const Axis* axis = plan_axis_of(plan, i);
     inputs.act_start[i] = inputs.na;
-    inputs.na += axis ? keys_act_size(plan, axis, legged, takeover) : m->actuator_actnum[i];
+    inputs.na += axis ? keyframes_act_size(plan, axis, legged, takeover) : m->actuator_actnum[i];
   }
   inputs.ctrl = pile_keep(&plan->kept, allocate((size_t)inputs.nu, sizeof(double)));
   inputs.act = pile_keep(&plan->kept, allocate((size_t)inputs.na, sizeof(double)));
@@ -165,7 +165,7 @@ static void write_last_key(FILE* out, Inputs inputs, const char* name, const dou
   fputs("  </keyframe>\n", out);
 }
 
-void keys_write_all(FILE* out, Plan* plan, bool legged, const Takeover* takeover) {
+void keyframes_write_all(FILE* out, Plan* plan, bool legged, const Takeover* takeover) {
   fputs("\n  <keyframe>\n", out);
   for (int key = 0; key < plan->m->nkey; key++) {
     const Inputs inputs = inputs_of(plan, legged, takeover);
@@ -175,14 +175,14 @@ void keys_write_all(FILE* out, Plan* plan, bool legged, const Takeover* takeover
                  NULL);
 }
 
-void keys_write(FILE* out, Plan* plan, const char* name, const double* qpos, int nq,
-                const double* targets) {
+void keyframes_write(FILE* out, Plan* plan, const char* name, const double* qpos, int nq,
+                     const double* targets) {
   fputs("\n  <keyframe>\n", out);
   write_last_key(out, inputs_of(plan, plan->legged, NULL), name, qpos, nq, targets);
 }
 
-void keys_write_taken(FILE* out, Plan* plan, const Takeover* takeover, const char* name,
-                      const double* qpos, const double* targets) {
+void keyframes_write_taken(FILE* out, Plan* plan, const Takeover* takeover, const char* name,
+                           const double* qpos, const double* targets) {
   fputs("\n  <keyframe>\n", out);
   write_last_key(out, inputs_of(plan, false, takeover), name, qpos, plan->m->nq, targets);
 }
