@@ -2,7 +2,7 @@
 #ifndef JCBSIM_VERBS_NEW_KEYFRAMES_H_
 #define JCBSIM_VERBS_NEW_KEYFRAMES_H_
 
-#include "verbs/new/wiring_xml.h"
+#include "verbs/new/supervision.h"
 
 // The ctrl for a position in the model that the scenarios use, and the actuator that takes it.
 double keyframes_ctrl(const Plan* plan, const Axis* axis, double position);

@@ -6,8 +6,6 @@
 #include "verbs/new/keyframes.h"
 #include "verbs/new/settings.h"
 
-const char* const LEGGED_INPUTS[4] = {"position", "speed", "kp", "kd"};
-
 typedef struct {
   FILE* out;
   Plan* plan;
